@@ -1,0 +1,1 @@
+# Defines cpudev_add_kernels.

@@ -1,0 +1,2 @@
+install(TARGETS cpudev EXPORT cpudevTargets)
+install(DIRECTORY include/cpudev TYPE INCLUDE)

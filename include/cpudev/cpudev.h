@@ -1,0 +1,22 @@
+/** @file
+ * The whole C API of libcpudev. Kernel authors include `<cpudev/kernel.h>` instead.
+ */
+#ifndef CPUDEV_CPUDEV_H
+#define CPUDEV_CPUDEV_H
+
+#include <cpudev/base.h>
+#include <cpudev/command.h>
+#include <cpudev/device.h>
+#include <cpudev/event.h>
+#include <cpudev/graph.h>
+#include <cpudev/launch.h>
+#include <cpudev/memory.h>
+#include <cpudev/parallel_for.h>
+#include <cpudev/platform.h>
+#include <cpudev/program.h>
+#include <cpudev/queue.h>
+#include <cpudev/status.h>
+#include <cpudev/transfer.h>
+#include <cpudev/version.h>
+
+#endif

@@ -1,0 +1,28 @@
+pkg_check_modules(CPUDEV_DEPS REQUIRED IMPORTED_TARGET tbb>=2021.5 hwloc>=2.4)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+
+# Tests of the parsers and fuzzers link these objects to feed them inputs that no API call can.
+add_library(cpudev_objects OBJECT ${sources})
+target_include_directories(cpudev_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(cpudev_objects PRIVATE -Wconversion -Wno-sign-conversion)
+target_link_libraries(cpudev_objects
+  PUBLIC PkgConfig::CPUDEV_DEPS Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(cpudev_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(cpudev SHARED)
+add_library(cpudev::cpudev ALIAS cpudev)
+target_link_libraries(cpudev PRIVATE cpudev_objects)
+target_include_directories(cpudev INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
+target_link_options(cpudev PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map LINKER:-z,nodelete)
+set_target_properties(cpudev PROPERTIES
+  SOVERSION 1
+  VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map)

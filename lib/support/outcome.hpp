@@ -1,0 +1,46 @@
+#pragma once
+
+#include "support/text.hpp"
+
+#include <cpudev/status.h>
+
+#include <memory>
+#include <new>
+
+namespace cpudev {
+
+/// How work ended. It is a value, not an exception, because it crosses threads and is shared by
+/// every command that depends on the work. Making one cannot fail.
+class Outcome {
+public:
+  Outcome() = default;
+
+  template <class... Parts>
+  [[gnu::cold, gnu::noinline]] static Outcome failure(cpudev_status status,
+                                                      const Parts &...parts) noexcept {
+    try {
+      return {status, std::make_shared<const std::string>(concat(parts...))};
+    } catch (const std::bad_alloc &) {
+      return {status, nullptr};
+    }
+  }
+
+  bool failed() const noexcept { return status_ != CPUDEV_SUCCESS; }
+  cpudev_status status() const noexcept { return status_; }
+
+  const char *message() const noexcept {
+    if (message_) {
+      return message_->c_str();
+    }
+    return failed() ? "no memory was left for this failure's message" : "";
+  }
+
+private:
+  Outcome(cpudev_status status, std::shared_ptr<const std::string> message) noexcept
+      : status_(status), message_(std::move(message)) {}
+
+  cpudev_status status_ = CPUDEV_SUCCESS;
+  std::shared_ptr<const std::string> message_;
+};
+
+} // namespace cpudev

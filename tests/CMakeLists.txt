@@ -1,0 +1,29 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(cpudev_test_harness STATIC harness/harness.c)
+target_include_directories(cpudev_test_harness PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(cpudev_test_harness PUBLIC _GNU_SOURCE)
+target_link_libraries(cpudev_test_harness PUBLIC PkgConfig::CMOCKA Threads::Threads)
+
+# cpudev_add_test(<name> SOURCES <file>... [LIBRARIES <library>...] [INTERNAL])
+#
+# Builds the cmocka program test_<name> and registers it as <name>. An INTERNAL test links the
+# library's objects, to replay captured input; every other test sees the public API alone.
+function(cpudev_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INTERNAL" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE cpudev_test_harness ${arg_LIBRARIES})
+  if(arg_INTERNAL)
+    target_link_libraries(test_${name} PRIVATE cpudev_objects)
+  else()
+    target_link_libraries(test_${name} PRIVATE cpudev)
+  endif()
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH directory)
+  add_subdirectory("${directory}")
+endforeach()
