@@ -8,8 +8,42 @@
 
 CPUDEV_BEGIN_DECLS
 
+/** Gets the one platform.
+ *
+ * The first call that succeeds reads the environment and examines the machine. It starts no thread.
+ *
+ * @param capacity  The room in `platforms`; zero to ask only for the count.
+ * @param platforms Receives the platform. NULL exactly when `capacity` is zero.
+ * @param count     Receives 1. May be NULL if `platforms` is not.
+ * @retval CPUDEV_ERROR_INVALID_SETTING An environment variable, named in the message, is wrong.
+ */
 CPUDEV_API cpudev_status cpudev_platform_get(uint32_t capacity, cpudev_platform *platforms,
                                              uint32_t *count);
+
+/** A question about the platform. */
+typedef uint32_t cpudev_platform_info;
+
+/** Values of #cpudev_platform_info. */
+enum {
+  /** `char[]`: The library's name. */
+  CPUDEV_PLATFORM_INFO_NAME = 1,
+  /** `char[]`: Who makes the library. */
+  CPUDEV_PLATFORM_INFO_VENDOR_NAME = 2,
+  /** `char[]`: The library's version, as major.minor.patch. */
+  CPUDEV_PLATFORM_INFO_VERSION = 3,
+  /** `char[]`: The same as the device's profile. */
+  CPUDEV_PLATFORM_INFO_PROFILE = 4,
+  /** `char[]`: Extensions of the library, with single spaces between. */
+  CPUDEV_PLATFORM_INFO_EXTENSIONS = 5
+};
+
+/** Answers a query about the platform, by the protocol in base.h.
+ *
+ * @retval CPUDEV_ERROR_INVALID_ENUMERATION This library does not know the query.
+ */
+CPUDEV_API cpudev_status cpudev_platform_get_info(cpudev_platform platform,
+                                                  cpudev_platform_info query, size_t size,
+                                                  void *value, size_t *size_ret);
 
 CPUDEV_END_DECLS
 
