@@ -7,6 +7,7 @@ project(cpudev VERSION ${CPUDEV_VERSION} LANGUAGES C CXX
 include(GNUInstallDirs)
 
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CPUDEV_BUILD_TOOLS "Build the cpudev command" ${PROJECT_IS_TOP_LEVEL})
 option(CPUDEV_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CPUDEV_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -27,6 +28,12 @@ include(cmake/CpudevKernels.cmake)
 add_subdirectory(lib)
 include(cmake/Install.cmake)
 
+if(CPUDEV_BUILD_TOOLS AND EXISTS ${PROJECT_SOURCE_DIR}/tools/cli/CMakeLists.txt)
+  add_subdirectory(tools/cli)
+endif()
+if(CPUDEV_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,1 @@
+"""Runs the suites under bench/suites and compares libcpudev with its peers."""

@@ -1,0 +1,125 @@
+"""The command line of scripts/bench."""
+
+import argparse
+import importlib
+import os
+import platform
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from types import ModuleType
+
+from driver.measure import MeasurementError, measure
+from driver.model import Case, Context
+from driver.report import Table, Verdict
+
+SUITES = sorted(path.parent.name for path in Path(__file__).parents[1].glob("suites/*/suite.py"))
+
+LEGEND = """\
+Figures are medians, and less is better. 'vs best' is the best peer's figure over ours.
+'spread' is the gap between two runs of our own program; a smaller gap than that is a tie."""
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench", description="Builds and runs the benchmarks.", allow_abbrev=False
+    )
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", help=f"default: all of {', '.join(SUITES)}")
+    add("--list", action="store_true", help="describe the suites")
+    add("-q", "--quick", action="store_true", help="fewer cases, and fewer and shorter rounds")
+    add("-f", "--filter", default="", metavar="REGEX", help="only the cases whose name matches")
+    add("--rounds", type=int, metavar="N", help="runs of each program (default 7; quick: 3)")
+    add("--seconds", type=float, metavar="S", help="time for one run (default 0.06; quick: 0.02)")
+    add("--tails", action="store_true", help="show the peers' 99th percentiles too")
+    add("--strict", action="store_true", help="fail if a target is missed")
+    steps = parser.add_mutually_exclusive_group()
+    steps.add_argument("--no-build", action="store_true", help="run what was built before")
+    steps.add_argument("--build-only", action="store_true", help="build, and run nothing")
+    add("--build-folder", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--print-suites-to-build", action="store_true", help=argparse.SUPPRESS)
+
+    arguments = parser.parse_intermixed_args()
+    arguments.suites = arguments.suites or SUITES
+    for name in arguments.suites:
+        if name not in SUITES:
+            parser.error(f"there is no suite '{name}'; the suites are {', '.join(SUITES)}")
+    try:
+        arguments.filter = re.compile(arguments.filter, re.IGNORECASE)
+    except re.error as error:
+        parser.error(f"--filter: {error}")
+    if arguments.rounds is None:
+        arguments.rounds = 3 if arguments.quick else 7
+    if arguments.seconds is None:
+        arguments.seconds = 0.02 if arguments.quick else 0.06
+    if arguments.rounds <= 0 or arguments.seconds <= 0:
+        parser.error("--rounds and --seconds must be above zero")
+    return arguments
+
+
+def load(suite: str) -> ModuleType:
+    return importlib.import_module(f"suites.{suite}.suite")
+
+
+def title(suite: str) -> str:
+    return f"{suite}: {(load(suite).__doc__ or '').splitlines()[0]}"
+
+
+def describe_cpu() -> str:
+    listing = subprocess.check_output(["lscpu"], env={**os.environ, "LC_ALL": "C"}, text=True)
+    facts = dict(re.findall(r"^\s*([^:]+):[ \t]*(.*)$", listing, re.MULTILINE))
+    flags = facts.get("Flags", "").split()
+    vectors = [flag for flag in ("avx512f", "avx2", "sve2", "sve", "asimd") if flag in flags]
+    numbers = [f"{key.lower()} {facts[key]}" for key in ("CPU family", "Model") if key in facts]
+    details = ", ".join([platform.machine(), *numbers, *vectors[:1]])
+    return f"{facts.get('Model name', 'Unknown CPU')} ({details})"
+
+
+def run(arguments: argparse.Namespace) -> int:
+    context = Context(arguments.build_folder, len(os.sched_getaffinity(0)), arguments.quick)
+    selected: dict[str, list[Case]] = {}
+    for suite in arguments.suites:
+        if cases := [c for c in load(suite).cases(context) if arguments.filter.search(c.name)]:
+            selected[suite] = cases
+    if not selected:
+        sys.exit(f"scripts/bench: no case matches '{arguments.filter.pattern}'")
+
+    print(f"{describe_cpu()}, {context.cpus} CPUs; {arguments.rounds} rounds\n{LEGEND}")
+    verdicts: Counter[Verdict] = Counter()
+    failures = 0
+    for suite, cases in selected.items():
+        print(f"\n{title(suite)}")
+        table = Table(cases, arguments.tails)
+        table.print_heading()
+        for case in cases:
+            try:
+                table.print_case(case, measure(case, arguments.rounds, arguments.seconds))
+            except MeasurementError as error:
+                print(f"{case.name}  FAILED: {error}", flush=True)
+                failures += 1
+        verdicts += table.verdicts
+
+    print(f"\nTargets: {verdicts['holds']} held, {verdicts['tie']} tied, {verdicts['MISSED']} missed")
+    if failures:
+        print(f"Cases that failed to run or gave a wrong result: {failures}")
+    return 1 if failures or (arguments.strict and verdicts["MISSED"]) else 0
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if arguments.print_suites_to_build:
+        print(*([] if arguments.no_build else arguments.suites), sep="\n")
+    elif arguments.list:
+        print(*map(title, SUITES), sep="\n")
+    elif not arguments.build_only:
+        return run(arguments)
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

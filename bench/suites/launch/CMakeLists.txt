@@ -1,0 +1,1 @@
+cpudev_add_benchmark(launch SOURCES launch.c LIBRARIES bench_axpby EACH_RUNTIME)

@@ -1,0 +1,1 @@
+cpudev_add_benchmark(spaced SOURCES spaced.c LIBRARIES bench_axpby EACH_RUNTIME)

@@ -1,0 +1,1 @@
+cpudev_add_benchmark(uneven SOURCES uneven.c EACH_RUNTIME)

@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# What the scripts share: the checkout's root, installing packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+
+# All that the library itself needs.
+# shellcheck disable=SC2034
+core_packages=(gcc g++ cmake ninja-build pkgconf libtbb-dev libhwloc-dev)
+
+say() { printf '== %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "this needs root, and there is no sudo: $*"
+  fi
+}
+
+# require_packages PACKAGE...: installs those of these Debian packages that are missing.
+require_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "There is no apt-get; assuming that you have the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    if [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  say "Installing ${missing[*]}"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One unreachable source fails the update, though the others may hold all that we need.
+  as_root "${apt[@]}" update >&2 || say "Not every package list could be updated"
+  as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || {
+    printf '%s\n' "$output" >&2
+    return 1
+  }
+}
+
+# configure FOLDER [CMAKE-OPTION...]
+configure() {
+  local folder=$1 cache=$1/CMakeCache.txt fresh=()
+  shift
+  # CMake refuses a cache that was made before the checkout was moved or copied.
+  if [[ -f $cache ]] && ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$cache"; then
+    fresh=(--fresh)
+  fi
+  quietly cmake "${fresh[@]}" -S "$root" -B "$folder" -G Ninja "$@"
+}
+
+# build FOLDER [TARGET...]
+build() {
+  local folder=$1
+  shift
+  say "Building in ${folder#"$root/"}"
+  if [[ -t 2 ]]; then
+    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" >&2
+  else
+    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" -- --quiet >&2
+  fi
+}
