@@ -5,12 +5,23 @@ target_include_directories(cpudev_test_harness PUBLIC . ${PROJECT_SOURCE_DIR}/in
 target_compile_definitions(cpudev_test_harness PUBLIC _GNU_SOURCE)
 target_link_libraries(cpudev_test_harness PUBLIC PkgConfig::CMOCKA Threads::Threads)
 
-# cpudev_add_test(<name> SOURCES <file>... [LIBRARIES <library>...] [INTERNAL])
+# cpudev_register_test(<name> COMMAND <program> <argument>... [NOT_IN <stage>...])
+#
+# Registers a test, which exits with 77 to be reported as skipped. NOT_IN names the stages of
+# scripts/test in which it cannot work (asan, tsan, aarch64); each becomes a label no-<stage>.
+function(cpudev_register_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;NOT_IN")
+  list(TRANSFORM arg_NOT_IN PREPEND no- OUTPUT_VARIABLE labels)
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77 LABELS "${labels}")
+endfunction()
+
+# cpudev_add_test(<name> SOURCES <file>... [LIBRARIES <library>...] [INTERNAL] [NOT_IN <stage>...])
 #
 # Builds the cmocka program test_<name> and registers it as <name>. An INTERNAL test links the
 # library's objects, to replay captured input; every other test sees the public API alone.
 function(cpudev_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "INTERNAL" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INTERNAL" "" "SOURCES;LIBRARIES;NOT_IN")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE cpudev_test_harness ${arg_LIBRARIES})
   if(arg_INTERNAL)
@@ -18,11 +29,12 @@ function(cpudev_add_test name)
   else()
     target_link_libraries(test_${name} PRIVATE cpudev)
   endif()
-  add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77)
+  cpudev_register_test(${name} COMMAND test_${name} NOT_IN ${arg_NOT_IN})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+# The fuzzers have a build of their own.
+list(REMOVE_ITEM suites ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
   add_subdirectory("${directory}")

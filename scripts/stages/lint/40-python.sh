@@ -1,0 +1,5 @@
+# shellcheck shell=bash disable=SC2154
+# mypy on Python
+require_packages mypy
+sources '*.py' |
+  MYPYPATH=bench xargs -0 mypy --strict --explicit-package-bases --cache-dir=build-lint/mypy
