@@ -1,29 +1,89 @@
 #pragma once
 
 #include "exec/team.hpp"
+#include "host/machine.hpp"
 #include "support/handle.hpp"
+
+#include <cpudev/partition.h>
 
 namespace cpudev::device {
 
+/// A device's CPUs, and what follows from them alone.
+struct Place {
+  explicit Place(host::Topology cpus);
+
+  host::Topology topology;
+  os::HwlocBitmap cpuset;
+  /// The domains that split the CPUs, without "next partitionable".
+  cpudev_affinity_domain splitting_domains;
+};
+
+/// The request that made a part. All the parts of a split share it.
+using Request = std::shared_ptr<const std::vector<cpudev_partition_property>>;
+
+/// A device never changes once it has a handle.
 class Device {
 public:
   static constexpr Kind kind = Kind::device;
 
+  /// The root. `machine` outlives it and all that is made from it.
+  Device(const host::Machine &machine, std::uint32_t spin_us);
+
+  /// A part, bound to some of the parent's CPUs. `request` may be null.
+  Device(const Device &parent, const host::CpuPositions &cpus, Request request);
+
+  /// The parent's CPUs again, under caps.
+  Device(const Device &parent, const cpudev_device_options &caps);
+
+  /// A part under caps.
+  Device(const Device &parent, const host::CpuPositions &cpus, const cpudev_device_options &caps);
+
   /// The threads that run this device's launches.
   const exec::Team &team() const noexcept { return team_; }
 
+  /// The instruction set is `machine().isa`, and hwloc's topology is `machine().hwloc`.
+  const host::Machine &machine() const noexcept { return machine_; }
+  const Place &place() const noexcept { return *place_; }
+  const host::Topology &topology() const noexcept { return place_->topology; }
+  hwloc_const_cpuset_t cpuset() const noexcept { return place_->cpuset.get(); }
+  const host::ThreadCount &compute_units() const noexcept { return compute_units_; }
+
+  /// The parent's handle, or zero for the root.
+  std::uint64_t parent() const noexcept { return parent_; }
+  std::span<const cpudev_partition_property> request() const noexcept;
+
+  std::uint32_t cache_line_size() const noexcept;
+  std::uint32_t max_mhz() const noexcept;
+
 private:
+  void apply(const cpudev_device_options &caps);
+
   exec::Team team_;
+  const host::Machine &machine_;
+  std::shared_ptr<const Place> place_;
+  host::ThreadCount compute_units_;
+  std::uint64_t parent_ = 0;
+  Request request_;
 };
+
+/// Set once, by start_platform(): the handle first, and then the device.
+struct Root {
+  std::uint64_t id = 0;
+  std::atomic<const Device *> device{nullptr};
+};
+extern constinit Root root;
 
 /// The root device if `id` is its handle, else null. The root is never destroyed, so calls on it
 /// skip the reference count, which every thread would otherwise write.
-const Device *find_root(std::uint64_t id) noexcept;
+inline const Device *find_root(std::uint64_t id) noexcept {
+  const Device *device = root.device.load(std::memory_order_acquire);
+  return device != nullptr && root.id == id ? device : nullptr;
+}
 
 /// Calls `use` with the device that a handle names.
 template <class Use> decltype(auto) with_device(std::uint64_t id, Use &&use) {
-  if (const Device *root = find_root(id)) [[likely]] {
-    return use(*root);
+  if (const Device *device = find_root(id)) [[likely]] {
+    return use(*device);
   }
   return use(*resolve<Device>(id));
 }

@@ -1,0 +1,65 @@
+#include "api/boundary.hpp"
+#include "device/platform.hpp"
+#include "info/queries.hpp"
+
+#include <cpudev/device_info.h>
+#include <cpudev/platform.h>
+
+using namespace cpudev;
+using namespace cpudev::api;
+using device::Device;
+
+namespace {
+
+Outcome get_info(const info::QueryTable &table, const Device &device, uint32_t id, size_t size,
+                 void *value, size_t *size_ret) {
+  const size_t position = table.find(id);
+  const info::Answer answer = table.getters[position](device, device.machine());
+  if (!answer.supported()) {
+    // Programs that list every query meet this often, so it does not pay for an exception.
+    const cpudev_query &query = table.queries[position];
+    return Outcome::failure(CPUDEV_ERROR_UNSUPPORTED_ENUMERATION, query.name,
+                            (query.flags & CPUDEV_QUERY_NOT_OFFERED) != 0
+                                ? " has no meaning for a CPU"
+                                : " is not known for this device");
+  }
+  deliver(answer.bytes(), size, value, size_ret);
+  return {};
+}
+
+cpudev_status list(const info::QueryTable &table, const cpudev_query **queries, uint32_t *count) {
+  return guard([&] {
+    require(queries, "queries");
+    require(count, "count");
+    *queries = table.queries.data();
+    *count = static_cast<uint32_t>(table.queries.size());
+  });
+}
+
+} // namespace
+
+cpudev_status cpudev_platform_get_info(cpudev_platform platform, cpudev_platform_info query,
+                                       size_t size, void *value, size_t *size_ret) {
+  return guard([&] {
+    return get_info(info::platform_queries, device::resolve_platform(platform.id), query, size,
+                    value, size_ret);
+  });
+}
+
+cpudev_status cpudev_device_get_info(cpudev_device device, cpudev_device_info query, size_t size,
+                                     void *value, size_t *size_ret) {
+  return guard([&] {
+    // The answer points into the device, so it is delivered while the device is held.
+    return device::with_device(device.id, [&](const Device &held) {
+      return get_info(info::device_queries, held, query, size, value, size_ret);
+    });
+  });
+}
+
+cpudev_status cpudev_platform_list_queries(const cpudev_query **queries, uint32_t *count) {
+  return list(info::platform_queries, queries, count);
+}
+
+cpudev_status cpudev_device_list_queries(const cpudev_query **queries, uint32_t *count) {
+  return list(info::device_queries, queries, count);
+}

@@ -1,0 +1,72 @@
+#include "device/device.hpp"
+
+#include "device/partition.hpp"
+
+namespace cpudev::device {
+namespace {
+
+std::shared_ptr<const os::CpuMask> mask_of(const host::Topology &topology) {
+  return std::make_shared<const os::CpuMask>(topology.cpu_numbers);
+}
+
+} // namespace
+
+constinit Root root;
+
+Place::Place(host::Topology cpus)
+    : topology(std::move(cpus)), cpuset(os::make_bitmap(topology.cpu_numbers)),
+      splitting_domains(domains_that_split(topology)) {}
+
+Device::Device(const host::Machine &machine, std::uint32_t spin_us)
+    : team_{machine.launch_threads, spin_us * 1000,
+            machine.needs_binding ? mask_of(machine.topology) : nullptr},
+      machine_(machine), place_(std::make_shared<const Place>(machine.topology)),
+      compute_units_(machine.compute_units) {}
+
+Device::Device(const Device &parent, const host::CpuPositions &cpus, Request request)
+    : team_(parent.team_), machine_(parent.machine_),
+      place_(std::make_shared<const Place>(parent.topology().subset(cpus))),
+      compute_units_(parent.compute_units_), parent_(handle_id(parent)),
+      request_(std::move(request)) {
+  compute_units_.lower_to(cpus.size(), CPUDEV_THREAD_LIMIT_PARTITION, "The sub-device has ",
+                          cpus.size(), " of its parent's ", parent.topology().cpus.size(),
+                          " CPUs.");
+  team_.threads = std::min(team_.threads, compute_units_.count);
+  if (machine_.is_this_system) {
+    team_.cpus = mask_of(topology());
+  }
+}
+
+Device::Device(const Device &parent, const cpudev_device_options &caps)
+    : team_(parent.team_), machine_(parent.machine_), place_(parent.place_),
+      compute_units_(parent.compute_units_), parent_(handle_id(parent)) {
+  apply(caps);
+}
+
+Device::Device(const Device &parent, const host::CpuPositions &cpus,
+               const cpudev_device_options &caps)
+    : Device(parent, cpus, Request{}) {
+  apply(caps);
+}
+
+void Device::apply(const cpudev_device_options &caps) {
+  team_ = team_.capped(caps.max_threads, caps.spin_us);
+  if (caps.max_threads != 0) {
+    compute_units_.lower_to(caps.max_threads, CPUDEV_THREAD_LIMIT_MAX_THREADS,
+                            "The program set max_threads to ", caps.max_threads, '.');
+  }
+}
+
+std::span<const cpudev_partition_property> Device::request() const noexcept {
+  return request_ ? *request_ : std::span<const cpudev_partition_property>{};
+}
+
+std::uint32_t Device::cache_line_size() const noexcept {
+  return topology().line_size != 0 ? topology().line_size : machine_.fallback_line_size;
+}
+
+std::uint32_t Device::max_mhz() const noexcept {
+  return topology().max_mhz != 0 ? topology().max_mhz : machine_.fallback_mhz;
+}
+
+} // namespace cpudev::device

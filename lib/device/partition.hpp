@@ -1,0 +1,32 @@
+// Splitting a device's CPUs into parts.
+#pragma once
+
+#include "device/device.hpp"
+
+namespace cpudev::device {
+
+cpudev_affinity_domain domains_that_split(const host::Topology &topology) noexcept;
+
+/// The compute units that parts can share out; 0 if the device is indivisible.
+std::uint32_t divisible_units(const Device &device) noexcept;
+
+/// The domains that a request may name with success.
+cpudev_affinity_domain usable_domains(const Device &device) noexcept;
+
+/// The schemes that can give two or more parts.
+std::span<const cpudev_partition_scheme> usable_schemes(const Device &device) noexcept;
+
+struct Split {
+  std::vector<host::CpuPositions> parts;
+  /// What was asked, with the domain that "next partitionable" came to.
+  Request request;
+};
+
+/// Throws if the request is malformed or cannot be met.
+Split plan_split(const Device &device, std::span<const cpudev_partition_property> request);
+
+/// The handle of a device with those of the root's CPUs. It may be the root's own.
+std::uint64_t device_from_cpuset(const Device &root_device, hwloc_const_cpuset_t cpuset,
+                                 const cpudev_device_options &caps);
+
+} // namespace cpudev::device

@@ -1,0 +1,48 @@
+#include "device/platform.hpp"
+
+#include "exec/backend.hpp"
+#include "os/process.hpp"
+
+#include <mutex>
+#include <tuple>
+
+namespace cpudev::device {
+namespace {
+
+/// Leaves nothing behind if it throws, so that a later call can try again.
+void discover() {
+  const Settings settings{SettingReader(os::environment_variable)};
+  auto machine = std::make_unique<const host::Machine>(settings, exec::backend_thread_limit());
+  auto device = Ref<Device>::make(*machine, settings.spin_us.value_or(exec::default_spin_us));
+  exec::start(machine->launch_threads, machine->helpers);
+
+  const Device *forever = device.get();
+  std::ignore = machine.release(); // The root refers to it for good.
+  root.id = publish(std::move(device));
+  tsan::release(&root);
+  root.device.store(forever, std::memory_order_release);
+}
+
+} // namespace
+
+const Device &start_platform() {
+  if (root.device.load(std::memory_order_acquire) == nullptr) {
+    static constinit os::ProcessMutex mutex;
+    const std::lock_guard lock(mutex);
+    if (root.device.load(std::memory_order_acquire) == nullptr) {
+      discover();
+    }
+  }
+  tsan::acquire(&root);
+  return *root.device.load(std::memory_order_acquire);
+}
+
+const Device &resolve_platform(std::uint64_t id) {
+  const Device *device = root.device.load(std::memory_order_acquire);
+  if (id != platform_id || device == nullptr) {
+    reject_handle(Kind::platform, id);
+  }
+  return *device;
+}
+
+} // namespace cpudev::device

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "host/isa.hpp"
+#include "host/matrix.hpp"
+#include "host/threads.hpp"
+#include "host/topology.hpp"
+#include "os/hwloc.hpp"
+
+namespace cpudev::host {
+
+inline constexpr std::uint32_t usual_line_size = 64;
+
+/// All that discovery finds. Where hwloc describes another machine, so does this, except for the
+/// instruction set, the page size and the threads that launches get: those are always the host's.
+struct Machine {
+  /// `backend_thread_limit` is the most threads that the scheduler can run.
+  Machine(const Settings &settings, std::uint32_t backend_thread_limit);
+
+  /// Asks the kernel anew. Nothing if it does not tell.
+  std::optional<std::uint64_t> free_memory() const;
+
+  /// In bytes; 0 if the size of memory is unknown.
+  std::uint64_t largest_allocation() const noexcept {
+    return std::min<std::uint64_t>(memory_size, PTRDIFF_MAX);
+  }
+
+  /// The whole machine, with the CPUs and nodes that this process may not use.
+  os::HwlocTopology hwloc;
+  bool is_this_system = true;
+  Cgroups cgroups;
+
+  Isa isa;
+  // These follow from the instruction set, but take too long to work out for each query.
+  std::string feature_names = isa.feature_names();
+  std::string target_name = isa.best_base_name();
+  std::uint32_t x86_64_level = isa.x86_64_level();
+  std::vector<cpudev_matrix_combination> matrix_combinations = host::matrix_combinations(isa);
+
+  CpuIdentity identity;
+  Architecture architecture = Architecture::other;
+
+  /// The root device's CPUs.
+  Topology topology;
+  /// Whether they are fewer than those on which threads would run if left alone.
+  bool needs_binding = false;
+  ThreadCount compute_units;
+  std::uint32_t launch_threads = 1;
+  std::uint32_t helpers = 0;
+
+  // Each is 0 if unknown, or if there is no such limit.
+  CpuQuota cpu_quota{};
+  std::uint64_t memory_limit = 0;
+  std::uint64_t memory_size = 0;
+
+  // For CPUs of which the topology does not tell.
+  std::uint32_t fallback_line_size = usual_line_size;
+  std::uint32_t fallback_mhz = 0;
+
+  std::size_t page_size = 0;
+  std::vector<std::uint64_t> huge_page_sizes;
+  std::size_t timer_resolution_ns = 0;
+  bool corrects_errors = false;
+
+private:
+  void find_cpus(const Settings &settings, const std::vector<std::uint32_t> &mask,
+                 std::uint32_t backend_thread_limit);
+  void find_identity();
+  void find_memory();
+};
+
+} // namespace cpudev::host

@@ -1,0 +1,66 @@
+#include "host/system.hpp"
+
+#include "support/parse.hpp"
+
+#include <algorithm>
+
+namespace cpudev::host {
+namespace {
+
+/// The fourth field of /proc/loadavg is "running/existing".
+std::optional<std::uint64_t> threads_of_all_users(const os::SystemFiles &files) {
+  const std::string text = files.read("/proc/loadavg");
+  std::string_view rest = text;
+  parse::take_until(rest, '/');
+  return parse::number(parse::take_until(rest, ' '));
+}
+
+std::uint64_t threads_of_user(const os::SystemFiles &files, std::uint32_t user) {
+  std::uint64_t threads = 0;
+  for (const std::string &path : files.find("/proc/[0-9]*/status")) {
+    const std::string status = files.read(path);
+    if (parse::keyed_number(status, "Uid") == user) {
+      threads += parse::keyed_number(status, "Threads").value_or(1);
+    }
+  }
+  return std::max<std::uint64_t>(threads, 1);
+}
+
+/// The root of a user namespace is some other user outside it.
+bool is_true_root(const os::SystemFiles &files, std::uint32_t user) {
+  const std::string map = files.read("/proc/self/uid_map");
+  return user == 0 && parse::keyed_number(parse::trim(map), "0").value_or(0) == 0;
+}
+
+} // namespace
+
+std::optional<std::uint64_t> available_memory(const os::SystemFiles &files) {
+  const auto kibibytes = parse::keyed_number(files.read("/proc/meminfo"), "MemAvailable");
+  return kibibytes ? std::optional(*kibibytes * 1024) : std::nullopt;
+}
+
+std::uint32_t kernel_clock_mhz(const os::SystemFiles &files) {
+  return static_cast<std::uint32_t>(
+      parse::keyed_number(files.read("/proc/cpuinfo"), "cpu MHz").value_or(0));
+}
+
+bool memory_corrects_errors(const os::SystemFiles &files) {
+  // Modes that correct are "SECDED" and the like; "PARITY" and "EC" only detect.
+  return std::ranges::any_of(files.find("/sys/devices/system/edac/mc/mc*/*/dimm_edac_mode"),
+                             [&](const std::string &path) {
+                               const std::string mode = files.read(path);
+                               return mode.starts_with('S');
+                             });
+}
+
+std::optional<std::uint64_t> user_thread_room(const os::SystemFiles &files, std::uint32_t user,
+                                              std::uint64_t limit, std::uint64_t wanted) {
+  // Counting one user's threads takes a file for each process, so try the machine's total first.
+  const auto everyone = threads_of_all_users(files);
+  if ((everyone && *everyone + wanted <= limit) || is_true_root(files, user)) {
+    return std::nullopt;
+  }
+  return limit - std::min(limit, threads_of_user(files, user));
+}
+
+} // namespace cpudev::host

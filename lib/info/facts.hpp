@@ -1,0 +1,75 @@
+// Answers that do not fit on a row of the query table.
+#pragma once
+
+#include "host/machine.hpp"
+#include "info/answer.hpp"
+
+#include <cpudev/version.h>
+
+#include <atomic>
+
+namespace cpudev::info {
+
+#define QUOTED(token) #token
+#define DOTTED(major, minor, patch) QUOTED(major) "." QUOTED(minor) "." QUOTED(patch)
+inline constexpr const char *library_version =
+    DOTTED(CPUDEV_VERSION_MAJOR, CPUDEV_VERSION_MINOR, CPUDEV_VERSION_PATCH);
+#undef DOTTED
+#undef QUOTED
+
+/// That of the newest symbols in cpudev.map.
+inline constexpr const char *abi_version = "1.0";
+
+/// OpenCL's name for a device without a compiler.
+inline constexpr const char *profile = "EMBEDDED_PROFILE";
+
+inline constexpr bool has_atomic_64 = std::atomic<std::uint64_t>::is_always_lock_free;
+
+inline constexpr const char *extensions =
+    has_atomic_64 ? "cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+                  : "cl_khr_fp64";
+
+/// What kernels print goes straight out, so there is no buffer to fill; this is OpenCL's minimum.
+inline constexpr std::size_t printable_bytes = 1 << 20;
+
+/// A group that has begun keeps its thread to the end, but runs its work-items one after another.
+inline constexpr cpudev_progress progress_guarantees[] = {
+    CPUDEV_PROGRESS_PARALLEL,        CPUDEV_PROGRESS_WEAKLY_PARALLEL,
+    CPUDEV_PROGRESS_WEAKLY_PARALLEL, CPUDEV_PROGRESS_WEAKLY_PARALLEL,
+    CPUDEV_PROGRESS_WEAKLY_PARALLEL, CPUDEV_PROGRESS_WEAKLY_PARALLEL};
+
+constexpr std::array<std::size_t, 3> on_each_axis(std::size_t limit) {
+  return {limit, limit, limit};
+}
+
+constexpr std::uint32_t every_flag(const Type<std::uint32_t> &flags) {
+  std::uint32_t all = 0;
+  for (const cpudev_enumerator &flag :
+       std::span(flags.description.enumerators, flags.description.count)) {
+    all |= flag.value;
+  }
+  return all;
+}
+
+inline cpudev_fp_config ieee_arithmetic(const host::Isa &isa) noexcept {
+  return CPUDEV_FP_DENORM | CPUDEV_FP_INF_NAN | CPUDEV_FP_ROUND_TO_NEAREST |
+         CPUDEV_FP_ROUND_TO_ZERO | CPUDEV_FP_ROUND_TO_INF | (isa.has_fma() ? CPUDEV_FP_FMA : 0);
+}
+
+inline cpudev_architecture architecture_of(const host::Machine &machine) noexcept {
+  switch (machine.identity.intel_server) {
+  case host::IntelServer::sapphire_rapids:
+    return CPUDEV_ARCHITECTURE_INTEL_CPU_SPR;
+  case host::IntelServer::granite_rapids:
+    return CPUDEV_ARCHITECTURE_INTEL_CPU_GNR;
+  case host::IntelServer::diamond_rapids:
+    return CPUDEV_ARCHITECTURE_INTEL_CPU_DMR;
+  case host::IntelServer::none:
+    break;
+  }
+  return machine.architecture == host::Architecture::x86_64    ? CPUDEV_ARCHITECTURE_X86_64
+         : machine.architecture == host::Architecture::aarch64 ? CPUDEV_ARCHITECTURE_AARCH64
+                                                               : CPUDEV_ARCHITECTURE_UNKNOWN;
+}
+
+} // namespace cpudev::info

@@ -1,0 +1,62 @@
+#include "os/process.hpp"
+
+#include "os/clock.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace cpudev::os {
+namespace {
+
+std::uint64_t configured(int name) noexcept { return std::max(sysconf(name), 0L); }
+
+} // namespace
+
+const char *environment_variable(const char *name) noexcept { return secure_getenv(name); }
+
+std::uint32_t real_user_id() noexcept { return getuid(); }
+
+std::optional<std::uint64_t> user_thread_limit() noexcept {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    return std::nullopt;
+  }
+  return limit.rlim_cur;
+}
+
+std::size_t system_page_size() noexcept {
+  return static_cast<std::size_t>(configured(_SC_PAGESIZE));
+}
+
+std::uint64_t physical_memory() noexcept { return configured(_SC_PHYS_PAGES) * system_page_size(); }
+
+std::uint32_t cache_line_size() noexcept {
+#ifdef _SC_LEVEL1_DCACHE_LINESIZE
+  return static_cast<std::uint32_t>(configured(_SC_LEVEL1_DCACHE_LINESIZE));
+#else
+  return 0;
+#endif
+}
+
+std::size_t clock_resolution_ns() noexcept {
+  timespec step{};
+  clock_getres(timestamp_clock, &step);
+  return std::max<std::size_t>(static_cast<std::size_t>(to_ns(step)), 1);
+}
+
+void ProcessMutex::lock() noexcept {
+  const int self = getpid();
+  while (owner_.exchange(self, std::memory_order_acquire) == self) {
+    owner_.wait(self, std::memory_order_relaxed);
+  }
+}
+
+void ProcessMutex::unlock() noexcept {
+  owner_.store(0, std::memory_order_release);
+  owner_.notify_all();
+}
+
+} // namespace cpudev::os

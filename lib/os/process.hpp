@@ -1,0 +1,39 @@
+// What the C library tells about this process and its machine.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace cpudev::os {
+
+/// An environment variable, or null. A set-user-ID program has none.
+const char *environment_variable(const char *name) noexcept;
+
+std::uint32_t real_user_id() noexcept;
+
+/// RLIMIT_NPROC, or nothing if it is unlimited.
+std::optional<std::uint64_t> user_thread_limit() noexcept;
+
+std::size_t system_page_size() noexcept;
+
+/// Each of these is 0 if unknown.
+std::uint64_t physical_memory() noexcept;
+std::uint32_t cache_line_size() noexcept;
+
+/// The step of the timestamp clock; at least 1.
+std::size_t clock_resolution_ns() noexcept;
+
+/// A mutex that a forked child finds open, even if one of its parent's threads held it.
+class ProcessMutex {
+public:
+  void lock() noexcept;
+  void unlock() noexcept;
+
+private:
+  /// The id of the process that holds it, or 0.
+  std::atomic<int> owner_{0};
+};
+
+} // namespace cpudev::os

@@ -1,0 +1,103 @@
+#include "support/settings.hpp"
+
+#include "support/parse.hpp"
+
+#include <algorithm>
+
+namespace cpudev {
+namespace {
+
+template <class... Parts>
+[[noreturn]] void reject(const char *name, std::string_view value, const Parts &...wanted) {
+  constexpr std::size_t most_shown = 200;
+  fail(CPUDEV_ERROR_INVALID_SETTING, name, " is \"", value.substr(0, most_shown),
+       value.size() > most_shown ? "..." : "", "\"; it must be ", wanted...);
+}
+
+bool equals_in_any_case(std::string_view text, std::string_view lower) {
+  return std::ranges::equal(text, lower, [](char a, char b) { return (a | 0x20) == b; });
+}
+
+} // namespace
+
+std::optional<CpuList> CpuList::parse(std::string_view text) {
+  CpuList list;
+  for (const std::string_view item : parse::split(text, ',')) {
+    const auto range_and_stride = parse::split(item, ':');
+    const auto ends = parse::split(range_and_stride.front(), '-');
+    const auto first = parse::number(ends.front());
+    const auto last = parse::number(ends.back());
+    const auto stride = parse::number(range_and_stride.size() > 1 ? range_and_stride[1] : "1");
+    if (ends.size() > 2 || range_and_stride.size() > ends.size() || !first || !last || !stride ||
+        *first > *last || *stride == 0) {
+      return std::nullopt;
+    }
+    list.ranges_.push_back({*first, *last, *stride});
+  }
+  return list;
+}
+
+std::string CpuList::format(const std::vector<std::uint32_t> &cpus) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < cpus.size(); first = ++last) {
+    while (last + 1 < cpus.size() && cpus[last + 1] == cpus[last] + 1) {
+      ++last;
+    }
+    text += concat(first != 0 ? "," : "", cpus[first]);
+    if (last != first) {
+      text += concat('-', cpus[last]);
+    }
+  }
+  return text;
+}
+
+bool CpuList::contains(std::uint32_t cpu) const noexcept {
+  return std::ranges::any_of(ranges_, [cpu](const Range &range) {
+    return range.first <= cpu && cpu <= range.last && (cpu - range.first) % range.stride == 0;
+  });
+}
+
+std::string SettingReader::text(const char *name) const {
+  const char *value = environment_(name);
+  return std::string(parse::trim(value != nullptr ? value : ""));
+}
+
+std::optional<std::uint32_t> SettingReader::number(const char *name, std::uint64_t least,
+                                                   std::uint64_t most) const {
+  const std::string value = text(name);
+  if (value.empty()) {
+    return std::nullopt;
+  }
+  const auto parsed = parse::number(value);
+  if (!parsed || *parsed < least || *parsed > most) {
+    reject(name, value, "a whole number from ", least, " to ", most);
+  }
+  return static_cast<std::uint32_t>(*parsed);
+}
+
+std::optional<CpuList> SettingReader::cpu_list(const char *name) const {
+  const std::string value = text(name);
+  if (value.empty()) {
+    return std::nullopt;
+  }
+  auto list = CpuList::parse(value);
+  if (!list) {
+    reject(name, value, "a list of CPU numbers, such as 0-3,8,16-31:2");
+  }
+  return list;
+}
+
+const char *SettingReader::openmp_binding() const {
+  for (const char *name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}) {
+    const std::string value = text(name);
+    if (equals_in_any_case(value, "false")) {
+      break;
+    }
+    if (!value.empty()) {
+      return name;
+    }
+  }
+  return nullptr;
+}
+
+} // namespace cpudev

@@ -1,0 +1,69 @@
+// The environment variables that docs/containers.md lists.
+#pragma once
+
+#include "support/limits.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cpudev {
+
+/// CPU numbers as taskset writes them: "0-3,8,16-31:2".
+class CpuList {
+public:
+  /// Nothing if the text is no such list.
+  static std::optional<CpuList> parse(std::string_view text);
+
+  /// Writes ascending numbers in that form.
+  static std::string format(const std::vector<std::uint32_t> &cpus);
+
+  bool contains(std::uint32_t cpu) const noexcept;
+
+private:
+  struct Range {
+    std::uint64_t first, last, stride;
+  };
+
+  std::vector<Range> ranges_;
+};
+
+/// Gives a variable's value, or null.
+using Environment = std::function<const char *(const char *name)>;
+
+/// Reads variables, and throws an error that names one whose value is bad. Blanks around a value
+/// do not count, and an empty value is no value.
+class SettingReader {
+public:
+  explicit SettingReader(Environment environment) : environment_(std::move(environment)) {}
+
+  std::string text(const char *name) const;
+  std::optional<std::uint32_t> number(const char *name, std::uint64_t least,
+                                      std::uint64_t most) const;
+  std::optional<CpuList> cpu_list(const char *name) const;
+
+  /// The first variable that asks an OpenMP runtime to pin threads, or null.
+  const char *openmp_binding() const;
+
+private:
+  Environment environment_;
+};
+
+/// The table of settings: `Settings{SettingReader(environment)}` reads them all.
+struct Settings {
+  SettingReader read;
+
+  std::optional<std::uint32_t> num_threads =
+      read.number("CPUDEV_NUM_THREADS", 1, limits::threads.most);
+  std::optional<CpuList> cpus = read.cpu_list("CPUDEV_CPUS");
+  std::string max_isa = read.text("CPUDEV_MAX_ISA");
+  std::optional<std::uint32_t> spin_us = read.number("CPUDEV_SPIN_US", 0, limits::spin_us.most);
+  std::string hwloc_synthetic = read.text("HWLOC_SYNTHETIC");
+  std::string hwloc_xml_file = read.text("HWLOC_XMLFILE");
+  const char *openmp_binding = read.openmp_binding();
+};
+
+} // namespace cpudev
