@@ -15,6 +15,9 @@ add_library(bench_axpby STATIC harness/axpby.c)
 target_compile_options(bench_axpby PRIVATE -march=native)
 target_link_libraries(bench_axpby PUBLIC bench_harness)
 
+add_library(bench_commands STATIC harness/commands.c)
+target_link_libraries(bench_commands PUBLIC bench_axpby cpudev::cpudev)
+
 function(add_runtime name source)
   add_library(bench_runtime_${name} STATIC runtimes/${source})
   target_link_libraries(bench_runtime_${name} PUBLIC bench_harness ${ARGN})

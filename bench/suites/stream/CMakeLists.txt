@@ -1,0 +1,2 @@
+cpudev_add_benchmark(stream SOURCES stream.c LIBRARIES bench_commands)
+cpudev_add_benchmark(stream_regions SOURCES regions.c LIBRARIES bench_axpby bench_runtime_openmp)
