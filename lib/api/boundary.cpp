@@ -7,9 +7,7 @@ namespace cpudev::api {
 
 void check_struct_size(const void *given, std::size_t given_size, std::size_t known_size,
                        const char *name) {
-  // No struct will grow this large; such a size is an uninitialised field, and unsafe to follow.
-  constexpr std::size_t largest_plausible = 4096;
-  if (given_size < known_size || given_size > largest_plausible) {
+  if (given_size < known_size || given_size > largest_struct_size) {
     fail(CPUDEV_ERROR_INVALID_SIZE, name, "->struct_size is ", given_size,
          "; set it to the size of the struct, ", known_size);
   }

@@ -44,6 +44,15 @@ inline void require_known_flags(std::uint32_t flags, std::uint32_t known, const 
   }
 }
 
+/// No struct will grow this large. Such a size is an uninitialised field, and unsafe to follow.
+inline constexpr std::size_t largest_struct_size = 4096;
+
+/// Whether the fields that this library knows are all there.
+template <class Struct> bool has_known_fields(const Struct *given) noexcept {
+  return given != nullptr && given->struct_size >= sizeof(Struct) &&
+         given->struct_size <= largest_struct_size;
+}
+
 /// Throws unless a struct of `given_size` bytes can be read as the one that this library knows.
 void check_struct_size(const void *given, std::size_t given_size, std::size_t known_size,
                        const char *name);

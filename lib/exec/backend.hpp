@@ -16,4 +16,7 @@ const char *backend_version() noexcept;
 /// unattended, and none where the process may not start a thread.
 void start(std::uint32_t threads, std::uint32_t helpers);
 
+/// Has one of oneTBB's workers call serve(), sooner or later. False if memory ran out.
+bool send_for_helper(std::uint32_t spin_ns) noexcept;
+
 } // namespace cpudev::exec

@@ -124,7 +124,7 @@ private:
   static Batch take_shared() noexcept {
     std::uint64_t top = shared_.load();
     while (const auto link = static_cast<std::uint32_t>(top)) {
-      Slot *first = find(link - 1);
+      Slot *first = &chunks_[(link - 1) / chunk_size].load()[(link - 1) % chunk_size];
       const std::uint32_t next = first->next_batch.load(std::memory_order_relaxed);
       if (shared_.compare_exchange_weak(top, next_top(top, next))) {
         tsan::acquire(&shared_);

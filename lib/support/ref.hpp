@@ -88,6 +88,12 @@ public:
     }
   }
 
+  /// The references to an object at about this moment.
+  static std::uint32_t count(const T &object) noexcept {
+    return static_cast<std::uint32_t>(
+        Pool<T>::slot_of(&object).life.load(std::memory_order_relaxed));
+  }
+
   T *get() const noexcept { return object_; }
   T &operator*() const noexcept { return *object_; }
   T *operator->() const noexcept { return object_; }

@@ -11,6 +11,8 @@ namespace cpudev {
 /// What a thread's user code may ask of the library about the call that it runs in.
 struct UserCall {
   bool active = false;
+  /// The code has said why it is about to fail.
+  bool gave_reason = false;
   std::uint32_t worker_index = 0;
 };
 
@@ -20,7 +22,7 @@ constinit inline thread_local UserCall current_user_call;
 class UserCallScope {
 public:
   explicit UserCallScope(std::uint32_t worker_index = 0) noexcept
-      : current_(current_user_call), outer_(std::exchange(current_, {true, worker_index})) {}
+      : current_(current_user_call), outer_(std::exchange(current_, {true, false, worker_index})) {}
   UserCallScope(const UserCallScope &) = delete;
   UserCallScope &operator=(const UserCallScope &) = delete;
   ~UserCallScope() { current_ = outer_; }

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "exec/range.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace cpudev::exec {
+
+/// How long a loop took the last time that it ran with a similar count, summed over threads.
+///
+/// All threads share one table, and write to it only when a time has really changed. Losing an
+/// entry to another loop costs no more than one launch that calls for help without need.
+class History {
+public:
+  static constexpr std::uint64_t unknown = UINT64_MAX;
+
+  explicit History(const Range &range) noexcept {
+    const int leading_zeros = std::countl_zero(range.count);
+    const std::uint64_t hash =
+        (range.identity * 64 + static_cast<std::uint64_t>(leading_zeros)) * 0x9e3779b97f4a7c15;
+    entry_ = &table_[hash >> (64 - index_bits)];
+    tag_ = static_cast<std::uint32_t>(hash >> 22) | 1;
+    scale_ = static_cast<std::uint32_t>(range.count << leading_zeros >> 56);
+    const std::uint64_t entry = entry_->load(std::memory_order_relaxed);
+    expected_ = entry >> 32 == tag_ ? (entry & UINT32_MAX) * scale_ >> 8 : unknown;
+  }
+
+  std::uint64_t expected_ns() const noexcept { return expected_; }
+
+  void record(std::uint64_t ns) const noexcept {
+    const std::uint64_t change = ns > expected_ ? ns - expected_ : expected_ - ns;
+    if (expected_ == unknown || change > expected_ / 4 + noise_ns) [[unlikely]] {
+      const std::uint64_t scaled = (std::min<std::uint64_t>(ns, INT32_MAX) << 8) / scale_;
+      entry_->store(std::uint64_t{tag_} << 32 | scaled, std::memory_order_relaxed);
+    }
+  }
+
+private:
+  static constexpr int index_bits = 10;
+  static constexpr std::uint64_t noise_ns = 200;
+
+  /// A tag, then the time that the loop would take at the next power of two.
+  static constinit inline std::atomic<std::uint64_t> table_[1 << index_bits]{};
+
+  std::atomic<std::uint64_t> *entry_;
+  std::uint64_t expected_;
+  std::uint32_t tag_;
+  /// The count's leading eight bits.
+  std::uint32_t scale_;
+};
+
+} // namespace cpudev::exec

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "exec/lane.hpp"
+#include "exec/range.hpp"
+
+#include <optional>
+
+namespace cpudev::exec {
+
+/// How a range is to be shared.
+struct Plan {
+  /// Items before this one are done.
+  std::uint64_t begin = 0;
+  /// The time that the rest should take one thread, or History::unknown.
+  std::uint64_t expected_ns = 0;
+  /// The most threads.
+  std::uint32_t width = 1;
+};
+
+/// A range being run by several threads. Its leader splits it evenly over lanes, so a core meets
+/// the same data each launch; whoever runs out then steals.
+///
+/// A Job is reused for launch after launch and never freed. So any thread may try to occupy a lane
+/// at any time, but may read the rest only while it has one: that keeps the leader from returning.
+class alignas(tuning::line_size) Job {
+public:
+  /// `lanes` is the first of as many as any plan is wide.
+  explicit Job(Lane *lanes) noexcept : lanes_(lanes) {}
+
+  /// For the leader: lets other threads in. It takes the lane for its seat, if it has one.
+  void open(const Context &context, const Range &range, const Plan &plan,
+            std::optional<std::uint32_t> seat) noexcept;
+
+  struct Result {
+    Outcome outcome;
+    std::uint64_t busy_ns = 0;
+  };
+
+  /// For the leader: works until nothing is left, and waits for the other threads to leave.
+  Result finish(Placement &placement) noexcept;
+
+  std::uint32_t width() const noexcept { return width_.load(std::memory_order_relaxed); }
+
+  /// Takes a vacant lane, by choice the one for this seat.
+  std::optional<std::uint32_t> occupy(std::uint32_t seat) noexcept;
+
+  // For an occupant:
+  bool belongs_to(const Beacon &beacon) const noexcept { return beacon_ == &beacon; }
+  std::uint32_t spin_ns() const noexcept { return spin_ns_; }
+  /// Whether this thread may work here, once moved to the team's CPUs.
+  bool admit(Placement &placement) const noexcept;
+  /// Works until nothing is left, and closes the lane.
+  void work_and_leave(std::uint32_t lane) noexcept;
+  /// Leaves the lane and its work to another thread.
+  void vacate(std::uint32_t lane) noexcept;
+
+private:
+  bool stopped() const noexcept;
+  void stop(Outcome failure) noexcept;
+  void work(std::uint32_t lane, bool always_steal) noexcept;
+  bool steal_into(std::uint32_t lane) noexcept;
+  bool await(Lane &lane, Placement &placement) noexcept;
+  void sleep_on(Lane &lane, Lane::State seen) noexcept;
+  void step_in_if_deserted(Placement &placement) noexcept;
+  void wake_leader() noexcept;
+
+  // What a joining thread needs comes first, to arrive in one fetch.
+  cpudev_range_fn fn_ = nullptr;
+  void *user_ = nullptr;
+  std::uint64_t begin_ = 0;
+  std::uint64_t end_ = 0;
+  std::uint64_t items_per_unit_ = 0;
+  const std::uint32_t *cancelled_ = nullptr;
+  /// The units expected to take tuning::chunk_time.
+  std::uint32_t first_pace_ = 0;
+  std::uint32_t spin_ns_ = 0;
+  std::atomic<bool> failed_{false};
+  bool flush_to_zero_ = false;
+  bool is_bound_ = false;
+  /// Looking at other lanes would cost more than it could save.
+  bool is_brief_ = false;
+
+  // Seldom changed, so that it stays in every helper's cache.
+  alignas(tuning::line_size) Lane *const lanes_;
+  std::atomic<std::uint32_t> width_{0};
+
+  alignas(tuning::line_size) const Team *team_ = nullptr;
+  const Beacon *beacon_ = nullptr;
+  const char *name_ = nullptr;
+  std::optional<std::uint32_t> leader_lane_;
+  std::uint32_t epoch_ = 0;
+  std::atomic<std::uint32_t> leader_wakes_{0};
+  Outcome failure_;
+};
+
+} // namespace cpudev::exec

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "exec/tuning.hpp"
+
+#include <atomic>
+
+namespace cpudev::exec {
+
+/// One thread's share of a job. Its occupant takes units from the front and thieves take them from
+/// the back, so until a thief comes the cache line stays with one core. The lane's number is its
+/// occupant's worker index.
+struct alignas(tuning::line_size) Lane {
+  static constexpr std::uint32_t most_units = (1U << 31) - 1;
+
+  /// A job's lanes start vacant and end closed. Only the leader closes a vacant one.
+  enum class Status : std::uint8_t { closed, vacant, occupied, occupied_and_awaited };
+
+  struct State {
+    Status status;
+    std::uint32_t begin;
+    std::uint32_t end;
+
+    std::uint32_t units() const noexcept { return end - begin; }
+  };
+
+  State load() const noexcept { return unpack(word.load(std::memory_order_acquire)); }
+  void store(State state) noexcept { word.store(pack(state), std::memory_order_release); }
+  State exchange(State state) noexcept {
+    return unpack(word.exchange(pack(state), std::memory_order_acq_rel));
+  }
+
+  /// On failure, `seen` is brought up to date.
+  bool replace(State &seen, State wanted) noexcept {
+    std::uint64_t expected = pack(seen);
+    if (word.compare_exchange_strong(expected, pack(wanted), std::memory_order_acq_rel,
+                                     std::memory_order_acquire)) {
+      return true;
+    }
+    seen = unpack(expected);
+    return false;
+  }
+
+  static std::uint64_t pack(State state) noexcept {
+    return std::uint64_t{static_cast<std::uint8_t>(state.status)} << 62 |
+           std::uint64_t{state.begin} << 31 | state.end;
+  }
+
+  static State unpack(std::uint64_t bits) noexcept {
+    return {static_cast<Status>(bits >> 62), static_cast<std::uint32_t>(bits >> 31) & most_units,
+            static_cast<std::uint32_t>(bits) & most_units};
+  }
+
+  std::atomic<std::uint64_t> word{0};
+  /// Time spent in the loop's body. The occupant writes it; the leader reads it once closed.
+  std::uint64_t busy_ns = 0;
+};
+
+} // namespace cpudev::exec

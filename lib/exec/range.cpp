@@ -1,0 +1,150 @@
+// Deciding whether a range is worth sharing, and leading it when it is.
+#include "exec/range.hpp"
+
+#include "exec/board.hpp"
+#include "exec/call.hpp"
+#include "exec/helpers.hpp"
+#include "exec/history.hpp"
+#include "os/clock.hpp"
+#include "os/float_mode.hpp"
+#include "support/user_code.hpp"
+
+namespace cpudev::exec {
+namespace {
+
+enum class Leader : bool { works, stays_out };
+
+Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
+                       Leader leader) noexcept {
+  if (leader == Leader::stays_out) {
+    if (Outcome moved = context.placement.enter(context.team); moved.failed()) {
+      return {std::move(moved)};
+    }
+  }
+  Lane lane;
+  Job job(&lane);
+  plan.width = 1;
+  job.open(context, range, plan, 0);
+  return job.finish(context.placement);
+}
+
+[[gnu::noinline]] Job::Result lead(const Context &context, const Range &range, Plan plan,
+                                   Leader leader) noexcept {
+  const std::uint32_t threads = thread_budget();
+  plan.width = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+      {context.team.threads, threads,
+       std::max<std::uint64_t>(plan.expected_ns / tuning::least_share, 2)}));
+  // A helper that stayed out could be the only one, and would then wait for itself.
+  const bool can_share =
+      leader == Leader::works ? plan.width > 1 : helpers_exist() && own_seat() == 0;
+  if (!can_share) {
+    return lead_alone(context, range, plan, leader);
+  }
+  const Posting posting(threads);
+  if (!posting) {
+    return lead_alone(context, range, plan, leader);
+  }
+  Job &job = posting.job();
+  job.open(context, range, plan,
+           leader == Leader::works ? std::optional(own_seat()) : std::nullopt);
+  posting.announce(job.width() - (leader == Leader::works ? 1 : 0), context.beacon);
+  call_for_help(context.team.spin_ns);
+  if (context.beacon != nullptr) {
+    context.beacon->nudge();
+  }
+  return job.finish(context.placement);
+}
+
+Outcome run_whole(const Range &range) noexcept {
+  const os::FloatModeScope float_mode(range.flush_to_zero);
+  const UserCallScope user_call;
+  Outcome outcome;
+  call(range.fn, range.user, range.name, 0, range.count, outcome);
+  return outcome;
+}
+
+/// Small enough that a wrong guess costs a quarter of the ideal time at most.
+std::uint64_t first_slice(const Range &range, std::uint32_t threads) noexcept {
+  const std::uint64_t items =
+      std::max<std::uint64_t>(range.count >> (std::bit_width(threads - 1) + 2), 1);
+  if (range.grain > 1) {
+    return std::max(items - items % range.grain, range.grain);
+  }
+  return std::bit_floor(items);
+}
+
+/// Runs a range that was short last time on this thread, unless a first slice shows otherwise.
+Outcome run_expecting_little(const Context &context, const Range &range,
+                             const History &history) noexcept {
+  const os::FloatModeScope float_mode(range.flush_to_zero);
+  const UserCallScope user_call;
+  const std::uint64_t slice = first_slice(range, context.team.threads);
+  Outcome outcome;
+  const std::uint64_t started = os::rough_ns();
+  if (!call(range.fn, range.user, range.name, 0, slice, outcome)) {
+    return outcome;
+  }
+  if (const std::uint64_t slice_ns = os::rough_ns() - started; slice_ns > tuning::telling_slice)
+      [[unlikely]] {
+    const std::uint64_t rest_ns = std::min<std::uint64_t>(slice_ns, INT32_MAX) *
+                                  std::min<std::uint64_t>((range.count - 1) / slice, INT32_MAX);
+    if (rest_ns >= tuning::worth_waking) {
+      Job::Result result = lead(context, range, {slice, rest_ns}, Leader::works);
+      history.record(slice_ns + result.busy_ns);
+      return std::move(result.outcome);
+    }
+  }
+  if (call(range.fn, range.user, range.name, slice, range.count, outcome)) {
+    history.record(os::rough_ns() - started);
+  }
+  return outcome;
+}
+
+/// Whether this thread's launches, each too short to wake a helper for, come so thick that together
+/// they are worth it.
+bool is_in_burst(std::uint64_t expected_ns, std::uint32_t spin_ns) noexcept {
+  struct Burst {
+    std::uint64_t expected_end;
+    std::uint64_t work_ns;
+  };
+  constinit static thread_local Burst burst{};
+  const std::uint64_t now = os::rough_ns();
+  const bool continues = now < burst.expected_end + spin_ns;
+  burst = {now + expected_ns, (continues ? burst.work_ns : 0) + expected_ns};
+  return spin_ns != 0 && burst.work_ns >= 2 * tuning::worth_waking;
+}
+
+bool is_worth_sharing(std::uint64_t expected_ns, const Team &team) noexcept {
+  if (expected_ns < tuning::worth_sharing) {
+    return false;
+  }
+  return expected_ns >= tuning::worth_waking ||
+         (team.threads > 1 && (helpers_are_awake() || is_in_burst(expected_ns, team.spin_ns)));
+}
+
+} // namespace
+
+Outcome run(const Context &context, const Range &range) noexcept {
+  if (range.count == 0) {
+    return {};
+  }
+  const Leader leader =
+      context.placement.try_enter(context.team) ? Leader::works : Leader::stays_out;
+  const bool nothing_to_decide =
+      range.count <= std::max<std::uint64_t>(range.grain, 1) ||
+      (context.team.threads == 1 && context.cancelled == &never_cancelled);
+  if (leader == Leader::works && nothing_to_decide) {
+    return run_whole(range);
+  }
+  const History history(range);
+  if (leader == Leader::works && !is_worth_sharing(history.expected_ns(), context.team)) {
+    return run_expecting_little(context, range, history);
+  }
+  Job::Result result = lead(context, range, {0, history.expected_ns()}, leader);
+  if (!result.outcome.failed() && !is_set(context.cancelled)) {
+    history.record(result.busy_ns);
+  }
+  return std::move(result.outcome);
+}
+
+} // namespace cpudev::exec

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "exec/beacon.hpp"
+#include "exec/placement.hpp"
+
+#include <cpudev/parallel_for.h>
+
+namespace cpudev::exec {
+
+/// A loop to spread over cores.
+struct Range {
+  cpudev_range_fn fn = nullptr;
+  void *user = nullptr;
+  std::uint64_t count = 0;
+  /// Calls start on multiples of this. Zero leaves the choice to the scheduler.
+  std::uint64_t grain = 0;
+  /// Loops with the same identity and a similar count are expected to take a similar time.
+  std::uint64_t identity = reinterpret_cast<std::uintptr_t>(fn);
+  /// For a failure's message: the kernel's name, or null for a plain function.
+  const char *name = nullptr;
+  bool flush_to_zero = false;
+};
+
+inline constexpr std::uint32_t never_cancelled = 0;
+
+/// On whose behalf a thread runs loops.
+struct Context {
+  const Team &team;
+  Placement &placement;
+  /// Nonzero once the work is cancelled. Kernels read it too, so it is no std::atomic.
+  const std::uint32_t *cancelled = &never_cancelled;
+  /// Names the work to waiters that want to help with it; see help_with().
+  Beacon *beacon = nullptr;
+};
+
+inline bool is_set(const std::uint32_t *flag) noexcept {
+  return __atomic_load_n(flag, __ATOMIC_RELAXED) != 0;
+}
+
+/// Covers the range exactly once, on the calling thread and as many more as it is worth. Returns
+/// when no call is running. After a cancellation it succeeds without having covered everything.
+Outcome run(const Context &context, const Range &range) noexcept;
+
+} // namespace cpudev::exec

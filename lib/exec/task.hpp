@@ -1,0 +1,56 @@
+// Commands that are ready to run, until a waiter or a helper takes them.
+#pragma once
+
+#include "exec/placement.hpp"
+
+#include <array>
+#include <atomic>
+
+namespace cpudev::exec {
+
+struct TaskList;
+
+struct Task {
+  /// Runs the task for a thread that took it from a list. Returns how long that thread should then
+  /// spin for more.
+  using Run = std::uint32_t (*)(Task &, Placement &) noexcept;
+
+  explicit Task(Run function) noexcept : run(function) {}
+
+  Run run;
+  /// Null unless the task is listed. The rest is guarded by this list's lock.
+  std::atomic<TaskList *> list{nullptr};
+  Task *previous = nullptr;
+  Task *next = nullptr;
+  std::uint64_t ticket = 0;
+};
+
+/// Threads are dealt out over this many lists, so that they seldom share a lock.
+inline constexpr std::uint32_t task_list_count = 64;
+
+/// Lists a task. To have a helper come for it, use post().
+void list_task(Task &task) noexcept;
+
+/// Takes a task off its list, to run it. False if it is not listed.
+bool claim(Task &task) noexcept;
+
+bool tasks_are_listed() noexcept;
+
+/// For a forked child, in which the parent's tasks must not run.
+void forget_tasks() noexcept;
+
+/// One thread's view of the lists.
+class TaskWatch {
+public:
+  /// Notes the tasks now listed. Returns whether any was listed since the last look.
+  bool look() noexcept;
+
+  /// Takes a task that was there at the last look.
+  Task *take() noexcept;
+
+private:
+  std::array<std::uint64_t, task_list_count> seen_{};
+  std::uint32_t turn_ = 0;
+};
+
+} // namespace cpudev::exec

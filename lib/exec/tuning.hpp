@@ -1,0 +1,44 @@
+// The scheduler's constants. Times are in nanoseconds.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cpudev::exec::tuning {
+
+/// Apart by this much, two variables are not fetched together: x86 cores load lines in pairs.
+inline constexpr std::size_t line_size = 128;
+
+/// Work shorter than this never leaves its thread. Lower, and moving cache lines costs more than
+/// the work; higher, and a spinning helper goes unused.
+inline constexpr std::uint64_t worth_sharing = 1'500;
+
+/// The least work for each thread of a launch. It keeps short launches narrow on wide machines.
+inline constexpr std::uint64_t least_share = 750;
+
+/// Work this long wakes a sleeping helper, as does a burst of shorter launches that adds up to it.
+/// Lower, and the caller pays a system call for a helper that comes too late.
+inline constexpr std::uint64_t worth_waking = 40'000;
+
+/// A first slice shorter than this says nothing: one cache miss would look like a long launch.
+inline constexpr std::uint64_t telling_slice = 500;
+
+/// How long a chunk should run. Lower, and claiming shows; higher, and cancellation is slow and
+/// sudden heavy items cannot be stolen.
+inline constexpr std::uint64_t chunk_time = 32'000;
+
+/// The end of a lane is taken whole when it is this short, rather than halved again.
+inline constexpr std::uint64_t last_chunk_time = 4'000;
+
+/// How often a helper looks at ready commands. It takes only one that it has seen before, so that
+/// a thread which submits and then waits runs the command itself, from its own cache.
+inline constexpr std::uint64_t look_interval = 3'000;
+
+/// How long a helper sleeps between looks while waiters run every command themselves. It bounds
+/// the delay of a command that nobody waits for, and saves each submission a wake-up.
+inline constexpr std::uint64_t nap_time = 100'000;
+
+/// How long a caller outside a sub-device's CPUs waits for a helper before it moves there itself.
+inline constexpr std::uint64_t patience = 20'000'000;
+
+} // namespace cpudev::exec::tuning
