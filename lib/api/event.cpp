@@ -1,0 +1,78 @@
+#include "queue/event.hpp"
+#include "api/boundary.hpp"
+#include "queue/queue.hpp"
+#include "queue/wait.hpp"
+
+using namespace cpudev;
+using queue::Command;
+using queue::resolve_live_event;
+
+cpudev_status cpudev_event_retain(cpudev_event event) {
+  return api::guard([&] { retain_handle<Command>(event.id); });
+}
+
+cpudev_status cpudev_event_release(cpudev_event event) {
+  return api::guard([&] { release_handle<Command>(event.id); });
+}
+
+cpudev_status cpudev_event_wait(cpudev_event event) {
+  return api::guard([&] {
+    const Ref<Command> command = resolve_live_event(event.id);
+    queue::require_may_wait();
+    return queue::wait(*command);
+  });
+}
+
+cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t timeout_ns) {
+  return api::guard([&] {
+    const Ref<Command> command = resolve_live_event(event.id);
+    if (timeout_ns != 0) {
+      queue::require_may_wait();
+    }
+    return queue::wait_for(*command, timeout_ns);
+  });
+}
+
+uint32_t cpudev_may_wait(void) { return current_user_call.active ? 0 : 1; }
+
+cpudev_status cpudev_event_poll(cpudev_event event, cpudev_event_state *state) {
+  return api::guard([&] {
+    const Ref<Command> command = resolve_live_event(event.id);
+    api::require(state, "state");
+    *state = queue::state_of(*command);
+  });
+}
+
+cpudev_status cpudev_event_get_times(cpudev_event event, cpudev_event_times *times) {
+  return api::guard([&] {
+    const Ref<Command> command = resolve_live_event(event.id);
+    api::require(times, "times");
+    *times = queue::times_of(*command);
+  });
+}
+
+cpudev_status cpudev_event_cancel(cpudev_event event) {
+  return api::guard([&] { queue::cancel(*resolve_live_event(event.id)); });
+}
+
+cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_event_fn fn, void *user,
+                                       cpudev_destructor_fn destroy) {
+  return api::guard([&] {
+    UserData data(user, destroy);
+    const Ref<Command> command = resolve_live_event(event.id);
+    api::require(fn, "fn");
+    queue::add_callback(*command, fn, std::move(data));
+  });
+}
+
+cpudev_status cpudev_user_event_create(cpudev_event *event) {
+  return api::guard([&] {
+    api::require(event, "event");
+    event->id = publish(queue::make_user_event());
+  });
+}
+
+cpudev_status cpudev_user_event_signal(cpudev_event event, cpudev_status status,
+                                       const char *message) {
+  return api::guard([&] { queue::signal(*resolve_live_event(event.id), status, message); });
+}

@@ -1,0 +1,40 @@
+#include "api/submit.hpp"
+#include "device/device.hpp"
+
+using namespace cpudev;
+
+namespace {
+
+UserData take_keep_alive(const cpudev_launch *launch) noexcept {
+  return api::has_known_fields(launch) ? UserData(launch->keep_alive, launch->destroy) : UserData();
+}
+
+const cpudev_launch &read_launch(const cpudev_launch *given) {
+  const cpudev_launch &launch = api::read_struct(given, "launch");
+  api::require_known_flags(launch.flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO, "launch->flags");
+  api::require_known_flags(launch.reserved, 0, "launch->reserved");
+  return launch;
+}
+
+} // namespace
+
+cpudev_status cpudev_device_launch(cpudev_device device, const cpudev_launch *launch) {
+  return api::guard([&] {
+    UserData keep_alive = take_keep_alive(launch);
+    return device::with_device(device.id, [&](const device::Device &resolved) {
+      const program::Launch checked(read_launch(launch), std::move(keep_alive), resolved.team());
+      exec::Placement placement;
+      return checked.run({resolved.team(), placement});
+    });
+  });
+}
+
+cpudev_status cpudev_queue_launch(cpudev_queue queue, const cpudev_launch *launch,
+                                  uint32_t wait_count, const cpudev_event *wait_list,
+                                  cpudev_event *event) {
+  UserData keep_alive = take_keep_alive(launch);
+  return api::submit(queue, wait_count, wait_list, event, [&](const exec::Team &team) {
+    return queue::Work(std::in_place_type<program::Launch>, read_launch(launch),
+                       std::move(keep_alive), team);
+  });
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "api/boundary.hpp"
+#include "queue/queue.hpp"
+
+namespace cpudev::api {
+
+/// The three parameters that end every submitting call, checked.
+inline queue::Submission read_submission(std::uint32_t wait_count, const cpudev_event *wait_list,
+                                         cpudev_event *event) {
+  if (wait_count != 0) {
+    require(wait_list, "wait_list");
+    limits::wait_list.check(wait_count);
+  }
+  return {{wait_list, wait_count}, event};
+}
+
+/// The body of a submitting call. `make_work` gets the queue's team, checks the call's own
+/// parameters and returns the queue::Work.
+template <class MakeWork>
+cpudev_status submit(cpudev_queue queue, std::uint32_t wait_count, const cpudev_event *wait_list,
+                     cpudev_event *event, MakeWork make_work,
+                     queue::Ordering ordering = {}) noexcept {
+  return guard([&] {
+    Ref<queue::Queue> resolved = resolve<queue::Queue>(queue.id);
+    const exec::Team &team = resolved->team();
+    queue::Submission submission = read_submission(wait_count, wait_list, event);
+    submission.ordering = ordering;
+    queue::Queue::submit(std::move(resolved), submission,
+                         [&]() -> queue::Work { return make_work(team); });
+  });
+}
+
+} // namespace cpudev::api

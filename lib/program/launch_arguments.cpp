@@ -1,0 +1,106 @@
+#include "program/launch_arguments.hpp"
+
+#include <cstring>
+
+namespace cpudev::program {
+namespace {
+
+template <class... Parts> [[noreturn]] void reject(const Kernel &kernel, const Parts &...parts) {
+  fail(CPUDEV_ERROR_INVALID_ARGUMENTS, "kernel '", kernel.name, "' ", parts...);
+}
+
+/// Nearly every argument has 4 or 8 bytes, and a call of memcpy costs more than such a copy.
+void copy_value(std::byte *to, const void *from, std::size_t size) noexcept {
+  if (size == 8) {
+    std::memcpy(to, from, 8);
+  } else if (size == 4) {
+    std::memcpy(to, from, 4);
+  } else {
+    std::memcpy(to, from, size);
+  }
+}
+
+} // namespace
+
+Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
+  limits::local_memory.check(launch.local_memory_size);
+  limits::local_memory.check(kernel.local_memory_size + launch.local_memory_size);
+  fixed_local_size_ =
+      static_cast<std::uint32_t>(kernel.local_memory_size + launch.local_memory_size);
+  total_local_size_ = fixed_local_size_;
+
+  std::byte *block = small_.bytes;
+  if (kernel.argument_size > sizeof small_) [[unlikely]] {
+    large_ =
+        std::make_unique_for_overwrite<Block[]>((kernel.argument_size - 1) / sizeof(Block) + 1);
+    block = reinterpret_cast<std::byte *>(large_.get());
+  }
+  if (launch.packed_arguments != nullptr || launch.packed_size != 0) {
+    copy_packed(launch, kernel, block);
+  } else {
+    copy_each(launch, kernel, block);
+  }
+}
+
+void Arguments::copy_each(const cpudev_launch &launch, const Kernel &kernel, std::byte *block) {
+  if (launch.argument_count != 0 && launch.arguments == nullptr) {
+    fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "arguments is NULL, but argument_count is ",
+         launch.argument_count);
+  }
+  if (launch.argument_count != kernel.parameters.size()) {
+    reject(kernel, "takes ", kernel.parameters.size(), " arguments, and was given ",
+           launch.argument_count);
+  }
+  const cpudev_argument *argument = launch.arguments;
+  for (const Parameter &parameter : kernel.parameters) {
+    const auto [value, size] = *argument++;
+    if (parameter.is_local) {
+      if (value != nullptr) {
+        reject(kernel, "takes an amount of local memory for '", parameter.name,
+               "', so its value must be NULL");
+      }
+      place_local(size, block + parameter.offset);
+    } else if (value == nullptr) {
+      reject(kernel, "takes a value for '", parameter.name, "', and was given NULL");
+    } else if (size != parameter.size) {
+      reject(kernel, "takes ", parameter.size, " bytes for '", parameter.name, "', and was given ",
+             size);
+    } else {
+      copy_value(block + parameter.offset, value, size);
+    }
+  }
+}
+
+void Arguments::copy_packed(const cpudev_launch &launch, const Kernel &kernel, std::byte *block) {
+  if (launch.packed_arguments == nullptr) {
+    fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "packed_arguments is NULL, but packed_size is ",
+         launch.packed_size);
+  }
+  if (launch.argument_count != 0) {
+    reject(kernel, "was given both arguments and packed_arguments");
+  }
+  if (launch.packed_size != kernel.argument_size) {
+    reject(kernel, "takes ", kernel.argument_size, " bytes of packed arguments, and was given ",
+           launch.packed_size);
+  }
+  std::memcpy(block, launch.packed_arguments, launch.packed_size);
+  for (const Parameter &parameter : kernel.parameters) {
+    if (parameter.is_local) {
+      std::uint64_t size = 0;
+      std::memcpy(&size, block + parameter.offset, sizeof size);
+      place_local(size, block + parameter.offset);
+    }
+  }
+}
+
+/// Reserves local memory for one argument, and tells the kernel where through its slot.
+void Arguments::place_local(std::uint64_t size, std::byte *slot) {
+  constexpr std::uint64_t mask = CPUDEV_LOCAL_ALIGNMENT - 1;
+  const std::uint64_t offset = (total_local_size_ + mask) & ~mask;
+  limits::local_memory.check(size);
+  limits::local_memory.check(offset + size);
+  total_local_size_ = static_cast<std::uint32_t>(offset + size);
+  std::memcpy(slot, &offset, sizeof offset);
+}
+
+} // namespace cpudev::program

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "program/kernel.hpp"
+
+#include <cpudev/launch.h>
+
+#include <memory>
+
+namespace cpudev::program {
+
+/// A launch's own copy of its arguments, checked and laid out as the kernel declares, and the
+/// layout of its local memory.
+class Arguments {
+public:
+  Arguments(const cpudev_launch &launch, const Kernel &kernel);
+
+  const std::byte *data() const noexcept { return large_ ? large_[0].bytes : small_.bytes; }
+
+  /// Local memory that no argument accounts for, and all of it.
+  std::uint32_t fixed_local_size() const noexcept { return fixed_local_size_; }
+  std::uint32_t total_local_size() const noexcept { return total_local_size_; }
+
+private:
+  static constexpr std::size_t alignment = 64;
+
+  void copy_each(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
+  void copy_packed(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
+  void place_local(std::uint64_t size, std::byte *slot);
+
+  struct alignas(alignment) Block {
+    std::byte bytes[2 * alignment];
+  };
+
+  std::unique_ptr<Block[]> large_;
+  std::uint32_t fixed_local_size_ = 0;
+  std::uint32_t total_local_size_ = 0;
+  Block small_;
+};
+
+} // namespace cpudev::program

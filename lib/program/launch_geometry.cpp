@@ -1,0 +1,91 @@
+#include "program/launch_geometry.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+namespace cpudev::program {
+namespace {
+
+using Axes = Geometry::Axes;
+
+std::string describe(const Axes &axes) { return concat(axes[0], " x ", axes[1], " x ", axes[2]); }
+
+/// Empty if it does not fit in 64 bits.
+std::optional<std::uint64_t> volume(const Axes &axes) noexcept {
+  std::uint64_t product = 0;
+  if (axes[2] != 0 && (__builtin_mul_overflow(axes[0], axes[1], &product) ||
+                       __builtin_mul_overflow(product, axes[2], &product))) {
+    return std::nullopt;
+  }
+  return product;
+}
+
+/// Groups long enough on axis 0 for vector loops, yet many enough to balance over the threads.
+Axes choose_group(const Axes &global_size, std::uint64_t items, std::uint32_t threads) noexcept {
+  constexpr std::uint64_t vector_friendly = 64;
+  constexpr std::uint64_t largest = 1024;
+  const std::uint64_t share = items >> std::bit_width(threads - 1);
+  std::uint64_t room =
+      std::clamp(share / 64, std::clamp<std::uint64_t>(share / 4, 1, vector_friendly), largest);
+  Axes group{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    group[axis] = std::clamp<std::uint64_t>(global_size[axis], 1, std::bit_floor(room));
+    room = std::bit_floor(room) >> std::bit_width(group[axis] - 1);
+  }
+  return group;
+}
+
+void check_group(const Axes &group, const Kernel &kernel) {
+  if (std::ranges::find(group, 0) != group.end()) {
+    fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "local_size is ", describe(group),
+         "; give every axis a size, or none");
+  }
+  if (kernel.required_group_size[0] != 0 && group != kernel.required_group_size) {
+    fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "kernel '", kernel.name, "' requires groups of ",
+         describe(kernel.required_group_size), ", and this launch has ", describe(group));
+  }
+  limits::group_size.check(volume(group).value_or(UINT64_MAX));
+}
+
+} // namespace
+
+Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint32_t threads)
+    : rank(std::max(launch.rank, 1U)) {
+  if (rank > 3) {
+    fail(CPUDEV_ERROR_INVALID_RANGE, "the rank is ", rank, "; it must be 1, 2 or 3");
+  }
+  Axes group{1, 1, 1};
+  bool is_group_given = false;
+  for (std::uint32_t axis = 0; axis < rank; ++axis) {
+    global_offset[axis] = launch.global_offset[axis];
+    global_size[axis] = launch.global_size[axis];
+    group[axis] = launch.local_size[axis];
+    is_group_given |= group[axis] != 0;
+    if (global_size[axis] > UINT64_MAX - global_offset[axis]) {
+      fail(CPUDEV_ERROR_INVALID_RANGE, "on axis ", axis, ", offset ", global_offset[axis],
+           " plus size ", global_size[axis], " overflows 64 bits");
+    }
+  }
+  const auto items = volume(global_size);
+  if (!items) {
+    fail(CPUDEV_ERROR_INVALID_RANGE, describe(global_size), " work-items overflow 64 bits");
+  }
+
+  if (is_group_given) {
+    check_group(group, kernel);
+  } else if (kernel.required_group_size[0] != 0) {
+    std::copy_n(kernel.required_group_size.begin(), rank, group.begin());
+    check_group(group, kernel);
+  } else {
+    group = choose_group(global_size, *items, threads);
+  }
+
+  for (std::uint32_t axis = 0; axis < rank; ++axis) {
+    local_size[axis] = static_cast<std::uint32_t>(group[axis]);
+    group_count[axis] =
+        global_size[axis] / group[axis] + (global_size[axis] % group[axis] != 0 ? 1 : 0);
+  }
+}
+
+} // namespace cpudev::program

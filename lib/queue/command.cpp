@@ -1,0 +1,231 @@
+#include "queue/command.hpp"
+
+#include "exec/helpers.hpp"
+#include "os/clock.hpp"
+#include "queue/event.hpp"
+#include "queue/queue.hpp"
+
+namespace cpudev::queue {
+namespace {
+
+/// Marks a list that takes no more entries.
+template <class Node> Node *closed() noexcept {
+  alignas(Node) static constinit std::byte sentinel{};
+  return reinterpret_cast<Node *>(&sentinel);
+}
+
+/// Returns false if the list is closed.
+template <class Node> bool push(std::atomic<Node *> &list, Node &node, Node *Node::*next) noexcept {
+  Node *first = list.load(std::memory_order_acquire);
+  do {
+    if (first == closed<Node>()) {
+      return false;
+    }
+    node.*next = first;
+  } while (!list.compare_exchange_weak(first, &node, std::memory_order_acq_rel,
+                                       std::memory_order_acquire));
+  return true;
+}
+
+/// Closes a list, and returns its entries oldest first.
+template <class Node> Node *close(std::atomic<Node *> &list, Node *Node::*next) noexcept {
+  Node *oldest = nullptr;
+  for (Node *node = list.exchange(closed<Node>(), std::memory_order_acq_rel); node != nullptr;) {
+    oldest = std::exchange(node, std::exchange(node->*next, oldest));
+  }
+  return oldest;
+}
+
+[[gnu::cold]] void pass_failure(const Outcome &failure, const Edge &edge) noexcept {
+  Command &successor = *edge.successor;
+  if (edge.link == Link::order || successor.is_decided.exchange(true)) {
+    return;
+  }
+  // Down a long chain, the message keeps naming the first cause and does not grow.
+  const bool keep = edge.link == Link::replay || failure.status() == CPUDEV_ERROR_DEPENDENCY_FAILED;
+  successor.outcome =
+      keep ? failure
+           : Outcome::failure(CPUDEV_ERROR_DEPENDENCY_FAILED,
+                              "a command that this one waited for failed: ", failure.message());
+}
+
+/// Returns whether the predecessor has still to complete.
+bool attach(Edge &edge) noexcept {
+  const Ref<Command> predecessor = std::move(edge.pinned);
+  if (predecessor->epoch == os::process_epoch() &&
+      push(predecessor->successors, edge, &Edge::next_successor)) {
+    return true;
+  }
+  if (const Outcome result = predecessor->result(); result.failed()) {
+    pass_failure(result, edge);
+  }
+  return false;
+}
+
+/// Moves a command to a later state. The end of a replay is there already: its parts moved it.
+void advance(Command &command, cpudev_event_state state,
+             std::uint64_t cpudev_event_times::*time) noexcept {
+  if (command.state.load(std::memory_order_relaxed) < state) {
+    if (command.is_profiled) {
+      command.times.*time = os::now_ns();
+    }
+    command.state.store(state, std::memory_order_relaxed);
+  }
+}
+
+/// Returns whether that made the command ready.
+bool unblock(Command &command, std::uint32_t count) noexcept {
+  tsan::release(&command.blockers);
+  if (command.blockers.fetch_sub(count, std::memory_order_acq_rel) != count) {
+    return false;
+  }
+  tsan::acquire(&command.blockers);
+  advance(command.replay != nullptr ? *command.replay : command, CPUDEV_EVENT_SUBMITTED,
+          &cpudev_event_times::submitted);
+  return true;
+}
+
+/// Runs the work unless the command has failed already, and leaves the result in it.
+void perform(Command &command, exec::Placement &placement) noexcept {
+  Command &event = command.replay != nullptr ? *command.replay : command;
+  advance(event, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started);
+  if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
+    command.outcome =
+        run(command.work, {event.queue->team(), placement, &event.cancelled, &command.beacon});
+  }
+  if (command.is_profiled) {
+    command.times.ended = os::now_ns();
+  }
+  if (!command.outcome.failed() && exec::is_set(&event.cancelled)) [[unlikely]] {
+    command.outcome = cancellation();
+  }
+  command.work.emplace<Nothing>();
+}
+
+void call(const Callback &callback, const Outcome &result) noexcept {
+  notify_user(callback.fn, callback.user.get(), result.status(), result.message());
+}
+
+} // namespace
+
+Command::Command() noexcept : Task(run_task) {}
+
+Command::~Command() {
+  // One by one: a wait list can be longer than the stack is deep.
+  for (Ref<Edge> edge = std::move(first_edge.next_predecessor); edge;) {
+    edge = std::move(edge->next_predecessor);
+  }
+}
+
+void Command::follow(Ref<Command> &&predecessor, Link link) {
+  Edge *edge = &first_edge;
+  if (first_edge.successor != nullptr) {
+    Ref<Edge> added = Ref<Edge>::make();
+    edge = added.get();
+    edge->next_predecessor = std::exchange(first_edge.next_predecessor, std::move(added));
+  }
+  edge->successor = this;
+  edge->predecessor = weak_ref(*predecessor);
+  edge->pinned = std::move(predecessor);
+  edge->link = link;
+  blockers.store(blockers.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+}
+
+Outcome Command::result() const noexcept {
+  if (!is_complete()) {
+    return lost_to_fork();
+  }
+  tsan::acquire(&state);
+  return outcome;
+}
+
+void Command::on_last_handle() noexcept {
+  if (role == Role::user_event && !is_complete()) {
+    try_signal(*this, Outcome::failure(CPUDEV_ERROR_CANCELLED,
+                                       "a user event was released without being signalled"));
+  }
+}
+
+void start(Ref<Command> owner) noexcept {
+  Command &command = *owner.leak();
+  tsan::release(&command.blockers);
+  std::uint32_t cleared = 1;
+  for (Edge *edge = &command.first_edge; edge != nullptr && edge->successor != nullptr;
+       edge = edge->next_predecessor.get()) {
+    cleared += attach(*edge) ? 0 : 1;
+  }
+  if (!unblock(command, cleared)) {
+    return;
+  }
+  if (std::holds_alternative<Nothing>(command.work)) {
+    exec::Placement placement;
+    execute(command, placement, {});
+  } else {
+    exec::post(command);
+  }
+}
+
+Command *execute(Command &command, exec::Placement &placement, Continuation continuation) noexcept {
+  perform(command, placement);
+  return complete(command, continuation);
+}
+
+Command *complete(Command &command, Continuation continuation) noexcept {
+  const Ref<Command> in_flight = Ref<Command>::adopt(&command);
+  const Outcome &result = command.outcome;
+  if (const Ref<Queue> queue = std::move(command.queue); queue && result.failed()) {
+    queue->note_failure(result);
+  }
+  tsan::release(&command.state);
+  command.state.store(CPUDEV_EVENT_COMPLETE, std::memory_order_release);
+
+  for (Callback *next = close(command.callbacks, &Callback::next); next != nullptr;) {
+    tsan::acquire(&command.callbacks);
+    const std::unique_ptr<Callback> callback(std::exchange(next, next->next));
+    call(*callback, result);
+  }
+  command.beacon.finish();
+
+  Command *kept = nullptr;
+  for (Edge *next = close(command.successors, &Edge::next_successor); next != nullptr;) {
+    // The edge may be gone as soon as its owner is unblocked.
+    const Edge &edge = *std::exchange(next, next->next_successor);
+    Command &successor = *edge.successor;
+    if (result.failed()) {
+      pass_failure(result, edge);
+    }
+    if (!unblock(successor, 1)) {
+      continue;
+    }
+    if (kept == nullptr && (continuation.any || continuation.only == weak_ref(successor))) {
+      kept = &successor;
+    } else {
+      exec::post(successor);
+    }
+  }
+  return kept;
+}
+
+void add_callback(Command &command, cpudev_event_fn fn, UserData user) {
+  auto callback = std::make_unique<Callback>(Callback{fn, std::move(user)});
+  tsan::release(&command.callbacks);
+  if (!command.has_result() && push(command.callbacks, *callback, &Callback::next)) {
+    std::ignore = callback.release();
+  } else {
+    call(*callback, command.result());
+  }
+}
+
+std::uint32_t Command::run_task(exec::Task &task, exec::Placement &placement) noexcept {
+  // A chain goes on from command to command, but now and then lets other queues have a turn.
+  constexpr std::uint32_t commands_per_turn = 16;
+  auto *command = static_cast<Command *>(&task);
+  const std::uint32_t spin_ns = command->spin_ns;
+  for (std::uint32_t count = 1; command != nullptr; ++count) {
+    const bool gives_way = count % commands_per_turn == 0 && exec::tasks_are_listed();
+    command = execute(*command, placement, {.any = !gives_way});
+  }
+  return spin_ns;
+}
+
+} // namespace cpudev::queue

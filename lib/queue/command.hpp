@@ -1,0 +1,141 @@
+#pragma once
+
+#include "exec/task.hpp"
+#include "os/fork.hpp"
+#include "queue/work.hpp"
+
+#include <cpudev/event.h>
+
+namespace cpudev::queue {
+
+struct Command;
+class Queue;
+
+/// What a command learns from the failure of one that it follows.
+enum class Link : std::uint8_t {
+  /// Nothing: it only comes later.
+  order,
+  /// It fails too, with CPUDEV_ERROR_DEPENDENCY_FAILED.
+  wait_list,
+  /// It fails with the same status, since both are parts of one replay.
+  replay,
+};
+
+/// Says that one command follows another. It belongs to the later one.
+struct Edge {
+  Command *successor = nullptr;
+  /// In the predecessor's list.
+  Edge *next_successor = nullptr;
+  /// In the successor's list, which waiters walk to find what they may run.
+  Ref<Edge> next_predecessor;
+  /// Weak, or each command of a queue would keep all before it alive.
+  WeakRef<Command> predecessor;
+  /// Keeps the predecessor's result until the edge is attached.
+  Ref<Command> pinned;
+  Link link = Link::order;
+};
+
+struct Callback {
+  cpudev_event_fn fn;
+  UserData user;
+  Callback *next = nullptr;
+};
+
+/// A command, which is also its event. It holds a reference to itself from start() until it has
+/// completed.
+struct Command : exec::Task {
+  static constexpr Kind kind = Kind::event;
+
+  enum class Role : std::uint8_t {
+    ordinary,
+    user_event,
+    /// Stands for a command recorded into a graph, and never runs.
+    recorded,
+  };
+
+  /// `make_work` returns the Work, so that it is built in place.
+  template <class MakeWork>
+  explicit Command(MakeWork &&make_work) : Task(run_task), work(make_work()) {}
+  Command() noexcept;
+  Command(const Command &) = delete;
+  Command &operator=(const Command &) = delete;
+  ~Command();
+
+  /// Makes this command follow another. Call it before start(). If it throws, it has taken nothing.
+  void follow(Ref<Command> &&predecessor, Link link);
+
+  bool is_complete() const noexcept {
+    return state.load(std::memory_order_acquire) == CPUDEV_EVENT_COMPLETE;
+  }
+
+  /// It was in flight in the process that this one was forked from, and will never complete here.
+  bool is_lost_to_fork() const noexcept {
+    return epoch != os::process_epoch() && !beacon.is_over();
+  }
+
+  /// Whether the command's result is known. Its callbacks may still be running.
+  bool has_result() const noexcept { return is_complete() || is_lost_to_fork(); }
+  Outcome result() const noexcept;
+
+  void on_last_handle() noexcept;
+
+  /// Over once the callbacks have run too.
+  exec::Beacon beacon;
+  std::atomic<cpudev_event_state> state{CPUDEV_EVENT_QUEUED};
+  /// Predecessors that have not completed, plus one until start() has attached them all.
+  std::atomic<std::uint32_t> blockers{1};
+  std::uint32_t cancelled = 0;
+  const std::uint32_t epoch = os::process_epoch();
+  /// How long a thread that waits for this command, or has just run it, spins.
+  std::uint32_t spin_ns = 0;
+  Role role = Role::ordinary;
+  bool is_profiled = false;
+  /// Won by the one thread that may write `outcome` before the command runs.
+  std::atomic<bool> is_decided{false};
+  /// More than one command may follow this one.
+  std::atomic<bool> is_fork_point{false};
+
+  // Both lists are newest first, and are closed with a sentinel on completion.
+  std::atomic<Edge *> successors{nullptr};
+  std::atomic<Callback *> callbacks{nullptr};
+
+  /// Until completion. Empty for a user event and for the inner parts of a replay.
+  Ref<Queue> queue;
+  /// For an inner part of a replay, the command that ends it and is its event.
+  Command *replay = nullptr;
+  /// Unused if its successor is null.
+  Edge first_edge;
+  Outcome outcome;
+
+  cpudev_event_times times{};
+  /// For a recorded command, its place in the graph.
+  WeakRef<Graph> graph;
+  std::uint32_t node = 0;
+
+  Work work;
+
+private:
+  static std::uint32_t run_task(exec::Task &task, exec::Placement &placement) noexcept;
+};
+
+/// Puts a command in flight: it runs once all that it follows have completed.
+void start(Ref<Command> command) noexcept;
+
+/// Which of the commands that a completion makes ready the same thread goes on to. The others are
+/// posted.
+struct Continuation {
+  bool any = false;
+  WeakRef<Command> only{};
+};
+
+/// Runs a ready command that the caller has claimed, and completes it. Returns the command to go on
+/// with, claimed, or null.
+Command *execute(Command &command, exec::Placement &placement, Continuation continuation) noexcept;
+
+/// Gives a command in flight its result, calls its callbacks and frees its successors.
+Command *complete(Command &command, Continuation continuation) noexcept;
+
+/// Has a callback called on completion, or calls it now.
+void add_callback(Command &command, cpudev_event_fn fn, UserData user);
+
+} // namespace cpudev::queue

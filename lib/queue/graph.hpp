@@ -1,0 +1,108 @@
+#pragma once
+
+#include "os/mutex.hpp"
+#include "queue/command.hpp"
+
+#include <forward_list>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace cpudev::queue {
+
+/// How a command relates to the others of its queue.
+struct Ordering {
+  bool follows_all = false;
+  bool precedes_all = false;
+};
+
+/// Recorded commands that can only run one after another, so a replay runs them as one.
+struct Segment {
+  const exec::Team *team = nullptr;
+  std::vector<Work> works;
+  /// Earlier segments, by position.
+  std::vector<std::uint32_t> predecessors;
+  std::uint32_t successor_count = 0;
+};
+
+/// Recorded commands. Once finalized it never changes, so replays may overlap.
+class Graph {
+public:
+  static constexpr Kind kind = Kind::graph;
+
+  void finalize();
+
+  /// In an order in which they can run. Throws unless finalized.
+  std::span<const Segment> segments() const;
+
+private:
+  friend class Instance;
+  friend class Recorder;
+
+  struct Node {
+    const exec::Team *team;
+    std::vector<std::uint32_t> predecessors;
+    Work work;
+  };
+
+  /// Throws unless the graph still takes commands.
+  std::unique_lock<os::Mutex> lock_for_recording();
+
+  os::Mutex mutex_;
+  std::atomic<bool> is_finalized_{false};
+  bool is_torn_by_fork_ = false;
+  std::forward_list<exec::Team> teams_;
+  std::vector<Node> nodes_;
+  std::vector<Segment> segments_;
+  /// Room for the commands of the replay being built, under the lock.
+  std::vector<Ref<Command>> parts_;
+};
+
+/// One queue's way into a graph.
+class Recorder {
+public:
+  Recorder(Ref<Graph> graph, const exec::Team &team);
+
+  WeakRef<Graph> graph() const noexcept { return weak_ref(*graph_); }
+
+  /// Takes the work unless it throws. Returns the command's number in the graph.
+  std::uint32_t record(Work &work, std::span<const cpudev_event> wait_list, Ordering ordering);
+
+private:
+  Ref<Graph> graph_;
+  const exec::Team *team_;
+  // As in a queue, under the graph's lock.
+  std::optional<std::uint32_t> fence_;
+  std::vector<std::uint32_t> loose_ends_;
+};
+
+/// The commands of one replay: one for each segment, between a first and a last that do nothing.
+/// All come from the pool, so a steady stream of replays allocates nothing.
+class Instance {
+public:
+  explicit Instance(Graph &graph);
+
+  Command &first() const noexcept { return *first_; }
+  const Ref<Command> &last() const noexcept { return last_; }
+
+  /// Puts them all in flight.
+  void start() noexcept;
+
+private:
+  /// Empties the graph's room, and then unlocks it.
+  struct Room {
+    explicit Room(Graph &owner) noexcept;
+    Room(const Room &) = delete;
+    Room &operator=(const Room &) = delete;
+    ~Room();
+
+    Graph &graph;
+  };
+
+  std::optional<Room> room_;
+  Ref<Command> first_ = Ref<Command>::make();
+  Ref<Command> last_ = Ref<Command>::make();
+};
+
+} // namespace cpudev::queue

@@ -1,0 +1,191 @@
+#include "queue/queue.hpp"
+
+#include "exec/helpers.hpp"
+#include "queue/event.hpp"
+#include "queue/wait.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace cpudev::queue {
+namespace {
+
+bool is_pending(WeakRef<Command> weak) noexcept {
+  const Ref<Command> command = Ref<Command>::upgrade(weak);
+  return command && !command->beacon.is_over();
+}
+
+} // namespace
+
+Queue::Queue(const exec::Team &device_team, const cpudev_queue_options &options)
+    : team_(device_team.capped(options.max_threads, options.spin_us)),
+      is_out_of_order_((options.flags & CPUDEV_QUEUE_OUT_OF_ORDER) != 0),
+      is_profiled_((options.flags & CPUDEV_QUEUE_PROFILING) != 0) {
+  if (options.record_into.id != 0) {
+    recorder_ = std::make_unique<Recorder>(resolve<Graph>(options.record_into.id), team_);
+  }
+}
+
+std::unique_lock<os::Mutex> Queue::lock() noexcept {
+  const bool is_intact = mutex_.lock();
+  if (order_.epoch != os::process_epoch() || !is_intact) [[unlikely]] {
+    recover_from_fork(is_intact);
+  }
+  return {mutex_, std::adopt_lock};
+}
+
+/// Starts afresh in a forked child. The parent's commands stay allocated: their destructors are
+/// the parent's to run.
+void Queue::recover_from_fork(bool is_intact) noexcept {
+  Outcome failure = is_intact ? std::move(order_.first_failure) : lost_to_fork();
+  if (!failure.failed() && ((order_.fence && order_.fence->is_lost_to_fork()) ||
+                            std::ranges::any_of(order_.loose_ends, is_pending))) {
+    failure = lost_to_fork();
+  }
+  if (is_intact) {
+    std::destroy_at(&order_);
+  }
+  std::construct_at(&order_)->first_failure = std::move(failure);
+}
+
+void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t queued,
+                  Command &first, Command &last) {
+  for (const cpudev_event event : submission.wait_list) {
+    Ref<Command> predecessor = resolve_live_event(event.id);
+    predecessor->is_fork_point.store(true, std::memory_order_relaxed);
+    first.follow(std::move(predecessor), Link::wait_list);
+  }
+  Queue &self = *queue;
+  first.spin_ns = last.spin_ns = self.team_.spin_ns;
+  if (self.is_profiled_) {
+    last.is_profiled = true;
+    last.times.queued = queued;
+  }
+  last.queue = std::move(queue);
+
+  auto held = self.lock();
+  Order &order = self.order_;
+  if (self.is_out_of_order_) {
+    self.place_out_of_order(submission.ordering, first, last);
+  } else {
+    if (order.fence) {
+      first.follow(std::move(order.fence), Link::order);
+    }
+    order.fence = Ref<Command>::share(last);
+  }
+  const bool is_time_to_pace = ++order.submitted % 256 == 0;
+  held.unlock();
+  if (is_time_to_pace) [[unlikely]] {
+    self.pace_submitter();
+  }
+}
+
+void Queue::place_out_of_order(Ordering ordering, Command &first, Command &last) {
+  auto &loose_ends = order_.loose_ends;
+  if (loose_ends.size() >= order_.prune_at) {
+    std::erase_if(loose_ends, std::not_fn(is_pending));
+    // Room for twice the survivors makes pruning cost a constant for each command.
+    const std::size_t room = 2 * loose_ends.size() + 64;
+    loose_ends.reserve(room);
+    order_.prune_at = room;
+  }
+  if (order_.fence) {
+    first.follow(Ref<Command>(order_.fence), Link::order);
+  }
+  if (ordering.follows_all) {
+    for (const WeakRef<Command> weak : loose_ends) {
+      if (Ref<Command> predecessor = Ref<Command>::upgrade(weak)) {
+        first.follow(std::move(predecessor), Link::order);
+      }
+    }
+    loose_ends.clear();
+  }
+  loose_ends.push_back(weak_ref(last));
+  if (ordering.precedes_all) {
+    last.is_fork_point.store(true, std::memory_order_relaxed);
+    order_.fence = Ref<Command>::share(last);
+  }
+}
+
+/// Slows a thread that submits faster than the cores can run, so that the backlog's memory stays
+/// bounded. It never blocks: the backlog may be waiting for this very thread.
+void Queue::pace_submitter() const noexcept {
+  constexpr std::uint32_t long_backlog = 16384;
+  constexpr std::uint64_t pause_ns = 100'000;
+  if (Ref<Queue>::count(*this) > long_backlog && !current_user_call.active) {
+    os::sleep_for(pause_ns);
+  }
+}
+
+void Queue::launch(Ref<Command> command, cpudev_event *event) noexcept {
+  if (event != nullptr) {
+    event->id = publish(Ref<Command>(command));
+  }
+  start(std::move(command));
+  exec::run_unattended_tasks();
+}
+
+void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph) {
+  if (queue->recorder_) {
+    fail(CPUDEV_ERROR_INVALID_OPERATION,
+         "the queue records into a graph, and a graph cannot hold a replay");
+  }
+  const std::span<const Segment> segments = graph.segments();
+  if (segments.size() <= 1) {
+    submit(std::move(queue), submission, [&] {
+      return segments.empty() ? Work() : Work(std::in_place_type<Replay>, graph, segments[0]);
+    });
+    return;
+  }
+  const std::uint64_t queued = queue->clock();
+  Instance instance(graph);
+  admit(std::move(queue), submission, queued, instance.first(), *instance.last());
+  if (submission.event != nullptr) {
+    submission.event->id = publish(instance.last());
+  }
+  instance.start();
+  exec::run_unattended_tasks();
+}
+
+void Queue::record(const Submission &submission, Work work) {
+  Ref<Command> event = submission.event != nullptr ? Ref<Command>::make() : Ref<Command>();
+  const Ordering ordering = is_out_of_order_ ? submission.ordering : Ordering{true, true};
+  const std::uint32_t node = recorder_->record(work, submission.wait_list, ordering);
+  if (event) {
+    event->role = Command::Role::recorded;
+    event->graph = recorder_->graph();
+    event->node = node;
+    submission.event->id = publish(std::move(event));
+  }
+}
+
+Outcome Queue::finish() {
+  if (recorder_) {
+    fail(CPUDEV_ERROR_INVALID_OPERATION,
+         "the queue records into a graph, so its commands never run");
+  }
+  Ref<Command> last;
+  if (is_out_of_order_) {
+    last = Ref<Command>::make();
+    admit(Ref<Queue>::share(*this), {.wait_list = {}, .ordering = {.follows_all = true}}, clock(),
+          *last, *last);
+    start(last);
+  } else {
+    const auto held = lock();
+    last = order_.fence;
+  }
+  if (last) {
+    wait(*last);
+  }
+  const auto held = lock();
+  return std::exchange(order_.first_failure, {});
+}
+
+void Queue::note_failure(const Outcome &failure) noexcept {
+  const auto held = lock();
+  if (!order_.first_failure.failed()) {
+    order_.first_failure = failure;
+  }
+}
+
+} // namespace cpudev::queue

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "os/clock.hpp"
+#include "os/mutex.hpp"
+#include "queue/graph.hpp"
+
+#include <cpudev/queue.h>
+
+#include <mutex>
+#include <span>
+
+namespace cpudev::queue {
+
+/// What every submitting call has in common.
+struct Submission {
+  std::span<const cpudev_event> wait_list;
+  /// Receives the command's event, unless null.
+  cpudev_event *event = nullptr;
+  Ordering ordering{};
+};
+
+/// The alignments keep what submitters write apart from what running commands read.
+class alignas(64) Queue {
+public:
+  static constexpr Kind kind = Kind::queue;
+
+  Queue(const exec::Team &device_team, const cpudev_queue_options &options);
+
+  const exec::Team &team() const noexcept { return team_; }
+
+  /// Runs, or records, the Work that `make_work` returns.
+  template <class MakeWork>
+  static void submit(Ref<Queue> queue, const Submission &submission, MakeWork &&make_work) {
+    if (queue->recorder_) [[unlikely]] {
+      queue->record(submission, make_work());
+      return;
+    }
+    const std::uint64_t queued = queue->clock();
+    Ref<Command> command = Ref<Command>::make(make_work);
+
+    admit(std::move(queue), submission, queued, *command, *command);
+    launch(std::move(command), submission.event);
+  }
+
+  static void replay(Ref<Queue> queue, const Submission &submission, Graph &graph);
+
+  /// Waits for everything submitted so far. Gives the first failure since the last call.
+  Outcome finish();
+
+  void note_failure(const Outcome &failure) noexcept;
+
+private:
+  /// The commands that later ones may have to follow.
+  struct Order {
+    /// The last barrier. In an in-order queue every command is one.
+    Ref<Command> fence;
+    /// Out of order only: the commands that no later one is known to follow.
+    std::vector<WeakRef<Command>> loose_ends;
+    std::size_t prune_at = 0;
+    Outcome first_failure;
+    std::uint32_t epoch = os::process_epoch();
+    std::uint32_t submitted = 0;
+  };
+
+  std::uint64_t clock() const noexcept { return is_profiled_ ? os::now_ns() : 0; }
+
+  /// Gives a command, or a replay that runs from `first` to `last`, its place after the wait list
+  /// and in the queue. If this returns, the command must be started.
+  static void admit(Ref<Queue> queue, const Submission &submission, std::uint64_t queued,
+                    Command &first, Command &last);
+  static void launch(Ref<Command> command, cpudev_event *event) noexcept;
+
+  std::unique_lock<os::Mutex> lock() noexcept;
+  void recover_from_fork(bool is_intact) noexcept;
+  void place_out_of_order(Ordering ordering, Command &first, Command &last);
+  void pace_submitter() const noexcept;
+  void record(const Submission &submission, Work work);
+
+  exec::Team team_;
+  bool is_out_of_order_;
+  bool is_profiled_;
+  std::unique_ptr<Recorder> recorder_;
+
+  alignas(64) os::Mutex mutex_;
+  Order order_;
+};
+
+} // namespace cpudev::queue

@@ -1,0 +1,132 @@
+#include "queue/wait.hpp"
+
+#include "exec/board.hpp"
+#include "exec/helpers.hpp"
+#include "os/clock.hpp"
+#include "queue/prerequisites.hpp"
+#include "queue/queue.hpp"
+
+namespace cpudev::queue {
+namespace {
+
+/// A thread that waits for a command, and runs only what that command needs: anything else could
+/// hold it up, or be waiting in turn for what the thread does next.
+class Waiter {
+public:
+  Waiter(Command &target, exec::Placement &placement) noexcept
+      : target_(target), placement_(placement), pending_(target) {}
+
+  void wait() noexcept {
+    while (!target_.beacon.is_over()) {
+      if (work()) {
+        spinning_since_.reset();
+        sleep_ns_ = shortest_sleep_ns;
+      } else if (!spin()) {
+        sleep();
+      }
+    }
+  }
+
+private:
+  /// Sleeps end early when the oldest command has news. The others' is found on waking.
+  static constexpr std::uint64_t shortest_sleep_ns = 200'000;
+  static constexpr std::uint64_t longest_sleep_ns = 500'000'000;
+
+  /// Runs a command that is ready, or helps with one that is running.
+  bool work() noexcept {
+    announcements_ = exec::announcements();
+    return pending_.offer([this](Command &command, Prerequisites::Cursor &cursor) {
+      if (!exec::claim(command)) {
+        return exec::help_with(command.beacon, placement_);
+      }
+      for (Command *next = &command; next != nullptr;) {
+        next = execute(*next, placement_, {.only = cursor.advance()});
+      }
+      return true;
+    });
+  }
+
+  /// Spins until it is time to look again. False once the spin time is used up.
+  bool spin() noexcept {
+    const std::uint64_t now = os::now_ns();
+    if (!spinning_since_) {
+      spinning_since_ = now;
+    }
+    if (now - *spinning_since_ >= (exec::thread_budget() > 1 ? target_.spin_ns : 0)) {
+      return false;
+    }
+    while (!target_.beacon.is_over() && exec::announcements() == announcements_ &&
+           os::now_ns() - now < exec::tuning::look_interval) {
+      os::relax();
+    }
+    return true;
+  }
+
+  void sleep() noexcept {
+    const Ref<Command> oldest = pending_.oldest();
+    exec::Beacon &beacon = oldest ? oldest->beacon : target_.beacon;
+    beacon.arm();
+    if (work()) {
+      return;
+    }
+    beacon.sleep(sleep_ns_);
+    if (beacon.is_over()) {
+      spinning_since_.reset();
+      sleep_ns_ = shortest_sleep_ns;
+    } else {
+      sleep_ns_ = std::min(sleep_ns_ * 2, longest_sleep_ns);
+    }
+  }
+
+  Command &target_;
+  exec::Placement &placement_;
+  Prerequisites pending_;
+  std::optional<std::uint64_t> spinning_since_;
+  std::uint64_t sleep_ns_ = shortest_sleep_ns;
+  std::uint32_t announcements_ = 0;
+};
+
+[[gnu::noinline]] void wait_slowly(Command &command, exec::Placement &placement) noexcept {
+  Waiter(command, placement).wait();
+}
+
+} // namespace
+
+void require_may_wait() {
+  if (current_user_call.active) [[unlikely]] {
+    fail(CPUDEV_ERROR_WAIT_FORBIDDEN, "a kernel, host function, callback or destructor may not "
+                                      "wait; use a wait list or a callback");
+  }
+}
+
+Outcome wait(Command &command) noexcept {
+  if (command.epoch == os::process_epoch() && !command.beacon.is_over()) {
+    exec::Placement placement;
+    if (exec::claim(command)) {
+      execute(command, placement, {});
+    } else {
+      wait_slowly(command, placement);
+    }
+  }
+  exec::run_unattended_tasks();
+  return command.result();
+}
+
+Outcome wait_for(Command &command, std::uint64_t timeout_ns) noexcept {
+  if (timeout_ns != 0) {
+    const std::uint64_t started = os::now_ns();
+    for (std::uint64_t waited = 0;
+         waited < timeout_ns && !command.beacon.is_over() && !command.is_lost_to_fork();
+         waited = os::now_ns() - started) {
+      command.beacon.arm();
+      command.beacon.sleep(timeout_ns - waited);
+    }
+  }
+  if (!command.has_result()) {
+    return Outcome::failure(CPUDEV_ERROR_TIMEOUT, "the command is not complete after ", timeout_ns,
+                            " ns");
+  }
+  return command.result();
+}
+
+} // namespace cpudev::queue

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "queue/command.hpp"
+
+namespace cpudev::queue {
+
+/// Throws if the calling thread is inside user code that the library called.
+void require_may_wait();
+
+/// Returns when the command's callbacks have run, having worked on it and on what it follows.
+Outcome wait(Command &command) noexcept;
+
+/// Only sleeps. Gives the command's result, or a timeout.
+Outcome wait_for(Command &command, std::uint64_t timeout_ns) noexcept;
+
+} // namespace cpudev::queue

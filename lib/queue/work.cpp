@@ -1,0 +1,34 @@
+#include "queue/work.hpp"
+
+#include "queue/graph.hpp"
+
+namespace cpudev::queue {
+
+Outcome HostCall::run(const exec::Context &context) const noexcept {
+  const auto call_once = [](void *self, std::uint64_t, std::uint64_t) {
+    const auto &call = *static_cast<const HostCall *>(self);
+    return call.fn(call.user.get());
+  };
+  return exec::run(context, {call_once, const_cast<HostCall *>(this), 1});
+}
+
+Replay::Replay(Graph &owner, const Segment &part) noexcept
+    : graph(Ref<Graph>::share(owner)), segment(&part) {}
+Replay::Replay(Replay &&) noexcept = default;
+Replay::~Replay() = default;
+
+Outcome Replay::run(const exec::Context &context) const noexcept {
+  const exec::Context recorded{*segment->team, context.placement, context.cancelled,
+                               context.beacon};
+  for (const Work &work : segment->works) {
+    if (exec::is_set(context.cancelled)) {
+      break;
+    }
+    if (Outcome outcome = queue::run(work, recorded); outcome.failed()) {
+      return outcome;
+    }
+  }
+  return {};
+}
+
+} // namespace cpudev::queue

@@ -1,0 +1,58 @@
+// What a command does when its turn comes.
+#pragma once
+
+#include "program/launch.hpp"
+
+#include <cpudev/command.h>
+
+#include <variant>
+
+namespace cpudev::queue {
+
+class Graph;
+struct Segment;
+
+struct Nothing {
+  Outcome run(const exec::Context &) const noexcept { return {}; }
+};
+
+struct Loop {
+  cpudev_range_fn fn;
+  UserData user;
+  std::uint64_t count;
+  std::uint64_t grain;
+
+  Outcome run(const exec::Context &context) const noexcept {
+    return exec::run(context, {fn, user.get(), count, grain});
+  }
+};
+
+struct HostCall {
+  cpudev_host_fn fn;
+  UserData user;
+
+  Outcome run(const exec::Context &context) const noexcept;
+};
+
+/// A part of a graph's replay.
+struct Replay {
+  Ref<Graph> graph;
+  const Segment *segment;
+
+  // Out of line, because a graph in turn holds Work.
+  Replay(Graph &owner, const Segment &part) noexcept;
+  Replay(Replay &&) noexcept;
+  ~Replay();
+
+  Outcome run(const exec::Context &context) const noexcept;
+};
+
+using Work = std::variant<Nothing, program::Launch, Loop, HostCall, Replay>;
+
+inline Outcome
+run(const Work &work,
+    const exec::Context &context) noexcept { // NOLINT(bugprone-exception-escape): never valueless
+  return std::visit([&](const auto &part) { return part.run(context); }, work);
+}
+
+} // namespace cpudev::queue
