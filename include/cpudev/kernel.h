@@ -127,7 +127,7 @@ typedef struct cpudev_parameter {
 typedef struct cpudev_kernel_desc {
   uint32_t struct_size;               /**< `sizeof(cpudev_kernel_desc)`. */
   uint32_t parameter_count;           /**< Entries in `parameters`. */
-  const char *name;                   /**< Has no `;`. May be NULL, except in a library. */
+  const char *name;                   /**< Optional outside a library. Has no `;`. */
   cpudev_kernel_fn entry;             /**< The code. */
   const cpudev_parameter *parameters; /**< In the order in which a launch gives arguments. */
   const char *attributes;             /**< Free text from the source language. May be NULL. */
@@ -328,8 +328,13 @@ typedef struct cpudev_call_ {
 #define CPUDEV_EXTRA_FEATURES ""
 #endif
 
+#ifndef CPUDEV_BUILD_FEATURES
+/** The same, for a build system to define. `cpudev_add_kernels` gives each target's features. */
+#define CPUDEV_BUILD_FEATURES ""
+#endif
+
 /** The target of the file being compiled, as a string literal. */
-#define CPUDEV_TARGET CPUDEV_COMPILER_TARGET_ CPUDEV_EXTRA_FEATURES
+#define CPUDEV_TARGET CPUDEV_COMPILER_TARGET_ CPUDEV_EXTRA_FEATURES CPUDEV_BUILD_FEATURES
 
 /** @} */
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "support/handle.hpp"
+#include "program/program.hpp"
 #include "support/user_code.hpp"
-
-#include <cpudev/kernel.h>
 
 #include <array>
 #include <string>
@@ -18,6 +16,13 @@ struct Parameter {
   std::uint32_t size = 0;
   /// The argument is an amount of local memory, and its slot a uint64_t.
   bool is_local = false;
+  /// The rest is as in cpudev_parameter, with defaults filled in.
+  std::uint32_t kind = CPUDEV_PARAMETER_VALUE;
+  std::uint32_t scalar = CPUDEV_SCALAR_OTHER;
+  std::uint32_t lanes = 1;
+  std::uint32_t address_space = CPUDEV_SPACE_PRIVATE;
+  std::uint32_t qualifiers = 0;
+  std::string type_name;
 };
 
 /// A kernel, checked and immutable. The alignment keeps the fields that workers read off the cache
@@ -35,6 +40,14 @@ struct alignas(64) Kernel {
   std::uint64_t stack_size = 0;
   std::vector<Parameter> parameters;
   std::string name;
+  std::string attributes;
+  /// Keeps the entry mapped. Empty for a function-pointer kernel.
+  Ref<Program> program;
 };
+
+/// Checks a description, and copies it.
+Kernel read_kernel(const cpudev_kernel_desc *desc);
+
+Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name);
 
 } // namespace cpudev::program

@@ -1,0 +1,34 @@
+// What the calls on programs, kernels and targets share.
+#pragma once
+
+#include "api/boundary.hpp"
+#include "device/device.hpp"
+
+#include <string>
+
+namespace cpudev::api {
+
+/// It belongs to the machine, which outlives every device.
+inline const host::Isa &isa_of(cpudev_device handle) {
+  return *device::with_device(handle.id,
+                              [](const device::Device &each) { return &each.machine().isa; });
+}
+
+/// A get_info function's last three arguments.
+struct Reply {
+  std::size_t size;
+  void *value;
+  std::size_t *size_ret;
+
+  void operator()(const std::string &text) const {
+    deliver(std::as_bytes(std::span(text.c_str(), text.size() + 1)), size, value, size_ret);
+  }
+
+  template <class Answer>
+    requires std::has_unique_object_representations_v<Answer>
+  void operator()(const Answer &answer) const {
+    deliver(std::as_bytes(std::span(&answer, 1)), size, value, size_ret);
+  }
+};
+
+} // namespace cpudev::api

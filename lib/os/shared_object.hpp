@@ -1,0 +1,49 @@
+// Finding, reading and loading shared objects.
+#pragma once
+
+#include <elf.h>
+#include <link.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cpudev::os {
+
+using Bytes = std::span<const std::byte>;
+
+/// This library's own header, which tells the class, byte order and machine that can be loaded.
+const ElfW(Ehdr) & own_elf_header() noexcept;
+
+/// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
+std::vector<std::byte> read_library_file(const char *path);
+
+/// The names in a directory, sorted. Empty if there is no such directory.
+std::vector<std::string> list_directory(const std::string &path);
+
+/// Mapped code. Each has its own copy of the object's variables. Neither loading nor unloading
+/// lets the object change the thread's floating-point mode.
+class SharedObject {
+public:
+  SharedObject() = default;
+
+  /// `image` holds the file's contents.
+  static SharedObject from_file(const char *path, Bytes image);
+  static SharedObject from_memory(Bytes image);
+
+  /// Null if the object has none such.
+  void *symbol(const char *name) const noexcept;
+
+private:
+  struct Unload {
+    void operator()(void *handle) const noexcept;
+  };
+
+  explicit SharedObject(const std::string &path);
+
+  std::unique_ptr<void, Unload> handle_;
+};
+
+} // namespace cpudev::os

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "host/isa_target.hpp"
+#include "os/shared_object.hpp"
+
+namespace cpudev::program {
+
+/// The function that a kernel library exports.
+inline constexpr char table_function[] = "cpudev_library_table";
+
+/// Checks that `image` is a whole kernel library, and adds up its notes. This runs none of it.
+///
+/// It catches accidents, such as a download cut short. It is no defence against a hostile file,
+/// whose code would run with the process's rights anyway.
+host::Target read_library_target(os::Bytes image);
+
+/// Throws UNSUPPORTED_FORMAT or INVALID_BINARY unless we read this version of the format.
+void check_format_version(std::uint32_t version);
+
+} // namespace cpudev::program

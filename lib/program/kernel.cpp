@@ -1,0 +1,129 @@
+#include "program/kernel.hpp"
+
+#include "program/record.hpp"
+
+namespace cpudev::program {
+namespace {
+
+const char *or_empty(const char *text) { return text != nullptr ? text : ""; }
+
+std::uint32_t read_address_space(const cpudev_parameter &record) {
+  constexpr std::array<std::uint32_t, 3> usual{CPUDEV_SPACE_PRIVATE, CPUDEV_SPACE_GLOBAL,
+                                               CPUDEV_SPACE_LOCAL};
+  const std::uint32_t space = record.address_space != 0 ? record.address_space : usual[record.kind];
+  if (space != usual[record.kind] &&
+      (record.kind != CPUDEV_PARAMETER_POINTER || space != CPUDEV_SPACE_CONSTANT)) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "address space ", space, " does not go with kind ",
+         record.kind);
+  }
+  return space;
+}
+
+void check_slot(const cpudev_parameter &record) {
+  if (record.size == 0) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "its size is 0");
+  }
+  if (record.kind == CPUDEV_PARAMETER_POINTER && record.size != sizeof(void *)) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "a pointer has ", sizeof(void *), " bytes, not ", record.size);
+  }
+  if (record.kind == CPUDEV_PARAMETER_LOCAL && record.size != sizeof(std::uint64_t)) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "the slot of local memory has 8 bytes, not ", record.size);
+  }
+  limits::argument_bytes.check(std::uint64_t{record.offset} + record.size);
+}
+
+Parameter read_parameter(const cpudev_parameter &record) {
+  // Scalars and qualifiers are only passed on, so later ones need not be known here.
+  if (record.kind > CPUDEV_PARAMETER_LOCAL) {
+    fail(CPUDEV_ERROR_INVALID_ENUMERATION, "kind ", record.kind, " is unknown");
+  }
+  check_slot(record);
+  return {.name = or_empty(record.name),
+          .offset = record.offset,
+          .size = record.size,
+          .is_local = record.kind == CPUDEV_PARAMETER_LOCAL,
+          .kind = record.kind,
+          .scalar = record.scalar,
+          .lanes = std::max(record.lanes, 1U),
+          .address_space = read_address_space(record),
+          .qualifiers = record.qualifiers,
+          .type_name = or_empty(record.type_name)};
+}
+
+void read_parameters(const cpudev_kernel_desc &desc, Kernel &kernel) {
+  limits::argument_bytes.check(desc.argument_size);
+  std::vector<bool> taken;
+  for (std::uint32_t index = 0; index < desc.parameter_count; ++index) {
+    const cpudev_parameter &record = read_record(desc.parameters, index, "parameters");
+    try {
+      kernel.parameters.push_back(read_parameter(record));
+      const std::uint32_t end = record.offset + record.size;
+      if (desc.argument_size != 0 && end > desc.argument_size) {
+        fail(CPUDEV_ERROR_INVALID_VALUE, "it ends at byte ", end, ", past the argument_size of ",
+             desc.argument_size);
+      }
+      taken.resize(std::max<std::size_t>(taken.size(), end));
+      for (std::uint32_t byte = record.offset; byte < end; ++byte) {
+        if (taken[byte]) {
+          fail(CPUDEV_ERROR_INVALID_VALUE, "it overlaps an earlier one at byte ", byte);
+        }
+        taken[byte] = true;
+      }
+    } catch (const Error &error) {
+      fail(error.status(), "parameter ", index, " \"", or_empty(record.name), "\": ", error.what());
+    }
+  }
+  kernel.argument_size = std::max(desc.argument_size, static_cast<std::uint32_t>(taken.size()));
+}
+
+std::array<std::uint64_t, 3> read_group_size(const cpudev_kernel_desc &desc) {
+  std::array size = std::to_array(desc.required_group_size);
+  if (size[0] == 0 && (size[1] != 0 || size[2] != 0)) {
+    fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "its required group size is 0 on axis 0, but not on all");
+  }
+  if (size[0] != 0) {
+    for (std::uint64_t &axis : size) {
+      axis = std::max<std::uint64_t>(axis, 1);
+      limits::group_size.check(axis);
+    }
+    limits::group_size.check(size[0] * size[1] * size[2]);
+  }
+  return size;
+}
+
+} // namespace
+
+Kernel read_kernel(const cpudev_kernel_desc *desc) {
+  read_record(desc, 0, "the kernel's description");
+  Kernel kernel;
+  kernel.name = or_empty(desc->name);
+  try {
+    if (desc->entry == nullptr) {
+      fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "its entry is NULL");
+    }
+    limits::local_memory.check(desc->local_memory_size);
+    limits::stack_bytes.check(desc->stack_size);
+    kernel.required_group_size = read_group_size(*desc);
+    read_parameters(*desc, kernel);
+  } catch (const Error &error) {
+    fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
+  }
+  kernel.entry = desc->entry;
+  kernel.local_memory_size = desc->local_memory_size;
+  kernel.stack_size = desc->stack_size;
+  kernel.attributes = or_empty(desc->attributes);
+  return kernel;
+}
+
+Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
+  const auto found = program->kernels.find(name);
+  if (found == program->kernels.end()) {
+    fail(CPUDEV_ERROR_NOT_FOUND, "the program has no kernel \"", name, "\"; it has ",
+         program->kernels.empty() ? "none" : program->kernel_names);
+  }
+  Kernel kernel = read_kernel(found->second);
+  kernel.program = program;
+  return Ref<Kernel>::make(std::move(kernel));
+}
+
+} // namespace cpudev::program

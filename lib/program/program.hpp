@@ -1,0 +1,28 @@
+#pragma once
+
+#include "host/isa_target.hpp"
+#include "os/shared_object.hpp"
+#include "support/handle.hpp"
+
+#include <cpudev/program.h>
+
+#include <unordered_map>
+
+namespace cpudev::program {
+
+/// A loaded kernel library, checked and immutable. Its kernels keep it, and so its code, alive.
+struct Program {
+  static constexpr Kind kind = Kind::program;
+
+  /// Empty for a linked-in table. It comes first, because what follows points into it.
+  os::SharedObject code;
+  std::unordered_map<std::string_view, const cpudev_kernel_desc *> kernels;
+  /// Joined by ';'.
+  std::string kernel_names;
+  host::Target target;
+  std::string path;
+  /// Its index among the candidates.
+  std::uint32_t selected = 0;
+};
+
+} // namespace cpudev::program
