@@ -1,6 +1,8 @@
 // What a command does when its turn comes.
 #pragma once
 
+#include "device/transfer.hpp"
+#include "device/transfer_rect.hpp"
 #include "program/launch.hpp"
 
 #include <cpudev/command.h>
@@ -47,7 +49,8 @@ struct Replay {
   Outcome run(const exec::Context &context) const noexcept;
 };
 
-using Work = std::variant<Nothing, program::Launch, Loop, HostCall, Replay>;
+using Work = std::variant<Nothing, program::Launch, Loop, HostCall, Replay, device::Copy,
+                          device::Fill, device::RectCopy, device::Prefetch>;
 
 inline Outcome
 run(const Work &work,

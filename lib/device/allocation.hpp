@@ -1,0 +1,31 @@
+#pragma once
+
+#include "device/device.hpp"
+#include "os/pages.hpp"
+
+#include <cpudev/memory.h>
+
+namespace cpudev::device {
+
+/// What queries tell about an allocation. Copying one takes nothing from the heap.
+struct AllocationFacts {
+  void *base = nullptr;
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+  std::size_t reserved_page_size = 0;
+  cpudev_device device{};
+  cpudev_memory_flags flags = 0;
+  cpudev_memory_placement placement = CPUDEV_PLACEMENT_DEFAULT;
+  /// Null with the default placement.
+  std::shared_ptr<const std::vector<std::uint32_t>> nodes;
+};
+
+/// Owns the memory.
+struct Allocation {
+  Allocation(const Device &device, std::size_t size, const cpudev_memory_options &options);
+
+  AllocationFacts facts;
+  os::Block block;
+};
+
+} // namespace cpudev::device

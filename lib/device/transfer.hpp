@@ -1,0 +1,108 @@
+// Copies, fills and prefetches. Making one checks its ranges; it can then run many times.
+#pragma once
+
+#include "exec/range.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+namespace cpudev::device {
+
+/// Fewer bytes than this take less time than handing a share of them to another core.
+inline constexpr std::size_t least_shared_bytes = 64 << 10;
+
+/// Shares start on multiples of this many bytes.
+inline constexpr std::size_t transfer_grain = 1024;
+
+/// Whether a transfer that touches this many bytes should go round the team's caches. The C library
+/// decides that for each call, so it would never do it for the short chunks of a long transfer.
+bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept;
+
+inline std::uintptr_t address_of(const void *pointer) noexcept {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+inline std::size_t distance_between(const void *one, const void *other) noexcept {
+  return std::max(address_of(one), address_of(other)) -
+         std::min(address_of(one), address_of(other));
+}
+
+/// Throws unless `size` bytes could lie at `start`.
+void check_extent(const void *start, std::size_t size, const char *name);
+
+/// Whether a range is small and not empty, and would pass check_extent().
+inline bool is_small_extent(const void *start, std::size_t size) noexcept {
+  return size - 1 < least_shared_bytes - 1 &&
+         address_of(start) - 1 < UINTPTR_MAX - least_shared_bytes;
+}
+
+class Copy {
+public:
+  Copy(void *destination, const void *source, std::size_t size);
+
+  /// Does a small, valid copy on this thread. Returns false for any other.
+  static bool try_small(void *destination, const void *source, std::size_t size) noexcept {
+    if (!is_small_extent(destination, size) || !is_small_extent(source, size) ||
+        distance_between(destination, source) < size) {
+      return false;
+    }
+    std::memcpy(destination, source, size);
+    return true;
+  }
+
+  Outcome run(const exec::Context &context) const noexcept;
+
+private:
+  template <bool streams>
+  static std::int32_t copy_part(void *self, std::uint64_t begin, std::uint64_t end) noexcept;
+
+  std::byte *destination_;
+  const std::byte *source_;
+  std::size_t size_;
+};
+
+class Fill {
+public:
+  /// Copies the pattern.
+  Fill(void *destination, const void *pattern, std::size_t pattern_size, std::size_t size);
+
+  /// Does a small, valid fill with one byte on this thread. Returns false for any other.
+  static bool try_small(void *destination, const void *pattern, std::size_t pattern_size,
+                        std::size_t size) noexcept {
+    if (pattern_size != 1 || pattern == nullptr || !is_small_extent(destination, size)) {
+      return false;
+    }
+    std::memset(destination, *static_cast<const unsigned char *>(pattern), size);
+    return true;
+  }
+
+  Outcome run(const exec::Context &context) const noexcept;
+
+private:
+  template <bool streams>
+  static std::int32_t fill_part(void *self, std::uint64_t begin, std::uint64_t end) noexcept;
+
+  /// Fills `size` bytes from offset `begin` with ordinary stores.
+  void write(std::size_t begin, std::size_t size) const noexcept;
+
+  std::byte *destination_;
+  std::size_t size_;
+  /// One byte, if all of the given pattern's are alike.
+  std::string pattern_;
+  /// The bytes in the run of whole patterns that is built once and then copied along.
+  std::size_t block_size_;
+};
+
+class Prefetch {
+public:
+  Prefetch(const void *address, std::size_t size);
+
+  Outcome run(const exec::Context &context) const noexcept;
+
+private:
+  std::uintptr_t start_;
+  std::size_t size_;
+};
+
+} // namespace cpudev::device
