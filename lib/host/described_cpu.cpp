@@ -59,7 +59,10 @@ os::CpuReport described_cpu_report(hwloc_topology_t machine) {
                   {.leaf = 1,
                    .eax = x86_signature(family, number("CPUModelNumber"), number("CPUStepping"))}}};
   }
-  return {};
+  const std::string_view kernel_name = note(machine, "Architecture");
+  return {.architecture = kernel_name == "x86_64"    ? os::Architecture::x86_64
+                          : kernel_name == "aarch64" ? os::Architecture::aarch64
+                                                     : os::Architecture::other};
 }
 
 std::string described_cpu_brand(hwloc_topology_t machine) {

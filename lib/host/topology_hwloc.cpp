@@ -111,8 +111,9 @@ void read_numa_distances(hwloc_topology_t machine, Topology &whole) {
   }
 }
 
+/// Without a second kind, nothing suggests that a CPU of no kind differs from the rest.
 void assume_one_core_kind(Topology &whole) {
-  whole.core_kinds = {cpudev_core_kind{}};
+  whole.core_kinds.resize(1);
   for (cpudev_cpu &cpu : whole.cpus) {
     cpu.core_kind = 0;
   }
@@ -139,7 +140,7 @@ void read_core_kinds(hwloc_topology_t machine, Topology &whole) {
       }
     }
   }
-  if (whole.core_kinds.empty()) {
+  if (whole.core_kinds.size() <= 1) {
     assume_one_core_kind(whole);
   }
 }
