@@ -56,8 +56,9 @@ inline cpudev_fp_config ieee_arithmetic(const host::Isa &isa) noexcept {
          CPUDEV_FP_ROUND_TO_ZERO | CPUDEV_FP_ROUND_TO_INF | (isa.has_fma() ? CPUDEV_FP_FMA : 0);
 }
 
-inline cpudev_architecture architecture_of(const host::Machine &machine) noexcept {
-  switch (machine.identity.intel_server) {
+inline cpudev_architecture architecture_of(host::Architecture base,
+                                           const host::CpuIdentity &identity) noexcept {
+  switch (identity.intel_server) {
   case host::IntelServer::sapphire_rapids:
     return CPUDEV_ARCHITECTURE_INTEL_CPU_SPR;
   case host::IntelServer::granite_rapids:
@@ -67,9 +68,9 @@ inline cpudev_architecture architecture_of(const host::Machine &machine) noexcep
   case host::IntelServer::none:
     break;
   }
-  return machine.architecture == host::Architecture::x86_64    ? CPUDEV_ARCHITECTURE_X86_64
-         : machine.architecture == host::Architecture::aarch64 ? CPUDEV_ARCHITECTURE_AARCH64
-                                                               : CPUDEV_ARCHITECTURE_UNKNOWN;
+  return base == host::Architecture::x86_64    ? CPUDEV_ARCHITECTURE_X86_64
+         : base == host::Architecture::aarch64 ? CPUDEV_ARCHITECTURE_AARCH64
+                                               : CPUDEV_ARCHITECTURE_UNKNOWN;
 }
 
 } // namespace cpudev::info

@@ -52,7 +52,7 @@ constexpr Row device_rows[] = {
     VALUE(VENDOR_ID, code, machine.identity.vendor_id),
     VALUE(DEVICE_ID, code, if_known(machine.identity.signature)),
     VALUE(IP_VERSION, u32, std::nullopt),
-    VALUE(ARCHITECTURE, architecture, architecture_of(machine)),
+    VALUE(ARCHITECTURE, architecture, architecture_of(machine.architecture, machine.identity)),
     VALUE(MICROARCHITECTURE, text, if_known(machine.identity.microarchitecture)),
     VALUE(VERSION, text, abi_version),
     VALUE(DRIVER_VERSION, text, library_version),

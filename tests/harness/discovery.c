@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -53,6 +54,22 @@ cpudev_device the_root(void) {
   cpudev_device device = {0};
   assert_ok(cpudev_device_get(the_platform(), CPUDEV_DEVICE_TYPE_CPU, 1, &device, NULL));
   return device;
+}
+
+long bytes_printed_by_discovery(void) {
+  fflush(NULL);
+  const int capture = memfd_create("output", 0);
+  const int output = dup(STDOUT_FILENO);
+  const int errors = dup(STDERR_FILENO);
+  assert_true(capture >= 0 && output >= 0 && errors >= 0);
+  dup2(capture, STDOUT_FILENO);
+  dup2(capture, STDERR_FILENO);
+  const cpudev_status status = cpudev_platform_get(0, NULL, &(uint32_t){0});
+  fflush(NULL);
+  dup2(output, STDOUT_FILENO);
+  dup2(errors, STDERR_FILENO);
+  assert_ok(status);
+  return lseek(capture, 0, SEEK_END);
 }
 
 cpudev_device synthetic_root(const char *description) {

@@ -28,6 +28,9 @@ void skip_exit_handlers(void);
 cpudev_platform the_platform(void);
 cpudev_device the_root(void);
 
+/* Starts the platform, and counts what that writes to the standard output and error. */
+long bytes_printed_by_discovery(void);
+
 /* The root device of a machine that HWLOC_SYNTHETIC describes. */
 cpudev_device synthetic_root(const char *description);
 
