@@ -167,9 +167,8 @@ function(cpudev_add_kernels name)
   if(NOT CMAKE_C_COMPILER_LOADED OR sources MATCHES "\\.(cpp|cc|cxx|C)(;|$)")
     set(language CXX)
   endif()
-  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
-             OUTPUT_VARIABLE directory)
-  string(REGEX REPLACE "/$" "" directory "${directory}")
+  get_filename_component(directory "${arg_OUTPUT_DIRECTORY}" ABSOLUTE
+                         BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
   string(MAKE_C_IDENTIFIER "${name}" symbol)
   set(headers "$<TARGET_PROPERTY:cpudev::cpudev,INTERFACE_INCLUDE_DIRECTORIES>")
 
