@@ -12,21 +12,21 @@ cpudev_status cpudev_queue_parallel_for(cpudev_queue queue, uint64_t count, uint
                                         cpudev_range_fn fn, void *user,
                                         cpudev_destructor_fn destroy, uint32_t wait_count,
                                         const cpudev_event *wait_list, cpudev_event *event) {
-  UserData data(user, destroy);
-  return api::submit(queue, wait_count, wait_list, event, [&](const exec::Team &) {
-    api::require(fn, "fn");
-    return queue::Loop{fn, std::move(data), count, grain};
-  });
+  return api::submit(queue, wait_count, wait_list, event,
+                     [&, data = UserData(user, destroy)](const exec::Team &) mutable {
+                       api::require(fn, "fn");
+                       return queue::Loop{fn, std::move(data), count, grain};
+                     });
 }
 
 cpudev_status cpudev_queue_call(cpudev_queue queue, cpudev_host_fn fn, void *user,
                                 cpudev_destructor_fn destroy, uint32_t wait_count,
                                 const cpudev_event *wait_list, cpudev_event *event) {
-  UserData data(user, destroy);
-  return api::submit(queue, wait_count, wait_list, event, [&](const exec::Team &) {
-    api::require(fn, "fn");
-    return queue::HostCall{fn, std::move(data)};
-  });
+  return api::submit(queue, wait_count, wait_list, event,
+                     [&, data = UserData(user, destroy)](const exec::Team &) mutable {
+                       api::require(fn, "fn");
+                       return queue::HostCall{fn, std::move(data)};
+                     });
 }
 
 cpudev_status cpudev_queue_marker(cpudev_queue queue, uint32_t wait_count,

@@ -16,18 +16,20 @@ inline queue::Submission read_submission(std::uint32_t wait_count, const cpudev_
 }
 
 /// The body of a submitting call. `make_work` gets the queue's team, checks the call's own
-/// parameters and returns the queue::Work.
+/// parameters and returns the queue::Work. Any user data that it holds dies before a rejection is
+/// reported, so that the destructor cannot overwrite the message.
 template <class MakeWork>
 cpudev_status submit(cpudev_queue queue, std::uint32_t wait_count, const cpudev_event *wait_list,
                      cpudev_event *event, MakeWork make_work,
                      queue::Ordering ordering = {}) noexcept {
   return guard([&] {
+    MakeWork make = std::move(make_work);
     Ref<queue::Queue> resolved = resolve<queue::Queue>(queue.id);
     const exec::Team &team = resolved->team();
     queue::Submission submission = read_submission(wait_count, wait_list, event);
     submission.ordering = ordering;
     queue::Queue::submit(std::move(resolved), submission,
-                         [&]() -> queue::Work { return make_work(team); });
+                         [&]() -> queue::Work { return make(team); });
   });
 }
 

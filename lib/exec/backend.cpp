@@ -1,6 +1,7 @@
 #include "exec/backend.hpp"
 
 #include "exec/helpers.hpp"
+#include "os/cache_line.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
@@ -33,6 +34,7 @@ const char *backend_version() noexcept { return TBB_runtime_version(); }
 
 void start(std::uint32_t threads, std::uint32_t helpers) {
   most_threads = threads;
+  os::detect_write_prefetch();
   set_budget(threads, helpers);
 }
 

@@ -81,7 +81,7 @@ Outcome run_expecting_little(const Context &context, const Range &range,
   const std::uint64_t slice = first_slice(range, context.team.threads);
   Outcome outcome;
   const std::uint64_t started = os::rough_ns();
-  if (!call(range.fn, range.user, range.name, 0, slice, outcome)) {
+  if (!call(range.fn, range.user, range.name, 0, slice, outcome) || is_set(context.cancelled)) {
     return outcome;
   }
   if (const std::uint64_t slice_ns = os::rough_ns() - started; slice_ns > tuning::telling_slice)
@@ -145,6 +145,18 @@ Outcome run(const Context &context, const Range &range) noexcept {
     history.record(result.busy_ns);
   }
   return std::move(result.outcome);
+}
+
+Outcome run_here(std::span<const Range> ranges, const std::uint32_t *cancelled) noexcept {
+  const os::FloatModeScope float_mode;
+  const UserCallScope user_call;
+  Outcome outcome;
+  for (const Range &range : ranges) {
+    if (is_set(cancelled) || !call(range.fn, range.user, range.name, 0, range.count, outcome)) {
+      break;
+    }
+  }
+  return outcome;
 }
 
 } // namespace cpudev::exec

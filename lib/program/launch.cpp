@@ -23,25 +23,16 @@ constexpr cpudev_kernel_services services{
 
 } // namespace
 
-/// What the calls of one run share.
-struct Launch::Run {
-  /// As worker 0 sees it, without local memory.
-  cpudev_kernel_state state;
-  cpudev_kernel_fn entry;
-  std::uint64_t stack_size;
-  std::uint32_t total_local_size;
-};
-
 Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const exec::Team &team)
     : keep_alive_(std::move(keep_alive)), kernel_(resolve<Kernel>(launch.kernel.id)),
       geometry_(launch, *kernel_, team.threads),
       flush_to_zero_((launch.flags & CPUDEV_LAUNCH_FLUSH_TO_ZERO) != 0),
       arguments_(launch, *kernel_) {}
 
-Outcome Launch::run(const exec::Context &context) const noexcept {
+Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
   const Kernel &kernel = *kernel_;
   const Geometry &g = geometry_;
-  Run run{
+  return {
       .state =
           {
               .struct_size = sizeof(cpudev_kernel_state),
@@ -55,7 +46,7 @@ Outcome Launch::run(const exec::Context &context) const noexcept {
               .local_memory = nullptr,
               .user = kernel.user.get(),
               .services = &services,
-              .cancelled = context.cancelled,
+              .cancelled = cancelled,
               .reserved_pointer = nullptr,
               .worker_index = 0,
               .reserved = 0,
@@ -64,17 +55,19 @@ Outcome Launch::run(const exec::Context &context) const noexcept {
       .stack_size = kernel.stack_size,
       .total_local_size = arguments_.total_local_size(),
   };
-  return exec::run(context, {
-                                .fn = run_groups,
-                                .user = &run,
-                                .count = g.groups(),
-                                .grain = 1,
-                                .identity = reinterpret_cast<std::uintptr_t>(kernel.entry) *
-                                                limits::group_size.most +
-                                            g.items_per_group(),
-                                .name = kernel.name.c_str(),
-                                .flush_to_zero = flush_to_zero_,
-                            });
+}
+
+exec::Range Launch::range(const Run &run) const noexcept {
+  return {
+      .fn = run_groups,
+      .user = const_cast<Run *>(&run),
+      .count = geometry_.groups(),
+      .grain = 1,
+      .identity = reinterpret_cast<std::uintptr_t>(run.entry) * limits::group_size.most +
+                  geometry_.items_per_group(),
+      .name = kernel_->name.c_str(),
+      .flush_to_zero = flush_to_zero_,
+  };
 }
 
 std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t end) {

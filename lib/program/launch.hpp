@@ -11,11 +11,29 @@ class Launch {
 public:
   Launch(const cpudev_launch &launch, UserData &&keep_alive, const exec::Team &team);
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const exec::Context &context) const noexcept {
+    const Run shared = prepare(context.cancelled);
+    return exec::run(context, range(shared));
+  }
+
+  /// What the calls of one run share. It points into the launch.
+  struct Run {
+    /// As worker 0 sees it, without local memory.
+    cpudev_kernel_state state;
+    cpudev_kernel_fn entry;
+    std::uint64_t stack_size;
+    std::uint32_t total_local_size;
+  };
+
+  Run prepare(const std::uint32_t *cancelled) const noexcept;
+  /// The loop over the launch's groups. It points to `run`.
+  exec::Range range(const Run &run) const noexcept;
+
+  const Kernel &kernel() const noexcept { return *kernel_; }
+  /// For a launch that will not run again.
+  Ref<Kernel> take_kernel() noexcept { return std::move(kernel_); }
 
 private:
-  struct Run;
-
   static std::int32_t run_groups(void *run, std::uint64_t first, std::uint64_t end);
 
   UserData keep_alive_;

@@ -1,5 +1,6 @@
 #include "program/launch_arguments.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cpudev::program {
@@ -20,6 +21,13 @@ void copy_value(std::byte *to, const void *from, std::size_t size) noexcept {
   }
 }
 
+/// A type's size is a multiple of its alignment, so most sizes rule out a wide one.
+bool fits_inline(const Kernel &kernel, std::size_t room) noexcept {
+  const auto may_be_wide = [](const Parameter &parameter) { return parameter.size % 32 == 0; };
+  return kernel.argument_size <= room &&
+         (kernel.argument_size < 32 || std::ranges::none_of(kernel.parameters, may_be_wide));
+}
+
 } // namespace
 
 Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
@@ -29,8 +37,8 @@ Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
       static_cast<std::uint32_t>(kernel.local_memory_size + launch.local_memory_size);
   total_local_size_ = fixed_local_size_;
 
-  std::byte *block = small_.bytes;
-  if (kernel.argument_size > sizeof small_) [[unlikely]] {
+  std::byte *block = small_;
+  if (!fits_inline(kernel, sizeof small_)) [[unlikely]] {
     large_ =
         std::make_unique_for_overwrite<Block[]>((kernel.argument_size - 1) / sizeof(Block) + 1);
     block = reinterpret_cast<std::byte *>(large_.get());

@@ -14,27 +14,26 @@ class Arguments {
 public:
   Arguments(const cpudev_launch &launch, const Kernel &kernel);
 
-  const std::byte *data() const noexcept { return large_ ? large_[0].bytes : small_.bytes; }
+  const std::byte *data() const noexcept { return large_ ? large_[0].bytes : small_; }
 
   /// Local memory that no argument accounts for, and all of it.
   std::uint32_t fixed_local_size() const noexcept { return fixed_local_size_; }
   std::uint32_t total_local_size() const noexcept { return total_local_size_; }
 
 private:
-  static constexpr std::size_t alignment = 64;
-
   void copy_each(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
   void copy_packed(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
   void place_local(std::uint64_t size, std::byte *slot);
 
-  struct alignas(alignment) Block {
-    std::byte bytes[2 * alignment];
+  /// Aligned for the widest vector type.
+  struct alignas(128) Block {
+    std::byte bytes[128];
   };
 
   std::unique_ptr<Block[]> large_;
   std::uint32_t fixed_local_size_ = 0;
   std::uint32_t total_local_size_ = 0;
-  Block small_;
+  alignas(16) std::byte small_[128];
 };
 
 } // namespace cpudev::program

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <span>
 
 namespace cpudev::program {
 namespace {
@@ -21,19 +22,27 @@ std::optional<std::uint64_t> volume(const Axes &axes) noexcept {
   return product;
 }
 
+std::uint64_t divide_up(std::uint64_t items, std::uint64_t group) noexcept {
+  if (items == 0) {
+    return 0;
+  }
+  return ((group & (group - 1)) == 0 ? (items - 1) >> std::countr_zero(group)
+                                     : (items - 1) / group) +
+         1;
+}
+
 /// Groups long enough on axis 0 for vector loops, yet many enough to balance over the threads.
-Axes choose_group(const Axes &global_size, std::uint64_t items, std::uint32_t threads) noexcept {
+void choose_group(std::span<std::uint64_t> group, const Axes &global_size, std::uint64_t items,
+                  std::uint32_t threads) noexcept {
   constexpr std::uint64_t vector_friendly = 64;
   constexpr std::uint64_t largest = 1024;
   const std::uint64_t share = items >> std::bit_width(threads - 1);
-  std::uint64_t room =
-      std::clamp(share / 64, std::clamp<std::uint64_t>(share / 4, 1, vector_friendly), largest);
-  Axes group{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    group[axis] = std::clamp<std::uint64_t>(global_size[axis], 1, std::bit_floor(room));
-    room = std::bit_floor(room) >> std::bit_width(group[axis] - 1);
+  std::uint64_t room = std::bit_floor(
+      std::clamp(share / 64, std::clamp<std::uint64_t>(share / 4, 1, vector_friendly), largest));
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    group[axis] = std::clamp<std::uint64_t>(global_size[axis], 1, room);
+    room >>= std::bit_width(group[axis] - 1);
   }
-  return group;
 }
 
 void check_group(const Axes &group, const Kernel &kernel) {
@@ -78,13 +87,12 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint3
     std::copy_n(kernel.required_group_size.begin(), rank, group.begin());
     check_group(group, kernel);
   } else {
-    group = choose_group(global_size, *items, threads);
+    choose_group(std::span(group).first(rank), global_size, *items, threads);
   }
 
   for (std::uint32_t axis = 0; axis < rank; ++axis) {
     local_size[axis] = static_cast<std::uint32_t>(group[axis]);
-    group_count[axis] =
-        global_size[axis] / group[axis] + (global_size[axis] % group[axis] != 0 ? 1 : 0);
+    group_count[axis] = divide_up(global_size[axis], group[axis]);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "queue/command.hpp"
 
 #include "exec/helpers.hpp"
+#include "os/cache_line.hpp"
 #include "os/clock.hpp"
 #include "queue/event.hpp"
 #include "queue/queue.hpp"
@@ -86,12 +87,12 @@ bool unblock(Command &command, std::uint32_t count) noexcept {
 }
 
 /// Runs the work unless the command has failed already, and leaves the result in it.
-void perform(Command &command, exec::Placement &placement) noexcept {
+void perform(Command &command, Runner &runner) noexcept {
   Command &event = command.replay != nullptr ? *command.replay : command;
   advance(event, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started);
   if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
-    command.outcome =
-        run(command.work, {event.queue->team(), placement, &event.cancelled, &command.beacon});
+    command.outcome = run(
+        command.work, {event.queue->team(), runner.placement, &event.cancelled, &command.beacon});
   }
   if (command.is_profiled) {
     command.times.ended = os::now_ns();
@@ -99,7 +100,23 @@ void perform(Command &command, exec::Placement &placement) noexcept {
   if (!command.outcome.failed() && exec::is_set(&event.cancelled)) [[unlikely]] {
     command.outcome = cancellation();
   }
+}
+
+/// Lets go of all that the work used, which runs the user's destructors.
+void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
+  auto *launch = std::get_if<program::Launch>(&command.work);
+  if (launch != nullptr && is_in_chain && !launch->kernel().user.has_destructor()) {
+    runner.kernels.add(launch->take_kernel());
+  } else {
+    runner.kernels.flush();
+  }
   command.work.emplace<Nothing>();
+  if (command.queue) {
+    if (command.outcome.failed()) {
+      command.queue->note_failure(command.outcome);
+    }
+    runner.queues.add(std::move(command.queue));
+  }
 }
 
 void call(const Callback &callback, const Outcome &result) noexcept {
@@ -107,6 +124,9 @@ void call(const Callback &callback, const Outcome &result) noexcept {
 }
 
 } // namespace
+
+Runner::Runner(exec::Placement &thread_placement) noexcept : placement(thread_placement) {}
+Runner::~Runner() = default;
 
 Command::Command() noexcept : Task(run_task) {}
 
@@ -159,23 +179,28 @@ void start(Ref<Command> owner) noexcept {
   }
   if (std::holds_alternative<Nothing>(command.work)) {
     exec::Placement placement;
-    execute(command, placement, {});
+    Runner runner(placement);
+    execute(command, runner, {});
   } else {
     exec::post(command);
   }
 }
 
-Command *execute(Command &command, exec::Placement &placement, Continuation continuation) noexcept {
-  perform(command, placement);
+Command *execute(Command &command, Runner &runner, Continuation continuation) noexcept {
+  // In a stream, the next command is still in the cache of the core that submitted it.
+  const Edge *next = command.successors.load(std::memory_order_acquire);
+  if (next != nullptr) {
+    os::prefetch_to_write(&Pool<Command>::slot_of(next->successor));
+  }
+  perform(command, runner);
+  retire(command, runner, next != nullptr);
   return complete(command, continuation);
 }
 
 Command *complete(Command &command, Continuation continuation) noexcept {
   const Ref<Command> in_flight = Ref<Command>::adopt(&command);
   const Outcome &result = command.outcome;
-  if (const Ref<Queue> queue = std::move(command.queue); queue && result.failed()) {
-    queue->note_failure(result);
-  }
+
   tsan::release(&command.state);
   command.state.store(CPUDEV_EVENT_COMPLETE, std::memory_order_release);
 
@@ -219,11 +244,12 @@ void add_callback(Command &command, cpudev_event_fn fn, UserData user) {
 std::uint32_t Command::run_task(exec::Task &task, exec::Placement &placement) noexcept {
   // A chain goes on from command to command, but now and then lets other queues have a turn.
   constexpr std::uint32_t commands_per_turn = 16;
+  Runner runner(placement);
   auto *command = static_cast<Command *>(&task);
   const std::uint32_t spin_ns = command->spin_ns;
   for (std::uint32_t count = 1; command != nullptr; ++count) {
     const bool gives_way = count % commands_per_turn == 0 && exec::tasks_are_listed();
-    command = execute(*command, placement, {.any = !gives_way});
+    command = execute(*command, runner, {.any = !gives_way});
   }
   return spin_ns;
 }

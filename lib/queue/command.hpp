@@ -2,6 +2,7 @@
 
 #include "exec/task.hpp"
 #include "os/fork.hpp"
+#include "queue/runner.hpp"
 #include "queue/work.hpp"
 
 #include <cpudev/event.h>
@@ -9,7 +10,6 @@
 namespace cpudev::queue {
 
 struct Command;
-class Queue;
 
 /// What a command learns from the failure of one that it follows.
 enum class Link : std::uint8_t {
@@ -130,9 +130,9 @@ struct Continuation {
 
 /// Runs a ready command that the caller has claimed, and completes it. Returns the command to go on
 /// with, claimed, or null.
-Command *execute(Command &command, exec::Placement &placement, Continuation continuation) noexcept;
+Command *execute(Command &command, Runner &runner, Continuation continuation) noexcept;
 
-/// Gives a command in flight its result, calls its callbacks and frees its successors.
+/// Publishes the result of a command in flight, calls its callbacks and frees its successors.
 Command *complete(Command &command, Continuation continuation) noexcept;
 
 /// Has a callback called on completion, or calls it now.

@@ -51,20 +51,20 @@ void Graph::finalize() {
     }
     segment_of.push_back(static_cast<std::uint32_t>(segments.size()));
     lengths.push_back(1);
-    segments.emplace_back().team = node.team;
+    segments.emplace_back(*node.team);
     for (const std::uint32_t predecessor : node.predecessors) {
       segments.back().predecessors.push_back(segment_of[predecessor]);
       ++segments[segment_of[predecessor]].successor_count;
     }
   }
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    segments[i].works.reserve(lengths[i]);
+    segments[i].reserve(lengths[i]);
   }
   parts_.resize(segments.size());
 
   // Nothing throws from here on, so a failure above leaves the recording whole.
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
-    segments[segment_of[i]].works.push_back(std::move(nodes_[i].work));
+    segments[segment_of[i]].append(std::move(nodes_[i].work));
   }
   segments_ = std::move(segments);
   std::vector<Node>().swap(nodes_);
@@ -137,7 +137,7 @@ Instance::Instance(Graph &graph) : room_(std::in_place, graph) {
     Ref<Command> &part = graph.parts_[i++];
     part = Ref<Command>::make([&] { return Work(std::in_place_type<Replay>, graph, segment); });
     part->replay = last_.get();
-    part->spin_ns = segment.team->spin_ns;
+    part->spin_ns = segment.team().spin_ns;
     part->is_fork_point.store(segment.successor_count > 1, std::memory_order_relaxed);
     if (segment.predecessors.empty()) {
       part->follow(Ref<Command>(first_), Link::replay);

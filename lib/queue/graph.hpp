@@ -2,6 +2,7 @@
 
 #include "os/mutex.hpp"
 #include "queue/command.hpp"
+#include "queue/segment.hpp"
 
 #include <forward_list>
 #include <mutex>
@@ -15,15 +16,6 @@ namespace cpudev::queue {
 struct Ordering {
   bool follows_all = false;
   bool precedes_all = false;
-};
-
-/// Recorded commands that can only run one after another, so a replay runs them as one.
-struct Segment {
-  const exec::Team *team = nullptr;
-  std::vector<Work> works;
-  /// Earlier segments, by position.
-  std::vector<std::uint32_t> predecessors;
-  std::uint32_t successor_count = 0;
 };
 
 /// Recorded commands. Once finalized it never changes, so replays may overlap.

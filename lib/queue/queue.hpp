@@ -1,5 +1,6 @@
 #pragma once
 
+#include "os/cache_line.hpp"
 #include "os/clock.hpp"
 #include "os/mutex.hpp"
 #include "queue/graph.hpp"
@@ -37,6 +38,9 @@ public:
     }
     const std::uint64_t queued = queue->clock();
     Ref<Command> command = Ref<Command>::make(make_work);
+    if (const auto *next = Pool<Command>::peek()) {
+      os::prefetch_to_write(next);
+    }
 
     admit(std::move(queue), submission, queued, *command, *command);
     launch(std::move(command), submission.event);

@@ -39,8 +39,9 @@ private:
       if (!exec::claim(command)) {
         return exec::help_with(command.beacon, placement_);
       }
+      Runner runner(placement_);
       for (Command *next = &command; next != nullptr;) {
-        next = execute(*next, placement_, {.only = cursor.advance()});
+        next = execute(*next, runner, {.only = cursor.advance()});
       }
       return true;
     });
@@ -103,7 +104,8 @@ Outcome wait(Command &command) noexcept {
   if (command.epoch == os::process_epoch() && !command.beacon.is_over()) {
     exec::Placement placement;
     if (exec::claim(command)) {
-      execute(command, placement, {});
+      Runner runner(placement);
+      execute(command, runner, {});
     } else {
       wait_slowly(command, placement);
     }

@@ -17,18 +17,6 @@ Replay::Replay(Graph &owner, const Segment &part) noexcept
 Replay::Replay(Replay &&) noexcept = default;
 Replay::~Replay() = default;
 
-Outcome Replay::run(const exec::Context &context) const noexcept {
-  const exec::Context recorded{*segment->team, context.placement, context.cancelled,
-                               context.beacon};
-  for (const Work &work : segment->works) {
-    if (exec::is_set(context.cancelled)) {
-      break;
-    }
-    if (Outcome outcome = queue::run(work, recorded); outcome.failed()) {
-      return outcome;
-    }
-  }
-  return {};
-}
+Outcome Replay::run(const exec::Context &context) const noexcept { return segment->run(context); }
 
 } // namespace cpudev::queue

@@ -12,7 +12,7 @@
 namespace cpudev::queue {
 
 class Graph;
-struct Segment;
+class Segment;
 
 struct Nothing {
   Outcome run(const exec::Context &) const noexcept { return {}; }
@@ -24,9 +24,8 @@ struct Loop {
   std::uint64_t count;
   std::uint64_t grain;
 
-  Outcome run(const exec::Context &context) const noexcept {
-    return exec::run(context, {fn, user.get(), count, grain});
-  }
+  exec::Range range() const noexcept { return {fn, user.get(), count, grain}; }
+  Outcome run(const exec::Context &context) const noexcept { return exec::run(context, range()); }
 };
 
 struct HostCall {
@@ -52,9 +51,8 @@ struct Replay {
 using Work = std::variant<Nothing, program::Launch, Loop, HostCall, Replay, device::Copy,
                           device::Fill, device::RectCopy, device::Prefetch>;
 
-inline Outcome
-run(const Work &work,
-    const exec::Context &context) noexcept { // NOLINT(bugprone-exception-escape): never valueless
+// NOLINTNEXTLINE(bugprone-exception-escape): a Work is never valueless
+inline Outcome run(const Work &work, const exec::Context &context) noexcept {
   return std::visit([&](const auto &part) { return part.run(context); }, work);
 }
 

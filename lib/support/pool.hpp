@@ -18,7 +18,7 @@ namespace cpudev {
 /// Each thread keeps free slots of its own and trades them with other threads a batch at a time.
 template <class T> class Pool {
 public:
-  struct Slot {
+  struct alignas(64) Slot {
     /// The generation in the high half and the count of references in the low; see ref.hpp.
     std::atomic<std::uint64_t> life{0};
     /// References that the user holds through the handle; see handle.hpp.
@@ -51,6 +51,9 @@ public:
     cache.current = {slot.next_free, cache.current.size - 1};
     return slot;
   }
+
+  /// The slot that this thread is likely to take next, or null.
+  static const Slot *peek() noexcept { return cache_.current.first; }
 
   static void give_back(Slot &slot) noexcept {
     Cache &cache = cache_;

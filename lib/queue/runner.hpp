@@ -1,0 +1,54 @@
+#pragma once
+
+#include "exec/placement.hpp"
+#include "program/kernel.hpp"
+
+namespace cpudev::queue {
+
+class Queue;
+
+/// Drops many references to one object with one write. Otherwise the thread that submits a stream
+/// and the one that runs it would fight over the count's cache line at every command.
+template <class T> class BatchedDrops {
+public:
+  BatchedDrops() = default;
+  BatchedDrops(const BatchedDrops &) = delete;
+  BatchedDrops &operator=(const BatchedDrops &) = delete;
+  ~BatchedDrops() { flush(); }
+
+  void add(Ref<T> reference) noexcept {
+    if (reference.get() != object_ || count_ == most) {
+      flush();
+    }
+    object_ = reference.leak();
+    ++count_;
+  }
+
+  void flush() noexcept {
+    if (object_ != nullptr) {
+      Ref<T>::drop(*object_, count_);
+    }
+    object_ = nullptr;
+    count_ = 0;
+  }
+
+private:
+  static constexpr std::uint32_t most = 256;
+
+  T *object_ = nullptr;
+  std::uint32_t count_ = 0;
+};
+
+/// What a thread carries from one command to the next.
+struct Runner {
+  explicit Runner(exec::Placement &thread_placement) noexcept;
+  Runner(const Runner &) = delete;
+  Runner &operator=(const Runner &) = delete;
+  ~Runner();
+
+  exec::Placement &placement;
+  BatchedDrops<Queue> queues;
+  BatchedDrops<program::Kernel> kernels;
+};
+
+} // namespace cpudev::queue

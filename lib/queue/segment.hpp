@@ -1,0 +1,38 @@
+#pragma once
+
+#include "queue/work.hpp"
+
+#include <atomic>
+#include <vector>
+
+namespace cpudev::queue {
+
+/// Recorded commands that can only run one after another, so a replay runs them as one.
+class Segment {
+public:
+  explicit Segment(const exec::Team &team) noexcept : team_(&team) {}
+
+  /// Makes room for the commands. Nothing that follows can fail.
+  void reserve(std::size_t count);
+  void append(Work &&work) noexcept;
+
+  const exec::Team &team() const noexcept { return *team_; }
+  Outcome run(const exec::Context &replay) const noexcept;
+
+  /// Earlier segments, by position.
+  std::vector<std::uint32_t> predecessors;
+  std::uint32_t successor_count = 0;
+
+private:
+  Outcome run_each(const exec::Context &context, std::size_t begin, std::size_t end) const noexcept;
+
+  const exec::Team *team_;
+  std::vector<Work> works_;
+  /// For each command, the loop that it comes down to; without a function if there is none.
+  std::vector<exec::Range> ranges_;
+  std::vector<program::Launch::Run> runs_;
+  /// For each batch of commands, whether all were over in a moment the last time.
+  std::unique_ptr<std::atomic<bool>[]> was_tiny_;
+};
+
+} // namespace cpudev::queue
