@@ -101,10 +101,11 @@ def run(arguments: argparse.Namespace) -> int:
                 failures += 1
         verdicts += table.verdicts
 
-    print(f"\nTargets: {verdicts['holds']} held, {verdicts['tie']} tied, {verdicts['MISSED']} missed")
+    held, tied, missed = verdicts["holds"], verdicts["tie"], verdicts["MISSED"]
+    print(f"\nTargets: {held} held, {tied} tied, {missed} missed")
     if failures:
         print(f"Cases that failed to run or gave a wrong result: {failures}")
-    return 1 if failures or (arguments.strict and verdicts["MISSED"]) else 0
+    return 1 if failures or (arguments.strict and missed) else 0
 
 
 def main() -> int:

@@ -1,0 +1,30 @@
+if(NOT CPUDEV_BUILD_EXAMPLES)
+  return()
+endif()
+
+# These compare their result with a serial run or a formula, and fail if it differs.
+foreach(example matmul pipeline reduction stencil)
+  cpudev_register_test(example_${example} COMMAND example_${example})
+endforeach()
+cpudev_register_test(example_stencil_per_unit COMMAND example_stencil --per-unit)
+
+cpudev_register_test(example_query COMMAND example_query)
+set_tests_properties(example_query PROPERTIES
+  ENVIRONMENT "HWLOC_SYNTHETIC=package:1 l2:3(size=262144) core:1 pu:2"
+  PASS_REGULAR_EXPRESSION "Compute units  6\n.*L2 cache +256 KiB, for 2 CPU.s. from CPU 4\n$")
+
+if(NOT TARGET example_blur)
+  return()
+endif()
+
+# Its two million pixels take too long when instrumented or emulated.
+cpudev_register_test(example_blur_generated COMMAND example_blur NOT_IN asan tsan aarch64)
+
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  cpudev_register_test(example_blur_files
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_blur.py
+            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:example_blur>)
+else()
+  message(STATUS "The blur example is not tested on files: Python 3 is missing")
+endif()

@@ -1,0 +1,17 @@
+if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
+  message(STATUS "The installation is not tested: its folders are absolute, so it cannot move")
+  return()
+endif()
+
+set(environment
+  "CMAKE=${CMAKE_COMMAND}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "CC=${CMAKE_C_COMPILER}"
+  "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
+  "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")
+
+# The consumers are built as a user's are: natively, and without sanitizers.
+foreach(consumer pkg_config find_package)
+  cpudev_register_test(install_${consumer}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${consumer}.sh NOT_IN asan tsan aarch64)
+  set_tests_properties(install_${consumer} PROPERTIES
+    ENVIRONMENT "${environment}" RESOURCE_LOCK install_manifest)
+endforeach()
