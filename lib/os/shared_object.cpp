@@ -1,5 +1,6 @@
 #include "os/shared_object.hpp"
 
+#include "os/float_mode.hpp"
 #include "support/limits.hpp"
 #include "support/user_code.hpp"
 
@@ -12,7 +13,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cfenv>
 #include <cstdlib>
 #include <system_error>
 
@@ -54,17 +54,10 @@ private:
 };
 
 /// Covers an object's constructors or destructors. Those of one linked with -ffast-math turn on
-/// flush-to-zero; with -mpc32 they also cut the x87 precision, hence the whole environment.
-class ForeignCodeScope {
-public:
-  ForeignCodeScope() noexcept { std::fegetenv(&environment_); }
-  ForeignCodeScope(const ForeignCodeScope &) = delete;
-  ForeignCodeScope &operator=(const ForeignCodeScope &) = delete;
-  ~ForeignCodeScope() { std::fesetenv(&environment_); }
-
-private:
-  UserCallScope user_call_;
-  std::fenv_t environment_{};
+/// flush-to-zero.
+struct ForeignCodeScope {
+  UserCallScope user_call{0};
+  FloatModeScope float_mode{false};
 };
 
 /// A path to an open file that no other mapped object can have. The loader knows objects by name,

@@ -1,0 +1,21 @@
+// Whatever parses as a target has a canonical name, which means the same.
+#include "host/isa_target.hpp"
+#include "support/error.hpp"
+
+#include <cstdlib>
+
+using cpudev::host::Target;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
+  Target target;
+  try {
+    target = Target::parse({reinterpret_cast<const char *>(data), size});
+  } catch (const cpudev::Error &) {
+    return 0;
+  }
+  const Target base = Target::parse(cpudev::host::base_name(target.architecture));
+  if (Target::parse(target.name()) != target || target.outranks(base) != (target != base)) {
+    std::abort();
+  }
+  return 0;
+}

@@ -1,0 +1,76 @@
+add_library(program_test_support STATIC support.c)
+target_link_libraries(program_test_support PUBLIC cpudev_test_harness m)
+target_compile_definitions(program_test_support PUBLIC
+  BUILD_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
+
+# Builds a library for the baseline alone, whose path the tests get as the macro <name>.
+function(add_sample name)
+  string(TOLOWER ${name} library)
+  cpudev_add_kernels(${library} TARGETS native_cpu ${ARGN})
+  get_target_property(variant ${library} CPUDEV_VARIANTS)
+  target_compile_definitions(${variant} PRIVATE _GNU_SOURCE)
+  target_compile_options(${variant} PRIVATE -Wpedantic -Wconversion -Wcast-qual -Wundef)
+  set_target_properties(${variant} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11)
+  target_compile_definitions(program_test_support INTERFACE ${name}="$<TARGET_FILE:${variant}>")
+  add_dependencies(program_test_support ${library})
+endfunction()
+
+add_sample(FIRST_EDITION SOURCES kernels/sample.c)
+add_sample(SECOND_EDITION SOURCES kernels/sample.c COMPILE_DEFINITIONS EDITION=2)
+add_sample(AS_CXX SOURCES kernels/sample_as_cxx.cpp)
+add_sample(WITH_TRIPWIRE SOURCES kernels/sample.c kernels/tripwire.c)
+add_sample(DEMANDING SOURCES kernels/sample.c kernels/demanding.c kernels/tripwire.c)
+
+foreach(name targets descriptions loops loading bad_libraries variants)
+  cpudev_add_test(program_${name} SOURCES ${name}.c LIBRARIES program_test_support)
+endforeach()
+
+cpudev_add_test(program_isa SOURCES isa.cpp INTERNAL)
+target_link_options(test_program_isa PRIVATE LINKER:--wrap=syscall)
+
+include(variants.cmake)
+target_compile_definitions(test_program_variants PRIVATE ${variant_definitions})
+target_link_libraries(test_program_variants PRIVATE linked_c linked_cxx)
+add_dependencies(test_program_variants variants)
+
+# Runs test_program_variants as the emulated CPU `cpu`, on which `target` must win.
+function(add_emulated_test name cpu target)
+  if(emulator)
+    cpudev_register_test(program_variants_${name} NOT_IN asan tsan
+      COMMAND ${emulator} -cpu ${cpu} $<TARGET_FILE:test_program_variants> ${target})
+  else()
+    cpudev_register_test(program_variants_${name} COMMAND sh -c "echo qemu is missing; exit 77")
+  endif()
+endfunction()
+
+list(GET targets 0 baseline)
+cpudev_register_test(program_variants_capped COMMAND test_program_variants ${baseline})
+set_tests_properties(program_variants_capped PROPERTIES ENVIRONMENT CPUDEV_MAX_ISA=${baseline})
+
+if(baseline STREQUAL "x86-64")
+  find_program(QEMU_X86_64 qemu-x86_64)
+  set(emulator ${QEMU_X86_64})
+  add_emulated_test(qemu64 qemu64 x86-64)
+  add_emulated_test(nehalem Nehalem x86-64-v2)
+  add_emulated_test(haswell Haswell x86-64-v3)
+  add_emulated_test(haswell_without_xsave Haswell,-xsave x86-64-v2)
+  add_emulated_test(haswell_without_movbe Haswell,-movbe x86-64-v2)
+
+  cpudev_register_test(program_user_flags NOT_IN asan tsan
+    COMMAND ${CMAKE_CTEST_COMMAND}
+      --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/user_flags "user flags"
+      --build-generator ${CMAKE_GENERATOR} --build-noclean
+      --build-options -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
+                      -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DLIBRARY=$<TARGET_FILE:cpudev>
+      --test-command test_variants)
+elseif(baseline STREQUAL "aarch64")
+  find_program(QEMU_AARCH64 qemu-aarch64)
+  set(emulator ${QEMU_AARCH64})
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
+  endif()
+  add_emulated_test(cortex_a72 cortex-a72 aarch64)
+  add_emulated_test(without_sve max,sve=off aarch64)
+  add_emulated_test(sve_128 max,sve-default-vector-length=16 aarch64+sve)
+  add_emulated_test(sve_512 max,sve-default-vector-length=64 aarch64+sve_bits512)
+endif()

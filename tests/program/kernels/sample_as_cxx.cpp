@@ -1,0 +1,1 @@
+#include "sample.c" // NOLINT(bugprone-suspicious-include)
