@@ -1,0 +1,89 @@
+#include "json.hpp"
+
+#include "names.hpp"
+#include "output.hpp"
+#include "value.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Value &value) {
+  if (value.is_absent()) {
+    return nullptr;
+  }
+  switch (value.type.kind) {
+  case CPUDEV_VALUE_BOOL:
+    return value.number() != 0;
+  case CPUDEV_VALUE_ENUM:
+    return value.names().front();
+  case CPUDEV_VALUE_FLAGS:
+    return value.names();
+  case CPUDEV_VALUE_STRING:
+    return value.string();
+  case CPUDEV_VALUE_HANDLE:
+    // As a number, it would be rounded by readers that keep numbers in doubles.
+    return fmt::format("{:#x}", value.number());
+  case CPUDEV_VALUE_RECORD: {
+    Json record = Json::object();
+    for (const cpudev_field &field : value.fields()) {
+      record[field.name] = json_of(value[field]);
+    }
+    return record;
+  }
+  default:
+    return value.number();
+  }
+}
+
+Json json_of(const cpudev_query &query, const Answer &answer) {
+  if (!answer) {
+    return nullptr;
+  }
+  Json list = Json::array();
+  for (const Value &value : values_of(query, *answer)) {
+    list.push_back(json_of(value));
+  }
+  return is_list(query) ? list : list.front();
+}
+
+template <class Subject> Json every_answer(const Subject &subject) {
+  Json answers = Json::object();
+  for (const cpudev_query &query : subject.queries()) {
+    answers[normalized(query.name)] = json_of(query, subject.ask(query.id));
+  }
+  return answers;
+}
+
+void print_document(const Json &document) {
+  print("{}\n", document.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+} // namespace
+
+void print_json(const Platform &platform, const Device &device, const std::vector<Device> &parts) {
+  Json document = Json::object();
+  document["platform"] = every_answer(platform);
+  document["device"] = every_answer(device);
+  for (const Device &part : parts) {
+    document["sub_devices"].push_back(every_answer(part));
+  }
+  print_document(document);
+}
+
+void print_json(const cpudev_query &query, const Answer &answer) {
+  print_document(json_of(query, answer));
+}
+
+void print_json(const cpudev_query &query, const std::vector<Answer> &answers) {
+  Json document = Json::array();
+  for (const Answer &answer : answers) {
+    document.push_back(json_of(query, answer));
+  }
+  print_document(document);
+}
+
+} // namespace cli

@@ -1,0 +1,16 @@
+// Answers as JSON. Only json.cpp has to compile the JSON library.
+#pragma once
+
+#include "device.hpp"
+
+namespace cli {
+
+/// Every query of the platform, of the device and of its parts, if it has any.
+void print_json(const Platform &platform, const Device &device, const std::vector<Device> &parts);
+
+void print_json(const cpudev_query &query, const Answer &answer);
+
+/// An array, with one answer for each part.
+void print_json(const cpudev_query &query, const std::vector<Answer> &answers);
+
+} // namespace cli
