@@ -26,3 +26,8 @@ set_target_properties(cpudev PROPERTIES
   SOVERSION 1
   VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map)
+
+if(CPUDEV_SANITIZE MATCHES "thread")
+  # ThreadSanitizer cannot see how libtbb hands over and recycles the tasks made here.
+  set_source_files_properties(exec/backend.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()

@@ -44,9 +44,9 @@ typedef struct cpudev_kernel_state {
   uint64_t local_size[3];     /**< Work-items in a whole group; edge groups may have fewer. */
   uint64_t group_count[3];    /**< Groups in the launch, partial ones included. */
   uint64_t local_memory_size; /**< Bytes at `local_memory` that precede the local arguments. */
-  /** The arguments, at their declared offsets, aligned to 16 bytes or, if there are more than 64
-   * bytes of them, to 128. The slot of a local-memory parameter holds its offset from
-   * `local_memory`, as a `uint64_t`. */
+  /** The arguments, at their declared offsets, aligned to 16 bytes, and to 128 if the size of any
+   * is a multiple of 32. The slot of a local-memory parameter holds its offset from `local_memory`,
+   * as a `uint64_t`. */
   const void *arguments;
   /** This call's own scratch, uninitialised. NULL if the launch has none. */
   void *local_memory;

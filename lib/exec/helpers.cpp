@@ -12,15 +12,18 @@
 namespace cpudev::exec {
 namespace {
 
-/// Read by every launch, and written only when a helper comes, goes or naps.
+/// A napping helper soon looks for tasks by itself, so only a job wakes it. All work ends a doze.
+enum Sleep : std::uint32_t { nap = 1, doze = 2 };
+
+/// Read by every launch, and written only when a helper comes, goes or sleeps.
 struct alignas(tuning::line_size) Crew {
   std::uint32_t thread_budget = 1;
   std::uint32_t helper_budget = 0;
   /// Helpers that were sent for and have not left.
   std::atomic<std::uint32_t> present{0};
-  /// Nonzero if one may be napping.
-  std::atomic<std::uint32_t> napping{0};
-  /// The spin time of whoever last ended a nap.
+  /// The kinds of Sleep that helpers may be in.
+  std::atomic<std::uint32_t> sleeping{0};
+  /// The spin time of whoever last woke them.
   std::atomic<std::uint32_t> callers_spin_ns{0};
 
   alignas(tuning::line_size) std::atomic<std::uint32_t> running_tasks{0};
@@ -30,9 +33,19 @@ struct alignas(tuning::line_size) Crew {
 constinit Crew crew;
 constinit thread_local std::uint32_t seat_of_thread = 0;
 
+void wake(std::uint32_t sleeps, std::uint32_t spin_ns) noexcept {
+  if ((crew.sleeping.load() & sleeps) != 0) [[unlikely]] {
+    crew.callers_spin_ns.store(spin_ns, std::memory_order_relaxed);
+    if (crew.sleeping.exchange(0) != 0) {
+      os::wake_all(crew.sleeping);
+    }
+  }
+}
+
 /// Sends for helpers until there are enough for all work. Each that finds work sends for more, so
 /// no one thread pays for waking them all.
 void recruit(std::uint32_t spin_ns) noexcept {
+  wake(doze, spin_ns);
   std::uint32_t present = crew.present.load();
   if (present >= crew.helper_budget) [[likely]] {
     return;
@@ -89,12 +102,23 @@ public:
   }
 
   void serve() noexcept {
+    struct Departure {
+      std::uint64_t time;
+      std::uint64_t cpu_time;
+    };
+    constinit static thread_local Departure last{};
+    const bool may_doze = seat_ == 0 && os::now_ns() - last.time < tuning::doze_time &&
+                          os::thread_cpu_ns() - last.cpu_time < tuning::sign_of_host_work;
+    std::uint32_t dozes_left = may_doze ? tuning::dozes_in_a_row : 0;
     tasks_.look();
-    work_and_linger();
-    while (saw_tasks_) {
-      nap();
+    do {
       work_and_linger();
-    }
+      while (saw_tasks_) {
+        sleep(nap, tuning::nap_time);
+        work_and_linger();
+      }
+    } while (dozes_left-- != 0 && sleep(doze, tuning::doze_time));
+    last = {os::now_ns(), os::thread_cpu_ns()};
   }
 
 private:
@@ -151,14 +175,19 @@ private:
     return true;
   }
 
-  void nap() noexcept {
-    crew.napping.store(1);
-    if (!board_.has_news()) {
-      os::sleep_while(crew.napping, 1, tuning::nap_time);
+  /// Returns whether there was a call for work.
+  bool sleep(Sleep kind, std::uint64_t ns) noexcept {
+    const std::uint32_t sleeping = crew.sleeping.fetch_or(kind) | kind;
+    const bool has_work = board_.has_news() || (kind == doze && tasks_are_listed());
+    if (!has_work) {
+      os::sleep_while(crew.sleeping, sleeping, ns);
     }
-    const bool was_called = crew.napping.load() == 0;
+    // Several may nap, so that bit stays for a caller to clear.
+    const bool was_called =
+        (crew.sleeping.fetch_and(kind == doze ? ~std::uint32_t{doze} : ~0U) & kind) == 0;
     spin_ns_ = was_called ? crew.callers_spin_ns.load(std::memory_order_relaxed) : 0;
     saw_tasks_ = tasks_.look();
+    return was_called || has_work;
   }
 
   Placement placement_{Placement::Thread::helper};
@@ -192,16 +221,11 @@ std::uint32_t own_seat() noexcept { return seat_of_thread; }
 
 bool helpers_are_awake() noexcept {
   return crew.present.load(std::memory_order_relaxed) != 0 &&
-         crew.napping.load(std::memory_order_relaxed) == 0;
+         crew.sleeping.load(std::memory_order_relaxed) == 0;
 }
 
 void call_for_help(std::uint32_t spin_ns) noexcept {
-  if (crew.napping.load() != 0) [[unlikely]] {
-    crew.callers_spin_ns.store(spin_ns, std::memory_order_relaxed);
-    if (crew.napping.exchange(0) != 0) {
-      os::wake_all(crew.napping);
-    }
-  }
+  wake(nap, spin_ns);
   recruit(spin_ns);
 }
 

@@ -38,6 +38,16 @@ inline constexpr std::uint64_t look_interval = 3'000;
 /// the delay of a command that nobody waits for, and saves each submission a wake-up.
 inline constexpr std::uint64_t nap_time = 100'000;
 
+/// A worker that returns to oneTBB spins there for some 200 microseconds. So while launches come
+/// at most this far apart, and the host has no work of its own for oneTBB, one helper sleeps here.
+inline constexpr std::uint64_t doze_time = 20'000'000;
+
+/// After this many dozes it goes back all the same, to see whether the host now needs it.
+inline constexpr std::uint32_t dozes_in_a_row = 12;
+
+/// A worker that ran this long between two stays did more than spin: the host is using it.
+inline constexpr std::uint64_t sign_of_host_work = 1'000'000;
+
 /// How long a caller outside a sub-device's CPUs waits for a helper before it moves there itself.
 inline constexpr std::uint64_t patience = 20'000'000;
 

@@ -19,6 +19,12 @@ inline std::uint64_t now_ns() noexcept {
   return to_ns(time);
 }
 
+inline std::uint64_t thread_cpu_ns() noexcept {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return to_ns(time);
+}
+
 /// A cheaper clock for the scheduler's guesses. It may run up to twice too fast or slow, and may
 /// jump when the thread changes core.
 inline std::uint64_t rough_ns() noexcept {

@@ -76,6 +76,10 @@ private:
       sleep_ns_ = shortest_sleep_ns;
     } else {
       sleep_ns_ = std::min(sleep_ns_ * 2, longest_sleep_ns);
+      // Sending for a helper may have failed for lack of memory.
+      if (exec::tasks_are_listed()) {
+        exec::call_for_help(0);
+      }
     }
   }
 
