@@ -22,6 +22,7 @@
 #include <cpudev/queue.h>
 #include <cpudev/status.h>
 #include <cpudev/topology.h>
+#include <cpudev/trace.h>
 #include <cpudev/transfer.h>
 #include <cpudev/version.h>
 

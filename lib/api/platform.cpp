@@ -1,5 +1,6 @@
 #include "device/platform.hpp"
 #include "api/enumerate.hpp"
+#include "queue/trace_file.hpp"
 
 #include <cpudev/platform.h>
 
@@ -12,7 +13,9 @@ cpudev_status cpudev_platform_get(uint32_t capacity, cpudev_platform *platforms,
       fail(CPUDEV_ERROR_INVALID_VALUE, "platforms and count are both NULL");
     }
     require_capacity(capacity, platforms, "platforms");
-    device::start_platform();
+    if (const std::string &trace = device::start_platform().machine().trace_path; !trace.empty()) {
+      queue::start_trace(trace);
+    }
     store(platforms, {device::platform_id});
     store(count, 1);
   });

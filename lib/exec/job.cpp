@@ -2,6 +2,7 @@
 
 #include "exec/call.hpp"
 #include "exec/history.hpp"
+#include "exec/trace.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "os/fork.hpp"
@@ -145,6 +146,9 @@ void Job::work(std::uint32_t lane, bool always_steal) noexcept {
     }
     if (Outcome failure; !call(fn_, user_, name_, first, first + items, failure)) {
       stop(std::move(failure));
+    }
+    if (trace::is_on) [[unlikely]] {
+      trace::add_work(trace::Type::chunk, name_, now, first, first + items);
     }
     const std::uint64_t before = std::exchange(now, os::rough_ns());
     // One quick chunk may be luck, so the pace grows by steps.

@@ -5,6 +5,7 @@
 #include "exec/call.hpp"
 #include "exec/helpers.hpp"
 #include "exec/history.hpp"
+#include "exec/trace.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "support/user_code.hpp"
@@ -122,9 +123,7 @@ bool is_worth_sharing(std::uint64_t expected_ns, const Team &team) noexcept {
          (team.threads > 1 && (helpers_are_awake() || is_in_burst(expected_ns, team.spin_ns)));
 }
 
-} // namespace
-
-Outcome run(const Context &context, const Range &range) noexcept {
+Outcome schedule(const Context &context, const Range &range) noexcept {
   if (range.count == 0) {
     return {};
   }
@@ -145,6 +144,19 @@ Outcome run(const Context &context, const Range &range) noexcept {
     history.record(result.busy_ns);
   }
   return std::move(result.outcome);
+}
+
+[[gnu::noinline]] Outcome schedule_and_trace(const Context &context, const Range &range) noexcept {
+  const std::uint64_t begin = os::rough_ns();
+  Outcome outcome = schedule(context, range);
+  trace::add_work(trace::Type::loop, range.name, begin, range.count);
+  return outcome;
+}
+
+} // namespace
+
+Outcome run(const Context &context, const Range &range) noexcept {
+  return trace::is_on ? schedule_and_trace(context, range) : schedule(context, range);
 }
 
 Outcome run_here(std::span<const Range> ranges, const std::uint32_t *cancelled) noexcept {

@@ -46,7 +46,8 @@ ThreadLimits thread_limits(const Cgroups &cgroups, std::uint32_t backend, std::u
 Machine::Machine(const Settings &settings, std::uint32_t backend_thread_limit)
     : cgroups(os::system_files()),
       isa(Isa::from(os::capture_cpu_report()).lowered_to(settings.max_isa)),
-      page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()) {
+      page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()),
+      trace_path(settings.trace) {
   const std::vector<std::uint32_t> mask = os::CpuMask::of_main_thread().cpus();
   hwloc = os::load_topology(settings, mask);
   is_this_system = hwloc_topology_is_thissystem(hwloc.get()) != 0;

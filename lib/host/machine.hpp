@@ -61,6 +61,9 @@ struct Machine {
   std::size_t timer_resolution_ns = 0;
   bool corrects_errors = false;
 
+  /// The file to trace into, or empty.
+  std::string trace_path;
+
 private:
   void find_cpus(const Settings &settings, const std::vector<std::uint32_t> &mask,
                  std::uint32_t backend_thread_limit);

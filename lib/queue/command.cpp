@@ -3,6 +3,7 @@
 #include "exec/helpers.hpp"
 #include "os/cache_line.hpp"
 #include "os/clock.hpp"
+#include "queue/command_trace.hpp"
 #include "queue/event.hpp"
 #include "queue/queue.hpp"
 
@@ -50,6 +51,15 @@ template <class Node> Node *close(std::atomic<Node *> &list, Node *Node::*next) 
                               "a command that this one waited for failed: ", failure.message());
 }
 
+void pass_on(const Command &predecessor, const Outcome &result, const Edge &edge) noexcept {
+  if (result.failed()) {
+    pass_failure(result, edge);
+  }
+  if (exec::trace::is_on) [[unlikely]] {
+    trace_dependency(predecessor, edge);
+  }
+}
+
 /// Returns whether the predecessor has still to complete.
 bool attach(Edge &edge) noexcept {
   const Ref<Command> predecessor = std::move(edge.pinned);
@@ -57,9 +67,7 @@ bool attach(Edge &edge) noexcept {
       push(predecessor->successors, edge, &Edge::next_successor)) {
     return true;
   }
-  if (const Outcome result = predecessor->result(); result.failed()) {
-    pass_failure(result, edge);
-  }
+  pass_on(*predecessor, predecessor->result(), edge);
   return false;
 }
 
@@ -170,7 +178,7 @@ void start(Ref<Command> owner) noexcept {
   Command &command = *owner.leak();
   tsan::release(&command.blockers);
   std::uint32_t cleared = 1;
-  for (Edge *edge = &command.first_edge; edge != nullptr && edge->successor != nullptr;
+  for (Edge *edge = command.first_predecessor(); edge != nullptr;
        edge = edge->next_predecessor.get()) {
     cleared += attach(*edge) ? 0 : 1;
   }
@@ -192,7 +200,13 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
   if (next != nullptr) {
     os::prefetch_to_write(&Pool<Command>::slot_of(next->successor));
   }
-  perform(command, runner);
+  if (exec::trace::is_on) [[unlikely]] {
+    const std::uint64_t begin = os::rough_ns();
+    perform(command, runner);
+    trace_command(command, begin);
+  } else {
+    perform(command, runner);
+  }
   retire(command, runner, next != nullptr);
   return complete(command, continuation);
 }
@@ -216,9 +230,7 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     // The edge may be gone as soon as its owner is unblocked.
     const Edge &edge = *std::exchange(next, next->next_successor);
     Command &successor = *edge.successor;
-    if (result.failed()) {
-      pass_failure(result, edge);
-    }
+    pass_on(command, result, edge);
     if (!unblock(successor, 1)) {
       continue;
     }

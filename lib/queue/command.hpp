@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/task.hpp"
+#include "exec/trace.hpp"
 #include "os/fork.hpp"
 #include "queue/runner.hpp"
 #include "queue/work.hpp"
@@ -64,6 +65,10 @@ struct Command : exec::Task {
   /// Makes this command follow another. Call it before start(). If it throws, it has taken nothing.
   void follow(Ref<Command> &&predecessor, Link link);
 
+  Edge *first_predecessor() noexcept {
+    return first_edge.successor != nullptr ? &first_edge : nullptr;
+  }
+
   bool is_complete() const noexcept {
     return state.load(std::memory_order_acquire) == CPUDEV_EVENT_COMPLETE;
   }
@@ -111,6 +116,12 @@ struct Command : exec::Task {
   /// For a recorded command, its place in the graph.
   WeakRef<Graph> graph;
   std::uint32_t node = 0;
+
+  /// Where and when a trace shows the command, for the flows that leave it.
+  struct {
+    exec::trace::Track track;
+    std::uint64_t begin = 0;
+  } traced;
 
   Work work;
 

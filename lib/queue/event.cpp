@@ -1,6 +1,7 @@
 #include "queue/event.hpp"
 
 #include "exec/helpers.hpp"
+#include "queue/command_trace.hpp"
 #include "queue/queue.hpp"
 
 namespace cpudev::queue {
@@ -36,6 +37,9 @@ bool try_signal(Command &event, Outcome outcome) noexcept {
     return false;
   }
   event.outcome = std::move(outcome);
+  if (exec::trace::is_on) {
+    trace_command(event, os::rough_ns());
+  }
   complete(*Ref<Command>::share(event).leak(), {});
   exec::run_unattended_tasks();
   return true;

@@ -1,6 +1,7 @@
 #include "queue/queue.hpp"
 
 #include "exec/helpers.hpp"
+#include "queue/command_trace.hpp"
 #include "queue/event.hpp"
 #include "queue/wait.hpp"
 
@@ -23,6 +24,8 @@ Queue::Queue(const exec::Team &device_team, const cpudev_queue_options &options)
       is_profiled_((options.flags & CPUDEV_QUEUE_PROFILING) != 0) {
   if (options.record_into.id != 0) {
     recorder_ = std::make_unique<Recorder>(resolve<Graph>(options.record_into.id), team_);
+  } else if (exec::trace::is_on) {
+    trace_number_ = trace_queue(is_out_of_order_);
   }
 }
 

@@ -28,6 +28,8 @@ public:
   Queue(const exec::Team &device_team, const cpudev_queue_options &options);
 
   const exec::Team &team() const noexcept { return team_; }
+  bool is_out_of_order() const noexcept { return is_out_of_order_; }
+  std::uint32_t trace_number() const noexcept { return trace_number_; }
 
   /// Runs, or records, the Work that `make_work` returns.
   template <class MakeWork>
@@ -83,6 +85,7 @@ private:
   exec::Team team_;
   bool is_out_of_order_;
   bool is_profiled_;
+  std::uint32_t trace_number_ = 0;
   std::unique_ptr<Recorder> recorder_;
 
   alignas(64) os::Mutex mutex_;

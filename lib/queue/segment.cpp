@@ -1,5 +1,6 @@
 #include "queue/segment.hpp"
 
+#include "exec/trace.hpp"
 #include "os/clock.hpp"
 
 #include <algorithm>
@@ -49,7 +50,7 @@ Outcome Segment::run(const exec::Context &replay) const noexcept {
   if (works_.size() < smallest_batch) {
     return run_each(context, 0, works_.size());
   }
-  bool trusts_history = context.placement.try_enter(*team_);
+  bool trusts_history = !exec::trace::is_on && context.placement.try_enter(*team_);
   std::uint64_t now = os::rough_ns();
   for (std::size_t begin = 0; begin < works_.size(); begin += batch_size) {
     const auto batch =

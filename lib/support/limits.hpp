@@ -33,4 +33,7 @@ inline constexpr Limit library_bytes{1 << 30, "bytes in a kernel library"};
 inline constexpr Limit threads{4096, "threads"};
 inline constexpr Limit spin_us{1'000'000, "microseconds of spinning"};
 
+/// Not refused: trace records past this are counted and dropped.
+inline constexpr std::size_t trace_bytes = 64 << 20;
+
 } // namespace cpudev::limits

@@ -61,6 +61,7 @@ struct Settings {
   std::optional<CpuList> cpus = read.cpu_list("CPUDEV_CPUS");
   std::string max_isa = read.text("CPUDEV_MAX_ISA");
   std::optional<std::uint32_t> spin_us = read.number("CPUDEV_SPIN_US", 0, limits::spin_us.most);
+  std::string trace = read.text("CPUDEV_TRACE");
   std::string hwloc_synthetic = read.text("HWLOC_SYNTHETIC");
   std::string hwloc_xml_file = read.text("HWLOC_XMLFILE");
   const char *openmp_binding = read.openmp_binding();

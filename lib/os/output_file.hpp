@@ -1,0 +1,30 @@
+#pragma once
+
+#include "os/descriptor.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cpudev::os {
+
+/// A file that this process alone writes.
+class OutputFile {
+public:
+  /// Makes or empties the file. If another process has it open in this way, as a parent that passed
+  /// on its environment does, this one's is `path.PID` instead.
+  explicit OutputFile(const std::string &path);
+
+  void write_at(std::uint64_t offset, std::string_view text) const;
+
+private:
+  [[noreturn]] void refuse() const;
+  /// False if another process has the file.
+  bool open();
+
+  std::string path_;
+  std::optional<Descriptor> descriptor_;
+};
+
+} // namespace cpudev::os

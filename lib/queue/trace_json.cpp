@@ -1,0 +1,132 @@
+#include "queue/trace_json.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+namespace cpudev::queue {
+namespace {
+
+using exec::trace::Record;
+using exec::trace::Type;
+
+template <class... Parts> void put(std::string &text, const Parts &...parts) {
+  (cpudev::append(text, parts), ...);
+}
+
+std::string hex(std::uint64_t value) {
+  char digits[16];
+  return {digits, std::to_chars(digits, digits + sizeof digits, value, 16).ptr};
+}
+
+std::string microseconds(std::uint64_t ns) {
+  return concat(ns / 1000, '.', std::to_string(1000 + ns % 1000).substr(1));
+}
+
+/// The length of the UTF-8 sequence that `text` starts with, or 0 if it is malformed.
+std::size_t sequence_length(std::string_view text) noexcept {
+  constexpr char32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+  const auto length =
+      static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
+  if (length == 0) {
+    return 1;
+  }
+  if (length == 1 || length > std::min<std::size_t>(4, text.size())) {
+    return 0;
+  }
+  char32_t code = static_cast<unsigned char>(text[0]) & (0x7fU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if ((byte & 0xc0) != 0x80) {
+      return 0;
+    }
+    code = code << 6 | (byte & 0x3f);
+  }
+  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+  return code >= least_of_length[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+std::string escaped(std::string_view name) {
+  std::string text;
+  while (!name.empty()) {
+    const std::size_t length = sequence_length(name);
+    const auto byte = static_cast<unsigned char>(name[0]);
+    if (length == 0) {
+      text += "\\ufffd";
+    } else if (byte < ' ' || byte == '"' || byte == '\\') {
+      put(text, "\\u", hex(0x10000 + byte).substr(1));
+    } else {
+      text += name.substr(0, length);
+    }
+    name.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
+
+/// Viewers show each process as a group of tracks. Number 0 is theirs.
+std::uint64_t process_of(std::uint32_t queue) noexcept { return std::uint64_t{queue} + 1; }
+
+std::string process_name(std::uint32_t queue, const std::string &name) {
+  return concat(R"({"ph":"M","name":"process_name","pid":)", process_of(queue),
+                R"(,"args":{"name":")", name, R"("}})");
+}
+
+} // namespace
+
+TraceJson::TraceJson(Moment origin, Moment now) noexcept : origin_(origin) {
+  // Integers only: the host may have asked for floating-point traps.
+  const std::uint64_t exact = now.exact - origin.exact;
+  const int shift = std::max(32 - std::countl_zero(exact), 0);
+  rate_ = (exact >> shift << 32) / std::max<std::uint64_t>((now.rough - origin.rough) >> shift, 1);
+}
+
+std::uint64_t TraceJson::exact_ns(std::uint64_t rough) const noexcept {
+  const std::uint64_t since = std::max(rough, origin_.rough) - origin_.rough;
+  const std::uint64_t low = since & UINT32_MAX;
+  return origin_.exact + (since >> 32) * rate_ + low * (rate_ >> 32) +
+         (low * (rate_ & UINT32_MAX) >> 32);
+}
+
+std::string TraceJson::head() {
+  return concat(R"({"displayTimeUnit":"ns","traceEvents":[)", '\n', process_name(0, "workers"),
+                ",\n", process_name(1, "user events"));
+}
+
+std::string TraceJson::tail(std::uint64_t dropped) {
+  return concat("\n", R"(],"otherData":{"dropped_records":)", dropped, "}}\n");
+}
+
+void TraceJson::append(std::string &text, const Record &record, std::string_view name) const {
+  text += ",\n";
+  if (record.type == Type::queue) {
+    text +=
+        process_name(record.track.queue, concat("queue ", record.track.queue - 1, " (", name, ')'));
+    return;
+  }
+  // Threads are numbered apart for each queue, since a viewer may take a thread's id to be global.
+  const std::uint64_t thread = std::uint64_t{record.track.queue} * 10000 + record.track.thread;
+  put(text, R"({"pid":)", process_of(record.track.queue), R"(,"tid":)", thread);
+  const std::uint64_t begin = exact_ns(record.begin);
+  if (record.type == Type::flow_out || record.type == Type::flow_in) {
+    // A flow binds to the slice that encloses it.
+    put(text, R"(,"ts":)", microseconds(begin + 1), R"(,"cat":"dependency","name":"wait","id":"0x)",
+        hex(record.first),
+        record.type == Type::flow_out ? R"(","ph":"s"})" : R"(","ph":"f","bp":"e"})");
+    return;
+  }
+  const std::uint64_t duration = std::max(exact_ns(record.end), begin + 2) - begin;
+  put(text, R"(,"ts":)", microseconds(begin), R"(,"dur":)", microseconds(duration),
+      R"(,"ph":"X","name":")", name.empty() ? "loop" : escaped(name));
+  if (record.type == Type::loop) {
+    put(text, R"(","cat":"loop","args":{"count":)", record.first, "}}");
+  } else if (record.type == Type::chunk) {
+    put(text, R"(","cat":"chunk","args":{"begin":)", record.first, R"(,"end":)", record.second,
+        "}}");
+  } else {
+    put(text, R"(","cat":"command","args":{"event":"0x)", hex(record.first), R"(","status":)",
+        static_cast<std::int32_t>(record.second), "}}");
+  }
+}
+
+} // namespace cpudev::queue

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "exec/trace.hpp"
+
+#include <string>
+
+namespace cpudev::queue {
+
+/// One moment on both clocks.
+struct Moment {
+  std::uint64_t rough = os::rough_ns();
+  std::uint64_t exact = os::now_ns();
+};
+
+/// Turns records into Chrome's trace-event JSON. The text of head(), any number of records and
+/// tail() is a whole document.
+class TraceJson {
+public:
+  /// Times are placed on the exact clock by their position between these two moments.
+  TraceJson(Moment origin, Moment now) noexcept;
+
+  static std::string head();
+  void append(std::string &text, const exec::trace::Record &record, std::string_view name) const;
+  static std::string tail(std::uint64_t dropped);
+
+private:
+  std::uint64_t exact_ns(std::uint64_t rough) const noexcept;
+
+  Moment origin_;
+  /// Exact nanoseconds in 2^32 rough ones.
+  std::uint64_t rate_;
+};
+
+} // namespace cpudev::queue
