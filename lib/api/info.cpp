@@ -1,4 +1,4 @@
-#include "api/boundary.hpp"
+#include "api/enumerate.hpp"
 #include "device/platform.hpp"
 #include "info/queries.hpp"
 
@@ -11,20 +11,32 @@ using device::Device;
 
 namespace {
 
-Outcome get_info(const info::QueryTable &table, const Device &device, uint32_t id, size_t size,
-                 void *value, size_t *size_ret) {
+/// Programs that list every query meet this often, so it does not pay for an exception.
+[[gnu::cold]] cpudev_status report_unsupported(const cpudev_query &query) {
+  const bool offered = (query.flags & CPUDEV_QUERY_NOT_OFFERED) == 0;
+  return report(
+      CPUDEV_ERROR_UNSUPPORTED_ENUMERATION,
+      concat(query.name, offered ? " is not known for this device" : " has no meaning for a CPU")
+          .c_str());
+}
+
+[[gnu::always_inline]] inline cpudev_status get_info(const info::QueryTable &table,
+                                                     const Device &device, uint32_t id, size_t size,
+                                                     void *value, size_t *size_ret) {
   const size_t position = table.find(id);
   const info::Answer answer = table.getters[position](device, device.machine());
   if (!answer.supported()) {
-    // Programs that list every query meet this often, so it does not pay for an exception.
-    const cpudev_query &query = table.queries[position];
-    return Outcome::failure(CPUDEV_ERROR_UNSUPPORTED_ENUMERATION, query.name,
-                            (query.flags & CPUDEV_QUERY_NOT_OFFERED) != 0
-                                ? " has no meaning for a CPU"
-                                : " is not known for this device");
+    return report_unsupported(table.queries[position]);
   }
-  deliver(answer.bytes(), size, value, size_ret);
-  return {};
+  const std::span bytes = answer.bytes();
+  // Most answers are one word, and copying a known size takes no call.
+  if (bytes.size() == sizeof(uint32_t) && value != nullptr && size >= sizeof(uint32_t)) {
+    std::memcpy(value, bytes.data(), sizeof(uint32_t));
+    store(size_ret, sizeof(uint32_t));
+  } else {
+    deliver(bytes, size, value, size_ret);
+  }
+  return CPUDEV_SUCCESS;
 }
 
 cpudev_status list(const info::QueryTable &table, const cpudev_query **queries, uint32_t *count) {
@@ -39,21 +51,21 @@ cpudev_status list(const info::QueryTable &table, const cpudev_query **queries, 
 } // namespace
 
 cpudev_status cpudev_platform_get_info(cpudev_platform platform, cpudev_platform_info query,
-                                       size_t size, void *value, size_t *size_ret) {
-  return guard([&] {
-    return get_info(info::platform_queries, device::resolve_platform(platform.id), query, size,
-                    value, size_ret);
-  });
+                                       size_t size, void *value, size_t *size_ret) try {
+  return get_info(info::platform_queries, device::resolve_platform(platform.id), query, size, value,
+                  size_ret);
+} catch (...) {
+  return report_exception();
 }
 
 cpudev_status cpudev_device_get_info(cpudev_device device, cpudev_device_info query, size_t size,
-                                     void *value, size_t *size_ret) {
-  return guard([&] {
-    // The answer points into the device, so it is delivered while the device is held.
-    return device::with_device(device.id, [&](const Device &held) {
-      return get_info(info::device_queries, held, query, size, value, size_ret);
-    });
+                                     void *value, size_t *size_ret) try {
+  // The answer points into the device, so it is delivered while the device is held.
+  return device::with_device(device.id, [&](const Device &held) {
+    return get_info(info::device_queries, held, query, size, value, size_ret);
   });
+} catch (...) {
+  return report_exception();
 }
 
 cpudev_status cpudev_platform_list_queries(const cpudev_query **queries, uint32_t *count) {

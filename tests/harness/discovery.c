@@ -61,7 +61,9 @@ long bytes_printed_by_discovery(void) {
   const int capture = memfd_create("output", 0);
   const int output = dup(STDOUT_FILENO);
   const int errors = dup(STDERR_FILENO);
-  assert_true(capture >= 0 && output >= 0 && errors >= 0);
+  if (capture < 0 || output < 0 || errors < 0) {
+    return -1;
+  }
   dup2(capture, STDOUT_FILENO);
   dup2(capture, STDERR_FILENO);
   const cpudev_status status = cpudev_platform_get(0, NULL, &(uint32_t){0});

@@ -18,10 +18,9 @@ static char groups[3][PATH_MAX];
 static size_t depth;
 
 static int open_in(const char *group, const char *name, int mode) {
-  const int folder = open(group, O_PATH);
-  const int file = openat(folder, name, mode);
-  close(folder);
-  return file;
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%.4000s/%.64s", group, name);
+  return open(path, mode);
 }
 
 static bool put(const char *group, const char *name, const char *value) {

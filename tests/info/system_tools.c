@@ -5,17 +5,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* What a program prints. The text is valid until the next call. */
 static char *output_of(const char *program, const char *argument) {
   static char output[1 << 20];
-  FILE *file = tmpfile();
-  assert_non_null(file);
+  const int file = memfd_create("output", 0);
+  if (file < 0) {
+    abort();
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(file), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, file, STDOUT_FILENO);
   char *const arguments[] = {(char *)program, (char *)argument, NULL};
   pid_t child = 0;
   int status = 0;
@@ -23,8 +26,8 @@ static char *output_of(const char *program, const char *argument) {
       posix_spawnp(&child, program, &actions, NULL, arguments, (char *[]){NULL}) == 0 &&
       waitpid(child, &status, 0) == child && status == 0;
   posix_spawn_file_actions_destroy(&actions);
-  const ssize_t size = pread(fileno(file), output, sizeof output - 1, 0);
-  fclose(file);
+  const ssize_t size = pread(file, output, sizeof output - 1, 0);
+  close(file);
   skip_unless(ran && size > 0, program);
   output[size > 0 ? size : 0] = '\0';
   return output;
