@@ -131,7 +131,7 @@ std::int32_t Fill::fill_part(void *self, std::uint64_t begin, std::uint64_t end)
 }
 
 Outcome Fill::run(const exec::Context &context) const noexcept {
-  if (size_ < least_shared_bytes) {
+  if (size_ < least_shared_fill) {
     if (size_ != 0) {
       write(0, size_);
     }

@@ -10,7 +10,8 @@
 namespace cpudev::device {
 
 /// Fewer bytes than this take less time than handing a share of them to another core.
-inline constexpr std::size_t least_shared_bytes = 64 << 10;
+inline constexpr std::size_t least_shared_copy = 64 << 10;
+inline constexpr std::size_t least_shared_fill = 96 << 10;
 
 /// Shares start on multiples of this many bytes.
 inline constexpr std::size_t transfer_grain = 1024;
@@ -31,10 +32,9 @@ inline std::size_t distance_between(const void *one, const void *other) noexcept
 /// Throws unless `size` bytes could lie at `start`.
 void check_extent(const void *start, std::size_t size, const char *name);
 
-/// Whether a range is small and not empty, and would pass check_extent().
-inline bool is_small_extent(const void *start, std::size_t size) noexcept {
-  return size - 1 < least_shared_bytes - 1 &&
-         address_of(start) - 1 < UINTPTR_MAX - least_shared_bytes;
+/// Whether a range is shorter than `limit` but not empty, and would pass check_extent().
+inline bool is_small_extent(const void *start, std::size_t size, std::size_t limit) noexcept {
+  return size - 1 < limit - 1 && address_of(start) - 1 < UINTPTR_MAX - limit;
 }
 
 class Copy {
@@ -43,7 +43,8 @@ public:
 
   /// Does a small, valid copy on this thread. Returns false for any other.
   static bool try_small(void *destination, const void *source, std::size_t size) noexcept {
-    if (!is_small_extent(destination, size) || !is_small_extent(source, size) ||
+    if (!is_small_extent(destination, size, least_shared_copy) ||
+        !is_small_extent(source, size, least_shared_copy) ||
         distance_between(destination, source) < size) {
       return false;
     }
@@ -70,7 +71,8 @@ public:
   /// Does a small, valid fill with one byte on this thread. Returns false for any other.
   static bool try_small(void *destination, const void *pattern, std::size_t pattern_size,
                         std::size_t size) noexcept {
-    if (pattern_size != 1 || pattern == nullptr || !is_small_extent(destination, size)) {
+    if (pattern_size != 1 || pattern == nullptr ||
+        !is_small_extent(destination, size, least_shared_fill)) {
       return false;
     }
     std::memset(destination, *static_cast<const unsigned char *>(pattern), size);

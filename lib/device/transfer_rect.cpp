@@ -183,7 +183,7 @@ Outcome RectCopy::run(const exec::Context &context) const noexcept {
   auto *self = const_cast<RectCopy *>(this);
   const std::uint64_t rows = shape_.rows * shape_.slices;
   const std::uint64_t bytes = rows * shape_.row_size;
-  if (bytes < least_shared_bytes && bytes + rows * row_overhead < least_shared_bytes) {
+  if (bytes < least_shared_copy && bytes + rows * row_overhead < least_shared_copy) {
     if (bytes != 0) {
       copy_part<false>(self, 0, bytes);
     }
