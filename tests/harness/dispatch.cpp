@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 
 namespace harness {
@@ -33,14 +34,18 @@ Event submit(Function function, const WaitList &after, Arguments... arguments) {
 cpudev_device root;
 uint32_t workers;
 
+void allow_workers(const char *count) {
+  // Never destroyed, because tests use the library while the process exits.
+  [[gnu::used]] static const auto *const control = new tbb::global_control(
+      tbb::global_control::max_allowed_parallelism, strtoul(count, nullptr, 10));
+  setenv("CPUDEV_NUM_THREADS", count, 1);
+}
+
 void configure(int argc, char **argv) {
   setenv("CMOCKA_TEST_ABORT", "1", 1);
   setvbuf(stdout, nullptr, _IOLBF, 0);
-  if (argc > 1) {
-    // Never destroyed, because tests use the library while the process exits.
-    [[gnu::used]] static const auto *const control = new tbb::global_control(
-        tbb::global_control::max_allowed_parallelism, strtoul(argv[1], nullptr, 10));
-    setenv("CPUDEV_NUM_THREADS", argv[1], 1);
+  if (argc > 1 && strcmp(argv[1], "default") != 0) {
+    allow_workers(argv[1]);
   }
   if (argc > 2) {
     cmocka_set_test_filter(argv[2]);
@@ -48,6 +53,9 @@ void configure(int argc, char **argv) {
 }
 
 void open_root() {
+  if (root.id != 0) {
+    return;
+  }
   cpudev_platform platform;
   assert_ok(cpudev_platform_get(1, &platform, nullptr));
   assert_ok(cpudev_device_get(platform, CPUDEV_DEVICE_TYPE_CPU, 1, &root, nullptr));

@@ -20,11 +20,14 @@ namespace harness {
 extern cpudev_device root;
 extern uint32_t workers;
 
-/// Reads the command line, `[WORKERS [TEST-PATTERN]]`, and has oneTBB and the library allow that
-/// many threads, however few CPUs there are. It makes no call of the library.
+/// Has oneTBB and the library allow this many threads, however few CPUs there are. Call it once,
+/// before the library starts.
+void allow_workers(const char *count);
+
+/// Reads the command line, `[WORKERS|default [TEST-PATTERN]]`. It does not start the library.
 void configure(int argc, char **argv);
 
-/// Sets `root` and `workers`.
+/// Sets `root` and `workers`, unless they are set.
 void open_root();
 
 inline void start(int argc, char **argv) {

@@ -1,0 +1,125 @@
+// Processes with one CPU, or little room for threads. Each test starts the library in a child.
+#include "harness/dispatch.hpp"
+#include "harness/process.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <string>
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace harness;
+
+namespace {
+
+void check_that_work_advances_with_no_waiter() {
+  const Queue a = make_queue();
+  const Queue b = make_queue();
+  const Event done = make_user_event();
+  // The library cannot know that B needs A, so waiting on B does not run it.
+  const Event on_b = call(b, [] {}, {done});
+  call(a, [&] { succeed(done); });
+  assert_ok(cpudev_event_wait(on_b));
+
+  for (int round = 0; round < 20; ++round) {
+    Visits visits(10'000);
+    const Event polled =
+        loop(a, 10'000, 0, [&](uint64_t begin, uint64_t end) { visits.add(begin, end); });
+    assert_true(eventually([&] { return state_of(polled) == CPUDEV_EVENT_COMPLETE; }));
+    assert_true(visits.all(1));
+    sleep_us(uint64_t{100} * round);
+  }
+}
+
+void work_advances_on_one_cpu(void **) {
+  in_child([] {
+    pin_this_thread({cpus_of_this_thread().back()});
+    open_root();
+    assert_int_equal(workers, 1);
+    check_that_work_advances_with_no_waiter();
+  });
+}
+
+/// Asks for many threads, where oneTBB would end the process if it tried to start one too many.
+void check_limited_to(uint32_t least, uint32_t most, cpudev_thread_limit cause) {
+  allow_workers("16");
+  open_root();
+  assert_in_range(workers, least, most);
+  cpudev_thread_limit limit = 0;
+  assert_ok(cpudev_device_get_info(root, CPUDEV_DEVICE_INFO_COMPUTE_UNITS_LIMIT, sizeof limit,
+                                   &limit, nullptr));
+  assert_int_equal(limit, cause);
+  on_threads_at_once(root, workers, [] {});
+  check_that_work_advances_with_no_waiter();
+  assert_int_equal(thread_count(), workers);
+}
+
+void rlimit_nproc_bounds_the_threads(void **) {
+  for (const uint32_t most : {1, 4}) {
+    in_child([&] {
+      // The limit does not apply to root. This user has no other process.
+      if (getuid() == 0 && setuid(50'000 + getpid() % 10'000) != 0) {
+        exit(77);
+      }
+      const rlimit limit{most, most};
+      assert_int_equal(setrlimit(RLIMIT_NPROC, &limit), 0);
+      check_limited_to(1, most, CPUDEV_THREAD_LIMIT_RLIMIT_NPROC);
+    });
+  }
+}
+
+/// The folder of this process's group in the hierarchy that limits tasks.
+std::string own_pids_group() {
+  std::ifstream groups("/proc/self/cgroup");
+  std::string unified;
+  for (std::string line; std::getline(groups, line);) {
+    if (const size_t at = line.find(":pids:"); at != std::string::npos) {
+      return "/sys/fs/cgroup/pids" + line.substr(at + 6);
+    }
+    unified = line.starts_with("0::") ? line.substr(3) : unified;
+  }
+  return "/sys/fs/cgroup" + unified;
+}
+
+bool write_number(const std::string &path, uint32_t number) {
+  return (std::ofstream(path) << number << std::flush).good();
+}
+
+void pids_max_bounds_the_threads(void **) {
+  for (const uint32_t most : {1, 4}) {
+    char group[4096];
+    snprintf(group, sizeof group, "%s/cpudev-test-%d", own_pids_group().c_str(), getpid());
+    if (access((own_pids_group() + "/cgroup.procs").c_str(), W_OK) != 0 ||
+        mkdir(group, 0755) != 0) {
+      skip();
+    }
+    const pid_t child = fork_child();
+    if (child == 0) {
+      if (!write_number(group + std::string("/pids.max"), most) ||
+          !write_number(group + std::string("/cgroup.procs"), getpid())) {
+        exit(77);
+      }
+      check_limited_to(most, most, CPUDEV_THREAD_LIMIT_CGROUP_PIDS);
+      exit(0);
+    }
+    siginfo_t ended;
+    waitid(P_PID, child, &ended, WEXITED | WNOWAIT);
+    assert_true(eventually([&] { return rmdir(group) == 0; }));
+    expect_clean_exit(child);
+  }
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  configure(argc, argv);
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(work_advances_on_one_cpu),
+      cmocka_unit_test(rlimit_nproc_bounds_the_threads),
+      cmocka_unit_test(pids_max_bounds_the_threads),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}

@@ -1,0 +1,143 @@
+// Forking after the library has started its threads.
+#include "harness/dispatch.hpp"
+#include "harness/process.hpp"
+
+#include <cstdlib>
+
+#include <unistd.h>
+
+using namespace harness;
+
+namespace {
+
+/// All of it must end without another thread, and the queued part without a wait.
+void do_new_work(cpudev_queue queue) {
+  Visits visits(100'000);
+  const auto visit = [&](uint64_t begin, uint64_t end) { visits.add(begin, end); };
+  assert_ok(parallel_for(root, 100'000, 0, visit));
+  const Event hold = make_user_event();
+  const Event first = loop(queue, 100'000, 0, visit, {hold});
+  const Event second = loop(make_queue(), 100'000, 0, visit, {first});
+  succeed(hold);
+  assert_ok(watch(second));
+  assert_true(visits.all(3));
+}
+
+void an_idle_parent_has_working_children_and_grandchildren(void **) {
+  const Queue queue = make_queue();
+  on_threads_at_once(root, workers, [] {});
+  const Event before = call(queue, [] {});
+  assert_ok(cpudev_event_wait(before));
+  const std::vector<Device> parts = single_cpu_parts();
+  in_child([&] {
+    assert_ok(cpudev_event_wait(call(queue, [] {}, {before})));
+    do_new_work(queue);
+    for (const Device &part : parts) {
+      do_new_work(make_queue(0, part));
+    }
+    in_child([&] { do_new_work(queue); });
+    assert_ok(cpudev_queue_finish(queue));
+  });
+  do_new_work(queue);
+}
+
+void another_thread_may_fork(void **) {
+  const Queue queue = make_queue();
+  do_new_work(queue);
+  const Thread forker([&] { in_child([&] { do_new_work(queue); }); });
+}
+
+void work_in_flight_fails_in_the_child_and_ends_in_the_parent(void **) {
+  for (const cpudev_queue_flags flags : both_kinds) {
+    const Queue queue = make_queue(flags);
+    const Event hold = make_user_event();
+    Gate gate;
+    Counter runs{0};
+    const Event running = loop(queue, 1000, 1, [&](uint64_t, uint64_t) { gate.pass(); });
+    gate.await_arrival();
+    const Event ready = call(make_queue(), [&] { gate.pass(); });
+    const Event queued = call(queue, [&] { ++runs; }, {hold});
+    in_child([&] {
+      for (const Event *lost : {&running, &ready, &queued, &hold}) {
+        assert_int_equal(state_of(*lost), CPUDEV_EVENT_COMPLETE);
+        assert_fails(cpudev_event_wait(*lost), CPUDEV_ERROR_FORKED, "fork");
+        assert_fails(watch(*lost), CPUDEV_ERROR_FORKED, "fork");
+      }
+      assert_fails(cpudev_queue_finish(queue), CPUDEV_ERROR_FORKED, "fork");
+      assert_fails(cpudev_event_wait(call(make_queue(), must_not_run, {running})),
+                   CPUDEV_ERROR_DEPENDENCY_FAILED, "fork");
+      do_new_work(queue);
+      assert_ok(cpudev_queue_finish(queue));
+      assert_int_equal(runs, 0);
+    });
+    gate.open();
+    succeed(hold);
+    assert_ok(cpudev_event_wait(ready));
+    assert_ok(cpudev_queue_finish(queue));
+    assert_int_equal(runs, 1);
+  }
+}
+
+void a_fork_inside_a_shared_loop_fails_that_loop_in_the_child(void **) {
+  if (workers == 1) {
+    skip();
+  }
+  const pthread_t caller = pthread_self();
+  Gate gate;
+  pid_t child = -1;
+  // No other loop here has two items, so the library cannot take it for a quick one.
+  const cpudev_status status = parallel_for(root, 2, 1, [&](uint64_t, uint64_t) {
+    if (!pthread_equal(pthread_self(), caller)) {
+      gate.pass();
+      return;
+    }
+    gate.await_arrival();
+    child = fork_child();
+    gate.open();
+  });
+  if (child == 0) {
+    assert_fails(status, CPUDEV_ERROR_FORKED, "fork");
+    do_new_work(make_queue());
+    exit(0);
+  }
+  assert_ok(status);
+  expect_clean_exit(child);
+}
+
+void no_lock_is_left_held_whenever_the_fork_comes(void **) {
+  const Queue queues[] = {make_queue(), make_queue(CPUDEV_QUEUE_OUT_OF_ORDER)};
+  const Graph graph = make_graph();
+  marker(make_recorder(graph));
+  marker(make_recorder(graph));
+  assert_ok(cpudev_graph_finalize(graph));
+  std::atomic<bool> is_over{false};
+  on_new_threads(3, [&](uint32_t thread) {
+    while (thread < 2 && !is_over) {
+      replay(queues[thread], graph);
+      assert_ok(cpudev_event_wait(loop(queues[thread], 64, 1, [](uint64_t, uint64_t) {})));
+    }
+    for (int round = 0; thread == 2 && round < 40; ++round) {
+      in_child([&] {
+        for (const Queue &queue : queues) {
+          assert_ok(cpudev_event_wait(replay(queue, graph)));
+          assert_ok(cpudev_event_wait(call(queue, [] {})));
+        }
+      });
+    }
+    is_over = true;
+  });
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  start(argc, argv);
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(an_idle_parent_has_working_children_and_grandchildren),
+      cmocka_unit_test(another_thread_may_fork),
+      cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
+      cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
+      cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}

@@ -1,0 +1,126 @@
+// Long chains and wide fans. They run on a small stack, and are so large that anything worse than
+// linear time would not end before the test's timeout.
+#include "harness/dispatch.hpp"
+#include "harness/process.hpp"
+
+#include <cstring>
+
+using namespace harness;
+
+namespace {
+
+constexpr uint32_t chain_length = 1'000'000;
+constexpr uint32_t fan_width = 100'000;
+
+void on_a_small_stack(const std::function<void()> &body) { const Thread thread(body, 128 << 10); }
+
+Event add_call(cpudev_queue queue, Counter &runs, cpudev_event after) {
+  Event event;
+  assert_ok(cpudev_queue_call(queue, count_call, &runs, nullptr, 1, &after, event.out()));
+  return event;
+}
+
+/// Returns the last of a chain of host calls and markers.
+Event add_chain(cpudev_queue queue, Counter &runs, cpudev_event after, uint32_t length) {
+  Event last = add_call(queue, runs, after);
+  for (uint32_t i = 1; i < length; ++i) {
+    // The second half is all markers, which tempt a runtime to complete them recursively.
+    last = i < length / 2 ? add_call(queue, runs, last) : marker(queue, {last});
+  }
+  return last;
+}
+
+void a_chain_of_a_million_runs(void **) {
+  on_a_small_stack([] {
+    Counter runs{0};
+    const Event hold = make_user_event();
+    const Event last = add_chain(make_queue(), runs, hold, chain_length);
+    succeed(hold);
+    assert_ok(cpudev_event_wait(last));
+    assert_int_equal(runs, chain_length / 2);
+  });
+}
+
+void a_long_chain_fails_with_a_short_message(void **) {
+  on_a_small_stack([] {
+    Counter runs{0};
+    const Event hold = make_user_event();
+    const Event last = add_chain(make_queue(CPUDEV_QUEUE_OUT_OF_ORDER), runs, hold, fan_width);
+    assert_ok(cpudev_user_event_signal(hold, CPUDEV_ERROR_SYSTEM, "the first cause"));
+    assert_fails(watch(last), CPUDEV_ERROR_DEPENDENCY_FAILED, "the first cause");
+    assert_true(strlen(cpudev_error_message()) < 200);
+    assert_int_equal(runs, 0);
+  });
+}
+
+/// Returns the join of many calls that all follow one event.
+Event add_fan(cpudev_queue queue, Counter &runs, cpudev_event after) {
+  std::vector<Event> branches;
+  branches.reserve(fan_width);
+  for (uint32_t i = 0; i < fan_width; ++i) {
+    branches.push_back(add_call(queue, runs, after));
+  }
+  const auto check = [&runs] { assert_int_equal(runs % fan_width, 0); };
+  call(queue, check, {branches.begin(), branches.end()});
+  return marker(queue);
+}
+
+void a_hundred_thousand_fan_out_and_in(void **) {
+  on_a_small_stack([] {
+    Counter runs{0};
+    const Event hold = make_user_event();
+    const Event join = add_fan(make_queue(CPUDEV_QUEUE_OUT_OF_ORDER), runs, hold);
+    succeed(hold);
+    assert_ok(cpudev_event_wait(join));
+    assert_int_equal(runs, fan_width);
+  });
+}
+
+void a_ladder_with_countless_paths_is_waited_for(void **) {
+  on_a_small_stack([] {
+    const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER);
+    Counter runs{0};
+    const Event hold = make_user_event();
+    Event rung = marker(queue, {hold});
+    for (uint32_t i = 0; i < fan_width / 4; ++i) {
+      rung = marker(queue, {add_call(queue, runs, rung), add_call(queue, runs, rung)});
+    }
+    succeed(hold);
+    assert_ok(cpudev_event_wait(rung));
+    assert_int_equal(runs, fan_width / 2);
+  });
+}
+
+void a_large_graph_replays_or_is_refused(void **) {
+  on_a_small_stack([] {
+    const Graph graph = make_graph();
+    // Changing queue at each command keeps the library from running the chain as one.
+    const Queue recorders[] = {make_recorder(graph, CPUDEV_QUEUE_OUT_OF_ORDER),
+                               make_recorder(graph, 0, capped(root, 1))};
+    Counter runs{0};
+    Event last = add_fan(recorders[0], runs, marker(recorders[0]));
+    for (uint32_t i = 1; i <= fan_width; ++i) {
+      last = add_call(recorders[i % 2], runs, last);
+    }
+    assert_ok(cpudev_graph_finalize(graph));
+    const cpudev_event null{};
+    assert_fails(cpudev_queue_replay(make_queue(), graph, 1, &null, nullptr),
+                 CPUDEV_ERROR_INVALID_NULL_HANDLE, "event");
+    assert_ok(cpudev_event_wait(replay(make_queue(), graph)));
+    assert_int_equal(runs, 2 * fan_width);
+  });
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  start(argc, argv);
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(a_chain_of_a_million_runs),
+      cmocka_unit_test(a_long_chain_fails_with_a_short_message),
+      cmocka_unit_test(a_hundred_thousand_fan_out_and_in),
+      cmocka_unit_test(a_ladder_with_countless_paths_is_waited_for),
+      cmocka_unit_test(a_large_graph_replays_or_is_refused),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
