@@ -223,6 +223,7 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     const std::unique_ptr<Callback> callback(std::exchange(next, next->next));
     call(*callback, result);
   }
+  tsan::release(&command.state);
   command.beacon.finish();
 
   Command *kept = nullptr;

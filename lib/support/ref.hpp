@@ -60,13 +60,14 @@ public:
     if (slot == nullptr) {
       return {};
     }
-    std::uint64_t life = slot->life.load(std::memory_order_relaxed);
+    std::uint64_t life = slot->life.load(std::memory_order_acquire);
     do {
       if (life >> 32 != weak.generation || static_cast<std::uint32_t>(life) == 0) {
+        // A caller may take "gone" to mean that the object's work is done.
+        tsan::acquire(&slot->life);
         return {};
       }
-    } while (!slot->life.compare_exchange_weak(life, life + 1, std::memory_order_acquire,
-                                               std::memory_order_relaxed));
+    } while (!slot->life.compare_exchange_weak(life, life + 1, std::memory_order_acquire));
     return adopt(std::launder(reinterpret_cast<T *>(slot->storage)));
   }
 

@@ -5,13 +5,17 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's own names
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_acquire(void *address);
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_release(void *address);
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_mutex_create(void *, unsigned);
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace cpudev::tsan {
 
+/// Go's race detector has the first two names too, with other parameters, but lacks the third.
+inline bool is_watching() noexcept { return __tsan_mutex_create != nullptr; }
+
 inline void release([[maybe_unused]] const void *address) noexcept {
 #ifndef CPUDEV_TSAN_SEES_ATOMICS
-  if (__tsan_release != nullptr) [[unlikely]] {
+  if (is_watching()) [[unlikely]] {
     __tsan_release(const_cast<void *>(address));
   }
 #endif
@@ -19,7 +23,7 @@ inline void release([[maybe_unused]] const void *address) noexcept {
 
 inline void acquire([[maybe_unused]] const void *address) noexcept {
 #ifndef CPUDEV_TSAN_SEES_ATOMICS
-  if (__tsan_acquire != nullptr) [[unlikely]] {
+  if (is_watching()) [[unlikely]] {
     __tsan_acquire(const_cast<void *>(address));
   }
 #endif

@@ -1,0 +1,1 @@
+cpudev_add_benchmark(sparse_commands SOURCES sparse_commands.c LIBRARIES bench_commands)

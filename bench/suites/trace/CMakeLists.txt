@@ -1,0 +1,1 @@
+cpudev_add_benchmark(traced SOURCES traced.c LIBRARIES bench_commands)
