@@ -9,6 +9,14 @@
 using namespace harness;
 
 namespace {
+const pid_t first_process = getpid();
+} // namespace
+
+/// In a child, LeakSanitizer would take all that the parent's other threads hold for leaked.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer's own name
+extern "C" int __lsan_is_turned_off() { return getpid() != first_process ? 1 : 0; }
+
+namespace {
 
 /// All of it must end without another thread, and the queued part without a wait.
 void do_new_work(cpudev_queue queue) {
