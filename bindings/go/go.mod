@@ -1,0 +1,3 @@
+module cpudev
+
+go 1.21

@@ -1,0 +1,123 @@
+#include "shim.h"
+
+#include "_cgo_export.h"
+
+#define EIGHT(each, n)                                                                             \
+  each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)
+#define SIXTY_FOUR(each)                                                                           \
+  EIGHT(each, 0)                                                                                   \
+  EIGHT(each, 1)                                                                                   \
+  EIGHT(each, 2) EIGHT(each, 3) EIGHT(each, 4) EIGHT(each, 5) EIGHT(each, 6) EIGHT(each, 7)
+
+#define DEFINE_TRAMPOLINES(n)                                                                      \
+  static int32_t range_##n(void *user, uint64_t begin, uint64_t end) {                             \
+    return cpudevGoRange((uintptr_t)user, begin, end);                                             \
+  }                                                                                                \
+  static int32_t groups_##n(const cpudev_kernel_state *state, uint64_t first, uint64_t end) {      \
+    return cpudevGoGroups((cpudev_kernel_state *)state, first, end);                               \
+  }
+#define LIST_TRAMPOLINES(n) {range_##n, groups_##n},
+
+SIXTY_FOUR(DEFINE_TRAMPOLINES)
+
+static const struct {
+  cpudev_range_fn range;
+  cpudev_kernel_fn groups;
+} trampolines[] = {SIXTY_FOUR(LIST_TRAMPOLINES)};
+
+_Static_assert(sizeof(trampolines) / sizeof(trampolines[0]) == 1U << SHIM_TRAMPOLINE_BITS,
+               "every index must have a trampoline");
+
+static int32_t run_call(void *user) { return cpudevGoCall((uintptr_t)user); }
+
+static void destroy(void *user) { cpudevGoDestroy((uintptr_t)user); }
+
+static void complete(void *user, cpudev_status status, const char *message) {
+  cpudevGoComplete((uintptr_t)user, status, (char *)message);
+}
+
+static int32_t run_nothing(void *user) {
+  (void)user;
+  return 0;
+}
+
+static void ignore_result(void *user, cpudev_status status, const char *message) {
+  (void)user;
+  (void)status;
+  (void)message;
+}
+
+static cpudev_launch expand(const shim_launch *from, const uint8_t *packed, uintptr_t token) {
+  cpudev_launch launch = {
+      .struct_size = sizeof(cpudev_launch),
+      .rank = from->rank,
+      .kernel = from->kernel,
+      .local_memory_size = from->local_memory_size,
+      .packed_arguments = from->packed_size != 0 ? packed : NULL,
+      .packed_size = from->packed_size,
+      .flags = from->flags,
+      .keep_alive = (void *)token,
+      .destroy = token != 0 ? destroy : NULL,
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    launch.global_size[axis] = from->global_size[axis];
+    launch.global_offset[axis] = from->global_offset[axis];
+    launch.local_size[axis] = from->local_size[axis];
+  }
+  return launch;
+}
+
+cpudev_status shim_device_launch(cpudev_device device, const shim_launch *launch,
+                                 const uint8_t *packed) {
+  const cpudev_launch whole = expand(launch, packed, 0);
+  return cpudev_device_launch(device, &whole);
+}
+
+cpudev_status shim_queue_launch(cpudev_queue queue, const shim_launch *launch,
+                                const uint8_t *packed, uintptr_t token, uint32_t wait_count,
+                                const cpudev_event *wait_list, cpudev_event *event) {
+  const cpudev_launch whole = expand(launch, packed, token);
+  return cpudev_queue_launch(queue, &whole, wait_count, wait_list, event);
+}
+
+cpudev_status shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
+                                uint32_t trampoline, uintptr_t token) {
+  return cpudev_parallel_for(device, count, grain, trampolines[trampoline].range, (void *)token);
+}
+
+cpudev_status shim_queue_parallel_for(cpudev_queue queue, uint64_t count, uint64_t grain,
+                                      uint32_t trampoline, uintptr_t token, uint32_t wait_count,
+                                      const cpudev_event *wait_list, cpudev_event *event) {
+  return cpudev_queue_parallel_for(queue, count, grain, trampolines[trampoline].range,
+                                   (void *)token, destroy, wait_count, wait_list, event);
+}
+
+cpudev_status shim_queue_call(cpudev_queue queue, uintptr_t token, uint32_t wait_count,
+                              const cpudev_event *wait_list, cpudev_event *event) {
+  return cpudev_queue_call(queue, run_call, (void *)token, destroy, wait_count, wait_list, event);
+}
+
+cpudev_status shim_keep_for_event(cpudev_event event, uintptr_t token) {
+  return cpudev_event_on_complete(event, ignore_result, (void *)token, destroy);
+}
+
+cpudev_status shim_keep_for_graph(cpudev_queue queue, uintptr_t token) {
+  return cpudev_queue_call(queue, run_nothing, (void *)token, destroy, 0, NULL, NULL);
+}
+
+cpudev_status shim_on_complete(cpudev_event event, uintptr_t token) {
+  return cpudev_event_on_complete(event, complete, (void *)token, destroy);
+}
+
+cpudev_status shim_kernel_create(cpudev_kernel_desc desc, uint32_t trampoline,
+                                 cpudev_kernel *kernel) {
+  desc.struct_size = sizeof(desc);
+  desc.entry = trampolines[trampoline].groups;
+  desc.argument_size = sizeof(uintptr_t);
+  return cpudev_kernel_create(&desc, NULL, NULL, kernel);
+}
+
+cpudev_status shim_memory_get_info(uintptr_t address, cpudev_memory_info query, size_t size,
+                                   void *value, size_t *size_ret) {
+  return cpudev_memory_get_info((const void *)address, query, size, value, size_ret);
+}

@@ -1,0 +1,100 @@
+package cpudev
+
+// #include "shim.h"
+import "C"
+
+import (
+	"reflect"
+	"runtime/cgo"
+	"runtime/debug"
+	"sync"
+)
+
+// A task is the Go side of one command: the function that it runs, and the memory that it uses.
+type task struct {
+	launch C.shim_launch
+	packed []byte
+	held   holder
+	token  cgo.Handle
+	callbacks
+}
+
+type callbacks struct {
+	rangeFunc  RangeFunc
+	groupFunc  func(*Group) error
+	callFunc   func() error
+	completion *completion
+
+	cause      *cause // Of this command's failure.
+	queueCause *cause // Of the first failure in its queue.
+	graphCause *cause // Of the latest failure in its graph.
+}
+
+var tasks = sync.Pool{New: func() any { return new(task) }}
+
+func newTask() *task { return tasks.Get().(*task) }
+
+// tokenize returns the number by which C knows the task.
+func (t *task) tokenize() C.uintptr_t {
+	if t.token == 0 {
+		t.token = cgo.NewHandle(t)
+	}
+	return C.uintptr_t(t.token)
+}
+
+func taskOf(token C.uintptr_t) *task { return cgo.Handle(token).Value().(*task) }
+
+// finish is called once, when C can no longer use the task.
+func (t *task) finish() {
+	t.held.release()
+	if t.token != 0 {
+		t.token.Delete()
+		t.token, t.callbacks = 0, callbacks{}
+	}
+	tasks.Put(t)
+}
+
+// run calls the user's code, and turns an error or a panic into what C expects.
+func (t *task) run(body func() error) (result C.int32_t) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		value := recover()
+		if value == nil {
+			// Going on would abandon the library's frames, and hang it or corrupt its memory.
+			panic("cpudev: runtime.Goexit was called in a function that the library was running")
+		}
+		result = t.fail(&PanicError{value, debug.Stack()})
+	}()
+	if err := body(); err != nil {
+		result = t.fail(err)
+	}
+	returned = true
+	return result
+}
+
+func (t *task) fail(err error) C.int32_t {
+	why := reasonOf(err)
+	if t.graphCause != nil {
+		t.graphCause.first.Store(why)
+	} else if !t.cause.first.CompareAndSwap(nil, why) {
+		// Whichever range the library hears of first, its message has to match the cause.
+		why = t.cause.first.Load()
+	}
+	if t.queueCause != nil {
+		t.queueCause.first.CompareAndSwap(nil, why)
+	}
+	var texts cStrings
+	defer texts.free()
+	return C.cpudev_fail(texts.add(why.text))
+}
+
+// trampolineOf picks a C function by the address of fn's code.
+func trampolineOf(fn any) C.uint32_t {
+	const golden = 0x9e3779b97f4a7c15
+	return C.uint32_t(uint64(reflect.ValueOf(fn).Pointer()) * golden >> (64 - C.SHIM_TRAMPOLINE_BITS))
+}
+
+func errNilFunction() error { return errorf(ErrInvalidNullPointer, "the function is nil") }

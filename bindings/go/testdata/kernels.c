@@ -1,0 +1,36 @@
+#include <cpudev/kernel.h>
+
+typedef struct {
+  int32_t count;
+  double weight;
+} sample;
+
+CPUDEV_KERNEL(saxpy, (float, a), (const float *, x), (float *, y)) {
+  CPUDEV_FOR_EACH_ITEM (i) {
+    y[i] += a * x[i];
+  }
+}
+
+CPUDEV_KERNEL(echo, (int8_t, tiny), (uint16_t, small), (int64_t, large), (double, real),
+              (_Bool, truth), (sample, pair), (const char *, text), (double *, out)) {
+  const double values[] = {tiny,  small,      (double)large, real,
+                           truth, pair.count, pair.weight,   text != NULL ? text[0] : -1};
+  for (size_t i = 0; i < sizeof(values) / sizeof(values[0]); ++i) {
+    out[i] = values[i];
+  }
+}
+
+CPUDEV_KERNEL(reverse_groups, (int32_t *, data), CPUDEV_LOCAL(int32_t *, scratch)) {
+  CPUDEV_FOR_EACH_GROUP (group) {
+    CPUDEV_FOR_EACH_ITEM_IN (group, i) {
+      scratch[i - group.begin[0]] = data[i];
+    }
+    CPUDEV_FOR_EACH_ITEM_IN (group, i) {
+      data[i] = scratch[group.end[0] - 1 - i];
+    }
+  }
+}
+
+CPUDEV_KERNEL(refuse) { CPUDEV_FAIL("the matrix is singular"); }
+
+CPUDEV_LIBRARY(&saxpy_kernel, &echo_kernel, &reverse_groups_kernel, &refuse_kernel)
