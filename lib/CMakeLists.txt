@@ -13,6 +13,16 @@ set_target_properties(cpudev_objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 
+option(CPUDEV_UNITY_BUILD "Compile each folder of the library as one file, which is quicker" OFF)
+if(CPUDEV_UNITY_BUILD)
+  set_target_properties(cpudev_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+    # Clang's analyzer follows the sources that a file includes only if it is named like this.
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP UnifiedSource_${folder})
+  endforeach()
+endif()
+
 add_library(cpudev SHARED)
 add_library(cpudev::cpudev ALIAS cpudev)
 target_link_libraries(cpudev PRIVATE cpudev_objects)

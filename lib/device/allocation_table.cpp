@@ -1,6 +1,7 @@
 #include "device/allocation_table.hpp"
 
 #include "os/fork_barrier.hpp"
+#include "support/address.hpp"
 
 #include <map>
 #include <mutex>
@@ -21,10 +22,6 @@ Table &table() noexcept {
   alignas(Table) static std::byte storage[sizeof(Table)];
   static Table *const never_destroyed = new (storage) Table;
   return *never_destroyed;
-}
-
-std::uintptr_t address_of(const void *pointer) noexcept {
-  return reinterpret_cast<std::uintptr_t>(pointer);
 }
 
 } // namespace

@@ -27,8 +27,8 @@ void discover() {
 
 const Device &start_platform() {
   if (root.device.load(std::memory_order_acquire) == nullptr) {
-    static constinit os::ProcessMutex mutex;
-    const std::lock_guard lock(mutex);
+    static constinit os::ProcessMutex starting;
+    const std::lock_guard lock(starting);
     if (root.device.load(std::memory_order_acquire) == nullptr) {
       discover();
     }

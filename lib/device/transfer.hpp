@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/range.hpp"
+#include "support/address.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -19,10 +20,6 @@ inline constexpr std::size_t transfer_grain = 1024;
 /// Whether a transfer that touches this many bytes should go round the team's caches. The C library
 /// decides that for each call, so it would never do it for the short chunks of a long transfer.
 bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept;
-
-inline std::uintptr_t address_of(const void *pointer) noexcept {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
 
 inline std::size_t distance_between(const void *one, const void *other) noexcept {
   return std::max(address_of(one), address_of(other)) -

@@ -10,8 +10,6 @@
 namespace cpudev::host {
 namespace {
 
-constexpr std::uint32_t none = CPUDEV_NO_INDEX;
-
 /// A type of object above a CPU, and the member of the CPU's record that names it.
 struct Level {
   hwloc_obj_type_t type;
@@ -36,7 +34,8 @@ std::vector<hwloc_obj_t> objects(hwloc_topology_t machine, hwloc_obj_type_t type
 }
 
 cpudev_cpu unplaced_cpu(std::uint32_t number) {
-  return {number, none, none, none, none, none, none, none, none, none};
+  return {number,          CPUDEV_NO_INDEX, CPUDEV_NO_INDEX, CPUDEV_NO_INDEX, CPUDEV_NO_INDEX,
+          CPUDEV_NO_INDEX, CPUDEV_NO_INDEX, CPUDEV_NO_INDEX, CPUDEV_NO_INDEX, CPUDEV_NO_INDEX};
 }
 
 cpudev_cache cache_record(const hwloc_obj_attr_u::hwloc_cache_attr_s &cache) {
@@ -72,7 +71,7 @@ void read_numa_nodes(hwloc_topology_t machine, std::span<const hwloc_obj_t> unit
   for (const hwloc_obj *node : objects(machine, HWLOC_OBJ_NUMANODE)) {
     whole.numa_nodes.push_back({node->os_index, 0, node->attr->numanode.local_memory});
   }
-  whole.next_local_node.assign(whole.numa_nodes.size(), none);
+  whole.next_local_node.assign(whole.numa_nodes.size(), CPUDEV_NO_INDEX);
   const hwloc_const_nodeset_t allowed = hwloc_topology_get_allowed_nodeset(machine);
   for (const hwloc_obj *unit : units) {
     std::uint32_t *link = &whole.cpus[unit->logical_index].numa_node;

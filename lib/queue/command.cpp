@@ -111,6 +111,7 @@ void perform(Command &command, Runner &runner) noexcept {
 }
 
 /// Lets go of all that the work used, which runs the user's destructors.
+// NOLINTNEXTLINE(bugprone-exception-escape): making a Nothing cannot fail
 void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
   auto *launch = std::get_if<program::Launch>(&command.work);
   if (launch != nullptr && is_in_chain && !launch->kernel().user.has_destructor()) {

@@ -13,7 +13,8 @@ with_gcc=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19)
 
 # Quick to compile, with assertions on and line numbers in reports.
-for_sanitizers=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only')
+for_sanitizers=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only'
+  -DCPUDEV_UNITY_BUILD=ON)
 
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
 configure_stage() {
