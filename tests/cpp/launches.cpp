@@ -1,0 +1,176 @@
+// Programs, kernels and their arguments.
+#include <fstream>
+#include <iterator>
+
+#include "cpp/expect.hpp"
+
+CPUDEV_DECLARE_VARIANTS(cpp_linked);
+
+using namespace cpudev;
+
+namespace {
+
+struct pair {
+  std::int32_t first;
+  std::int32_t second;
+};
+
+kernel linked(const char *name) {
+  return program::load_linked(default_device(), cpp_linked_variants).get_kernel(name);
+}
+
+void programs_load_in_every_way(void **) {
+  const device cpu = default_device();
+  const std::string path = program::load_variants(cpu, STEM).get_info<program_info::path>();
+  std::ifstream file(path, std::ios::binary);
+  const std::vector<char> image{std::istreambuf_iterator<char>(file), {}};
+  const binary in_memory = binary::memory(image.data(), image.size());
+  for (const program &library :
+       {program::load_file(cpu, path), program::load_memory(cpu, image.data(), image.size()),
+        program::load(cpu,
+                      {binary::file(path), in_memory, binary::linked(*cpp_linked_variants[0])})}) {
+    assert_true((library.get_info<program_info::kernel_names>() ==
+                 std::vector<std::string>{"saxpy", "mixed"}));
+    assert_true(library.get_info<program_info::target>() == in_memory.target());
+    const float x[]{1, 2};
+    float y[]{10, 20};
+    cpu.launch(library.get_kernel("saxpy"), 2, 3.0F, x, y);
+    assert_true(y[0] == 13 && y[1] == 26);
+    assert_throws(not_found, "saxpy", library.get_kernel("daxpy"));
+  }
+  assert_throws(not_found, "absent", program::load_file(cpu, STEM ".absent"));
+  assert_throws(invalid_size, "", program::load(cpu, {}));
+}
+
+void wrong_arguments_name_the_parameter(void **) {
+  const device cpu = default_device();
+  const kernel saxpy = linked("saxpy");
+  float y[1]{};
+  const float x[1]{};
+  int whole[1]{};
+  assert_throws(invalid_arguments, "parameter 2 'y' is missing", cpu.launch(saxpy, 1, 1.0F, x));
+  assert_throws(invalid_arguments, "given 4: the last is parameter 2 'y'",
+                cpu.launch(saxpy, 1, 1.0F, x, y, 1));
+  assert_throws(invalid_arguments, "takes float for parameter 0 'a', and was given double",
+                cpu.launch(saxpy, 1, 1.0, x, y));
+  assert_throws(invalid_arguments, "'a', and was given int32_t", cpu.launch(saxpy, 1, 1, x, y));
+  assert_throws(invalid_arguments, "'x', and was given a pointer to int32_t",
+                cpu.launch(saxpy, 1, 1.0F, whole, y));
+  assert_throws(invalid_arguments, "'y', and was given a pointer to const float",
+                cpu.launch(saxpy, 1, 1.0F, x, x));
+  assert_throws(invalid_arguments, "'y', and was given uint",
+                cpu.launch(saxpy, 1, 1.0F, x, std::uintptr_t{8}));
+  assert_throws(invalid_arguments, "'y', and was given local",
+                cpu.launch(saxpy, 1, 1.0F, x, local<float>(1)));
+  assert_throws(invalid_arguments, "'x', and was given a null buffer",
+                queue(cpu).launch(saxpy, 1, 1.0F, buffer<float>(), y));
+  assert_throws(invalid_null_handle, "kernel", cpu.launch(kernel(), 1));
+  cpu.launch(saxpy, 0, 1.0F, nullptr, static_cast<void *>(y));
+}
+
+void structs_enums_and_local_memory_are_passed(void **) {
+  enum class amount : std::uint32_t { three = 3 };
+  const device cpu = default_device();
+  const kernel mixed = linked("mixed");
+  const range items = mixed.get_info<kernel_info::required_group_size<2>>();
+  assert_true((items == range{2, 4}));
+  std::int32_t sum = 0;
+  cpu.launch(mixed, items, pair{1, 2}, amount::three, local<std::int32_t>(1), &sum);
+  assert_int_equal(sum, 6);
+  assert_throws(invalid_arguments,
+                "struct pair (8 bytes) for parameter 0 'both', and was given a value of 12 bytes",
+                cpu.launch(mixed, items, std::array<int, 3>{}, 3U, local<>(4), &sum));
+  assert_throws(invalid_arguments, "'both', and was given double",
+                cpu.launch(mixed, items, 1.0, 3U, local<>(4), &sum));
+  assert_throws(invalid_arguments, "'scratch'", cpu.launch(mixed, items, pair{}, 3U, &sum, &sum));
+  assert_throws(invalid_size, "overflow",
+                cpu.launch(mixed, items, pair{}, 3U, local<std::int32_t>(SIZE_MAX / 2), &sum));
+}
+
+void a_queued_launch_keeps_its_buffers(void **) {
+  const device cpu = default_device();
+  const queue work(cpu);
+  const user_event gate = user_event::create();
+  buffer<float> x(cpu, 1000);
+  const buffer<float> y(cpu, 1000);
+  const float *data = x.data();
+  cpu.fill(x.data(), 2, x.size());
+  cpu.fill(y.data(), 1, y.size());
+  const event done = work.after(gate).launch(linked("saxpy"), x.size(), 3.0F, x, y);
+  x = {};
+  assert_true(get_memory_info<memory_info::base>(data) == data);
+  gate.signal();
+  done.wait();
+  assert_int_equal(std::count(y.begin(), y.end(), 7.0F), 1000);
+  assert_throws(not_found, "", get_memory_info<memory_info::base>(data));
+}
+
+void a_lambda_declares_its_parameters(void **) {
+  const auto token = std::make_shared<int>(100);
+  kernel add = make_kernel([token](std::size_t i, char small, double large, const pair &both,
+                                   double *out) { out[i] = *token + small + large + both.second; },
+                           {"add", {"small", "large", "both", "out"}});
+  assert_int_equal(add.get_parameter_info<parameter_info::offset>(1), alignof(double));
+  double out[3]{};
+  const device cpu = default_device();
+  cpu.launch(add, {range{2}, {}, id{1}}, char{1}, 0.5, pair{0, 20}, out);
+  assert_true(out[0] == 0 && out[1] == 121.5 && out[2] == 121.5);
+  assert_throws(invalid_arguments, "kernel 'add' takes double for parameter 1 'large'",
+                cpu.launch(add, 1, char{1}, 0.5F, pair{}, out));
+  assert_throws(kernel_failed, "the launch's is 2",
+                cpu.launch(add, range{1, 1}, char{1}, 0.5, pair{}, out));
+  add.reset();
+  assert_int_equal(token.use_count(), 1);
+  assert_throws(invalid_value, "parameter_names", make_kernel([](id<1>) {}, {"none", {"extra"}}));
+}
+
+void the_last_axis_varies_fastest(void **) {
+  int cells[3][5][7]{};
+  const kernel mark = make_kernel([&](id<3> at) { ++cells[at[0]][at[1]][at[2]]; });
+  default_device().launch(mark, {range{3, 5, 7}, range{2, 2, 4}});
+  for (int i = 0; i < 3 * 5 * 7; ++i) {
+    assert_int_equal(cells[i / 35][i / 7 % 5][i % 7], 1);
+  }
+}
+
+void groups_share_local_memory(void **) {
+  kernel_options options;
+  options.required_group_size = {1, 4};
+  const kernel reverse = make_kernel(
+      [](const group<2> &tile, int *values, local_ptr<int> scratch) {
+        const std::uint64_t first = tile.index()[1] * 4;
+        const std::uint64_t last = tile.first()[1] + tile.size()[1] - 1;
+        if (tile.cancelled() || tile.state().local_memory_size != 16) {
+          throw std::logic_error("the state is wrong");
+        }
+        tile.for_each_item([&](id<2> at) { scratch[at[1] - first] = values[at[1]]; });
+        tile.for_each_item([&](id<2> at) { values[at[1]] = scratch[last - at[1]]; });
+      },
+      options);
+  std::vector values{0, 1, 2, 3, 4, 5};
+  default_device().launch(reverse, nd_range(range{1, 6}).with_local_memory(16), values.data(),
+                          local<int>(4));
+  assert_true((values == std::vector{3, 2, 1, 0, 5, 4}));
+  assert_throws(kernel_failed, "the state is wrong",
+                default_device().launch(reverse, range{1, 6}, values.data(), local<int>(4)));
+}
+
+void flush_to_zero_is_passed_on(void **) {
+  assert_int_equal(nd_range(1).with_flush_to_zero().to_c().flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO);
+}
+
+} // namespace
+
+int main() {
+  const CMUnitTest tests[]{
+      cmocka_unit_test(programs_load_in_every_way),
+      cmocka_unit_test(wrong_arguments_name_the_parameter),
+      cmocka_unit_test(structs_enums_and_local_memory_are_passed),
+      cmocka_unit_test(a_queued_launch_keeps_its_buffers),
+      cmocka_unit_test(a_lambda_declares_its_parameters),
+      cmocka_unit_test(the_last_axis_varies_fastest),
+      cmocka_unit_test(groups_share_local_memory),
+      cmocka_unit_test(flush_to_zero_is_passed_on),
+  };
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
