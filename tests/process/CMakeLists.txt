@@ -58,4 +58,6 @@ if(HAVE_TSAN)
   cpudev_register_test(process_tsan_planted_race COMMAND tsan_planted_race)
   set_tests_properties(process_tsan_planted_race PROPERTIES
     PASS_REGULAR_EXPRESSION "data race.*global 'contested'")
+elseif(DEFINED HAVE_TSAN)
+  message(STATUS "Not testing ThreadSanitizer clients: a program built with it does not run")
 endif()

@@ -1,4 +1,5 @@
-// Processes with one CPU, or little room for threads. Each test starts the library in a child.
+// Processes with one CPU, little room for threads, or a late clock. Each test starts the library in
+// a child.
 #include "harness/dispatch.hpp"
 #include "harness/process.hpp"
 
@@ -6,6 +7,7 @@
 #include <fstream>
 #include <string>
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -112,6 +114,31 @@ void pids_max_bounds_the_threads(void **) {
   }
 }
 
+void times_survive_a_ten_year_uptime(void **) {
+  constexpr uint64_t ten_years_s = uint64_t{10} * 365 * 24 * 3600;
+  in_child([] {
+    // The offset applies to this process's children.
+    if (unshare(CLONE_NEWTIME) != 0 || !(std::ofstream("/proc/self/timens_offsets")
+                                         << "monotonic " << ten_years_s << " 0" << std::endl)) {
+      exit(77);
+    }
+    in_child([] {
+      open_root();
+      const uint64_t before = now_ns();
+      assert_true(before > ten_years_s * 1'000'000'000);
+      const Event event = call(make_queue(CPUDEV_QUEUE_PROFILING), [] { sleep_us(2'000); });
+      assert_ok(watch(event));
+      cpudev_event_times times;
+      assert_ok(cpudev_event_get_times(event, &times));
+      uint64_t after = 0;
+      assert_ok(cpudev_device_get_timestamps(root, &after, nullptr));
+      assert_in_range(times.queued, before, times.submitted);
+      assert_in_range(times.started, times.submitted, times.ended - 2'000'000);
+      assert_in_range(after, times.ended, now_ns());
+    });
+  });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -120,6 +147,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(work_advances_on_one_cpu),
       cmocka_unit_test(rlimit_nproc_bounds_the_threads),
       cmocka_unit_test(pids_max_bounds_the_threads),
+      cmocka_unit_test(times_survive_a_ten_year_uptime),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
