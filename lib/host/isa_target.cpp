@@ -61,7 +61,7 @@ std::size_t parse_feature(std::string_view text, Architecture architecture) {
   return found - feature_table.begin();
 }
 
-/// Rises with the generation of vector instructions, which matters more than anything else.
+/// Rises with the generation of vector instructions, which matters more than any other feature.
 std::uint32_t vector_tier(const FeatureSet &features) noexcept {
   constexpr Feature tiers[]{"avx", "avx2", "avx512f", "sve", "sve2"};
   return static_cast<std::uint32_t>(
@@ -103,7 +103,7 @@ std::string Target::name() const {
 
 bool Target::outranks(const Target &rival) const noexcept {
   const auto standing = [](const Target &target) {
-    return std::tuple(vector_tier(target.features), x86_64_level(target.features));
+    return std::tuple(x86_64_level(target.features), vector_tier(target.features));
   };
   if (standing(*this) != standing(rival)) {
     return standing(*this) > standing(rival);

@@ -198,9 +198,10 @@ void the_ceiling_only_lowers(void **) {
 
 void the_published_ranking_holds(void **) {
   const std::vector<const char *> ladders[]{
-      {"native_cpu", "x86-64", "x86-64+aes", "x86-64-v2", "x86-64-v2+avx", "x86-64+avx2",
-       "x86-64-v3", "x86-64-v3+avx_vnni", "x86-64-v3+amx_int8", "x86-64+avx512f", "x86-64-v4",
-       "x86-64-v4+avx512vbmi+avx512_vnni", "x86-64-v4+avx512_bf16", "x86-64-v4+amx_bf16"},
+      {"native_cpu", "x86-64", "x86-64+aes", "x86-64+avx512f", "x86-64-v2", "x86-64-v2+avx",
+       "x86-64-v2+avx2", "x86-64-v3", "x86-64-v3+avx_vnni", "x86-64-v3+amx_int8",
+       "x86-64-v3+avx512f", "x86-64-v4", "x86-64-v4+avx512vbmi+avx512_vnni",
+       "x86-64-v4+avx512_bf16", "x86-64-v4+amx_bf16"},
       {"native_cpu", "aarch64", "aarch64+lse", "aarch64+dotprod", "aarch64+bf16+sme", "aarch64+sve",
        "aarch64+sve_bits256", "aarch64+sve2"}};
   for (const auto &ladder : ladders) {
