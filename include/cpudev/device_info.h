@@ -128,7 +128,7 @@ enum {
   CPUDEV_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT = 225,
   /** `cpudev_bool`: Whether there is a wait that never spins. */
   CPUDEV_DEVICE_INFO_LOW_POWER_EVENTS = 226,
-  /** `size_t`: The bytes that one launch can count on printing. */
+  /** `size_t`: OpenCL's minimum. Prints are not buffered, so a launch may print any amount. */
   CPUDEV_DEVICE_INFO_PRINTF_BUFFER_SIZE = 227,
   /** `char[]`: Their names, with `;` between. */
   CPUDEV_DEVICE_INFO_BUILT_IN_KERNELS = 228,
