@@ -7,10 +7,6 @@ if(CPUDEV_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${CPUDEV_SANITIZE})
 endif()
-if(CPUDEV_SANITIZE MATCHES "address" AND CMAKE_C_COMPILER_ID MATCHES "Clang")
-  # Otherwise each sealed variant of linked-in kernels registers all of the program's globals again.
-  add_compile_options(-fno-sanitize-address-globals-dead-stripping)
-endif()
 if(CPUDEV_SANITIZE MATCHES "undefined")
   # This check needs a C++ runtime that Clang does not link into C programs.
   add_compile_options(-fno-sanitize=vptr)
