@@ -13,7 +13,8 @@ cpudev_status cpudev_platform_get(uint32_t capacity, cpudev_platform *platforms,
       fail(CPUDEV_ERROR_INVALID_VALUE, "platforms and count are both NULL");
     }
     require_capacity(capacity, platforms, "platforms");
-    if (const std::string &trace = device::start_platform().machine().trace_path; !trace.empty()) {
+    if (const std::string &trace = device::start_platform().machine().settings.trace;
+        !trace.empty()) {
       queue::start_trace(trace);
     }
     store(platforms, {device::platform_id});

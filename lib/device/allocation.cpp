@@ -35,19 +35,14 @@ void check(const host::Machine &machine, std::size_t size, const cpudev_memory_o
          ", but placement is not CPUDEV_PLACEMENT_NODE");
   }
   if (options.reserved_page_size != 0 &&
-      std::ranges::count(machine.huge_page_sizes, options.reserved_page_size) == 0) {
+      std::ranges::count(machine.layout().huge_page_sizes, options.reserved_page_size) == 0) {
     fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE, "reserved_page_size is ", options.reserved_page_size,
-         "; the sizes of huge page are: ", listed(machine.huge_page_sizes));
+         "; the sizes of huge page are: ", listed(machine.layout().huge_page_sizes));
   }
 }
 
 Nodes allowed_nodes(const host::Machine &machine) {
-  const hwloc_const_nodeset_t set = hwloc_topology_get_allowed_nodeset(machine.hwloc.get());
-  Nodes nodes;
-  for (int node = hwloc_bitmap_first(set); node != -1; node = hwloc_bitmap_next(set, node)) {
-    nodes.push_back(node);
-  }
-  return nodes;
+  return os::bits_of(hwloc_topology_get_allowed_nodeset(machine.layout().hwloc.get()));
 }
 
 Nodes choose_nodes(const Device &device, const cpudev_memory_options &options) {
@@ -70,7 +65,7 @@ Nodes choose_nodes(const Device &device, const cpudev_memory_options &options) {
 void place(const Allocation &allocation, const host::Machine &machine) {
   const AllocationFacts &facts = allocation.facts;
   const int error =
-      os::bind_pages(allocation.block, machine.hwloc.get(), *facts.nodes,
+      os::bind_pages(allocation.block, machine.layout().hwloc.get(), *facts.nodes,
                      facts.placement == CPUDEV_PLACEMENT_INTERLEAVED ? HWLOC_MEMBIND_INTERLEAVE
                                                                      : HWLOC_MEMBIND_BIND);
   // Containers often forbid the call. With one node to choose from, nothing is lost.

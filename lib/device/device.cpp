@@ -5,8 +5,8 @@
 namespace cpudev::device {
 namespace {
 
-std::shared_ptr<const os::CpuMask> mask_of(const host::Topology &topology) {
-  return std::make_shared<const os::CpuMask>(topology.cpu_numbers);
+std::shared_ptr<const os::CpuMask> mask_of(std::span<const std::uint32_t> cpus) {
+  return std::make_shared<const os::CpuMask>(cpus);
 }
 
 } // namespace
@@ -19,13 +19,13 @@ Place::Place(host::Topology cpus)
 
 Device::Device(const host::Machine &machine, std::uint32_t spin_us)
     : team_{machine.launch_threads, spin_us * 1000,
-            machine.needs_binding ? mask_of(machine.topology) : nullptr},
-      machine_(machine), place_(std::make_shared<const Place>(machine.topology)),
+            machine.needs_binding ? mask_of(machine.cpu_numbers) : nullptr},
+      machine_(machine), place_(std::make_shared<const os::Lazy<Place>>()),
       compute_units_(machine.compute_units) {}
 
 Device::Device(const Device &parent, const host::CpuPositions &cpus, Request request)
     : team_(parent.team_), machine_(parent.machine_),
-      place_(std::make_shared<const Place>(parent.topology().subset(cpus))),
+      place_(std::make_shared<const os::Lazy<Place>>(Place(parent.topology().subset(cpus)))),
       compute_units_(parent.compute_units_), parent_(handle_id(parent)),
       request_(std::move(request)) {
   compute_units_.lower_to(cpus.size(), CPUDEV_THREAD_LIMIT_PARTITION, "The sub-device has ",
@@ -33,7 +33,7 @@ Device::Device(const Device &parent, const host::CpuPositions &cpus, Request req
                           " CPUs.");
   team_.threads = std::min(team_.threads, compute_units_.count);
   if (machine_.is_this_system) {
-    team_.cpus = mask_of(topology());
+    team_.cpus = mask_of(topology().cpu_numbers);
   }
 }
 
@@ -61,12 +61,12 @@ std::span<const cpudev_partition_property> Device::request() const noexcept {
   return request_ ? *request_ : std::span<const cpudev_partition_property>{};
 }
 
-std::uint32_t Device::cache_line_size() const noexcept {
+std::uint32_t Device::cache_line_size() const {
   return topology().line_size != 0 ? topology().line_size : machine_.fallback_line_size;
 }
 
-std::uint32_t Device::max_mhz() const noexcept {
-  return topology().max_mhz != 0 ? topology().max_mhz : machine_.fallback_mhz;
+std::uint32_t Device::max_mhz() const {
+  return topology().max_mhz != 0 ? topology().max_mhz : machine_.layout().fallback_mhz;
 }
 
 } // namespace cpudev::device

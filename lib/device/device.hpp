@@ -41,26 +41,30 @@ public:
   /// The threads that run this device's launches.
   const exec::Team &team() const noexcept { return team_; }
 
-  /// The instruction set is `machine().isa`, and hwloc's topology is `machine().hwloc`.
+  /// The instruction set is `machine().isa`, and hwloc's topology is `machine().layout().hwloc`.
   const host::Machine &machine() const noexcept { return machine_; }
-  const Place &place() const noexcept { return *place_; }
-  const host::Topology &topology() const noexcept { return place_->topology; }
-  hwloc_const_cpuset_t cpuset() const noexcept { return place_->cpuset.get(); }
   const host::ThreadCount &compute_units() const noexcept { return compute_units_; }
+
+  // The first use of any of these loads the machine's layout, and may throw.
+  const Place &place() const {
+    return place_->get([this] { return Place(machine_.layout().topology); });
+  }
+  const host::Topology &topology() const { return place().topology; }
+  hwloc_const_cpuset_t cpuset() const { return place().cpuset.get(); }
+  std::uint32_t cache_line_size() const;
+  std::uint32_t max_mhz() const;
 
   /// The parent's handle, or zero for the root.
   std::uint64_t parent() const noexcept { return parent_; }
   std::span<const cpudev_partition_property> request() const noexcept;
-
-  std::uint32_t cache_line_size() const noexcept;
-  std::uint32_t max_mhz() const noexcept;
 
 private:
   void apply(const cpudev_device_options &caps);
 
   exec::Team team_;
   const host::Machine &machine_;
-  std::shared_ptr<const Place> place_;
+  /// Made at once for a part, so only the root's is ever left to make.
+  std::shared_ptr<const os::Lazy<Place>> place_;
   host::ThreadCount compute_units_;
   std::uint64_t parent_ = 0;
   Request request_;

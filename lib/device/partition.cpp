@@ -27,12 +27,12 @@ constexpr std::array<Domain, 5> domains{{
 }};
 
 /// Threads beyond the CPUs cannot be given CPUs of their own.
-std::uint32_t units(const Device &device) noexcept {
+std::uint32_t units(const Device &device) {
   return std::min(device.compute_units().count,
                   static_cast<std::uint32_t>(device.topology().cpus.size()));
 }
 
-bool splits_by_core_kind(const Device &device) noexcept {
+bool splits_by_core_kind(const Device &device) {
   return divisible_units(device) != 0 && device.topology().core_kinds.size() > 1;
 }
 
@@ -164,18 +164,18 @@ cpudev_affinity_domain domains_that_split(const host::Topology &topology) noexce
   return flags;
 }
 
-std::uint32_t divisible_units(const Device &device) noexcept {
+std::uint32_t divisible_units(const Device &device) {
   return units(device) > 1 ? units(device) : 0;
 }
 
-cpudev_affinity_domain usable_domains(const Device &device) noexcept {
+cpudev_affinity_domain usable_domains(const Device &device) {
   const cpudev_affinity_domain flags = device.place().splitting_domains;
   return divisible_units(device) != 0 && flags != 0
              ? flags | CPUDEV_AFFINITY_DOMAIN_NEXT_PARTITIONABLE
              : 0;
 }
 
-std::span<const cpudev_partition_scheme> usable_schemes(const Device &device) noexcept {
+std::span<const cpudev_partition_scheme> usable_schemes(const Device &device) {
   static constexpr cpudev_partition_scheme with_domains[] = {
       CPUDEV_PARTITION_EQUALLY, CPUDEV_PARTITION_BY_COUNTS, CPUDEV_PARTITION_BY_AFFINITY_DOMAIN,
       CPUDEV_PARTITION_BY_CORE_KIND};

@@ -8,13 +8,13 @@ namespace cpudev::device {
 cpudev_affinity_domain domains_that_split(const host::Topology &topology) noexcept;
 
 /// The compute units that parts can share out; 0 if the device is indivisible.
-std::uint32_t divisible_units(const Device &device) noexcept;
+std::uint32_t divisible_units(const Device &device);
 
 /// The domains that a request may name with success.
-cpudev_affinity_domain usable_domains(const Device &device) noexcept;
+cpudev_affinity_domain usable_domains(const Device &device);
 
 /// The schemes that can give two or more parts.
-std::span<const cpudev_partition_scheme> usable_schemes(const Device &device) noexcept;
+std::span<const cpudev_partition_scheme> usable_schemes(const Device &device);
 
 struct Split {
   std::vector<host::CpuPositions> parts;

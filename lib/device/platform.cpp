@@ -11,9 +11,10 @@ namespace {
 
 /// Leaves nothing behind if it throws, so that a later call can try again.
 void discover() {
-  const Settings settings{SettingReader(os::environment_variable)};
-  auto machine = std::make_unique<const host::Machine>(settings, exec::backend_thread_limit());
-  auto device = Ref<Device>::make(*machine, settings.spin_us.value_or(exec::default_spin_us));
+  auto machine = std::make_unique<const host::Machine>(
+      Settings{SettingReader(os::environment_variable)}, exec::backend_thread_limit());
+  auto device =
+      Ref<Device>::make(*machine, machine->settings.spin_us.value_or(exec::default_spin_us));
   exec::start(machine->launch_threads, machine->helpers);
 
   const Device *forever = device.get();

@@ -33,7 +33,7 @@ std::string_view checked_pattern(const void *pattern, std::size_t pattern_size, 
 
 } // namespace
 
-bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept {
+bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept try {
   const host::Topology &topology = root.device.load(std::memory_order_acquire)->topology();
   if (topology.last_level_cache_size == 0) {
     return bytes > usual_cache_size;
@@ -41,6 +41,9 @@ bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept {
   // Each thread reaches one last-level cache at most.
   return bytes >
          std::min(topology.last_level_cache_size, topology.caches.back().size * team.threads);
+} catch (const std::exception &) {
+  // The topology failed to load, which is no reason for a transfer to fail.
+  return bytes > usual_cache_size;
 }
 
 void check_extent(const void *start, std::size_t size, const char *name) {

@@ -1,6 +1,7 @@
 #include "host/cgroup.hpp"
 
 #include "support/parse.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -141,6 +142,7 @@ Cgroups::Cgroups(const os::SystemFiles &files) : files_(&files) {
   const std::string groups = files.read("/proc/self/cgroup");
   const std::string mountinfo = files.read("/proc/self/mountinfo");
   const std::vector<Mount> mounts = cgroup_mounts(mountinfo);
+  cpuset_ = locate(groups, mounts, "cpuset");
   cpu_ = locate(groups, mounts, "cpu");
   memory_ = locate(groups, mounts, "memory");
   pids_ = locate(groups, mounts, "pids");
@@ -149,6 +151,17 @@ Cgroups::Cgroups(const os::SystemFiles &files) : files_(&files) {
 /// "max" and "-1" are no numbers, and so no limits.
 Number Cgroups::read_number(const std::string &folder, const char *name) const {
   return parse::number(files_->read(folder + '/' + name));
+}
+
+std::optional<std::size_t> Cgroups::cpuset_size() const {
+  // These files take ancestors into account, but a version 2 group may lack the controller.
+  const char *name = cpuset_.version_2 ? "/cpuset.cpus.effective" : "/cpuset.effective_cpus";
+  for (const std::string &folder : cpuset_.folders) {
+    if (const std::size_t size = CpuList::count(files_->read(folder + name)); size != 0) {
+      return size;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<CpuQuota> Cgroups::cpu_quota() const {

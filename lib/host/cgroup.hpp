@@ -32,6 +32,9 @@ public:
   /// Finds the groups. Limits are read when they are asked for, so `files` must outlive this.
   explicit Cgroups(const os::SystemFiles &files);
 
+  /// How many CPUs the cpuset allows.
+  std::optional<std::size_t> cpuset_size() const;
+
   std::optional<CpuQuota> cpu_quota() const;
   std::optional<std::uint64_t> memory_limit() const;
 
@@ -46,7 +49,7 @@ private:
   std::optional<std::uint64_t> memory_limit_of(const std::string &folder) const;
 
   const os::SystemFiles *files_;
-  Hierarchy cpu_, memory_, pids_;
+  Hierarchy cpuset_, cpu_, memory_, pids_;
 };
 
 } // namespace cpudev::host

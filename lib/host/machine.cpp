@@ -11,27 +11,16 @@
 namespace cpudev::host {
 namespace {
 
-/// The CPUs of the mask. It is believed over a topology that knows none of them, or nothing but a
-/// count: hwloc numbers such CPUs from 0, whatever their real numbers.
-Topology within_mask(Topology allowed, const std::vector<std::uint32_t> &mask) {
-  if (mask.empty() || mask == allowed.cpu_numbers) {
-    return allowed;
-  }
-  const CpuPositions positions =
-      allowed.select([&](std::uint32_t cpu) { return std::ranges::binary_search(mask, cpu); });
-  const bool only_counted = allowed.cores == 0 && positions.size() < mask.size();
-  return positions.empty() || only_counted ? Topology::bare(mask) : allowed.subset(positions);
-}
+using CpuNumbers = std::vector<std::uint32_t>;
 
-Topology within_setting(const Topology &usable, const CpuList &setting) {
-  const CpuPositions positions =
-      usable.select([&](std::uint32_t cpu) { return setting.contains(cpu); });
-  if (positions.empty()) {
+CpuNumbers within_setting(const CpuNumbers &usable, const std::optional<CpuList> &setting) {
+  CpuNumbers kept = usable;
+  std::erase_if(kept, [&](std::uint32_t cpu) { return setting && !setting->contains(cpu); });
+  if (kept.empty()) {
     fail(CPUDEV_ERROR_INVALID_SETTING,
-         "CPUDEV_CPUS names none of the CPUs that this process may use: ",
-         CpuList::format(usable.cpu_numbers));
+         "CPUDEV_CPUS names none of the CPUs that this process may use: ", CpuList::format(usable));
   }
-  return usable.subset(positions);
+  return kept;
 }
 
 ThreadLimits thread_limits(const Cgroups &cgroups, std::uint32_t backend, std::uint32_t wanted) {
@@ -43,47 +32,84 @@ ThreadLimits thread_limits(const Cgroups &cgroups, std::uint32_t backend, std::u
 
 } // namespace
 
-Machine::Machine(const Settings &settings, std::uint32_t backend_thread_limit)
-    : cgroups(os::system_files()),
+Machine::Machine(Settings chosen, std::uint32_t backend_thread_limit)
+    : settings(std::move(chosen)), cgroups(os::system_files()),
       isa(Isa::from(os::capture_cpu_report()).lowered_to(settings.max_isa)),
-      page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()),
-      trace_path(settings.trace) {
-  const std::vector<std::uint32_t> mask = os::CpuMask::of_main_thread().cpus();
-  hwloc = os::load_topology(settings, mask);
-  is_this_system = hwloc_topology_is_thissystem(hwloc.get()) != 0;
-  find_cpus(settings, mask, backend_thread_limit);
+      page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()) {
+  const CpuNumbers mask = os::CpuMask::of_main_thread().cpus();
+  if (settings.redirects_hwloc || mask.empty()) {
+    // Only hwloc can tell which CPUs there are, so the layout cannot wait.
+    os::HwlocTopology hwloc = os::load_topology(settings, mask);
+    is_this_system = hwloc_topology_is_thissystem(hwloc.get()) != 0;
+    count_threads(find_described_cpus(hwloc.get(), mask), mask.size(), backend_thread_limit);
+    layout_.get([&] { return lay_out(std::move(hwloc)); });
+  } else {
+    count_threads(find_host_cpus(mask), mask.size(), backend_thread_limit);
+  }
   find_identity();
   find_memory();
 }
 
-void Machine::find_cpus(const Settings &settings, const std::vector<std::uint32_t> &mask,
-                        std::uint32_t backend_thread_limit) {
-  topology = Topology::of(hwloc.get());
-  const std::size_t in_cpuset = topology.cpus.size();
-  if (is_this_system) {
-    topology = within_mask(std::move(topology), mask);
-  }
-  const std::size_t in_mask = topology.cpus.size();
-  if (settings.cpus) {
-    topology = within_setting(topology, *settings.cpus);
-  }
-  const std::size_t in_machine = hwloc_get_nbobjs_by_type(hwloc.get(), HWLOC_OBJ_PU);
-  compute_units = wanted_threads(
-      {std::max(in_machine, in_mask), std::max(in_cpuset, in_mask), in_mask, topology.cpus.size()},
-      settings);
+CpuCounts Machine::find_host_cpus(const CpuNumbers &mask) {
+  cpu_numbers = within_setting(mask, settings.cpus);
+  const std::size_t online = std::max(online_cpu_count(os::system_files()), mask.size());
+  const std::size_t in_cpuset =
+      online > mask.size() ? cgroups.cpuset_size().value_or(online) : online;
+  return {online, std::clamp(in_cpuset, mask.size(), online), mask.size(), cpu_numbers.size()};
+}
 
+CpuCounts Machine::find_described_cpus(hwloc_topology_t hwloc, const CpuNumbers &mask) {
+  CpuNumbers allowed = os::bits_of(hwloc_topology_get_topology_cpuset(hwloc));
+  const std::size_t all = allowed.size();
+  std::erase_if(allowed, [&](std::uint32_t cpu) {
+    return hwloc_bitmap_isset(hwloc_topology_get_allowed_cpuset(hwloc), cpu) == 0;
+  });
+  CpuNumbers usable = allowed;
+  if (is_this_system && !mask.empty()) {
+    std::erase_if(usable,
+                  [&](std::uint32_t cpu) { return !std::ranges::binary_search(mask, cpu); });
+    // The mask is believed over a description that has none of its CPUs.
+    usable = usable.empty() ? mask : usable;
+  }
+  cpu_numbers = within_setting(usable, settings.cpus);
+  return {std::max(all, usable.size()), std::max(allowed.size(), usable.size()), usable.size(),
+          cpu_numbers.size()};
+}
+
+void Machine::count_threads(const CpuCounts &cpus, std::size_t in_mask,
+                            std::uint32_t backend_thread_limit) {
+  compute_units = wanted_threads(cpus, settings);
   const ThreadLimits limits = thread_limits(cgroups, backend_thread_limit, compute_units.count);
   if (is_this_system) {
-    needs_binding = topology.cpus.size() < std::max(mask.size(), in_mask);
+    needs_binding = cpu_numbers.size() < std::max(in_mask, cpus.in_affinity_mask);
     cpu_quota = limits.quota.value_or(CpuQuota{});
     compute_units = allowed_threads(compute_units, limits);
     launch_threads = compute_units.count;
   } else {
-    const auto host_cpus = static_cast<std::uint32_t>(std::max<std::size_t>(mask.size(), 1));
+    const auto host_cpus = static_cast<std::uint32_t>(std::max<std::size_t>(in_mask, 1));
     launch_threads = std::min(allowed_threads(compute_units, limits).count,
                               settings.num_threads.value_or(host_cpus));
   }
   helpers = helper_count(launch_threads, limits);
+}
+
+Layout Machine::lay_out(os::HwlocTopology hwloc) const {
+  Layout found;
+  // hwloc reads its variables as it loads, so one that was set since discovery can mislead it.
+  if (is_this_system && hwloc_topology_is_thissystem(hwloc.get()) == 0) {
+    found.topology = Topology::bare(cpu_numbers);
+  } else {
+    found.topology = Topology::of(hwloc.get(), cpu_numbers);
+    found.huge_page_sizes = huge_page_sizes(hwloc.get());
+  }
+  if (is_this_system) {
+    found.fallback_mhz = isa.identity.max_mhz;
+    if (found.fallback_mhz == 0 && found.topology.max_mhz == 0) {
+      found.fallback_mhz = kernel_clock_mhz(os::system_files());
+    }
+  }
+  found.hwloc = std::move(hwloc);
+  return found;
 }
 
 void Machine::find_identity() {
@@ -93,22 +119,17 @@ void Machine::find_identity() {
     for (const std::uint32_t line : {identity.cache_line, os::cache_line_size()}) {
       fallback_line_size = std::has_single_bit(line) ? line : fallback_line_size;
     }
-    fallback_mhz = identity.max_mhz;
-    if (fallback_mhz == 0 && topology.max_mhz == 0) {
-      fallback_mhz = kernel_clock_mhz(os::system_files());
-    }
   } else {
-    const os::CpuReport report = described_cpu_report(hwloc.get());
+    const os::CpuReport report = described_cpu_report(layout().hwloc.get());
     identity = identify_cpu(report);
     architecture = report.architecture;
   }
   if (identity.brand.empty()) {
-    identity.brand = described_cpu_brand(hwloc.get());
+    identity.brand = described_cpu_brand(layout().hwloc.get());
   }
 }
 
 void Machine::find_memory() {
-  huge_page_sizes = host::huge_page_sizes(hwloc.get());
   if (is_this_system) {
     memory_limit = cgroups.memory_limit().value_or(0);
     memory_size = os::physical_memory();
@@ -117,7 +138,7 @@ void Machine::find_memory() {
     }
     corrects_errors = memory_corrects_errors(os::system_files());
   } else {
-    memory_size = hwloc_get_root_obj(hwloc.get())->total_memory;
+    memory_size = hwloc_get_root_obj(layout().hwloc.get())->total_memory;
   }
   memory_size = std::min<std::uint64_t>(memory_size, SIZE_MAX);
 }

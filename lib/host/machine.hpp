@@ -5,16 +5,33 @@
 #include "host/threads.hpp"
 #include "host/topology.hpp"
 #include "os/hwloc.hpp"
+#include "os/lazy.hpp"
 
 namespace cpudev::host {
 
 inline constexpr std::uint32_t usual_line_size = 64;
 
+/// The facts that take hwloc, and so milliseconds, to find. Launches need none of them.
+struct Layout {
+  /// The whole machine, with the CPUs and nodes that this process may not use.
+  os::HwlocTopology hwloc;
+  /// The root device's CPUs.
+  Topology topology;
+  std::vector<std::uint64_t> huge_page_sizes;
+  /// For CPUs of which the topology does not tell.
+  std::uint32_t fallback_mhz = 0;
+};
+
 /// All that discovery finds. Where hwloc describes another machine, so does this, except for the
 /// instruction set, the page size and the threads that launches get: those are always the host's.
 struct Machine {
   /// `backend_thread_limit` is the most threads that the scheduler can run.
-  Machine(const Settings &settings, std::uint32_t backend_thread_limit);
+  Machine(Settings chosen, std::uint32_t backend_thread_limit);
+
+  /// The first call loads it, and may throw.
+  const Layout &layout() const {
+    return layout_.get([this] { return lay_out(os::load_topology(settings, cpu_numbers)); });
+  }
 
   /// Asks the kernel anew. Nothing if it does not tell.
   std::optional<std::uint64_t> free_memory() const;
@@ -24,8 +41,7 @@ struct Machine {
     return std::min<std::uint64_t>(memory_size, PTRDIFF_MAX);
   }
 
-  /// The whole machine, with the CPUs and nodes that this process may not use.
-  os::HwlocTopology hwloc;
+  Settings settings;
   bool is_this_system = true;
   Cgroups cgroups;
 
@@ -39,8 +55,8 @@ struct Machine {
   CpuIdentity identity;
   Architecture architecture = Architecture::other;
 
-  /// The root device's CPUs.
-  Topology topology;
+  /// The root device's CPUs, ascending.
+  std::vector<std::uint32_t> cpu_numbers;
   /// Whether they are fewer than those on which threads would run if left alone.
   bool needs_binding = false;
   ThreadCount compute_units;
@@ -52,23 +68,23 @@ struct Machine {
   std::uint64_t memory_limit = 0;
   std::uint64_t memory_size = 0;
 
-  // For CPUs of which the topology does not tell.
+  /// For CPUs of which the topology does not tell.
   std::uint32_t fallback_line_size = usual_line_size;
-  std::uint32_t fallback_mhz = 0;
 
   std::size_t page_size = 0;
-  std::vector<std::uint64_t> huge_page_sizes;
   std::size_t timer_resolution_ns = 0;
   bool corrects_errors = false;
 
-  /// The file to trace into, or empty.
-  std::string trace_path;
-
 private:
-  void find_cpus(const Settings &settings, const std::vector<std::uint32_t> &mask,
-                 std::uint32_t backend_thread_limit);
+  CpuCounts find_host_cpus(const std::vector<std::uint32_t> &mask);
+  CpuCounts find_described_cpus(hwloc_topology_t hwloc, const std::vector<std::uint32_t> &mask);
+  void count_threads(const CpuCounts &cpus, std::size_t in_mask,
+                     std::uint32_t backend_thread_limit);
   void find_identity();
   void find_memory();
+  Layout lay_out(os::HwlocTopology hwloc) const;
+
+  os::Lazy<Layout> layout_;
 };
 
 } // namespace cpudev::host

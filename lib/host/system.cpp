@@ -1,6 +1,7 @@
 #include "host/system.hpp"
 
 #include "support/parse.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 
@@ -33,6 +34,10 @@ bool is_true_root(const os::SystemFiles &files, std::uint32_t user) {
 }
 
 } // namespace
+
+std::size_t online_cpu_count(const os::SystemFiles &files) {
+  return CpuList::count(files.read("/sys/devices/system/cpu/online"));
+}
 
 std::optional<std::uint64_t> available_memory(const os::SystemFiles &files) {
   const auto kibibytes = parse::keyed_number(files.read("/proc/meminfo"), "MemAvailable");

@@ -8,6 +8,9 @@
 
 namespace cpudev::host {
 
+/// 0 if unknown.
+std::size_t online_cpu_count(const os::SystemFiles &files);
+
 /// Bytes that could be allocated now without swapping.
 std::optional<std::uint64_t> available_memory(const os::SystemFiles &files);
 

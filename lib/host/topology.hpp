@@ -19,8 +19,9 @@ using Sharing = std::uint32_t cpudev_cpu::*;
 /// Some CPUs and all that they touch, as the records that queries return. hwloc's tree is read
 /// once; a part is then cut from these tables, in time that depends on the part's size alone.
 struct Topology {
-  /// The CPUs and nodes that hwloc says are allowed.
-  static Topology of(hwloc_topology_t machine);
+  /// The CPUs of these ascending numbers, with the nodes that hwloc says are allowed. They are bare
+  /// unless hwloc knows them all.
+  static Topology of(hwloc_topology_t machine, std::span<const std::uint32_t> numbers);
 
   /// CPUs of which only the numbers are known.
   static Topology bare(std::span<const std::uint32_t> numbers);

@@ -146,7 +146,7 @@ void read_core_kinds(hwloc_topology_t machine, Topology &whole) {
 
 } // namespace
 
-Topology Topology::of(hwloc_topology_t machine) {
+Topology Topology::of(hwloc_topology_t machine, std::span<const std::uint32_t> numbers) {
   const std::vector<hwloc_obj_t> units = objects(machine, HWLOC_OBJ_PU);
   Topology whole;
   for (const hwloc_obj *unit : units) {
@@ -156,9 +156,9 @@ Topology Topology::of(hwloc_topology_t machine) {
   read_numa_nodes(machine, units, whole);
   read_numa_distances(machine, whole);
   read_core_kinds(machine, whole);
-  const hwloc_const_cpuset_t allowed = hwloc_topology_get_allowed_cpuset(machine);
-  return whole.subset(
-      whole.select([allowed](std::uint32_t cpu) { return hwloc_bitmap_isset(allowed, cpu) != 0; }));
+  const CpuPositions positions =
+      whole.select([&](std::uint32_t cpu) { return std::ranges::binary_search(numbers, cpu); });
+  return positions.size() < numbers.size() ? bare(numbers) : whole.subset(positions);
 }
 
 Topology Topology::bare(std::span<const std::uint32_t> numbers) {

@@ -148,7 +148,7 @@ constexpr Row device_rows[] = {
     VALUE(USM_SYSTEM_SHARED_SUPPORT, usm_access, every_flag(usm_access)),
     VALUE(ERROR_CORRECTION_SUPPORT, boolean, machine.corrects_errors),
     VALUE(PAGE_SIZE, usize_bytes, machine.page_size),
-    LIST(HUGE_PAGE_SIZES, bytes64, machine.huge_page_sizes),
+    LIST(HUGE_PAGE_SIZES, bytes64, machine.layout().huge_page_sizes),
 
     VALUE(NUM_PACKAGES, u32, if_known(device.topology().packages)),
     VALUE(NUM_CORES, u32, if_known(device.topology().cores)),

@@ -1,8 +1,10 @@
 #include "os/hwloc.hpp"
 
+#include "os/fork_barrier.hpp"
 #include "os/process.hpp"
 
 #include <cerrno>
+#include <mutex>
 #include <new>
 #include <system_error>
 
@@ -14,6 +16,22 @@ namespace {
 /// "x86" runs the caller on every CPU in turn. The others enter drivers, and OpenCL's may be ours.
 constexpr const char *unwanted_components[] = {"x86",  "pci",  "opencl", "gl",
                                                "cuda", "nvml", "rsmi",   "levelzero"};
+
+/// hwloc holds a lock of its own as it starts, which a forked child would never get. It may use the
+/// heap meanwhile: the C++ runtime has allocated before we load, so the heap's fork handlers run
+/// last.
+constinit Mutex starting;
+
+[[gnu::constructor]] void keep_forks_out_of_hwloc() { hold_across_forks<starting>(); }
+
+HwlocTopology make_topology() {
+  const std::lock_guard lock(starting);
+  hwloc_topology_t topology = nullptr;
+  if (hwloc_topology_init(&topology) != 0) {
+    throw std::bad_alloc();
+  }
+  return HwlocTopology(topology);
+}
 
 void exclude(hwloc_topology_t topology, const char *component) {
   // It fails for a component that is not installed, which suits us as well.
@@ -74,12 +92,17 @@ HwlocBitmap make_bitmap(std::span<const std::uint32_t> bits) {
   return bitmap;
 }
 
-HwlocTopology load_topology(const Settings &settings, std::span<const std::uint32_t> cpus) {
-  hwloc_topology_t topology = nullptr;
-  if (hwloc_topology_init(&topology) != 0) {
-    throw std::bad_alloc();
+std::vector<std::uint32_t> bits_of(hwloc_const_bitmap_t bitmap) {
+  std::vector<std::uint32_t> bits;
+  for (int bit = hwloc_bitmap_first(bitmap); bit != -1; bit = hwloc_bitmap_next(bitmap, bit)) {
+    bits.push_back(bit);
   }
-  HwlocTopology owner(topology);
+  return bits;
+}
+
+HwlocTopology load_topology(const Settings &settings, std::span<const std::uint32_t> cpus) {
+  HwlocTopology owner = make_topology();
+  hwloc_topology_t topology = owner.get();
   hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
   hwloc_topology_set_icache_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_ALL);
   for (const char *component : unwanted_components) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include <hwloc.h>
 
@@ -20,6 +21,9 @@ using HwlocBitmap = std::unique_ptr<hwloc_bitmap_s, HwlocDeleter>;
 using HwlocTopology = std::unique_ptr<hwloc_topology, HwlocDeleter>;
 
 HwlocBitmap make_bitmap(std::span<const std::uint32_t> bits);
+
+/// The set bits of a finite bitmap, ascending.
+std::vector<std::uint32_t> bits_of(hwloc_const_bitmap_t bitmap);
 
 /// Loads this machine, or the one that the settings describe, with the CPUs and nodes that a cgroup
 /// forbids. It moves no thread and touches no device. `cpus` are those that the process may use.

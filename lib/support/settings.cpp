@@ -57,6 +57,15 @@ bool CpuList::contains(std::uint32_t cpu) const noexcept {
   });
 }
 
+std::size_t CpuList::count(std::string_view text) {
+  const CpuList list = parse(text).value_or(CpuList{});
+  std::size_t count = 0;
+  for (const Range &range : list.ranges_) {
+    count += static_cast<std::size_t>((range.last - range.first) / range.stride + 1);
+  }
+  return count;
+}
+
 std::string SettingReader::text(const char *name) const {
   const char *value = environment_(name);
   return std::string(parse::trim(value != nullptr ? value : ""));
@@ -85,6 +94,10 @@ std::optional<CpuList> SettingReader::cpu_list(const char *name) const {
     reject(name, value, "a list of CPU numbers, such as 0-3,8,16-31:2");
   }
   return list;
+}
+
+bool SettingReader::any_set(std::initializer_list<const char *> names) const {
+  return std::ranges::any_of(names, [this](const char *name) { return !text(name).empty(); });
 }
 
 const char *SettingReader::openmp_binding() const {

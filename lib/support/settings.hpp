@@ -23,6 +23,9 @@ public:
 
   bool contains(std::uint32_t cpu) const noexcept;
 
+  /// How many CPUs a list names, if it names none twice, as the kernel's never do. 0 for no list.
+  static std::size_t count(std::string_view text);
+
 private:
   struct Range {
     std::uint64_t first, last, stride;
@@ -44,6 +47,7 @@ public:
   std::optional<std::uint32_t> number(const char *name, std::uint64_t least,
                                       std::uint64_t most) const;
   std::optional<CpuList> cpu_list(const char *name) const;
+  bool any_set(std::initializer_list<const char *> names) const;
 
   /// The first variable that asks an OpenMP runtime to pin threads, or null.
   const char *openmp_binding() const;
@@ -64,6 +68,9 @@ struct Settings {
   std::string trace = read.text("CPUDEV_TRACE");
   std::string hwloc_synthetic = read.text("HWLOC_SYNTHETIC");
   std::string hwloc_xml_file = read.text("HWLOC_XMLFILE");
+  /// Whether hwloc is told to describe what may not be this machine.
+  bool redirects_hwloc = read.any_set(
+      {"HWLOC_SYNTHETIC", "HWLOC_XMLFILE", "HWLOC_FSROOT", "HWLOC_CPUID_PATH", "HWLOC_THISSYSTEM"});
   const char *openmp_binding = read.openmp_binding();
 };
 

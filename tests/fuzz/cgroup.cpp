@@ -15,6 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
     files.contents[path] = file;
   }
   const host::Cgroups groups(files);
+  static_cast<void>(groups.cpuset_size());
   const auto quota = groups.cpu_quota();
   constexpr std::uint64_t process_limit = 100;
   if ((quota && quota->cpus() == 0) || groups.memory_room() > groups.memory_limit() ||

@@ -66,7 +66,12 @@ long bytes_printed_by_discovery(void) {
   }
   dup2(capture, STDOUT_FILENO);
   dup2(capture, STDERR_FILENO);
-  const cpudev_status status = cpudev_platform_get(0, NULL, &(uint32_t){0});
+  cpudev_platform platform = {0};
+  cpudev_device root = {0};
+  cpudev_platform_get(1, &platform, NULL);
+  cpudev_device_get(platform, CPUDEV_DEVICE_TYPE_CPU, 1, &root, NULL);
+  const cpudev_status status =
+      cpudev_device_get_info(root, CPUDEV_DEVICE_INFO_CPUS, 0, NULL, &(size_t){0});
   fflush(NULL);
   dup2(output, STDOUT_FILENO);
   dup2(errors, STDERR_FILENO);

@@ -28,7 +28,8 @@ void skip_exit_handlers(void);
 cpudev_platform the_platform(void);
 cpudev_device the_root(void);
 
-/* Starts the platform, and counts what that writes to the standard output and error. */
+/* Starts the platform, loads the topology, and counts what that writes to the standard output and
+ * error. */
 long bytes_printed_by_discovery(void);
 
 /* The root device of a machine that HWLOC_SYNTHETIC describes. */

@@ -23,7 +23,7 @@ void check_quota(const CapturedFiles &files, std::uint64_t quota_us, std::uint64
 void check_unlimited(const CapturedFiles &files) {
   const Cgroups groups(files);
   assert_false(groups.cpu_quota() || groups.memory_limit() || groups.memory_room() ||
-               groups.thread_room());
+               groups.thread_room() || groups.cpuset_size());
 }
 
 void a_version_2_container(void **) {
@@ -39,6 +39,14 @@ void a_version_2_container(void **) {
   assert_true(Cgroups(files).memory_limit() == 1000U);
   assert_true(Cgroups(files).memory_room() == 300U);
   assert_true(Cgroups(files).thread_room() == 3U);
+}
+
+void the_nearest_cpuset_counts(void **) {
+  const CapturedFiles files{{"/proc/self/cgroup", "0::/pod/app\n"},
+                            {"/proc/self/mountinfo", unified_mount},
+                            {"/cg/cpuset.cpus.effective", "0-63\n"},
+                            {"/cg/pod/cpuset.cpus.effective", "0-3,8,2000-2001\n"}};
+  assert_true(Cgroups(files).cpuset_size() == 7U);
 }
 
 void the_tightest_ancestor_wins(void **) {
@@ -147,6 +155,7 @@ void random_hierarchies_give_their_least_quota(void **) {
 int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(a_version_2_container),
+      cmocka_unit_test(the_nearest_cpuset_counts),
       cmocka_unit_test(the_tightest_ancestor_wins),
       cmocka_unit_test(version_1_beside_an_unused_version_2),
       cmocka_unit_test(a_root_that_does_not_match_means_the_mount_point),

@@ -50,7 +50,7 @@ static void queries_start_no_thread_and_print_nothing(void **state) {
 
 static void hwlocs_plugins_enter_no_driver(void **state) {
   (void)state;
-  the_root();
+  cpus_of(the_root());
   skip_unless(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL, "hwloc's plug-ins");
   assert_int_equal(driver_calls, 0);
   assert_int_equal(environment_changes, 0);
