@@ -12,10 +12,15 @@
 #include <unistd.h>
 
 static atomic_int changes;
+static atomic_bool refuses_changes;
 static bool pretends_large_kernel;
 
 int sched_setaffinity(pid_t thread, size_t size, const cpu_set_t *mask) {
   ++changes;
+  if (refuses_changes) {
+    errno = EPERM;
+    return -1;
+  }
   return (int)syscall(SYS_sched_setaffinity, thread, size, mask);
 }
 
@@ -42,9 +47,9 @@ static void discovery_stays_inside_the_mask(void **state) {
   const uint32_t cpu = last_usable_cpu();
   pin_to(cpu);
   const cpudev_device root = the_root();
-  assert_int_equal(changes, 1);
   uint32_t cpus[2];
   assert_int_equal(LIST(root, CPU_SET, cpus), 1);
+  assert_int_equal(changes, 1);
   assert_int_equal(cpus[0], cpu);
   assert_int_equal(U32(root, MAX_COMPUTE_UNITS), 1);
   assert_int_equal(U32(root, COMPUTE_UNITS_LIMIT), CPUDEV_THREAD_LIMIT_AFFINITY);
@@ -102,6 +107,27 @@ static void a_described_machine_ignores_the_mask(void **state) {
   assert_int_equal(U32(synthetic_root("core:8 pu:2"), MAX_COMPUTE_UNITS), 16);
 }
 
+static int32_t count_calls(void *calls, uint64_t begin, uint64_t end) {
+  (void)begin, (void)end;
+  ++*(atomic_int *)calls;
+  return 0;
+}
+
+static void work_that_cannot_be_bound_fails_unrun(void **state) {
+  (void)state;
+  skip_unless(U32(the_root(), PARTITION_MAX_SUB_DEVICES) >= 2, "two CPUs");
+  cpudev_device part;
+  assert_ok(split(the_root(), CPUDEV_PARTITION_EQUALLY, 1, 1, &part, NULL));
+  atomic_int calls = 0;
+  refuses_changes = true;
+  assert_fails(cpudev_parallel_for(part, 100, 1, count_calls, &calls), CPUDEV_ERROR_SYSTEM,
+               "cannot move a thread");
+  assert_int_equal(calls, 0);
+  refuses_changes = false;
+  assert_ok(cpudev_parallel_for(part, 100, 1, count_calls, &calls));
+  assert_ok(cpudev_device_release(part));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(discovery_stays_inside_the_mask),
@@ -110,6 +136,7 @@ int main(void) {
       cmocka_unit_test(openmp_is_not_blamed_when_it_does_not_bind),
       cmocka_unit_test(a_mask_may_pass_1024_cpus),
       cmocka_unit_test(a_described_machine_ignores_the_mask),
+      cmocka_unit_test(work_that_cannot_be_bound_fails_unrun),
   };
   return run_in_new_processes(tests);
 }
