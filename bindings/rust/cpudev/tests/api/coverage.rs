@@ -1,0 +1,50 @@
+//! The safe crate leaves nothing of `cpudev-sys` out, whose own tests compare it with the headers.
+
+use cpudev::*;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+/// The identifiers in the code of a file, or of all files under a folder.
+fn identifiers(path: &Path) -> BTreeSet<String> {
+    if path.is_dir() {
+        let entries = fs::read_dir(path).unwrap();
+        return entries.flat_map(|entry| identifiers(&entry.unwrap().path())).collect();
+    }
+    let text = fs::read_to_string(path).unwrap();
+    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.map(String::from).collect()
+}
+
+#[test]
+fn every_function_status_and_query_is_wrapped() {
+    let at = |path| identifiers(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
+    let (used, types) =
+        (&at("src") | &at("../cpudev-kernel/src"), at("../cpudev-sys/src/types.rs"));
+    let declared = &at("../cpudev-sys/src/functions.rs") | &at("../cpudev-sys/src/constants.rs");
+    let needs_no_wrapper =
+        |name: &str| name.starts_with("CPUDEV_VERSION_") || name == "CPUDEV_LOCAL_ALIGNMENT";
+    let wanted: Vec<_> = (declared.difference(&types))
+        .filter(|name| name.to_lowercase().starts_with("cpudev_") && !needs_no_wrapper(name))
+        .collect();
+    assert!(wanted.len() > 300, "only {} names were found", wanted.len());
+    let missing: Vec<_> = wanted.into_iter().filter(|name| !used.contains(*name)).collect();
+    assert!(missing.is_empty(), "not wrapped: {missing:?}");
+}
+
+#[test]
+fn statuses_have_the_names_of_the_library() {
+    let unknown = Status(-7);
+    assert_eq!(format!("{unknown:?}"), "Status(-7)");
+    for status in (1..1000).map(Status).filter(|status| status.to_string() != unknown.to_string()) {
+        assert_eq!(status.to_string(), format!("CPUDEV_ERROR_{status:?}"));
+    }
+}
+
+#[test]
+fn objects_cross_threads() {
+    fn check<T: Send + Sync + Unpin>() {}
+    check::<(Platform, Device, Program, Kernel, Queue, Scope, Graph, Commands<Recorded>)>();
+    check::<(Event, UserEvent, Pending<Vec<u8>>, Buffer<u8>, Error, info::Listed<Device>)>();
+}

@@ -1,0 +1,160 @@
+//! Kernels compiled from kernels.c, and kernels written in Rust.
+
+use crate::{assert_fails, device, queue};
+use cpudev::*;
+use cpudev_kernel::{Call, Needs};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Once};
+
+fn stem() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels")
+}
+
+fn library() -> PathBuf {
+    static COMPILE: Once = Once::new();
+    let output = stem().with_extension(format!("{}.so", std::env::consts::ARCH));
+    COMPILE.call_once(|| {
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/kernels.c");
+        let options = ["-fPIC", "-shared", "-I", sys::INCLUDE_DIR, source, "-o"];
+        assert!(Command::new("cc").args(options).arg(&output).status().unwrap().success());
+    });
+    output
+}
+
+fn from_c(name: &str) -> Kernel {
+    // SAFETY: the library is ours.
+    unsafe { Program::load_file(&device(), library()) }.unwrap().kernel(name).unwrap()
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Table([f64; 40]);
+
+impl Element for Table {}
+
+#[test]
+fn libraries_load_in_every_way() -> Result<()> {
+    let (device, path) = (device(), library());
+    let image = std::fs::read(&path).unwrap();
+    // SAFETY: the library is ours.
+    unsafe {
+        for program in [
+            Program::load(&device, &[Binary::Image(&image), Binary::File(&path)])?,
+            Program::load_memory(&device, &image)?,
+            Program::load_variants(&device, stem())?,
+        ] {
+            assert_eq!(program.info::<info::program::KernelNames>()?, ["saxpy", "look_up"]);
+            assert_eq!(program.info::<info::program::Target>(), Binary::File(&path).target());
+            assert_fails(program.kernel("daxpy"), Status::NOT_FOUND, "saxpy");
+        }
+        assert_fails(Program::load_file(&device, "absent.so"), Status::NOT_FOUND, "absent.so");
+        assert_fails(Program::load_memory(&device, &image[..99]), Status::INVALID_BINARY, "");
+    }
+    Ok(())
+}
+
+#[test]
+fn slices_structs_and_local_memory_are_packed() -> Result<()> {
+    let (device, saxpy) = (device(), from_c("saxpy"));
+    let (x, mut y) = (vec![2.0_f32; 999], device.allocate(999, 1.0_f32, &Default::default())?);
+    let (mut table, mut found) = (Table([0.0; 40]), [0.0]);
+    table.0[39] = 4.5;
+    // SAFETY: the slices have an item for each work-item.
+    unsafe {
+        device.launch(&saxpy, 999, (3.0_f32, &x, &mut y))?;
+        queue().scope(|scope| scope.launch(&saxpy, 999, (1.0_f32, &x[..], &mut y[..])))?;
+        let dynamic: Vec<Box<dyn Argument>> =
+            vec![Box::new(0.5_f32), Box::new(&x), Box::new(&mut y)];
+        device.launch(&saxpy, 999, dynamic)?;
+        device.launch(&from_c("look_up"), 1, (39_u8, Value(table), Local(8), &mut found[..]))?;
+    }
+    assert_eq!((&y[..], found), (&[10.0; 999][..], [4.5]));
+    Ok(())
+}
+
+#[test]
+fn a_wrong_argument_is_refused_by_name() {
+    #[track_caller]
+    fn refused(name: &str, arguments: impl Arguments, text: &str) {
+        // SAFETY: the grid is empty.
+        let result = unsafe { device().launch(&from_c(name), 0, arguments) };
+        assert_fails(result, Status::INVALID_ARGUMENTS, text);
+    }
+    let (x, y): (&[f32], *mut f32) = (&[], std::ptr::null_mut());
+    refused("saxpy", (1_f32, x), "3 arguments (a, x, y), and was given 2");
+    refused("saxpy", (1_f32, x, y, y), "was given 4");
+    refused("saxpy", (1_f64, x, y), "`float` (4 bytes) for 'a', and was given `f64` (8 bytes)");
+    refused("saxpy", (1_i32, x, y), "for 'a', and was given `i32`");
+    refused("saxpy", (1_f32, 0_usize, y), "for 'x'");
+    refused("saxpy", (1_f32, &[0_i32][..], y), "`const float *` for 'x', and was given `&[i32]`");
+    refused("saxpy", (1_f32, x, x), "`float *` for 'y', and was given `&[f32]`");
+    refused("look_up", (0_u8, [0.0; 39], Local(8), y), "(320 bytes) for 'from'");
+    refused("look_up", (0_u8, [0.0; 40], 8_u64, y), "`Local` memory for 'scratch'");
+}
+
+#[test]
+fn an_owner_lasts_as_long_as_its_launch() -> Result<()> {
+    let (gate, x, mut y) = (UserEvent::new()?, Arc::new([2.0_f32]), [0.0_f32]);
+    let (gated, arguments) = (queue().after([gate.event()]), (1_f32, x.as_ptr(), y.as_mut_ptr()));
+    // SAFETY: the launch owns `x`, and `y` outlives the wait.
+    let event = unsafe { gated.launch_keeping(&from_c("saxpy"), 1, arguments, x.clone()) }?;
+    assert_eq!(Arc::strong_count(&x), 2);
+    gate.complete()?;
+    event.wait()?;
+    assert_eq!((Arc::strong_count(&x), y), (1, [2.0]));
+    Ok(())
+}
+
+/// Each group reverses its own items, and adds `bias`.
+unsafe fn reverse(call: Call, bias: u8, items: *mut u32, tile: cpudev_kernel::Local<u32>) {
+    for group in call.groups() {
+        let (first, count) = (items.add(group.items(0).start as usize), group.items(0).count());
+        tile.0.copy_from(first, count);
+        (0..count).for_each(|i| *first.add(i) = *tile.0.add(count - 1 - i) + u32::from(bias));
+    }
+}
+
+unsafe fn count_visits(call: Call, visits: *mut u8) {
+    for span in call.spans() {
+        for y in span.items(1) {
+            span.items(0).for_each(|x| *visits.add((y * call.global_size()[0] + x) as usize) += 1);
+        }
+    }
+}
+
+fn refuse(_: Call, panics: bool) -> Result<(), &'static str> {
+    assert!(!panics, "on purpose");
+    Err("refused")
+}
+
+cpudev_kernel::library! {
+    reverse(bias: u8, items: *mut u32, tile: cpudev_kernel::Local<u32>) =
+        Needs { group_size: [3, 1, 1], ..Needs::NONE };
+    count_visits(visits: *mut u8);
+    refuse(panics: bool);
+}
+
+#[test]
+fn kernels_written_in_rust_run() -> Result<()> {
+    let (device, mut items, mut visits) =
+        (device(), vec![1_u32, 2, 3, 4, 5], vec![0_u8; 70_001 * 3]);
+    // SAFETY: the table is the one above, and the slices have an item for each work-item.
+    unsafe {
+        let program = Program::load_linked(&device, &[cpudev_library_table()])?;
+        device.launch(&program.kernel("reverse")?, 5, (10_u8, &mut items, Local(12)))?;
+        let grid = Grid::new([70_001, 3]).group_size([16, 2]);
+        device.launch(&program.kernel("count_visits")?, grid, (&mut visits,))?;
+
+        let refuse = Kernel::from_desc(&**(*cpudev_library_table()).kernels.add(2))?;
+        assert_fails(device.launch(&refuse, 1, (false,)), Status::KERNEL_FAILED, "refused");
+        assert_fails(
+            device.launch(&refuse, 1, (true,)),
+            Status::KERNEL_FAILED,
+            "panicked: on purpose",
+        );
+    }
+    assert_eq!(items, [13, 12, 11, 15, 14]);
+    assert!(visits.iter().all(|&count| count == 1));
+    Ok(())
+}
