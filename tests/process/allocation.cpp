@@ -41,9 +41,13 @@ void *operator new[](size_t size) { return allocate(size, 1, __builtin_return_ad
 void *operator new(size_t size, std::align_val_t to) { return allocate(size, size_t(to)); }
 void *operator new[](size_t size, std::align_val_t to) { return allocate(size, size_t(to)); }
 void operator delete(void *memory) noexcept { free(memory); }
+void operator delete[](void *memory) noexcept { free(memory); }
 void operator delete(void *memory, size_t) noexcept { free(memory); }
+void operator delete[](void *memory, size_t) noexcept { free(memory); }
 void operator delete(void *memory, std::align_val_t) noexcept { free(memory); }
+void operator delete[](void *memory, std::align_val_t) noexcept { free(memory); }
 void operator delete(void *memory, size_t, std::align_val_t) noexcept { free(memory); }
+void operator delete[](void *memory, size_t, std::align_val_t) noexcept { free(memory); }
 
 namespace {
 
