@@ -59,7 +59,7 @@ func (e *Event) Done() <-chan struct{} {
 		e.completion = &completion{done: make(chan struct{})}
 		t := newTask()
 		t.completion = e.completion
-		if err := call(func() C.cpudev_status { return C.shim_on_complete(e.c(), t.tokenize()) }); err != nil {
+		if err := call(func() C.cpudev_status { return C.shim_on_complete(e.c(), t.token) }); err != nil {
 			e.completion.complete(err)
 		}
 	})

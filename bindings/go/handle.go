@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
 )
 
@@ -36,17 +37,38 @@ var (
 		func(h cHandle) C.cpudev_status { return C.cpudev_graph_release(C.cpudev_graph(h)) }}
 )
 
-// A handle owns one reference. It is an allocation of its own and leads to none of the user's
-// values, since a finalizer that is part of a cycle never runs.
+// A handle owns one reference.
 type handle struct {
+	id    atomic.Uint64
+	guard *guard
+}
+
+// A guard releases the reference of a handle that was dropped. Setting a finalizer costs as much as
+// a whole launch, so guards keep theirs and are reused.
+type guard struct {
 	id   atomic.Uint64
-	kind *kind
+	kind atomic.Pointer[kind]
+}
+
+var guards = sync.Pool{New: func() any {
+	g := new(guard)
+	runtime.SetFinalizer(g, (*guard).release)
+	return g
+}}
+
+func (g *guard) release() error {
+	id := g.id.Swap(0)
+	if id == 0 {
+		return nil
+	}
+	return call(func() C.cpudev_status { return g.kind.Load().release(cHandle{C.uint64_t(id)}) })
 }
 
 func (k *kind) adopt(id C.uint64_t) *handle {
-	h := &handle{kind: k}
+	h := &handle{guard: guards.Get().(*guard)}
+	h.guard.kind.Store(k)
+	h.guard.id.Store(uint64(id))
 	h.id.Store(uint64(id))
-	runtime.SetFinalizer(h, (*handle).release)
 	return h
 }
 
@@ -71,17 +93,11 @@ func (h *handle) c() cHandle {
 }
 
 func (h *handle) close() error {
-	if h == nil {
+	if h == nil || h.id.Swap(0) == 0 {
 		return nil
 	}
-	runtime.SetFinalizer(h, nil)
-	return h.release()
-}
-
-func (h *handle) release() error {
-	id := h.id.Swap(0)
-	if id == 0 {
-		return nil
-	}
-	return call(func() C.cpudev_status { return h.kind.release(cHandle{C.uint64_t(id)}) })
+	g := h.guard
+	h.guard = nil
+	defer guards.Put(g)
+	return g.release()
 }

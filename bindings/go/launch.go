@@ -66,7 +66,7 @@ func (t *task) describeLaunch(k *Kernel, r *Range, arguments []any) error {
 	clear(t.packed)
 	if k.goFunc != nil {
 		t.groupFunc, t.cause = k.goFunc, &cause{}
-		putBits(t.packed, uint64(t.tokenize()))
+		putBits(t.packed, uint64(t.token))
 	}
 	return k.pack(t.packed, arguments, &t.held)
 }
@@ -128,7 +128,7 @@ func (d *Device) ParallelFor(count, grain int, fn RangeFunc) error {
 	}
 	defer t.finish()
 	return t.cause.explain(call(func() C.cpudev_status {
-		return C.shim_parallel_for(d.c(), C.uint64_t(count), C.uint64_t(grain), trampolineOf(fn), t.tokenize())
+		return C.shim_parallel_for(d.c(), C.uint64_t(count), C.uint64_t(grain), trampolineOf(fn), t.token)
 	}))
 }
 

@@ -94,7 +94,7 @@ func (q *Queue) handOver(t *task) C.uintptr_t {
 	if q.finisher != nil {
 		t.queueCause, t.graphCause = &q.finisher.cause, q.graphCause
 	}
-	return t.tokenize()
+	return t.token
 }
 
 // Call submits one call of fn, on any thread.

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"reflect"
+	"runtime"
 	"runtime/cgo"
 	"runtime/debug"
 	"sync"
@@ -15,7 +16,8 @@ type task struct {
 	launch C.shim_launch
 	packed []byte
 	held   holder
-	token  cgo.Handle
+	token  C.uintptr_t // The cgo.Handle by which C knows the task.
+	lease  *lease      // Nil while in the pool.
 	callbacks
 }
 
@@ -30,16 +32,21 @@ type callbacks struct {
 	graphCause *cause // Of the latest failure in its graph.
 }
 
-var tasks = sync.Pool{New: func() any { return new(task) }}
+// A lease is a task in the pool. A task keeps its token from one command to the next, since making
+// one is slow; the token is deleted when the pool drops the lease.
+type lease struct{ task *task }
 
-func newTask() *task { return tasks.Get().(*task) }
+var leases = sync.Pool{New: func() any {
+	l := &lease{new(task)}
+	l.task.token = C.uintptr_t(cgo.NewHandle(l.task))
+	runtime.SetFinalizer(l, func(l *lease) { cgo.Handle(l.task.token).Delete() })
+	return l
+}}
 
-// tokenize returns the number by which C knows the task.
-func (t *task) tokenize() C.uintptr_t {
-	if t.token == 0 {
-		t.token = cgo.NewHandle(t)
-	}
-	return C.uintptr_t(t.token)
+func newTask() *task {
+	l := leases.Get().(*lease)
+	l.task.lease = l
+	return l.task
 }
 
 func taskOf(token C.uintptr_t) *task { return cgo.Handle(token).Value().(*task) }
@@ -47,11 +54,9 @@ func taskOf(token C.uintptr_t) *task { return cgo.Handle(token).Value().(*task) 
 // finish is called once, when C can no longer use the task.
 func (t *task) finish() {
 	t.held.release()
-	if t.token != 0 {
-		t.token.Delete()
-		t.token, t.callbacks = 0, callbacks{}
-	}
-	tasks.Put(t)
+	l := t.lease
+	t.lease, t.callbacks = nil, callbacks{}
+	leases.Put(l)
 }
 
 // run calls the user's code, and turns an error or a panic into what C expects.

@@ -112,7 +112,7 @@ func (q *Queue) submitTransfer(dst, src []byte, submit submitFunc) (*Event, erro
 		return nil, err
 	}
 	if q.graphCause != nil {
-		if err := call(func() C.cpudev_status { return C.shim_keep_for_graph(q.c(), t.tokenize()) }); err != nil {
+		if err := call(func() C.cpudev_status { return C.shim_keep_for_graph(q.c(), t.token) }); err != nil {
 			return nil, err
 		}
 		return q.submit(nil, submit)
@@ -122,7 +122,7 @@ func (q *Queue) submitTransfer(dst, src []byte, submit submitFunc) (*Event, erro
 		t.finish()
 		return nil, err
 	}
-	if err := call(func() C.cpudev_status { return C.shim_keep_for_event(event.c(), t.tokenize()) }); err != nil {
+	if err := call(func() C.cpudev_status { return C.shim_keep_for_event(event.c(), t.token) }); err != nil {
 		// Memory has run out, and the command is about to use slices that nothing holds.
 		panic(err)
 	}

@@ -25,7 +25,10 @@ type problem struct {
 	x, y []float32
 }
 
-// loop is the kernel's loop, in the form that needs no bounds checks.
+// loop is the kernel's loop, in the form that needs no bounds checks. Every way of
+// running it in Go calls the same machine code.
+//
+//go:noinline
 func (p *problem) loop(begin, end int) error {
 	a, b, x := p.a, p.b, p.x[begin:end]
 	y := p.y[begin:end][:len(x)]
