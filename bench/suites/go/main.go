@@ -25,13 +25,23 @@ type problem struct {
 	x, y []float32
 }
 
-// loop is the kernel's loop, in the form that needs no bounds checks. Every way of
-// running it in Go calls the same machine code.
+// loop is the kernel's loop. Every way of running it in Go calls the same machine code. It is
+// unrolled because Go does not align loops, and a short one that straddles a cache line takes twice
+// as long.
 //
 //go:noinline
 func (p *problem) loop(begin, end int) error {
-	a, b, x := p.a, p.b, p.x[begin:end]
-	y := p.y[begin:end][:len(x)]
+	a, b, x, y := p.a, p.b, p.x[begin:end], p.y[begin:end]
+	for ; len(x) > 8 && len(y) > 8; x, y = x[8:], y[8:] {
+		y[0] = a*x[0] + b*y[0]
+		y[1] = a*x[1] + b*y[1]
+		y[2] = a*x[2] + b*y[2]
+		y[3] = a*x[3] + b*y[3]
+		y[4] = a*x[4] + b*y[4]
+		y[5] = a*x[5] + b*y[5]
+		y[6] = a*x[6] + b*y[6]
+		y[7] = a*x[7] + b*y[7]
+	}
 	for i := range x {
 		y[i] = a*x[i] + b*y[i]
 	}
