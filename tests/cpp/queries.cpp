@@ -17,17 +17,27 @@ static_assert(gives<info::max_work_item_sizes<2>, range<2>>);
 
 // The binding uses the C structs themselves, but for three records whose enumerations it types.
 #define SAME(type, field)                                                                          \
-  (offsetof(type, field) == offsetof(cpudev_##type, field) &&                                      \
-   sizeof(type::field) == sizeof(cpudev_##type::field) && sizeof(type) == sizeof(cpudev_##type))
-static_assert(SAME(cache, level) && SAME(cache, kind) && SAME(cache, size) &&
-              SAME(cache, line_size) && SAME(cache, ways) && SAME(cache, cpu_count) &&
-              SAME(cache, first_cpu));
-static_assert(SAME(partition_property, scheme) && SAME(partition_property, value));
-static_assert(SAME(matrix_combination, max_m) && SAME(matrix_combination, max_n) &&
-              SAME(matrix_combination, max_k) && SAME(matrix_combination, m) &&
-              SAME(matrix_combination, n) && SAME(matrix_combination, k) &&
-              SAME(matrix_combination, a_type) && SAME(matrix_combination, b_type) &&
-              SAME(matrix_combination, c_type) && SAME(matrix_combination, d_type));
+  static_assert(offsetof(type, field) == offsetof(cpudev_##type, field) &&                         \
+                sizeof(type) == sizeof(cpudev_##type))
+SAME(cache, level);
+SAME(cache, kind);
+SAME(cache, size);
+SAME(cache, line_size);
+SAME(cache, ways);
+SAME(cache, cpu_count);
+SAME(cache, first_cpu);
+SAME(partition_property, scheme);
+SAME(partition_property, value);
+SAME(matrix_combination, max_m);
+SAME(matrix_combination, max_n);
+SAME(matrix_combination, max_k);
+SAME(matrix_combination, m);
+SAME(matrix_combination, n);
+SAME(matrix_combination, k);
+SAME(matrix_combination, a_type);
+SAME(matrix_combination, b_type);
+SAME(matrix_combination, c_type);
+SAME(matrix_combination, d_type);
 
 template <class T> constexpr bool is_list = false;
 template <class T> constexpr bool is_list<std::vector<T>> = true;

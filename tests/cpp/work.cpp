@@ -87,7 +87,7 @@ void a_queued_exception_fails_its_event_and_dependants(void **) {
 void lambdas_are_destroyed_once_even_when_rejected(void **) {
   const auto token = std::make_shared<int>();
   const queue work(default_device());
-  work.call([token, only = std::make_unique<int>(1)]() mutable { *token += (*only)++; });
+  work.call([token, move_only = std::unique_ptr<int>()]() mutable { ++*token; });
   work.without_event().parallel_for(1, [token](std::uint64_t) { ++*token; });
   work.finish();
   assert_throws(invalid_null_handle, "", queue().call([token] {}));

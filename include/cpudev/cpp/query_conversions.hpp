@@ -23,6 +23,10 @@ template <class Derived, class Raw> struct from {
   static Result read(const Source &source, std::uint32_t query) {
     return Derived::template convert<Result>(detail::read<Raw>(source, query));
   }
+
+private:
+  friend Derived;
+  from() = default;
 };
 
 struct each_bit : from<each_bit, std::uint32_t> {

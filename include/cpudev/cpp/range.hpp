@@ -12,6 +12,9 @@ CPUDEV_BEGIN_NAMESPACE
 
 namespace detail {
 
+struct sizes;
+struct positions;
+
 template <class Integer> constexpr std::uint64_t to_extent(Integer value) {
   if constexpr (std::is_signed_v<Integer>) {
     if (value < 0) {
@@ -28,7 +31,7 @@ using if_integers =
 } // namespace detail
 
 /// One number for each axis: what a range and an id have in common.
-template <class Derived, int Rank> class coordinates {
+template <class Meaning, int Rank> class coordinates {
   static_assert(Rank >= 1 && Rank <= 3, "the rank must be 1, 2 or 3");
 
 public:
@@ -46,7 +49,7 @@ public:
   constexpr std::uint64_t &operator[](int axis) noexcept { return values_[axis]; }
 
   /// Whether all axes are equal.
-  friend constexpr bool operator==(const Derived &a, const Derived &b) noexcept {
+  friend constexpr bool operator==(const coordinates &a, const coordinates &b) noexcept {
     bool same = true;
     for (int axis = 0; axis < Rank; ++axis) {
       same = same && a[axis] == b[axis];
@@ -55,7 +58,7 @@ public:
   }
 
   /// Whether any axis differs.
-  friend constexpr bool operator!=(const Derived &a, const Derived &b) noexcept {
+  friend constexpr bool operator!=(const coordinates &a, const coordinates &b) noexcept {
     return !(a == b);
   }
 
@@ -64,8 +67,8 @@ private:
 };
 
 /// A size on each axis, such as `range{rows, columns}`.
-template <int Rank> struct range : coordinates<range<Rank>, Rank> {
-  using coordinates<range<Rank>, Rank>::coordinates;
+template <int Rank> struct range : coordinates<detail::sizes, Rank> {
+  using coordinates<detail::sizes, Rank>::coordinates;
 
   /// The number of items. Throws status::invalid_range if that overflows.
   constexpr std::uint64_t size() const {
@@ -83,8 +86,8 @@ template <int Rank> struct range : coordinates<range<Rank>, Rank> {
 };
 
 /// A position on each axis, such as `id{row, column}`.
-template <int Rank> struct id : coordinates<id<Rank>, Rank> {
-  using coordinates<id<Rank>, Rank>::coordinates;
+template <int Rank> struct id : coordinates<detail::positions, Rank> {
+  using coordinates<detail::positions, Rank>::coordinates;
 };
 
 /// @cond
@@ -103,8 +106,8 @@ Typed<Rank> from_c_order(const Axes &axes) {
   return typed;
 }
 
-template <class Typed, int Rank>
-void to_c_order(const coordinates<Typed, Rank> &typed, std::uint64_t (&axes)[3]) noexcept {
+template <class Meaning, int Rank>
+void to_c_order(const coordinates<Meaning, Rank> &typed, std::uint64_t (&axes)[3]) noexcept {
   for (int axis = 0; axis < Rank; ++axis) {
     axes[axis] = typed[Rank - 1 - axis];
   }
