@@ -1,0 +1,14 @@
+# shellcheck shell=bash disable=SC2154
+# rustfmt, clippy and rustdoc on the Rust crates and the Rust benchmark
+# shellcheck source=scripts/lib/rust.sh
+source "$root/scripts/lib/rust.sh"
+require_rust fmt clippy
+# Nothing is linked, so the build need not look for the library.
+export CARGO_TARGET_DIR=$root/build-lint/rust DOCS_RS=1
+
+for workspace in "$root/bench/suites/rust" "$rust_workspace"; do
+  cd "$workspace" || exit
+  cargo fmt --all --check
+  cargo clippy --quiet --workspace --all-targets -- -D warnings
+done
+RUSTDOCFLAGS='-D warnings' cargo doc --quiet --workspace --no-deps
