@@ -98,7 +98,7 @@ queries! {
     EnqueueNativeCommandSupport = CPUDEV_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT: bool,
     /// Whether there is a wait that never spins.
     LowPowerEvents = CPUDEV_DEVICE_INFO_LOW_POWER_EVENTS: bool,
-    /// The bytes that one launch can count on printing.
+    /// OpenCL's minimum. Prints are not buffered, so a launch may print any amount.
     PrintfBufferSize = CPUDEV_DEVICE_INFO_PRINTF_BUFFER_SIZE: usize,
     /// The names of the built-in kernels.
     BuiltInKernels = CPUDEV_DEVICE_INFO_BUILT_IN_KERNELS: Vec<String> as Names,

@@ -1,0 +1,1 @@
+cpudev_add_benchmark(rust_in_c SOURCES in_c.c LIBRARIES bench_commands)
