@@ -73,6 +73,6 @@ build() {
   if [[ -t 2 ]]; then
     cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" >&2
   else
-    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" -- --quiet >&2
+    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" -- --quiet -k 0 >&2
   fi
 }

@@ -115,7 +115,7 @@ void pids_max_bounds_the_threads(void **) {
 }
 
 void times_survive_a_ten_year_uptime(void **) {
-  constexpr uint64_t ten_years_s = uint64_t{10} * 365 * 24 * 3600;
+  static constexpr uint64_t ten_years_s = uint64_t{10} * 365 * 24 * 3600;
   in_child([] {
     // The offset applies to this process's children.
     if (unshare(CLONE_NEWTIME) != 0 || !(std::ofstream("/proc/self/timens_offsets")
