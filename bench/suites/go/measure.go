@@ -3,23 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"time"
 )
-
-var garbage []byte
-
-// warmHeap takes the heap through two collections. Until then each allocation lands on a page that
-// was never touched, and a short run would time page faults that a longer one does not have.
-func warmHeap() {
-	for stats := new(runtime.MemStats); stats.NumGC < 2; runtime.ReadMemStats(stats) {
-		for i := 0; i < 1024; i++ {
-			garbage = make([]byte, 256)
-			garbage[0] = 1
-		}
-	}
-}
 
 // measure warms work up, prints samples of its time, and returns how often it ran.
 func measure(work func()) (passes int) {
@@ -37,7 +23,6 @@ func measure(work func()) (passes int) {
 		return time.Since(start)
 	}
 
-	warmHeap()
 	batch(1) // The first call may start threads.
 	repeats := 1
 	for end := time.Now().Add(budget / 2); time.Now().Before(end); {
