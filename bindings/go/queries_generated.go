@@ -106,7 +106,7 @@ var (
 	DeviceInfoEnqueueNativeCommandSupport = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT, decodeBool}
 	// Whether there is a wait that never spins.
 	DeviceInfoLowPowerEvents = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_LOW_POWER_EVENTS, decodeBool}
-	// The bytes that one launch can count on printing.
+	// OpenCL's minimum. Prints are not buffered, so a launch may print any amount.
 	DeviceInfoPrintfBufferSize = Query[*Device, uint]{C.CPUDEV_DEVICE_INFO_PRINTF_BUFFER_SIZE, decodeValue[uint]}
 	// Their names.
 	DeviceInfoBuiltInKernels = Query[*Device, []string]{C.CPUDEV_DEVICE_INFO_BUILT_IN_KERNELS, decodeKernelNames}
