@@ -7,22 +7,36 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/version.h>
 
-#include <algorithm>
+#include <atomic>
 
 namespace cpudev::exec {
 namespace {
 
 constinit std::uint32_t most_threads = 1;
 
-tbb::task_arena *make_arena() {
-  // Asking for more workers than oneTBB now allows would make it print a warning. The reserved
-  // slot stays empty, and even an arena with no other gets one worker for enqueued tasks.
-  const auto slots = static_cast<int>(std::min(most_threads, backend_thread_limit()));
-  // Never destroyed: at exit, workers may still be in it.
+/// Never destroyed: at exit, workers may still be in it. Its reserved slot stays empty, and even an
+/// arena with no other gets one worker for enqueued tasks.
+template <bool is_full_size> tbb::task_arena &lasting_arena(std::uint32_t slots) {
   alignas(tbb::task_arena) static std::byte room[sizeof(tbb::task_arena)];
-  auto *arena = new (room) tbb::task_arena(slots, 1);
-  arena->initialize();
-  return arena;
+  static tbb::task_arena *const arena = [&] {
+    auto *made = new (room) tbb::task_arena(static_cast<int>(slots), 1);
+    made->initialize();
+    return made;
+  }();
+  return *arena;
+}
+
+tbb::task_arena &arena() {
+  // Asking for more workers than oneTBB allows would make it print a warning. While the host holds
+  // that number down, a smaller arena stands in.
+  constinit static std::atomic<bool> has_full_size{false};
+  if (!has_full_size.load(std::memory_order_relaxed)) {
+    if (const std::uint32_t allowed = backend_thread_limit(); allowed < most_threads) {
+      return lasting_arena<false>(allowed);
+    }
+    has_full_size.store(true, std::memory_order_relaxed);
+  }
+  return lasting_arena<true>(most_threads);
 }
 
 } // namespace
@@ -44,8 +58,7 @@ void start(std::uint32_t threads, std::uint32_t helpers) {
 }
 
 bool send_for_helper(std::uint32_t spin_ns) noexcept try {
-  static tbb::task_arena *const arena = make_arena();
-  arena->enqueue([spin_ns] { serve(spin_ns); });
+  arena().enqueue([spin_ns] { serve(spin_ns); });
   return true;
 } catch (const std::exception &) {
   return false;

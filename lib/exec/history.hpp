@@ -9,8 +9,8 @@ namespace cpudev::exec {
 
 /// How long a loop took the last time that it ran with a similar count, summed over threads.
 ///
-/// All threads share one table, and write to it only when a time has really changed. Losing an
-/// entry to another loop costs no more than one launch that calls for help without need.
+/// All threads share one table, and write to it only when a time has really changed. A loop that
+/// loses its entry calls for help without need, so each has several places to choose from.
 class History {
 public:
   static constexpr std::uint64_t unknown = UINT64_MAX;
@@ -19,11 +19,20 @@ public:
     const int leading_zeros = std::countl_zero(range.count);
     const std::uint64_t hash =
         (range.identity * 64 + static_cast<std::uint64_t>(leading_zeros)) * 0x9e3779b97f4a7c15;
-    entry_ = &table_[hash >> (64 - index_bits)];
+    Set &set = table_[hash >> (64 - index_bits)];
     tag_ = static_cast<std::uint32_t>(hash >> 22) | 1;
     scale_ = static_cast<std::uint32_t>(range.count << leading_zeros >> 56);
-    const std::uint64_t entry = entry_->load(std::memory_order_relaxed);
-    expected_ = entry >> 32 == tag_ ? (entry & UINT32_MAX) * scale_ >> 8 : unknown;
+    for (std::atomic<std::uint64_t> &place : set.entries) {
+      // Entries fill from the front and are never emptied.
+      if (const std::uint64_t entry = place.load(std::memory_order_relaxed);
+          entry >> 32 == tag_ || entry == 0) {
+        entry_ = &place;
+        expected_ = entry != 0 ? (entry & UINT32_MAX) * scale_ >> 8 : unknown;
+        return;
+      }
+    }
+    entry_ = &set.entries[set.evictions.fetch_add(1, std::memory_order_relaxed) %
+                          std::size(set.entries)];
   }
 
   std::uint64_t expected_ns() const noexcept { return expected_; }
@@ -37,17 +46,24 @@ public:
   }
 
 private:
-  static constexpr int index_bits = 10;
+  static constexpr int index_bits = 8;
   static constexpr std::uint64_t noise_ns = 200;
 
-  /// A tag, then the time that the loop would take at the next power of two.
-  static constinit inline std::atomic<std::uint64_t> table_[1 << index_bits]{};
+  struct alignas(64) Set {
+    /// A tag, then the time that the loop would take at the next power of two.
+    std::atomic<std::uint64_t> entries[7];
+    std::atomic<std::uint32_t> evictions;
+  };
+
+  static Set table_[1 << index_bits];
 
   std::atomic<std::uint64_t> *entry_;
-  std::uint64_t expected_;
+  std::uint64_t expected_ = unknown;
   std::uint32_t tag_;
   /// The count's leading eight bits.
   std::uint32_t scale_;
 };
+
+constinit inline History::Set History::table_[1 << index_bits]{};
 
 } // namespace cpudev::exec

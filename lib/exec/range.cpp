@@ -159,16 +159,4 @@ Outcome run(const Context &context, const Range &range) noexcept {
   return trace::is_on ? schedule_and_trace(context, range) : schedule(context, range);
 }
 
-Outcome run_here(std::span<const Range> ranges, const std::uint32_t *cancelled) noexcept {
-  const os::FloatModeScope float_mode;
-  const UserCallScope user_call;
-  Outcome outcome;
-  for (const Range &range : ranges) {
-    if (is_set(cancelled) || !call(range.fn, range.user, range.name, 0, range.count, outcome)) {
-      break;
-    }
-  }
-  return outcome;
-}
-
 } // namespace cpudev::exec

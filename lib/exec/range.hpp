@@ -5,8 +5,6 @@
 
 #include <cpudev/parallel_for.h>
 
-#include <span>
-
 namespace cpudev::exec {
 
 /// A loop to spread over cores.
@@ -42,9 +40,5 @@ inline bool is_set(const std::uint32_t *flag) noexcept {
 /// Covers the range exactly once, on the calling thread and as many more as it is worth. Returns
 /// when no call is running. After a cancellation it succeeds without having covered everything.
 Outcome run(const Context &context, const Range &range) noexcept;
-
-/// Runs each range whole, in turn, on the calling thread and with no timing. None is empty or asks
-/// to flush to zero.
-Outcome run_here(std::span<const Range> ranges, const std::uint32_t *cancelled) noexcept;
 
 } // namespace cpudev::exec

@@ -31,6 +31,11 @@ constinit std::atomic<std::size_t> block_count{0};
 constinit std::atomic<std::uint64_t> dropped_records{0};
 constinit std::atomic<std::uint32_t> thread_count{0};
 
+bool has_room(const Block *block, std::size_t size) noexcept {
+  return block != nullptr &&
+         block->filled.load(std::memory_order_relaxed) + size <= sizeof block->bytes;
+}
+
 struct Writer {
   Block *block = nullptr;
   std::uint32_t number = 0;
@@ -38,15 +43,28 @@ struct Writer {
 
 constinit thread_local Writer writer;
 
-void retire_block() noexcept {
-  if (Block *block = std::exchange(writer.block, nullptr)) {
+/// From a thread that has exited, so that short-lived threads do not use up a block each.
+constinit std::atomic<Block *> left_behind{nullptr};
+
+void retire(Block *block) noexcept {
+  if (block != nullptr) {
     tsan::release(block);
     block->is_retired.store(true, std::memory_order_release);
   }
 }
 
-[[gnu::noinline]] Block *next_block() noexcept {
-  retire_block();
+void leave_block_behind() noexcept {
+  retire(left_behind.exchange(std::exchange(writer.block, nullptr)));
+}
+
+/// A block with room for `size` more bytes, or null.
+[[gnu::noinline]] Block *next_block(std::size_t size) noexcept {
+  at_thread_exit<leave_block_behind>();
+  retire(std::exchange(writer.block, left_behind.exchange(nullptr)));
+  if (has_room(writer.block, size)) {
+    return writer.block;
+  }
+  retire(std::exchange(writer.block, nullptr));
   if (block_count.load(std::memory_order_relaxed) >= most_blocks) {
     return nullptr;
   }
@@ -55,7 +73,7 @@ void retire_block() noexcept {
     return nullptr;
   }
   block_count.fetch_add(1, std::memory_order_relaxed);
-  at_thread_exit<retire_block>();
+
   block->next = new_blocks.load(std::memory_order_relaxed);
   while (!new_blocks.compare_exchange_weak(block->next, block)) {
   }
@@ -76,9 +94,8 @@ void add(Record record, const char *name) noexcept {
   record.name_size = static_cast<std::uint8_t>(name != nullptr ? strnlen(name, UINT8_MAX) : 0);
   const std::size_t size = sizeof record + record.name_size;
   Block *block = writer.block;
-  if (block == nullptr ||
-      block->filled.load(std::memory_order_relaxed) + size > sizeof block->bytes) [[unlikely]] {
-    block = next_block();
+  if (!has_room(block, size)) [[unlikely]] {
+    block = next_block(size);
     if (block == nullptr) {
       dropped_records.fetch_add(1, std::memory_order_relaxed);
       return;

@@ -7,7 +7,7 @@ namespace cpudev::os {
 
 #if defined(__x86_64__)
 
-/// The control bits of MXCSR, and the x87 control word that long double obeys.
+/// MXCSR, and the x87 control word that long double obeys.
 struct FloatMode {
   std::uint32_t sse;
   std::uint16_t x87;
@@ -22,15 +22,21 @@ struct FloatMode {
     std::uint32_t sse;
     std::uint16_t x87;
     asm volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
-    return {sse & ~exception_flags, x87};
+    return {sse, x87};
   }
 
   void apply() const noexcept {
     // A pending x87 exception would trap as soon as the new control word unmasked it.
-    asm volatile("ldmxcsr %0\n\tfnclex\n\tfldcw %1" : : "m"(sse), "m"(x87) : "memory");
+    if ((x87 & exception_flags) != exception_flags) {
+      asm volatile("fnclex");
+    }
+    asm volatile("ldmxcsr %0\n\tfldcw %1" : : "m"(sse), "m"(x87) : "memory");
   }
 
-  bool operator==(const FloatMode &) const = default;
+  /// Raised exceptions are restored with a mode, but do not make it another one.
+  bool operator==(const FloatMode &other) const noexcept {
+    return ((sse ^ other.sse) & ~exception_flags) == 0 && x87 == other.x87;
+  }
 };
 
 #elif defined(__aarch64__)

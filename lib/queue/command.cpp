@@ -124,6 +124,7 @@ void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
     if (command.outcome.failed()) {
       command.queue->note_failure(command.outcome);
     }
+    command.queue->note_advance();
     runner.queues.add(std::move(command.queue));
   }
 }
@@ -208,6 +209,10 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
   } else {
     perform(command, runner);
   }
+  // User code that forks returns twice, but the command goes on only in the parent.
+  if (command.is_lost_to_fork()) [[unlikely]] {
+    return nullptr;
+  }
   retire(command, runner, next != nullptr);
   return complete(command, continuation);
 }
@@ -223,6 +228,9 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     tsan::acquire(&command.callbacks);
     const std::unique_ptr<Callback> callback(std::exchange(next, next->next));
     call(*callback, result);
+    if (command.is_lost_to_fork()) {
+      return nullptr;
+    }
   }
   tsan::release(&command.state);
   command.beacon.finish();

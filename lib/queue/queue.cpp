@@ -66,7 +66,7 @@ void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t 
   }
   last.queue = std::move(queue);
 
-  auto held = self.lock();
+  const auto held = self.lock();
   Order &order = self.order_;
   if (self.is_out_of_order_) {
     self.place_out_of_order(submission.ordering, first, last);
@@ -75,11 +75,6 @@ void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t 
       first.follow(std::move(order.fence), Link::order);
     }
     order.fence = Ref<Command>::share(last);
-  }
-  const bool is_time_to_pace = ++order.submitted % 256 == 0;
-  held.unlock();
-  if (is_time_to_pace) [[unlikely]] {
-    self.pace_submitter();
   }
 }
 
@@ -110,14 +105,24 @@ void Queue::place_out_of_order(Ordering ordering, Command &first, Command &last)
   }
 }
 
-/// Slows a thread that submits faster than the cores can run, so that the backlog's memory stays
-/// bounded. It never blocks: the backlog may be waiting for this very thread.
-void Queue::pace_submitter() const noexcept {
-  constexpr std::uint32_t long_backlog = 16384;
+/// Holds back a thread that submits faster than the cores can run, so that the backlog's memory
+/// stays bounded. A queue that is not advancing holds back nobody: it may be waiting for this
+/// thread.
+void Queue::let_backlog_shrink() noexcept {
   constexpr std::uint64_t pause_ns = 100'000;
-  if (Ref<Queue>::count(*this) > long_backlog && !current_user_call.active) {
+  constexpr std::uint64_t stalled_after_ns = 50'000'000;
+  if (current_user_call.active || !has_advanced_.load(std::memory_order_relaxed)) {
+    return;
+  }
+  for (std::uint64_t advanced = os::now_ns(); has_long_backlog();) {
+    if (has_advanced_.exchange(false, std::memory_order_relaxed)) {
+      advanced = os::now_ns();
+    } else if (os::now_ns() - advanced > stalled_after_ns) {
+      return;
+    }
     os::sleep_for(pause_ns);
   }
+  has_advanced_.store(true, std::memory_order_relaxed);
 }
 
 void Queue::launch(Ref<Command> command, cpudev_event *event) noexcept {
@@ -140,7 +145,7 @@ void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph)
     });
     return;
   }
-  const std::uint64_t queued = queue->clock();
+  const std::uint64_t queued = queue->begin_submission();
   Instance instance(graph);
   admit(std::move(queue), submission, queued, instance.first(), *instance.last());
   if (submission.event != nullptr) {

@@ -38,7 +38,7 @@ public:
       queue->record(submission, make_work());
       return;
     }
-    const std::uint64_t queued = queue->clock();
+    const std::uint64_t queued = queue->begin_submission();
     Ref<Command> command = Ref<Command>::make(make_work);
     if (const auto *next = Pool<Command>::peek()) {
       os::prefetch_to_write(next);
@@ -55,6 +55,13 @@ public:
 
   void note_failure(const Outcome &failure) noexcept;
 
+  /// For each command that has run.
+  void note_advance() noexcept {
+    if (!has_advanced_.load(std::memory_order_relaxed)) [[unlikely]] {
+      has_advanced_.store(true, std::memory_order_relaxed);
+    }
+  }
+
 private:
   /// The commands that later ones may have to follow.
   struct Order {
@@ -65,10 +72,21 @@ private:
     std::size_t prune_at = 0;
     Outcome first_failure;
     std::uint32_t epoch = os::process_epoch();
-    std::uint32_t submitted = 0;
   };
 
   std::uint64_t clock() const noexcept { return is_profiled_ ? os::now_ns() : 0; }
+
+  /// Each command in flight holds a reference.
+  bool has_long_backlog() const noexcept { return Ref<Queue>::count(*this) > 32768; }
+
+  /// Returns the time at which the command counts as queued.
+  std::uint64_t begin_submission() noexcept {
+    const std::uint64_t queued = clock();
+    if (has_long_backlog()) [[unlikely]] {
+      let_backlog_shrink();
+    }
+    return queued;
+  }
 
   /// Gives a command, or a replay that runs from `first` to `last`, its place after the wait list
   /// and in the queue. If this returns, the command must be started.
@@ -79,12 +97,13 @@ private:
   std::unique_lock<os::Mutex> lock() noexcept;
   void recover_from_fork(bool is_intact) noexcept;
   void place_out_of_order(Ordering ordering, Command &first, Command &last);
-  void pace_submitter() const noexcept;
+  void let_backlog_shrink() noexcept;
   void record(const Submission &submission, Work work);
 
   exec::Team team_;
   bool is_out_of_order_;
   bool is_profiled_;
+  std::atomic<bool> has_advanced_{false};
   std::uint32_t trace_number_ = 0;
   std::unique_ptr<Recorder> recorder_;
 

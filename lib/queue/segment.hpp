@@ -3,6 +3,8 @@
 #include "queue/work.hpp"
 
 #include <atomic>
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace cpudev::queue {
@@ -24,13 +26,19 @@ public:
   std::uint32_t successor_count = 0;
 
 private:
+  /// The loop that a command comes down to. It has no function if there is none.
+  struct Step {
+    exec::Range range;
+    std::optional<program::Launch::Run> launch;
+  };
+
   Outcome run_each(const exec::Context &context, std::size_t begin, std::size_t end) const noexcept;
+
+  static Outcome run_whole(std::span<const Step> batch, const std::uint32_t *cancelled) noexcept;
 
   const exec::Team *team_;
   std::vector<Work> works_;
-  /// For each command, the loop that it comes down to; without a function if there is none.
-  std::vector<exec::Range> ranges_;
-  std::vector<program::Launch::Run> runs_;
+  std::vector<Step> steps_;
   /// For each batch of commands, whether all were over in a moment the last time.
   std::unique_ptr<std::atomic<bool>[]> was_tiny_;
 };

@@ -17,7 +17,7 @@ public:
       : target_(target), placement_(placement), pending_(target) {}
 
   void wait() noexcept {
-    while (!target_.beacon.is_over()) {
+    while (!target_.beacon.is_over() && !target_.is_lost_to_fork()) {
       if (work()) {
         spinning_since_.reset();
         sleep_ns_ = shortest_sleep_ns;
@@ -64,6 +64,8 @@ private:
   }
 
   void sleep() noexcept {
+    // What this thread made ready may be what a user event is waiting for.
+    exec::run_unattended_tasks();
     const Ref<Command> oldest = pending_.oldest();
     exec::Beacon &beacon = oldest ? oldest->beacon : target_.beacon;
     beacon.arm();

@@ -89,6 +89,15 @@ void a_kernel_library_cannot_change_the_mode_as_it_loads(void **) {
   assert_true(observed_mode() == ieee);
 }
 
+void the_callers_exception_flags_survive(void **) {
+  fesetround(FE_UPWARD);
+  feraiseexcept(FE_DIVBYZERO);
+  assert_ok(parallel_for(root, 1, 0, [](uint64_t, uint64_t) {}));
+  const int raised = fetestexcept(FE_DIVBYZERO);
+  fesetenv(FE_DFL_ENV);
+  assert_int_equal(raised, FE_DIVBYZERO);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -97,6 +106,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(rounding_passes_neither_into_work_nor_out_of_it),
       cmocka_unit_test(flush_to_zero_holds_for_that_launch_alone),
       cmocka_unit_test(a_kernel_library_cannot_change_the_mode_as_it_loads),
+      cmocka_unit_test(the_callers_exception_flags_survive),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -136,6 +136,51 @@ void no_lock_is_left_held_whenever_the_fork_comes(void **) {
   });
 }
 
+void a_childs_wait_lets_other_commands_run(void **) {
+  in_child([] {
+    const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER);
+    const Event hold = make_user_event();
+    const Event done = make_user_event();
+    Gate gate;
+    const Event needed = call(queue, [&] { gate.pass(); }, {hold});
+    call(queue, [&] { succeed(done); }, {needed});
+    const Event target = marker(queue, {needed, done});
+    {
+      // The other thread is busy until the waiter has taken `needed`, and gone before it ends. So
+      // nobody else is left to run the command that signals.
+      const Thread opener([&] {
+        call(queue, [&] {
+          succeed(hold);
+          gate.await_arrival();
+        });
+        gate.open();
+      });
+      assert_ok(cpudev_event_wait(target));
+    }
+  });
+}
+
+void a_command_that_forks_goes_on_only_in_the_parent(void **) {
+  // In a child, so that the command runs on the waiting thread and not on a helper.
+  in_child([] {
+    const pid_t parent = getpid();
+    const Queue queue = make_queue();
+    const Event hold = make_user_event();
+    pid_t child = 0;
+    Counter later{0};
+    call(queue, [&] { child = fork_child(); }, {hold});
+    const Event next = call(queue, [&] { ++later; });
+    succeed(hold);
+    if (getpid() != parent) {
+      assert_fails(cpudev_event_wait(next), CPUDEV_ERROR_FORKED, "forked");
+      _exit(static_cast<int>(later));
+    }
+    assert_ok(cpudev_event_wait(next));
+    assert_int_equal(later, 1);
+    expect_clean_exit(child);
+  });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -146,6 +191,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
+      cmocka_unit_test(a_childs_wait_lets_other_commands_run),
+      cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -46,6 +46,19 @@ struct HostState {
 };
 
 // This must come first, to see the library start.
+void a_passing_limit_on_onetbb_does_not_last(void **) {
+  // The limit must be in force at the process's first call for help.
+  in_child([] {
+    open_root();
+    {
+      const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                      std::min(workers, 2U));
+      assert_ok(watch(call(make_queue(), [] {})));
+    }
+    on_threads_at_once(root, workers, [] {});
+  });
+}
+
 void starting_changes_no_handler_locale_or_onetbb_setting(void **) {
   const HostState before;
   open_root();
@@ -175,6 +188,7 @@ void a_range_function_may_use_onetbb(void **) {
 int main(int argc, char **argv) {
   configure(argc, argv);
   const CMUnitTest tests[] = {
+      cmocka_unit_test(a_passing_limit_on_onetbb_does_not_last),
       cmocka_unit_test(starting_changes_no_handler_locale_or_onetbb_setting),
       cmocka_unit_test(messages_do_not_follow_the_locale),
       cmocka_unit_test(waits_survive_signals),

@@ -169,6 +169,38 @@ void misuse_is_refused_and_loses_nothing(void **) {
   assert_int_equal(destroyed, 4);
 }
 
+void a_kernel_that_was_tiny_sees_its_replay_cancelled(void **) {
+  static Gate gate;
+  static std::atomic<bool> is_long{false};
+  auto desc = sized<cpudev_kernel_desc>();
+  desc.entry = [](const cpudev_kernel_state *state, uint64_t, uint64_t) {
+    if (is_long) {
+      gate.pass();
+      assert_true(cpudev_cancelled(state));
+    }
+    return 0;
+  };
+  Kernel kernel;
+  assert_ok(cpudev_kernel_create(&desc, nullptr, nullptr, kernel.out()));
+  const Graph graph = make_graph();
+  const Queue recorder = make_recorder(graph);
+  for (int i = 0; i < 16; ++i) {
+    launch(recorder, launch_of(kernel, 1));
+  }
+  assert_ok(cpudev_graph_finalize(graph));
+  const Queue queue = make_queue();
+  for (int i = 0; i < 100; ++i) {
+    assert_ok(cpudev_event_wait(replay(queue, graph)));
+  }
+  is_long = true;
+  const Event event = replay(queue, graph);
+  gate.await_arrival();
+  assert_ok(cpudev_event_cancel(event));
+  gate.open();
+  assert_fails(cpudev_event_wait(event), CPUDEV_ERROR_CANCELLED, "cancelled");
+  assert_int_equal(gate.reached, 1);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -182,6 +214,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(cancelling_a_replay_stops_commands_that_have_not_begun),
       cmocka_unit_test(destructors_run_once_the_graph_its_recorders_and_replays_are_gone),
       cmocka_unit_test(misuse_is_refused_and_loses_nothing),
+      cmocka_unit_test(a_kernel_that_was_tiny_sees_its_replay_cancelled),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -111,6 +111,32 @@ void a_large_graph_replays_or_is_refused(void **) {
   });
 }
 
+void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
+  constexpr uint32_t commands = 150'000;
+  const auto slow_count = [](void *runs) {
+    for (const uint64_t start = now_ns(); now_ns() - start < 5'000;) {
+    }
+    return count_call(runs);
+  };
+  const Queue queue = make_queue();
+  Counter runs{0};
+  uint32_t longest_backlog = 0;
+  uint64_t longest_pause_ns = 0;
+  uint64_t before = now_ns();
+  for (uint32_t submitted = 1; submitted <= commands; ++submitted) {
+    assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+    longest_backlog = std::max(longest_backlog, submitted - runs);
+    const uint64_t previous = std::exchange(before, now_ns());
+    longest_pause_ns = std::max(longest_pause_ns, before - previous);
+  }
+  assert_ok(cpudev_queue_finish(queue));
+  // On an overloaded machine the queue can stall, which frees the loop.
+  if (longest_pause_ns >= 50'000'000) {
+    skip();
+  }
+  assert_in_range(longest_backlog, 1, 33'000);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -121,6 +147,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_hundred_thousand_fan_out_and_in),
       cmocka_unit_test(a_ladder_with_countless_paths_is_waited_for),
       cmocka_unit_test(a_large_graph_replays_or_is_refused),
+      cmocka_unit_test(a_tight_loop_cannot_run_far_ahead_of_its_queue),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -193,6 +193,16 @@ void drops_and_counts_what_does_not_fit(void **) {
   assert_int_equal(kept + dropped, launches + 1);
 }
 
+void short_lived_threads_lose_no_records(void **) {
+  constexpr size_t threads = 1200;
+  const json trace = trace_of([] {
+    for (size_t i = 0; i < threads; ++i) {
+      const Thread thread([] { assert_ok(parallel_for(root, 1, 0, [](uint64_t, uint64_t) {})); });
+    }
+  });
+  assert_int_equal(events(trace, "cat", "loop").size(), threads);
+}
+
 void a_forked_child_leaves_the_file_alone(void **) {
   const json trace = trace_of([] {
     const Queue queue = make_queue();
@@ -264,6 +274,7 @@ int main(int argc, char **argv) {
       IN_FOLDER(names_stay_text),
       IN_FOLDER(a_flush_leaves_a_whole_file),
       IN_FOLDER(drops_and_counts_what_does_not_fit),
+      IN_FOLDER(short_lived_threads_lose_no_records),
       IN_FOLDER(a_forked_child_leaves_the_file_alone),
       IN_FOLDER(a_second_process_gets_a_file_of_its_own),
       IN_FOLDER(an_unwritable_path_fails_at_the_start),

@@ -49,8 +49,8 @@ cpudev_partition_property parse(const std::string &text) {
   std::uint32_t units = 0;
   const char *end = name.data() + name.size();
   if (std::from_chars(name.data() + equally.size(), end, units).ptr != end || units == 0) {
-    throw UsageError(
-        fmt::format("in '{}', N must be the compute units in each part: 1 or more", text));
+    throw UsageError(fmt::format(
+        "in '{}', N must be the compute units in each part: 1 or more, up to the device's", text));
   }
   return {CPUDEV_PARTITION_EQUALLY, units};
 }
