@@ -89,7 +89,7 @@ Allocation::Allocation(const Device &device, std::size_t size,
   facts.flags = options.flags;
   facts.placement = options.placement;
   if (options.placement != CPUDEV_PLACEMENT_DEFAULT) {
-    facts.nodes = std::make_shared<const Nodes>(choose_nodes(device, options));
+    facts.nodes = Ref<const Nodes>::make(choose_nodes(device, options));
   }
 
   if (options.reserved_page_size != 0) {

@@ -17,7 +17,7 @@ struct AllocationFacts {
   cpudev_memory_flags flags = 0;
   cpudev_memory_placement placement = CPUDEV_PLACEMENT_DEFAULT;
   /// Null with the default placement.
-  std::shared_ptr<const std::vector<std::uint32_t>> nodes;
+  Ref<const std::vector<std::uint32_t>> nodes;
 };
 
 /// Owns the memory.

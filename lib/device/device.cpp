@@ -5,8 +5,8 @@
 namespace cpudev::device {
 namespace {
 
-std::shared_ptr<const os::CpuMask> mask_of(std::span<const std::uint32_t> cpus) {
-  return std::make_shared<const os::CpuMask>(cpus);
+Ref<const os::CpuMask> mask_of(std::span<const std::uint32_t> cpus) {
+  return Ref<const os::CpuMask>::make(cpus);
 }
 
 } // namespace
@@ -19,13 +19,13 @@ Place::Place(host::Topology cpus)
 
 Device::Device(const host::Machine &machine, std::uint32_t spin_us)
     : team_{machine.launch_threads, spin_us * 1000,
-            machine.needs_binding ? mask_of(machine.cpu_numbers) : nullptr},
-      machine_(machine), place_(std::make_shared<const os::Lazy<Place>>()),
+            machine.needs_binding ? mask_of(machine.cpu_numbers) : Ref<const os::CpuMask>()},
+      machine_(machine), place_(Ref<const os::Lazy<Place>>::make()),
       compute_units_(machine.compute_units) {}
 
 Device::Device(const Device &parent, const host::CpuPositions &cpus, Request request)
     : team_(parent.team_), machine_(parent.machine_),
-      place_(std::make_shared<const os::Lazy<Place>>(Place(parent.topology().subset(cpus)))),
+      place_(Ref<const os::Lazy<Place>>::make(Place(parent.topology().subset(cpus)))),
       compute_units_(parent.compute_units_), parent_(handle_id(parent)),
       request_(std::move(request)) {
   compute_units_.lower_to(cpus.size(), CPUDEV_THREAD_LIMIT_PARTITION, "The sub-device has ",

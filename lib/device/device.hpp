@@ -19,7 +19,7 @@ struct Place {
 };
 
 /// The request that made a part. All the parts of a split share it.
-using Request = std::shared_ptr<const std::vector<cpudev_partition_property>>;
+using Request = Ref<const std::vector<cpudev_partition_property>>;
 
 /// A device never changes once it has a handle.
 class Device {
@@ -64,7 +64,7 @@ private:
   exec::Team team_;
   const host::Machine &machine_;
   /// Made at once for a part, so only the root's is ever left to make.
-  std::shared_ptr<const os::Lazy<Place>> place_;
+  Ref<const os::Lazy<Place>> place_;
   host::ThreadCount compute_units_;
   std::uint64_t parent_ = 0;
   Request request_;

@@ -206,10 +206,9 @@ Split plan_split(const Device &device, Properties request) {
   } else {
     refuse(device, "by core kind");
   }
-  auto resolved =
-      std::make_shared<std::vector<cpudev_partition_property>>(request.begin(), request.end());
-  resolved->front() = first;
-  return {std::move(parts), std::move(resolved)};
+  std::vector resolved(request.begin(), request.end());
+  resolved.front() = first;
+  return {std::move(parts), Request::make(std::move(resolved))};
 }
 
 std::uint64_t device_from_cpuset(const Device &root_device, hwloc_const_cpuset_t cpuset,

@@ -66,7 +66,7 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
   spin_ns_ = context.team.spin_ns;
   failed_.store(false, std::memory_order_relaxed);
   flush_to_zero_ = range.flush_to_zero;
-  is_bound_ = context.team.cpus != nullptr;
+  is_bound_ = static_cast<bool>(context.team.cpus);
   is_brief_ = seat && plan.expected_ns < lanes * tuning::last_chunk_time;
   if (width() != lanes) {
     width_.store(lanes, std::memory_order_relaxed);

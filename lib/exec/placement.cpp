@@ -41,7 +41,7 @@ void Placement::leave() noexcept {
     own_mask_->bind_this_thread();
   }
   own_mask_.reset();
-  team_cpus_.reset();
+  team_cpus_ = {};
 }
 
 } // namespace cpudev::exec

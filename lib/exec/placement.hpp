@@ -36,7 +36,7 @@ private:
   int move(const Team &team, bool may_leave_own_mask) noexcept;
   void leave() noexcept;
 
-  std::shared_ptr<const os::CpuMask> team_cpus_;
+  Ref<const os::CpuMask> team_cpus_;
   /// Set while the thread's mask is not its own.
   std::optional<os::CpuMask> own_mask_;
   Thread thread_;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "os/affinity.hpp"
+#include "support/ref.hpp"
 
 #include <cstdint>
-#include <memory>
 
 namespace cpudev::exec {
 
@@ -14,7 +14,7 @@ struct Team {
   std::uint32_t threads = 1;
   std::uint32_t spin_ns = default_spin_us * 1000;
   /// Null where threads may stay where they are.
-  std::shared_ptr<const os::CpuMask> cpus;
+  Ref<const os::CpuMask> cpus;
 
   /// This team under the API's caps, in which zero keeps a value. Throws past a limit.
   Team capped(std::uint32_t max_threads, std::uint32_t spin_us) const;

@@ -26,7 +26,7 @@ bool OutputFile::open() {
   if (descriptor < 0) {
     refuse();
   }
-  descriptor_.emplace(descriptor);
+  descriptor_ = std::make_unique<Descriptor>(descriptor);
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     return false;
   }
@@ -39,7 +39,6 @@ bool OutputFile::open() {
 
 void OutputFile::write_at(std::uint64_t offset, std::string_view text) const {
   while (!text.empty()) {
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructor opened it
     const ssize_t written =
         pwrite64(descriptor_->number, text.data(), text.size(), static_cast<off64_t>(offset));
     if (written >= 0) {

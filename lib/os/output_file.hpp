@@ -3,7 +3,7 @@
 #include "os/descriptor.hpp"
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -24,7 +24,7 @@ private:
   bool open();
 
   std::string path_;
-  std::optional<Descriptor> descriptor_;
+  std::unique_ptr<Descriptor> descriptor_;
 };
 
 } // namespace cpudev::os

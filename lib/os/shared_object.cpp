@@ -1,5 +1,6 @@
 #include "os/shared_object.hpp"
 
+#include "os/descriptor.hpp"
 #include "os/float_mode.hpp"
 #include "support/limits.hpp"
 #include "support/user_code.hpp"
@@ -35,22 +36,19 @@ public:
       fail_with_errno(action);
     }
   }
-  OpenFile(const OpenFile &) = delete;
-  OpenFile &operator=(const OpenFile &) = delete;
-  ~OpenFile() { close(descriptor_); }
 
-  int descriptor() const noexcept { return descriptor_; }
+  int descriptor() const noexcept { return descriptor_.number; }
 
   struct stat64 status() const {
     struct stat64 status{};
-    if (fstat64(descriptor_, &status) != 0) {
+    if (fstat64(descriptor(), &status) != 0) {
       fail_with_errno("examine the file");
     }
     return status;
   }
 
 private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 /// Covers an object's constructors or destructors. Those of one linked with -ffast-math turn on

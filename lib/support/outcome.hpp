@@ -1,11 +1,8 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "support/ref.hpp"
 
 #include <cpudev/status.h>
-
-#include <memory>
-#include <new>
 
 namespace cpudev {
 
@@ -19,9 +16,9 @@ public:
   [[gnu::cold, gnu::noinline]] static Outcome failure(cpudev_status status,
                                                       const Parts &...parts) noexcept {
     try {
-      return {status, std::make_shared<const std::string>(concat(parts...))};
-    } catch (const std::bad_alloc &) {
-      return {status, nullptr};
+      return {status, Ref<const std::string>::make(concat(parts...))};
+    } catch (const std::exception &) {
+      return {status, {}};
     }
   }
 
@@ -36,11 +33,11 @@ public:
   }
 
 private:
-  Outcome(cpudev_status status, std::shared_ptr<const std::string> message) noexcept
+  Outcome(cpudev_status status, Ref<const std::string> message) noexcept
       : status_(status), message_(std::move(message)) {}
 
   cpudev_status status_ = CPUDEV_SUCCESS;
-  std::shared_ptr<const std::string> message_;
+  Ref<const std::string> message_;
 };
 
 } // namespace cpudev

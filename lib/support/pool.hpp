@@ -32,7 +32,7 @@ public:
   };
 
   static Slot &slot_of(const T *object) noexcept {
-    auto *storage = reinterpret_cast<std::byte *>(const_cast<T *>(object));
+    auto *storage = const_cast<std::byte *>(reinterpret_cast<const std::byte *>(object));
     return *reinterpret_cast<Slot *>(storage - offsetof(Slot, storage));
   }
 

@@ -14,7 +14,8 @@ template <class T> struct WeakRef {
   friend bool operator==(WeakRef, WeakRef) = default;
 };
 
-/// A counted reference to an object in its type's Pool.
+/// A counted reference to an object in its type's Pool. Use it rather than std::shared_ptr, whose
+/// count a client's ThreadSanitizer cannot see.
 template <class T> class Ref {
 public:
   Ref() = default;
@@ -99,6 +100,7 @@ public:
   T &operator*() const noexcept { return *object_; }
   T *operator->() const noexcept { return object_; }
   explicit operator bool() const noexcept { return object_ != nullptr; }
+  bool operator==(const Ref &) const = default;
 
 private:
   static constexpr std::uint64_t one_generation = std::uint64_t{1} << 32;

@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 static const char *read_and_close(int file, char **text) {
-  const off_t size = lseek(file, 0, SEEK_END);
+  const off_t end = lseek(file, 0, SEEK_END);
+  assert_true(end >= 0);
+  const size_t size = end > 0 ? (size_t)end : 0;
   free(*text);
-  *text = calloc((size_t)size + 1, 1);
-  assert_int_equal(pread(file, *text, (size_t)size, 0), size);
+  *text = calloc(size + 1, 1);
+  assert_int_equal(pread(file, *text, size, 0), size);
   close(file);
   return *text;
 }

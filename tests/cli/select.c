@@ -34,7 +34,7 @@ static void a_better_target_wins(void **state) {
 
 static void files_compete_with_targets(void **state) {
   (void)state;
-  assert_string_equal(output_of(RUN("select", "--quiet", "spir64", LIBRARY, "native_cpu")),
+  assert_string_equal(output_of(RUN("select", "--quiet", "spir64", (LIBRARY), "native_cpu")),
                       LIBRARY "\n");
   assert_complains(RUN("select", "native_cpu", "no such library.so"), 1, "no such library.so");
   assert_complains(RUN("select", "native_cpu", COMMAND), 1, COMMAND);
