@@ -16,6 +16,12 @@ with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19)
 for_sanitizers=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only'
   -DCPUDEV_UNITY_BUILD=ON)
 
+# lacks_toolchain REASON: a visible skip, but in CI a failure.
+lacks_toolchain() {
+  [[ -z ${CI-} ]] || die "$1"
+  say "Skipped: $1"
+}
+
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
 configure_stage() {
   folder=$root/build-$stage

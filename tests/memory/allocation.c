@@ -149,7 +149,7 @@ static bool mapping_has_flag(const void *pointer, const char *flag) {
   bool is_inside = false;
   bool found = false;
   char line[512];
-  while (fgets(line, sizeof line, maps) != NULL) {
+  while (maps != NULL && fgets(line, sizeof line, maps) != NULL) {
     char *rest = NULL;
     const uintptr_t start = strtoul(line, &rest, 16);
     if (*rest == '-') {

@@ -97,7 +97,7 @@ static void a_graph_replays_transfers_on_new_data(void **state) {
   assert_int_equal(output[SIZE], 0);
 
   const cpudev_queue queue = memory_queue((cpudev_graph){0});
-  for (char digit = '1'; digit <= '3'; ++digit) {
+  for (int digit = '1'; digit <= '3'; ++digit) {
     memset(input, digit, SIZE);
     memset(output, 0, sizeof output);
     assert_ok(cpudev_queue_replay(queue, graph, 0, NULL, NULL));

@@ -118,8 +118,9 @@ void times_survive_a_ten_year_uptime(void **) {
   static constexpr uint64_t ten_years_s = uint64_t{10} * 365 * 24 * 3600;
   in_child([] {
     // The offset applies to this process's children.
-    if (unshare(CLONE_NEWTIME) != 0 || !(std::ofstream("/proc/self/timens_offsets")
-                                         << "monotonic " << ten_years_s << " 0" << std::endl)) {
+    if (unshare(CLONE_NEWTIME) != 0 ||
+        !(std::ofstream("/proc/self/timens_offsets") << "monotonic " << ten_years_s << " 0\n"
+                                                     << std::flush)) {
       exit(77);
     }
     in_child([] {

@@ -7,7 +7,7 @@ prepare_rust_stage
 
 if [[ $(rustc --version 2>/dev/null) != "rustc $oldest."* ]]; then
   if ! grep -qx VERSION_CODENAME=bookworm /etc/os-release; then
-    say "Skipped: this needs Rust $oldest on the PATH, or Debian 12"
+    lacks_toolchain "this needs Rust $oldest on the PATH, or Debian 12"
     exit
   fi
   # Unpacked and not installed, since it conflicts with Debian's newer Rust.

@@ -17,6 +17,6 @@ if [[ $(go env GOVERSION) != "go$oldest_go" ]]; then
     say "Go $oldest_go"
     env -u GOROOT "$bin/go" test "${options[@]}" .
   else
-    say "SKIPPED: Go $oldest_go could not be downloaded"
+    lacks_toolchain "Go $oldest_go could not be downloaded"
   fi
 fi
