@@ -5,7 +5,6 @@ package cpudev
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
 	"sync"
@@ -15,14 +14,51 @@ import (
 // LocalMemory is the argument of a local-memory parameter: the bytes that each group gets.
 type LocalMemory int
 
-// The Go kind that matches each scalar. Half precision travels as its bits.
-var scalarKinds = [...]reflect.Kind{
-	ScalarInt8: reflect.Int8, ScalarUint8: reflect.Uint8,
-	ScalarInt16: reflect.Int16, ScalarUint16: reflect.Uint16,
-	ScalarInt32: reflect.Int32, ScalarUint32: reflect.Uint32,
-	ScalarInt64: reflect.Int64, ScalarUint64: reflect.Uint64,
-	ScalarFloat16: reflect.Uint16, ScalarFloat32: reflect.Float32, ScalarFloat64: reflect.Float64,
-	ScalarBool: reflect.Bool,
+// Ref returns the argument for a pointer parameter that points to one variable, or into C's memory.
+func Ref[T any](pointer *T) []T {
+	if pointer == nil {
+		return nil
+	}
+	return unsafe.Slice(pointer, 1)
+}
+
+// anyWords is how Go lays out an any.
+type anyWords struct{ valueType, box unsafe.Pointer }
+
+// typeWordOf tells types apart, at less cost than reflect.TypeOf.
+func typeWordOf(argument any) unsafe.Pointer { return (*anyWords)(unsafe.Pointer(&argument)).valueType }
+
+// boxOf returns an interface's second word: the address of its value or, for a pointer, the value.
+//
+// Nothing in this file may let that word escape, as reflect.Value and fmt would: every launch would
+// then allocate for each argument. What the value in turn points to, a slice's elements, does escape,
+// and so is never on a stack. A bare pointer would be, which is why one has to come through [Ref].
+func boxOf(argument any) unsafe.Pointer {
+	return (*anyWords)(unsafe.Pointer(&argument)).box
+}
+
+// elementsOf returns the first element of a slice of any type, as all are laid out alike.
+func elementsOf(slice any) unsafe.Pointer { return unsafe.Pointer(first(*(*[]byte)(boxOf(slice)))) }
+
+// The Go type that matches each scalar. Half precision travels as its bits.
+var scalarTypes = [...]any{
+	ScalarInt8: int8(0), ScalarUint8: uint8(0), ScalarInt16: int16(0), ScalarUint16: uint16(0),
+	ScalarInt32: int32(0), ScalarUint32: uint32(0), ScalarInt64: int64(0), ScalarUint64: uint64(0),
+	ScalarFloat16: uint16(0), ScalarFloat32: float32(0), ScalarFloat64: float64(0), ScalarBool: false,
+}
+
+// usualType returns the type word of the plainest argument that suits the parameter, or nil.
+func (p *Parameter) usualType() unsafe.Pointer {
+	if p.scalarKind() == reflect.Invalid {
+		return nil
+	}
+	switch t := reflect.TypeOf(scalarTypes[p.Scalar]); {
+	case p.Kind == ParameterPointer:
+		return typeWordOf(reflect.Zero(reflect.SliceOf(t)).Interface())
+	case p.Kind == ParameterValue && t.Size() == uintptr(p.Size):
+		return typeWordOf(scalarTypes[p.Scalar])
+	}
+	return nil
 }
 
 // pack writes the arguments at the offsets that the kernel declares, and holds what they point to.
@@ -32,7 +68,17 @@ func (k *Kernel) pack(packed []byte, arguments []any, held *holder) error {
 	}
 	for i, argument := range arguments {
 		p := &k.parameters[i]
-		if err := p.pack(packed[p.Offset:][:p.Size], argument, held); err != nil {
+		slot := packed[p.Offset:][:p.Size]
+		var err error
+		switch {
+		case argument == nil || typeWordOf(argument) != k.usualTypes[i]:
+			err = p.pack(slot, argument, held)
+		case p.Kind == ParameterPointer:
+			err = putPointer(slot, elementsOf(argument), held)
+		default:
+			putValue(slot, argument)
+		}
+		if err != nil {
 			failure := *err.(*Error)
 			failure.Message = fmt.Sprintf("argument %d (%s) of kernel %q: %s", i, p, k.name, failure.Message)
 			return &failure
@@ -64,12 +110,11 @@ func (p *Parameter) pack(slot []byte, argument any, held *holder) error {
 		if err != nil {
 			return err
 		}
-		putBits(slot, uint64(uintptr(pointer)))
-		return held.hold(pointer)
+		return putPointer(slot, pointer, held)
 	case ParameterLocal:
 		size, ok := argument.(LocalMemory)
 		if !ok {
-			return mismatch("cpudev.LocalMemory", argument)
+			return mismatch("cpudev.LocalMemory", reflect.TypeOf(argument))
 		}
 		putBits(slot, uint64(size))
 		return requireSizes("local memory", int(size))
@@ -78,54 +123,41 @@ func (p *Parameter) pack(slot []byte, argument any, held *holder) error {
 }
 
 func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
-	if b, ok := argument.(anyBuffer); ok {
-		var err error
-		if argument, err = b.contents(); err != nil {
-			return nil, err
-		}
-	}
-	switch v := reflect.ValueOf(argument); v.Kind() {
-	case reflect.Invalid:
+	t := reflect.TypeOf(argument)
+	if t == nil {
 		return nil, nil
-	case reflect.UnsafePointer:
-		return v.UnsafePointer(), nil
-	case reflect.Slice, reflect.Pointer:
-		if !p.accepts(v.Type().Elem()) {
-			break
-		}
-		if v.Kind() == reflect.Slice && v.Len() == 0 {
-			return nil, nil
-		}
-		return v.UnsafePointer(), nil
 	}
-	return nil, mismatch("a slice of, or pointer to, "+p.wanted(), argument)
+	switch kind := t.Kind(); {
+	case kind == reflect.Slice:
+		if p.accepts(t.Elem()) {
+			return elementsOf(argument), nil
+		}
+	case kind == reflect.Pointer && t.ConvertibleTo(bufferPointer):
+		b := (*buffer)(boxOf(argument))
+		if !b.isOpen() {
+			return nil, errClosedBuffer()
+		}
+		if p.accepts(b.element) {
+			return b.allocation.base, nil
+		}
+	case kind == reflect.Pointer || kind == reflect.UnsafePointer:
+		return nil, mismatch("a slice of "+p.wanted()+", which cpudev.Ref makes of a pointer", t)
+	}
+	return nil, mismatch("a slice or Buffer of "+p.wanted(), t)
 }
 
 func (p *Parameter) packValue(slot []byte, argument any) error {
 	if n, ok := argument.(int); ok && p.Scalar >= ScalarInt8 && p.Scalar <= ScalarUint64 && p.Lanes == 1 {
 		return p.packInt(slot, int64(n))
 	}
-	v := reflect.ValueOf(argument)
-	if _, isLocal := argument.(LocalMemory); isLocal || !v.IsValid() || !p.accepts(v.Type()) {
-		return mismatch(p.wanted(), argument)
+	t := reflect.TypeOf(argument)
+	if _, isLocal := argument.(LocalMemory); isLocal || t == nil || !p.accepts(t) {
+		return mismatch(p.wanted(), t)
 	}
-	if size := v.Type().Size(); size != uintptr(len(slot)) {
-		return errorf(ErrInvalidArguments, "want %d bytes, but %T has %d", len(slot), argument, size)
+	if size := t.Size(); size != uintptr(len(slot)) {
+		return errorf(ErrInvalidArguments, "want %d bytes, but %v has %d", len(slot), t, size)
 	}
-	switch {
-	case v.CanInt():
-		putBits(slot, uint64(v.Int()))
-	case v.CanUint():
-		putBits(slot, v.Uint())
-	case v.Kind() == reflect.Float32:
-		putBits(slot, uint64(math.Float32bits(float32(v.Float()))))
-	case v.Kind() == reflect.Float64:
-		putBits(slot, math.Float64bits(v.Float()))
-	default:
-		addressable := reflect.New(v.Type())
-		addressable.Elem().Set(v)
-		copy(slot, unsafe.Slice((*byte)(addressable.UnsafePointer()), len(slot)))
-	}
+	putValue(slot, argument)
 	return nil
 }
 
@@ -133,7 +165,7 @@ func (p *Parameter) packValue(slot []byte, argument any) error {
 func (p *Parameter) packInt(slot []byte, n int64) error {
 	bits := 8 * len(slot)
 	fits := n >= 0 && n>>bits == 0
-	if scalarKinds[p.Scalar] <= reflect.Int64 {
+	if p.scalarKind() <= reflect.Int64 {
 		fits = n>>(bits-1) == n>>63
 	}
 	if !fits {
@@ -141,6 +173,15 @@ func (p *Parameter) packInt(slot []byte, n int64) error {
 	}
 	putBits(slot, uint64(n))
 	return nil
+}
+
+func putValue(slot []byte, argument any) {
+	copy(slot, unsafe.Slice((*byte)(boxOf(argument)), len(slot)))
+}
+
+func putPointer(slot []byte, pointer unsafe.Pointer, held *holder) error {
+	putBits(slot, uint64(uintptr(pointer)))
+	return held.hold(pointer)
 }
 
 func putBits(slot []byte, bits uint64) {
@@ -157,10 +198,10 @@ func putBits(slot []byte, bits uint64) {
 }
 
 func (p *Parameter) scalarKind() reflect.Kind {
-	if int(p.Scalar) >= len(scalarKinds) {
+	if int(p.Scalar) >= len(scalarTypes) || scalarTypes[p.Scalar] == nil {
 		return reflect.Invalid
 	}
-	return scalarKinds[p.Scalar]
+	return reflect.TypeOf(scalarTypes[p.Scalar]).Kind()
 }
 
 // accepts reports whether t is made of the parameter's scalar.
@@ -169,12 +210,11 @@ func (p *Parameter) accepts(t reflect.Type) bool {
 	if wanted == reflect.Invalid {
 		return isPlain(t)
 	}
-	for t.Kind() == reflect.Array {
-		t = t.Elem()
-	}
 	switch t.Kind() {
 	case wanted:
 		return true
+	case reflect.Array:
+		return p.accepts(t.Elem())
 	case reflect.Int:
 		return wanted == reflect.Int64 && t.Size() == 8 || wanted == reflect.Int32 && t.Size() == 4
 	case reflect.Uint, reflect.Uintptr:
@@ -197,8 +237,8 @@ func (p *Parameter) wanted() string {
 	return p.scalarKind().String()
 }
 
-func mismatch(wanted string, argument any) error {
-	return errorf(ErrInvalidArguments, "want %s, not %T", wanted, argument)
+func mismatch(wanted string, given reflect.Type) error {
+	return errorf(ErrInvalidArguments, "want %s, not %v", wanted, given)
 }
 
 var plainStructs sync.Map // From reflect.Type to bool.

@@ -23,6 +23,7 @@ type Platform struct{ id C.cpudev_platform }
 func GetPlatform() (Platform, error) {
 	var p Platform
 	err := call(func() C.cpudev_status { return C.cpudev_platform_get(1, &p.id, nil) })
+	tracing.Store(TraceEnabled())
 	return p, err
 }
 

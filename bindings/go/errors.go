@@ -1,7 +1,7 @@
 package cpudev
 
 // #include <stdlib.h>
-// #include <cpudev/cpudev.h>
+// #include "shim.h"
 import "C"
 
 import (
@@ -65,8 +65,18 @@ func newError(status C.cpudev_status, message *C.char) error {
 	return err
 }
 
-// call makes one C call. The message of a failure belongs to the thread, so the goroutine stays
-// there until it is copied. No object that f mentions is finalized before f has returned.
+// takeError returns the error of a shim that has copied its message, and frees the copy.
+func takeError(result C.shim_result) error {
+	if result.status == C.CPUDEV_SUCCESS {
+		return nil
+	}
+	defer C.free(unsafe.Pointer(result.message))
+	return newError(result.status, result.message)
+}
+
+// call makes one C call that has no such shim. The message of a failure belongs to the thread, so
+// the goroutine stays there until it is copied. No object that f mentions is finalized before f has
+// returned.
 func call(f func() C.cpudev_status) (err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

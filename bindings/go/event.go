@@ -8,17 +8,24 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // An Event is the progress and the result of one command.
 type Event struct {
-	made   C.cpudev_event // Where the submitting call stores the handle.
-	handle *handle
+	handle handle
 	cause  *cause
+	task   *task // Of a launch. Once that is complete, it serves other commands.
 
 	watch, lend sync.Once
 	completion  *completion
+}
+
+func newEvent(id C.cpudev_event, why *cause) *Event {
+	e := &Event{cause: why}
+	e.handle.adopt(eventKind, id.id)
+	return e
 }
 
 // A completion carries a command's result to a channel.
@@ -28,6 +35,7 @@ type completion struct {
 }
 
 func (c *completion) complete(err error) {
+	flushIfTracing()
 	c.err = err
 	close(c.done)
 }
@@ -44,11 +52,13 @@ func (e *Event) Close() error { return e.handle.close() }
 
 // Clone returns another reference to the event, which is closed separately.
 func (e *Event) Clone() (*Event, error) {
-	h, err := eventKind.clone(e.handle)
+	id := e.c()
+	err := call(func() C.cpudev_status { return eventKind.retain(cHandle(id)) })
+	runtime.KeepAlive(e)
 	if err != nil {
 		return nil, err
 	}
-	return &Event{handle: h, cause: e.cause}, nil
+	return newEvent(id, e.cause), nil
 }
 
 // Done returns a channel that is closed when the command has succeeded or failed, or at once if it
@@ -68,21 +78,31 @@ func (e *Event) Done() <-chan struct{} {
 
 // A thread that waits in the library does the work that it waits for. More of them than this would
 // find none to do, and Go ends a program that has too many threads.
-var lentThreads = make(chan struct{}, 2*runtime.NumCPU()+8)
+var (
+	mostLentThreads = int32(2*runtime.NumCPU() + 8)
+	lentThreads     atomic.Int32
+)
 
 func reserveThread() bool {
-	select {
-	case lentThreads <- struct{}{}:
-		return true
-	default:
+	if lentThreads.Add(1) > mostLentThreads {
+		lentThreads.Add(-1)
 		return false
 	}
+	return true
 }
 
 // waitOnThisThread takes the C handle, so that it does not keep a forgotten user event alive.
-func waitOnThisThread(id C.cpudev_event) error {
-	defer func() { <-lentThreads }()
-	return call(func() C.cpudev_status { return C.cpudev_event_wait(id) })
+func waitOnThisThread(id C.cpudev_event, t *task) error {
+	var token C.uintptr_t
+	if t != nil {
+		token = t.token
+	}
+	result := C.shim_event_wait(id, token)
+	lentThreads.Add(-1)
+	if result.token_returned != 0 {
+		t.finish()
+	}
+	return takeError(result)
 }
 
 // Wait waits for the command, lending it a thread meanwhile, and returns its error.
@@ -91,12 +111,13 @@ func waitOnThisThread(id C.cpudev_event) error {
 // To stop it, call [Event.Cancel] and wait again.
 func (e *Event) Wait(ctx context.Context) error {
 	defer runtime.KeepAlive(e)
+	defer flushAfterWait()
 	id := e.c()
 	if id.id == 0 {
 		return errorf(ErrClosed, "the event is closed or nil")
 	}
 	if ctx.Done() == nil && reserveThread() {
-		return e.cause.explain(waitOnThisThread(id))
+		return e.cause.explain(waitOnThisThread(id, e.task))
 	}
 	if err := requireMayWait(); err != nil {
 		return err
@@ -111,7 +132,8 @@ func (e *Event) Wait(ctx context.Context) error {
 	done := e.Done()
 	e.lend.Do(func() {
 		if reserveThread() {
-			go waitOnThisThread(id) // The result comes through the channel.
+			// The result comes through the channel, by when the task must have been finished.
+			go waitOnThisThread(id, nil)
 		}
 	})
 	select {
@@ -167,7 +189,7 @@ func NewUserEvent() (UserEvent, error) {
 	if err := call(func() C.cpudev_status { return C.cpudev_user_event_create(&id) }); err != nil {
 		return UserEvent{}, err
 	}
-	return UserEvent{&Event{handle: eventKind.adopt(id.id), cause: &cause{}}}, nil
+	return UserEvent{newEvent(id, &cause{})}, nil
 }
 
 // Signal completes the event, with success if result is nil. Otherwise it fails with the [Status]

@@ -61,15 +61,25 @@ func (g *guard) release() error {
 	if id == 0 {
 		return nil
 	}
-	return call(func() C.cpudev_status { return g.kind.Load().release(cHandle{C.uint64_t(id)}) })
+	if status := g.kind.Load().release(cHandle{C.uint64_t(id)}); status != C.CPUDEV_SUCCESS {
+		return errorf(Status(status), "the library does not know the object being closed")
+	}
+	return nil
 }
 
 func (k *kind) adopt(id C.uint64_t) *handle {
-	h := &handle{guard: guards.Get().(*guard)}
-	h.guard.kind.Store(k)
+	h := new(handle)
+	h.adopt(k, id)
+	return h
+}
+
+func (h *handle) adopt(k *kind, id C.uint64_t) {
+	h.guard = guards.Get().(*guard)
+	if h.guard.kind.Load() != k { // A load is much the cheaper.
+		h.guard.kind.Store(k)
+	}
 	h.guard.id.Store(uint64(id))
 	h.id.Store(uint64(id))
-	return h
 }
 
 func (k *kind) share(lent cHandle) (*handle, error) {

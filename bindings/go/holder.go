@@ -12,17 +12,27 @@ type holder struct {
 	pinner      runtime.Pinner
 	pinned      bool
 	allocations []*allocation
+
+	// Pointers that are not pinned here, since a blocking C call will have them as arguments.
+	passed           [6]unsafe.Pointer
+	passing, mayPass int
 }
 
 // hold pins Go's memory, and puts off the freeing of a Buffer's.
 func (h *holder) hold(pointer unsafe.Pointer) error {
 	a, err := allocations.acquire(uintptr(pointer))
-	if a != nil {
+	switch {
+	case err != nil:
+		return err
+	case a != nil:
 		h.allocations = append(h.allocations, a)
-	} else if err == nil {
+	case h.passing < h.mayPass:
+		h.passed[h.passing] = pointer
+		h.passing++
+	default:
 		h.pin(pointer)
 	}
-	return err
+	return nil
 }
 
 func (h *holder) pin(pointer unsafe.Pointer) {
@@ -43,6 +53,8 @@ func (h *holder) release() {
 		a.release()
 	}
 	h.allocations = h.allocations[:0]
+	clear(h.passed[:h.passing])
+	h.passing, h.mayPass = 0, 0
 }
 
 // first returns the address of a slice's first element, or nil if it has none.

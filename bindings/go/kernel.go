@@ -15,6 +15,7 @@ type Kernel struct {
 	handle       *handle
 	name         string
 	parameters   []Parameter
+	usualTypes   []unsafe.Pointer // Of each parameter: an argument of this type needs no more checks.
 	argumentSize uint32
 	goFunc       func(*Group) error // Nil in a native kernel.
 }
@@ -59,6 +60,7 @@ func newKernel(create func(*C.cpudev_kernel) error) (*Kernel, error) {
 			Offset:       ask(parameterInfoOffset, p, &err),
 			Size:         ask(parameterInfoSize, p, &err),
 		}
+		k.usualTypes = append(k.usualTypes, k.parameters[i].usualType())
 	}
 	if err != nil {
 		return nil, errors.Join(err, k.Close())

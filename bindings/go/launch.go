@@ -26,7 +26,7 @@ type Range struct {
 func Items(size ...int) Range { return Range{Size: size} }
 
 func setAxes(axes *[3]C.uint64_t, name string, values []int, rank int) error {
-	if len(values) != 0 && len(values) != rank {
+	if len(values) != rank {
 		return errorf(ErrInvalidRange, "the range has %d axes, but its %s has %d", rank, name, len(values))
 	}
 	for axis, value := range values {
@@ -51,14 +51,18 @@ func (t *task) describeLaunch(k *Kernel, r *Range, arguments []any) error {
 	if err := setAxes(&t.launch.global_size, "Size", r.Size, rank); err != nil {
 		return err
 	}
-	if err := setAxes(&t.launch.global_offset, "Offset", r.Offset, rank); err != nil {
-		return err
+	if len(r.Offset) != 0 {
+		if err := setAxes(&t.launch.global_offset, "Offset", r.Offset, rank); err != nil {
+			return err
+		}
 	}
-	if err := setAxes(&t.launch.local_size, "GroupSize", r.GroupSize, rank); err != nil {
-		return err
+	if len(r.GroupSize) != 0 {
+		if err := setAxes(&t.launch.local_size, "GroupSize", r.GroupSize, rank); err != nil {
+			return err
+		}
 	}
-	if err := requireSizes("LocalMemory", r.LocalMemory); err != nil {
-		return err
+	if r.LocalMemory < 0 {
+		return requireSizes("LocalMemory", r.LocalMemory)
 	}
 
 	t.launch.packed_size = C.uint32_t(k.argumentSize)
@@ -79,39 +83,50 @@ func (t *task) describeLaunch(k *Kernel, r *Range, arguments []any) error {
 //   - A value takes the Go type of the same kind and size, so float takes float32. An int goes to
 //     any integer parameter that can hold it. A vector takes an array, and half takes uint16.
 //   - A struct takes a struct of the same size, without pointers.
-//   - A pointer takes a slice, a pointer or a [*Buffer] of such elements, an unsafe.Pointer or nil.
+//   - A pointer takes a slice or a [*Buffer] of such elements, or nil. [Ref] passes one variable.
 //   - Local memory takes a [LocalMemory].
 func (d *Device) Launch(k *Kernel, r Range, arguments ...any) error {
 	t := newTask()
 	defer t.finish()
+	t.held.mayPass = len(t.held.passed)
 	if err := t.describeLaunch(k, &r, arguments); err != nil {
 		return err
 	}
-	err := call(func() C.cpudev_status {
-		return C.shim_device_launch(d.c(), &t.launch, (*C.uint8_t)(first(t.packed)))
-	})
+	p := &t.held.passed
+	result := C.shim_device_launch(d.c(), &t.launch, (*C.uint8_t)(first(t.packed)),
+		(*C.uint8_t)(p[0]), (*C.uint8_t)(p[1]), (*C.uint8_t)(p[2]),
+		(*C.uint8_t)(p[3]), (*C.uint8_t)(p[4]), (*C.uint8_t)(p[5]))
+	runtime.KeepAlive(d)
 	runtime.KeepAlive(k)
-	return t.cause.explain(err)
+	flushAfterWait()
+	return t.cause.explain(takeError(result))
 }
 
-// Launch submits what [Device.Launch] runs. Values are copied before it returns; what slices and
-// pointers refer to is not.
+// Launch submits what [Device.Launch] runs. Values are copied before it returns; the elements of
+// slices are not.
 func (q *Queue) Launch(k *Kernel, r Range, arguments ...any) (*Event, error) {
 	t := newTask()
 	if err := t.describeLaunch(k, &r, arguments); err != nil {
 		t.finish()
 		return nil, err
 	}
-	defer runtime.KeepAlive(k)
+	event, after := &Event{cause: t.cause}, q.waitList()
 	var token C.uintptr_t
 	if t.groupFunc != nil || t.held.holdsAny() {
-		token = q.handOver(t)
-	} else {
-		defer t.finish()
+		event.task, token = t, q.handOver(t)
 	}
-	return q.submit(t.cause, func(n C.uint32_t, after, event *C.cpudev_event) C.cpudev_status {
-		return C.shim_queue_launch(q.c(), &t.launch, (*C.uint8_t)(first(t.packed)), token, n, after, event)
-	})
+	result := C.shim_queue_launch(q.c(), &t.launch, (*C.uint8_t)(first(t.packed)),
+		token, C.uint32_t(len(after)), first(after))
+	runtime.KeepAlive(q)
+	runtime.KeepAlive(k)
+	if token == 0 || result.token_returned != 0 {
+		t.finish()
+	}
+	if err := takeError(result); err != nil {
+		return nil, err
+	}
+	event.handle.adopt(eventKind, result.event.id)
+	return event, nil
 }
 
 // A RangeFunc does the items from begin up to but not including end.
@@ -127,9 +142,10 @@ func (d *Device) ParallelFor(count, grain int, fn RangeFunc) error {
 		return err
 	}
 	defer t.finish()
-	return t.cause.explain(call(func() C.cpudev_status {
-		return C.shim_parallel_for(d.c(), C.uint64_t(count), C.uint64_t(grain), trampolineOf(fn), t.token)
-	}))
+	result := C.shim_parallel_for(d.c(), C.uint64_t(count), C.uint64_t(grain), trampolineOf(fn), t.token)
+	runtime.KeepAlive(d)
+	flushAfterWait()
+	return t.cause.explain(takeError(result))
 }
 
 // ParallelFor submits what [Device.ParallelFor] runs.

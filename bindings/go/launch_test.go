@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/rand"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"sync/atomic"
@@ -27,7 +28,7 @@ func TestArgumentsArrive(t *testing.T) {
 	check(device.Launch(echo, cpudev.Items(1),
 		int8(-3), uint16(65535), int64(-1<<40), celsius(0.5), true, sample{7, 2.5}, []byte("A"), out))
 	wantSlice(t, out, []float64{-3, 65535, -1 << 40, 0.5, 1, 7, 2.5, 'A'})
-	check(device.Launch(echo, cpudev.Items(1), -128, 9, 10, 1.5, false, sample{}, nil, (*[8]float64)(out)))
+	check(device.Launch(echo, cpudev.Items(1), -128, 9, 10, 1.5, false, sample{}, nil, cpudev.Ref((*[8]float64)(out))))
 	wantSlice(t, out, []float64{-128, 9, 10, 1.5, 0, 0, 0, -1})
 
 	data := []int32{1, 2, 3, 4, 5}
@@ -49,6 +50,7 @@ func TestWrongArgumentsNameTheParameter(t *testing.T) {
 		{3, float32(1), "real"}, {3, 1, "real"}, {3, nil, "real"}, {4, 1, "truth"},
 		{5, struct{ a int32 }{}, "pair"}, {5, struct{ a, b *int }{}, "pair"}, {6, "text", "text"},
 		{7, []float32{1}, "out"}, {7, []*float64{nil}, "out"}, {7, 1.0, "out"},
+		{7, new(float64), "out"}, {7, unsafe.Pointer(new(float64)), "out"},
 	} {
 		arguments := slices.Clone(good)
 		arguments[wrong.index] = wrong.value
@@ -85,6 +87,63 @@ func TestAnyMemoryWorks(t *testing.T) {
 		check(must(queue.Launch(saxpy, cpudev.Items(4), float32(2), y, y)).Wait(forever))
 		wantSlice(t, y, filled[float32](4, 6))
 	}
+}
+
+// More slices than a blocking launch passes to C directly.
+func TestManySlices(t *testing.T) {
+	sum, queue := kernel("sum_of_eight"), newQueue(0)
+	var total int32
+	arguments := []any{cpudev.Ref(&total)}
+	for i := 0; i < 8; i++ {
+		arguments = append(arguments, []int32{1 << i})
+	}
+	check(device.Launch(sum, cpudev.Items(1), arguments...))
+	check(must(queue.Launch(sum, cpudev.Items(1), arguments...)).Wait(forever))
+	if total != 2*255 {
+		t.Errorf("the total is %d", total)
+	}
+}
+
+func TestALaunchAllocatesOnlyItsEvent(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-race" || s.Key == "-gcflags"
+	}) {
+		t.Skip("instrumented and unoptimised code allocates more")
+	}
+	saxpy, queue, x, y := kernel("saxpy"), newQueue(0), filled[float32](4, 1), make([]float32, 4)
+	if n := testing.AllocsPerRun(1000, func() { check(device.Launch(saxpy, cpudev.Items(len(y)), x[0], x, y)) }); n != 0 {
+		t.Errorf("a blocking launch allocates %v times", n)
+	}
+	if n := testing.AllocsPerRun(1000, func() {
+		event := must(queue.Launch(saxpy, cpudev.Items(len(y)), x[0], x, y))
+		check(event.Wait(forever))
+		check(event.Close())
+	}); n > 1 {
+		t.Errorf("a queued launch allocates %v times", n)
+	}
+}
+
+//go:noinline
+func growStack(depth int) byte {
+	var frame [1024]byte
+	if depth > 0 {
+		frame[depth] = growStack(depth - 1)
+	}
+	return frame[depth]
+}
+
+// The arguments stay on the caller's stack, but the arrays that they refer to must not.
+func TestLocalArraysSurviveAMovingStack(t *testing.T) {
+	gate, done := must(cpudev.NewUserEvent()), make(chan [4]float32)
+	go func() {
+		x, y := [4]float32{1, 2, 3, 4}, [4]float32{}
+		event := must(newQueue(0).After(gate.Event).Launch(kernel("saxpy"), cpudev.Items(4), float32(2), x[:], cpudev.Ref(&y)))
+		growStack(1000)
+		check(errors.Join(gate.Signal(nil), event.Wait(forever)))
+		done <- y
+	}()
+	y := <-done
+	wantSlice(t, y[:], []float32{2, 4, 6, 8})
 }
 
 func TestLoopsVisitEachItemOnce(t *testing.T) {

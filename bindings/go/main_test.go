@@ -24,12 +24,17 @@ var (
 	errMine = errors.New("the test's own error")
 )
 
+// stemVariable spares a child process from building the kernels again.
+const stemVariable = "TEST_KERNELS_STEM"
+
 func TestMain(m *testing.M) {
-	folder := must(os.MkdirTemp("", "cpudev kernels"))
-	defer os.RemoveAll(folder)
-	stem = filepath.Join(folder, "kernels")
-	if err := variants.Build(stem, targets, []string{"testdata/kernels.c", "-O1"}); err != nil {
-		log.Panic(err)
+	if stem = os.Getenv(stemVariable); stem == "" {
+		folder := must(os.MkdirTemp("", "cpudev kernels"))
+		defer os.RemoveAll(folder)
+		stem = filepath.Join(folder, "kernels")
+		if err := variants.Build(stem, targets, []string{"testdata/kernels.c", "-O1"}); err != nil {
+			log.Panic(err)
+		}
 	}
 	device = must(cpudev.Default())
 	m.Run()

@@ -30,10 +30,18 @@ type MemoryOptions struct {
 // slice works in a kernel, so most programs need none.
 //
 // It must be closed: the garbage collector cannot see the slices that refer to it.
-type Buffer[T any] struct {
+type Buffer[T any] buffer
+
+type buffer struct {
 	allocation *allocation
 	length     int
+	element    reflect.Type
 }
+
+// A pointer to any Buffer converts to this type.
+var bufferPointer = reflect.TypeOf((*buffer)(nil))
+
+func (b *buffer) isOpen() bool { return b != nil && b.allocation != nil && !b.allocation.closed.Load() }
 
 // Allocate returns a buffer of n elements, with unspecified contents. T must hold no pointers.
 func Allocate[T any](d *Device, n int, options MemoryOptions) (*Buffer[T], error) {
@@ -63,12 +71,12 @@ func Allocate[T any](d *Device, n int, options MemoryOptions) (*Buffer[T], error
 	if err != nil {
 		return nil, err
 	}
-	return &Buffer[T]{allocations.add(base, size), n}, nil
+	return &Buffer[T]{allocations.add(base, size), n, element}, nil
 }
 
 // Slice returns the buffer's elements, or nil if it is closed. Go code must not use them after Close.
 func (b *Buffer[T]) Slice() []T {
-	if b == nil || b.allocation == nil || b.allocation.closed.Load() {
+	if !(*buffer)(b).isOpen() {
 		return nil
 	}
 	return unsafe.Slice((*T)(b.allocation.base), b.length)
@@ -80,15 +88,6 @@ func (b *Buffer[T]) Close() error {
 		b.allocation.release()
 	}
 	return nil
-}
-
-type anyBuffer interface{ contents() (any, error) }
-
-func (b *Buffer[T]) contents() (any, error) {
-	if s := b.Slice(); s != nil {
-		return s, nil
-	}
-	return nil, errClosedBuffer()
 }
 
 func errClosedBuffer() error { return errorf(ErrClosed, "the buffer is closed or nil") }

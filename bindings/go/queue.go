@@ -74,19 +74,26 @@ func (q *Queue) After(events ...*Event) *Queue {
 // A submitFunc makes a C call that ends in a wait list and an event.
 type submitFunc func(n C.uint32_t, after, event *C.cpudev_event) C.cpudev_status
 
-func (q *Queue) submit(why *cause, submit submitFunc) (*Event, error) {
-	after := make([]C.cpudev_event, len(q.after))
-	for i, e := range q.after {
-		after[i] = e.c()
+func (q *Queue) waitList() []C.cpudev_event {
+	if len(q.after) == 0 {
+		return nil
 	}
-	event := &Event{cause: why}
-	err := call(func() C.cpudev_status { return submit(C.uint32_t(len(after)), first(after), &event.made) })
+	list := make([]C.cpudev_event, len(q.after))
+	for i, e := range q.after {
+		list[i] = e.c()
+	}
+	return list
+}
+
+func (q *Queue) submit(why *cause, submit submitFunc) (*Event, error) {
+	var id C.cpudev_event
+	after := q.waitList()
+	err := call(func() C.cpudev_status { return submit(C.uint32_t(len(after)), first(after), &id) })
 	runtime.KeepAlive(q)
 	if err != nil {
 		return nil, err
 	}
-	event.handle = eventKind.adopt(event.made.id)
-	return event, nil
+	return newEvent(id, why), nil
 }
 
 // handOver readies a task to be given to the library, which will finish it.
@@ -169,6 +176,7 @@ func (q *Queue) Finish(ctx context.Context) error {
 
 func (q *Queue) finish() error {
 	err := call(func() C.cpudev_status { return C.cpudev_queue_finish(q.c()) })
+	flushAfterWait()
 	if err == nil {
 		return nil
 	}

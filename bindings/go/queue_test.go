@@ -170,6 +170,19 @@ func TestCommandsHoldTheirSlicesUntilDone(t *testing.T) {
 	}
 }
 
+func TestAWaitLetsGoOfTheSlices(t *testing.T) {
+	eachContext(t, func(t *testing.T, ctx context.Context) {
+		saxpy, queue := kernel("saxpy"), newQueue(0)
+		for round := 0; round < 20; round++ {
+			x, collected := watched(100)
+			event := must(queue.Launch(saxpy, cpudev.Items(len(x)), float32(1), x, x))
+			check(event.Wait(ctx))
+			collectUntil(t, collected)
+			check(event.Wait(ctx))
+		}
+	})
+}
+
 func TestRejectedCommandsLetGo(t *testing.T) {
 	queue := newQueue(0)
 	check(queue.Close())

@@ -2,6 +2,8 @@
 
 #include "_cgo_export.h"
 
+#include <string.h>
+
 #define EIGHT(each, n)                                                                             \
   each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)
 #define SIXTY_FOUR(each)                                                                           \
@@ -30,7 +32,30 @@ _Static_assert(sizeof(trampolines) / sizeof(trampolines[0]) == 1U << SHIM_TRAMPO
 
 static int32_t run_call(void *user) { return cpudevGoCall((uintptr_t)user); }
 
-static void destroy(void *user) { cpudevGoDestroy((uintptr_t)user); }
+/* The token that this thread's innermost call would take back to Go, until it has it. */
+static _Thread_local uintptr_t awaited_token;
+
+static void destroy(void *user) {
+  if ((uintptr_t)user == awaited_token) {
+    awaited_token = 0;
+  } else {
+    cpudevGoDestroy((uintptr_t)user);
+  }
+}
+
+/* Returns the token that was awaited until now. */
+static uintptr_t await_token(uintptr_t token) {
+  const uintptr_t previous = awaited_token;
+  awaited_token = token;
+  return previous;
+}
+
+static shim_result result_of(cpudev_status status) {
+  return (shim_result){
+      .status = status,
+      .message = status != CPUDEV_SUCCESS ? strdup(cpudev_error_message()) : NULL,
+  };
+}
 
 static void complete(void *user, cpudev_status status, const char *message) {
   cpudevGoComplete((uintptr_t)user, status, (char *)message);
@@ -47,42 +72,59 @@ static void ignore_result(void *user, cpudev_status status, const char *message)
   (void)message;
 }
 
-static cpudev_launch expand(const shim_launch *from, const uint8_t *packed, uintptr_t token) {
-  cpudev_launch launch = {
+/* Every member is named, since clearing the whole first costs more than all of the copying. */
+static inline cpudev_launch expand(const shim_launch *from, const uint8_t *packed,
+                                   uintptr_t token) {
+  return (cpudev_launch){
       .struct_size = sizeof(cpudev_launch),
       .rank = from->rank,
       .kernel = from->kernel,
+      .global_size = {from->global_size[0], from->global_size[1], from->global_size[2]},
+      .global_offset = {from->global_offset[0], from->global_offset[1], from->global_offset[2]},
+      .local_size = {from->local_size[0], from->local_size[1], from->local_size[2]},
       .local_memory_size = from->local_memory_size,
+      .arguments = NULL,
       .packed_arguments = from->packed_size != 0 ? packed : NULL,
+      .argument_count = 0,
       .packed_size = from->packed_size,
       .flags = from->flags,
+      .reserved = 0,
       .keep_alive = (void *)token,
       .destroy = token != 0 ? destroy : NULL,
   };
-  for (int axis = 0; axis < 3; ++axis) {
-    launch.global_size[axis] = from->global_size[axis];
-    launch.global_offset[axis] = from->global_offset[axis];
-    launch.local_size[axis] = from->local_size[axis];
-  }
-  return launch;
 }
 
-cpudev_status shim_device_launch(cpudev_device device, const shim_launch *launch,
-                                 const uint8_t *packed) {
+shim_result shim_device_launch(cpudev_device device, const shim_launch *launch,
+                               const uint8_t *packed, const uint8_t *a, const uint8_t *b,
+                               const uint8_t *c, const uint8_t *d, const uint8_t *e,
+                               const uint8_t *f) {
+  (void)a, (void)b, (void)c, (void)d, (void)e, (void)f;
   const cpudev_launch whole = expand(launch, packed, 0);
-  return cpudev_device_launch(device, &whole);
+  return result_of(cpudev_device_launch(device, &whole));
 }
 
-cpudev_status shim_queue_launch(cpudev_queue queue, const shim_launch *launch,
-                                const uint8_t *packed, uintptr_t token, uint32_t wait_count,
-                                const cpudev_event *wait_list, cpudev_event *event) {
+shim_result shim_queue_launch(cpudev_queue queue, const shim_launch *launch, const uint8_t *packed,
+                              uintptr_t token, uint32_t wait_count, const cpudev_event *wait_list) {
   const cpudev_launch whole = expand(launch, packed, token);
-  return cpudev_queue_launch(queue, &whole, wait_count, wait_list, event);
+  cpudev_event event = {0};
+  const uintptr_t outer = await_token(token);
+  shim_result result = result_of(cpudev_queue_launch(queue, &whole, wait_count, wait_list, &event));
+  result.token_returned = await_token(outer) != token;
+  result.event = event;
+  return result;
 }
 
-cpudev_status shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
-                                uint32_t trampoline, uintptr_t token) {
-  return cpudev_parallel_for(device, count, grain, trampolines[trampoline].range, (void *)token);
+shim_result shim_event_wait(cpudev_event event, uintptr_t token) {
+  const uintptr_t outer = await_token(token);
+  shim_result result = result_of(cpudev_event_wait(event));
+  result.token_returned = await_token(outer) != token;
+  return result;
+}
+
+shim_result shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
+                              uint32_t trampoline, uintptr_t token) {
+  return result_of(
+      cpudev_parallel_for(device, count, grain, trampolines[trampoline].range, (void *)token));
 }
 
 cpudev_status shim_queue_parallel_for(cpudev_queue queue, uint64_t count, uint64_t grain,

@@ -22,16 +22,33 @@ typedef struct {
   cpudev_launch_flags flags;
 } shim_launch;
 
-cpudev_status shim_device_launch(cpudev_device device, const shim_launch *launch,
-                                 const uint8_t *packed);
+/* All that Go needs to know after one of the calls whose speed matters, so that it takes no second
+ * call, and the goroutine need not be tied to its thread. */
+typedef struct {
+  char *message;      /* Of a failure. The caller frees it. */
+  cpudev_event event; /* Of a command that was submitted. */
+  cpudev_status status;
+  /* Nonzero if the library let go of the call's token on this thread. The caller then finishes the
+   * task, which costs far less than a call back into Go. */
+  uint32_t token_returned;
+} shim_result;
+
+/* Go pins the pointers among a call's arguments for free, so a, b and the rest repeat those that
+ * are in `packed`. */
+shim_result shim_device_launch(cpudev_device device, const shim_launch *launch,
+                               const uint8_t *packed, const uint8_t *a, const uint8_t *b,
+                               const uint8_t *c, const uint8_t *d, const uint8_t *e,
+                               const uint8_t *f);
 
 /* `token` may be zero, if there is nothing to keep alive. */
-cpudev_status shim_queue_launch(cpudev_queue queue, const shim_launch *launch,
-                                const uint8_t *packed, uintptr_t token, uint32_t wait_count,
-                                const cpudev_event *wait_list, cpudev_event *event);
+shim_result shim_queue_launch(cpudev_queue queue, const shim_launch *launch, const uint8_t *packed,
+                              uintptr_t token, uint32_t wait_count, const cpudev_event *wait_list);
 
-cpudev_status shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
-                                uint32_t trampoline, uintptr_t token);
+/* `token` is the one that the command was given, or zero. */
+shim_result shim_event_wait(cpudev_event event, uintptr_t token);
+
+shim_result shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
+                              uint32_t trampoline, uintptr_t token);
 
 cpudev_status shim_queue_parallel_for(cpudev_queue queue, uint64_t count, uint64_t grain,
                                       uint32_t trampoline, uintptr_t token, uint32_t wait_count,

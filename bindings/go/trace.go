@@ -3,11 +3,30 @@ package cpudev
 // #include <cpudev/cpudev.h>
 import "C"
 
+import "sync/atomic"
+
 // TraceEnabled reports whether CPUDEV_TRACE asked for a trace. Tracing starts in [GetPlatform].
 func TraceEnabled() bool { return C.cpudev_trace_enabled() != 0 }
 
-// FlushTrace writes the trace's records so far, and does nothing without a trace. Call it before the
-// program ends: Go does not run the exit handler that would.
+// FlushTrace writes the trace's records so far, and does nothing without a trace. Every wait and
+// blocking call does so too, since Go runs no exit handlers. Call this for work that is never waited
+// for, or to learn whether the file can be written.
 func FlushTrace() error {
 	return call(func() C.cpudev_status { return C.cpudev_trace_flush() })
+}
+
+// tracing is TraceEnabled without the cost of a C call.
+var tracing atomic.Bool
+
+func flushIfTracing() {
+	if tracing.Load() {
+		C.cpudev_trace_flush() // A full disk is no failure of the work that was traced.
+	}
+}
+
+// flushAfterWait leaves a nested call's records to the outer one, whose times it would stretch.
+func flushAfterWait() {
+	if tracing.Load() && MayWait() {
+		flushIfTracing()
+	}
 }

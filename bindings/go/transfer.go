@@ -102,6 +102,7 @@ func runTransfer(dst, src []byte, run func(dst, src []byte) C.cpudev_status) err
 		return err
 	}
 	defer t.finish()
+	defer flushAfterWait()
 	return call(func() C.cpudev_status { return run(indexable(dst), indexable(src)) })
 }
 

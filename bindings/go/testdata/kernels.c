@@ -31,6 +31,13 @@ CPUDEV_KERNEL(reverse_groups, (int32_t *, data), CPUDEV_LOCAL(int32_t *, scratch
   }
 }
 
+CPUDEV_KERNEL(sum_of_eight, (int32_t *, total), (const int32_t *, a), (const int32_t *, b),
+              (const int32_t *, c), (const int32_t *, d), (const int32_t *, e),
+              (const int32_t *, f), (const int32_t *, g), (const int32_t *, h)) {
+  *total += *a + *b + *c + *d + *e + *f + *g + *h;
+}
+
 CPUDEV_KERNEL(refuse) { CPUDEV_FAIL("the matrix is singular"); }
 
-CPUDEV_LIBRARY(&saxpy_kernel, &echo_kernel, &reverse_groups_kernel, &refuse_kernel)
+CPUDEV_LIBRARY(&saxpy_kernel, &echo_kernel, &reverse_groups_kernel, &sum_of_eight_kernel,
+               &refuse_kernel)
