@@ -156,7 +156,8 @@ Outcome schedule(const Context &context, const Range &range) noexcept {
 } // namespace
 
 Outcome run(const Context &context, const Range &range) noexcept {
-  return trace::is_on ? schedule_and_trace(context, range) : schedule(context, range);
+  return trace::is_on && !context.is_traced ? schedule_and_trace(context, range)
+                                            : schedule(context, range);
 }
 
 } // namespace cpudev::exec

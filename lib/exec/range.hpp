@@ -31,6 +31,8 @@ struct Context {
   const std::uint32_t *cancelled = &never_cancelled;
   /// Names the work to waiters that want to help with it; see help_with().
   Beacon *beacon = nullptr;
+  /// The caller records the work in the trace, so a loop need not.
+  bool is_traced = false;
 };
 
 inline bool is_set(const std::uint32_t *flag) noexcept {

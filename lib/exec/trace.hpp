@@ -35,6 +35,8 @@ struct Record {
   Type type;
   std::uint8_t name_size = 0;
   Track track;
+  /// The thread that ran a command, which is shown there too.
+  std::uint32_t worker = 0;
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   std::uint64_t first = 0;

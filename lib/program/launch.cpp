@@ -70,10 +70,21 @@ exec::Range Launch::range(const Run &run) const noexcept {
   };
 }
 
+exec::Range Launch::range_for_one_thread(const Run &run) const noexcept {
+  exec::Range whole = range(run);
+  if (run.needs_no_memory()) {
+    whole.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
+      const Run &same = *static_cast<const Run *>(shared);
+      return same.entry(&same.state, first, end);
+    };
+  }
+  return whole;
+}
+
 std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t end) {
   const Run &run = *static_cast<const Run *>(shared);
   const std::uint32_t worker_index = current_user_call.worker_index;
-  if (worker_index == 0 && run.total_local_size == 0 && run.stack_size == 0) {
+  if (worker_index == 0 && run.needs_no_memory()) {
     return run.entry(&run.state, first, end);
   }
   const os::Scratch local_memory(run.total_local_size);

@@ -23,11 +23,16 @@ public:
     cpudev_kernel_fn entry;
     std::uint64_t stack_size;
     std::uint32_t total_local_size;
+
+    bool needs_no_memory() const noexcept { return total_local_size == 0 && stack_size == 0; }
   };
 
   Run prepare(const std::uint32_t *cancelled) const noexcept;
   /// The loop over the launch's groups. It points to `run`.
   exec::Range range(const Run &run) const noexcept;
+
+  /// The same, for a caller that runs it whole as worker 0.
+  exec::Range range_for_one_thread(const Run &run) const noexcept;
 
   const Kernel &kernel() const noexcept { return *kernel_; }
   /// For a launch that will not run again.

@@ -99,8 +99,8 @@ void perform(Command &command, Runner &runner) noexcept {
   Command &event = command.replay != nullptr ? *command.replay : command;
   advance(event, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started);
   if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
-    command.outcome = run(
-        command.work, {event.queue->team(), runner.placement, &event.cancelled, &command.beacon});
+    command.outcome = run(command.work, {event.queue->team(), runner.placement, &event.cancelled,
+                                         &command.beacon, true});
   }
   if (command.is_profiled) {
     command.times.ended = os::now_ns();

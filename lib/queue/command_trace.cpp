@@ -52,6 +52,7 @@ void trace_command(Command &command, std::uint64_t begin) noexcept {
   command.traced = {track_of(command), begin};
   trace::add({.type = trace::Type::command,
               .track = command.traced.track,
+              .worker = trace::thread_number(),
               .begin = begin,
               .end = os::rough_ns(),
               .first = handle_id(command),

@@ -22,15 +22,21 @@ constexpr std::uint64_t tiny_command_ns = 400;
 
 void Segment::reserve(std::size_t count) {
   works_.reserve(count);
-  steps_.reserve(count);
-  was_tiny_ = std::make_unique<std::atomic<bool>[]>(count / batch_size + 1);
+  if (count >= smallest_batch) {
+    shortcuts_ = std::make_unique<Shortcuts>();
+    shortcuts_->steps.reserve(count);
+    shortcuts_->was_tiny.resize(count / batch_size + 1);
+  }
 }
 
 void Segment::append(Work &&work) noexcept { // NOLINT(bugprone-exception-escape): room is reserved
   const Work &stored = works_.emplace_back(std::move(work));
-  Step &step = steps_.emplace_back();
+  if (!shortcuts_) {
+    return;
+  }
+  Step &step = shortcuts_->steps.emplace_back();
   if (const auto *launch = std::get_if<program::Launch>(&stored)) {
-    step.range = launch->range(step.launch.emplace(launch->prepare(nullptr)));
+    step.range = launch->range_for_one_thread(step.launch.emplace(launch->prepare(nullptr)));
   } else if (const auto *loop = std::get_if<Loop>(&stored)) {
     step.range = loop->range();
   }
@@ -40,21 +46,16 @@ void Segment::append(Work &&work) noexcept { // NOLINT(bugprone-exception-escape
 }
 
 /// Runs each step in one call, on this thread and with no timing.
-Outcome Segment::run_whole(std::span<const Step> batch, const std::uint32_t *cancelled) noexcept {
+Outcome Segment::run_whole(std::span<Step> batch, const std::uint32_t *cancelled) noexcept {
   const os::FloatModeScope float_mode;
   const UserCallScope user_call;
   Outcome outcome;
-  program::Launch::Run launch;
-  for (const Step &step : batch) {
-    void *user = step.range.user;
+  for (Step &step : batch) {
     if (step.launch) {
-      // Replays overlap, and each is cancelled on its own.
-      launch = *step.launch;
-      launch.state.cancelled = cancelled;
-      user = &launch;
+      step.launch->state.cancelled = cancelled;
     }
-    if (exec::is_set(cancelled) ||
-        !exec::call(step.range.fn, user, step.range.name, 0, step.range.count, outcome)) {
+    if (exec::is_set(cancelled) || !exec::call(step.range.fn, step.range.user, step.range.name, 0,
+                                               step.range.count, outcome)) {
       break;
     }
   }
@@ -77,16 +78,21 @@ Outcome Segment::run_each(const exec::Context &context, std::size_t begin,
 
 Outcome Segment::run(const exec::Context &replay) const noexcept {
   const exec::Context context{*team_, replay.placement, replay.cancelled, replay.beacon};
-  if (works_.size() < smallest_batch) {
+  if (!shortcuts_ || shortcuts_->is_in_use.exchange(true, std::memory_order_acquire)) {
     return run_each(context, 0, works_.size());
   }
+  Outcome outcome = run_batches(context);
+  shortcuts_->is_in_use.store(false, std::memory_order_release);
+  return outcome;
+}
+
+Outcome Segment::run_batches(const exec::Context &context) const noexcept {
   bool trusts_history = !exec::trace::is_on && context.placement.try_enter(*team_);
   std::uint64_t now = os::rough_ns();
   for (std::size_t begin = 0; begin < works_.size(); begin += batch_size) {
     const auto batch =
-        std::span(steps_).subspan(begin, std::min(batch_size, works_.size() - begin));
-    std::atomic<bool> &was_tiny = was_tiny_[begin / batch_size];
-    const bool expects_tiny = was_tiny.load(std::memory_order_relaxed);
+        std::span(shortcuts_->steps).subspan(begin, std::min(batch_size, works_.size() - begin));
+    const bool expects_tiny = shortcuts_->was_tiny[begin / batch_size];
     Outcome outcome = expects_tiny && trusts_history
                           ? run_whole(batch, context.cancelled)
                           : run_each(context, begin, begin + batch.size());
@@ -95,13 +101,11 @@ Outcome Segment::run(const exec::Context &replay) const noexcept {
     }
     const std::uint64_t started = std::exchange(now, os::rough_ns());
     const bool is_tiny = now - started < batch.size() * tiny_command_ns;
-    if (expects_tiny && !is_tiny) {
-      was_tiny.store(false, std::memory_order_relaxed);
-      trusts_history = false;
-    } else if (!expects_tiny && is_tiny && std::ranges::all_of(batch, [](const Step &step) {
-                 return step.range.fn != nullptr;
-               })) {
-      was_tiny.store(true, std::memory_order_relaxed);
+    if (is_tiny != expects_tiny) {
+      shortcuts_->was_tiny[begin / batch_size] =
+          is_tiny &&
+          std::ranges::all_of(batch, [](const Step &step) { return step.range.fn != nullptr; });
+      trusts_history &= is_tiny;
     }
   }
   return {};

@@ -32,15 +32,22 @@ private:
     std::optional<program::Launch::Run> launch;
   };
 
+  /// What makes tiny commands cheap. One replay at a time uses it; any that overlap it do without.
+  struct Shortcuts {
+    std::atomic<bool> is_in_use{false};
+    std::vector<Step> steps;
+    /// For each batch of commands, whether all were over in a moment the last time.
+    std::vector<bool> was_tiny;
+  };
+
   Outcome run_each(const exec::Context &context, std::size_t begin, std::size_t end) const noexcept;
 
-  static Outcome run_whole(std::span<const Step> batch, const std::uint32_t *cancelled) noexcept;
+  Outcome run_batches(const exec::Context &context) const noexcept;
+  static Outcome run_whole(std::span<Step> batch, const std::uint32_t *cancelled) noexcept;
 
   const exec::Team *team_;
   std::vector<Work> works_;
-  std::vector<Step> steps_;
-  /// For each batch of commands, whether all were over in a moment the last time.
-  std::unique_ptr<std::atomic<bool>[]> was_tiny_;
+  std::unique_ptr<Shortcuts> shortcuts_;
 };
 
 } // namespace cpudev::queue

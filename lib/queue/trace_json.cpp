@@ -98,6 +98,15 @@ std::string TraceJson::tail(std::uint64_t dropped) {
 }
 
 void TraceJson::append(std::string &text, const Record &record, std::string_view name) const {
+  append_event(text, record, name);
+  if (record.type == Type::command) {
+    Record on_worker = record;
+    on_worker.track = {0, record.worker};
+    append_event(text, on_worker, name);
+  }
+}
+
+void TraceJson::append_event(std::string &text, const Record &record, std::string_view name) const {
   text += ",\n";
   if (record.type == Type::queue) {
     text +=
@@ -124,7 +133,8 @@ void TraceJson::append(std::string &text, const Record &record, std::string_view
     put(text, R"(","cat":"chunk","args":{"begin":)", record.first, R"(,"end":)", record.second,
         "}}");
   } else {
-    put(text, R"(","cat":"command","args":{"event":"0x)", hex(record.first), R"(","status":)",
+    put(text, R"(","cat":")", record.track.queue != 0 ? "command" : "work",
+        R"(","args":{"event":"0x)", hex(record.first), R"(","status":)",
         static_cast<std::int32_t>(record.second), "}}");
   }
 }

@@ -24,6 +24,8 @@ public:
   static std::string tail(std::uint64_t dropped);
 
 private:
+  void append_event(std::string &text, const exec::trace::Record &record,
+                    std::string_view name) const;
   std::uint64_t exact_ns(std::uint64_t rough) const noexcept;
 
   Moment origin_;

@@ -145,11 +145,14 @@ static void bad_frees_and_queries_are_refused(void **state) {
 /* Whether the kernel lists `flag` for the mapping that holds `pointer`. */
 static bool mapping_has_flag(const void *pointer, const char *flag) {
   FILE *maps = fopen("/proc/self/smaps", "r");
-  assert_non_null(maps);
+  if (maps == NULL) {
+    skip();
+    return false;
+  }
   bool is_inside = false;
   bool found = false;
   char line[512];
-  while (maps != NULL && fgets(line, sizeof line, maps) != NULL) {
+  while (fgets(line, sizeof line, maps) != NULL) {
     char *rest = NULL;
     const uintptr_t start = strtoul(line, &rest, 16);
     if (*rest == '-') {
