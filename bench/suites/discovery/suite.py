@@ -26,8 +26,9 @@ def cases(context: Context) -> Iterator[Case]:
     def growth(library: str) -> Contender:
         return Contender(library, context.command(f"discovery_growth_{library}"), WITHOUT_PLUGINS)
 
-    yield first_answer(context, "first answer", WITHOUT_PLUGINS)
-    yield first_answer(context, "first answer, with any hwloc plug-ins", {})
+    yield first_answer(context, "first answer: compute units", {"BENCH_COMPUTE_UNITS": "1"})
+    yield first_answer(context, "first answer: topology", WITHOUT_PLUGINS)
+    yield first_answer(context, "first answer: topology, with any hwloc plug-ins", {})
 
     for device in ("root", "sub-device"):
         for name in ("number", "width", "string", "list"):

@@ -1,10 +1,15 @@
 #include "discover.h"
 #include "harness/device.h"
 
+#include <stdlib.h>
+
 uint32_t discover(void) {
+  /* Only the second of these needs the topology, and so hwloc. */
+  const cpudev_device_info query = getenv("BENCH_COMPUTE_UNITS") != NULL
+                                       ? CPUDEV_DEVICE_INFO_MAX_COMPUTE_UNITS
+                                       : CPUDEV_DEVICE_INFO_NUM_HW_THREADS;
   uint32_t cpus = 0;
-  bench_check(cpudev_device_get_info(bench_device(), CPUDEV_DEVICE_INFO_NUM_HW_THREADS, sizeof cpus,
-                                     &cpus, NULL));
+  bench_check(cpudev_device_get_info(bench_device(), query, sizeof cpus, &cpus, NULL));
   return cpus;
 }
 
