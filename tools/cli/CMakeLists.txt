@@ -2,10 +2,27 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+include(CheckCCompilerFlag)
+set(targets x86-64 x86-64-v3 x86-64-v4 aarch64 aarch64+asimdhp)
+check_c_compiler_flag(-mavx512fp16 CPUDEV_COMPILES_AVX512_FP16)
+if(CPUDEV_COMPILES_AVX512_FP16)
+  list(APPEND targets x86-64-v4+avx512_fp16)
+endif()
+# They measure the CPU, so they are optimised in every kind of build.
+cpudev_add_kernels(peak_kernels LINKED SOURCES peak/kernels.c TARGETS ${targets}
+  COMPILE_OPTIONS -O2 -ffp-contract=fast -fno-tree-vectorize -fno-tree-slp-vectorize
+                  -falign-loops=64)
+# Without this, Clang splits each 512-bit vector in two.
+get_target_property(variants peak_kernels CPUDEV_VARIANTS)
+list(FILTER variants INCLUDE REGEX x86_64_v4)
+foreach(variant IN LISTS variants)
+  target_compile_options(${variant} PRIVATE -mprefer-vector-width=512)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp peak/*.cpp)
 add_executable(cpudev_cli ${sources})
 target_link_libraries(cpudev_cli
-  PRIVATE cpudev::cpudev CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE peak_kernels cpudev::cpudev CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(cpudev_cli PROPERTIES OUTPUT_NAME cpudev)
 
 # The loader searches /usr by itself. Any other prefix can be moved as a whole.

@@ -34,6 +34,7 @@ struct Command {
 };
 
 Command info_command();
+Command peak_command();
 Command select_command();
 
 } // namespace cli

@@ -39,6 +39,12 @@ void write(std::string_view text) {
   }
 }
 
+void flush_output() {
+  if (std::fflush(stdout) != 0) {
+    fail_to_write();
+  }
+}
+
 void finish_output() {
   // Some file systems report a full disk only on closing.
   if (std::ferror(stdout) != 0 || std::fclose(stdout) != 0) {

@@ -17,6 +17,9 @@ template <class... Values> void print(fmt::format_string<Values...> format, Valu
   write(fmt::format(format, std::forward<Values>(values)...));
 }
 
+/// Delivers what has been printed so far, or throws.
+void flush_output();
+
 /// Throws unless all that was printed has been delivered.
 void finish_output();
 
