@@ -35,6 +35,8 @@ public:
                           std::size(set.entries)];
   }
 
+  /// An odd number that stands for the loop at this size.
+  std::uint32_t tag() const noexcept { return tag_; }
   std::uint64_t expected_ns() const noexcept { return expected_; }
 
   void record(std::uint64_t ns) const noexcept {

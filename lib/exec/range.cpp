@@ -6,6 +6,7 @@
 #include "exec/helpers.hpp"
 #include "exec/history.hpp"
 #include "exec/trace.hpp"
+#include "exec/trial.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "support/user_code.hpp"
@@ -137,6 +138,11 @@ Outcome schedule(const Context &context, const Range &range) noexcept {
   }
   const History history(range);
   if (leader == Leader::works && !is_worth_sharing(history.expected_ns(), context.team)) {
+    return run_expecting_little(context, range, history);
+  }
+  std::optional<Trial> trial;
+  if (leader == Leader::works && history.expected_ns() < tuning::surely_worth_sharing &&
+      !trial.emplace(history.tag()).shares()) {
     return run_expecting_little(context, range, history);
   }
   Job::Result result = lead(context, range, {0, history.expected_ns()}, leader);

@@ -13,6 +13,9 @@ inline constexpr std::size_t line_size = 128;
 /// the work; higher, and a spinning helper goes unused.
 inline constexpr std::uint64_t worth_sharing = 1'500;
 
+/// Up to this, whether sharing pays depends on how far apart the cores are; see Trial.
+inline constexpr std::uint64_t surely_worth_sharing = 10'000;
+
 /// The least work for each thread of a launch. It keeps short launches narrow on wide machines.
 inline constexpr std::uint64_t least_share = 750;
 
