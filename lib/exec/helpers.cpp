@@ -169,7 +169,8 @@ private:
     crew.running_tasks.fetch_add(1);
     do {
       recruit(0);
-      spin_ns_ = task->run(*task, placement_);
+      const std::uint32_t spin_ns = task->run(*task, placement_);
+      spin_ns_ = std::exchange(dozed_long_, false) ? 0 : spin_ns;
     } while ((task = tasks_.take()) != nullptr);
     crew.running_tasks.fetch_sub(1);
     return true;
@@ -177,6 +178,7 @@ private:
 
   /// Returns whether there was a call for work.
   bool sleep(Sleep kind, std::uint64_t ns) noexcept {
+    const std::uint64_t started = os::now_ns();
     const std::uint32_t sleeping = crew.sleeping.fetch_or(kind) | kind;
     const bool has_work = board_.has_news() || (kind == doze && tasks_are_listed());
     if (!has_work) {
@@ -187,6 +189,7 @@ private:
         (crew.sleeping.fetch_and(kind == doze ? ~std::uint32_t{doze} : ~0U) & kind) == 0;
     spin_ns_ = was_called ? crew.callers_spin_ns.load(std::memory_order_relaxed) : 0;
     saw_tasks_ = tasks_.look();
+    dozed_long_ = kind == doze && os::now_ns() - started > tuning::long_doze;
     return was_called || has_work;
   }
 
@@ -196,6 +199,7 @@ private:
   std::uint32_t spin_ns_;
   std::uint32_t seat_ = 0;
   std::uint32_t outer_seat_ = 0;
+  bool dozed_long_ = false;
   /// Tasks were listed that this helper did not run. It starts true so that one summoned for a
   /// task, which a waiter then took, stays for the next.
   bool saw_tasks_ = true;

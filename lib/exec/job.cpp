@@ -218,6 +218,7 @@ Job::Result Job::finish(Placement &placement) noexcept {
   tsan::acquire(&failure_);
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     result.busy_ns += lanes_[lane].busy_ns;
+    result.was_helped |= lane != leader_lane_ && lanes_[lane].busy_ns != 0;
   }
   result.outcome = std::exchange(failure_, {});
   return result;

@@ -34,6 +34,7 @@ public:
   struct Result {
     Outcome outcome;
     std::uint64_t busy_ns = 0;
+    bool was_helped = false;
   };
 
   /// For the leader: works until nothing is left, and waits for the other threads to leave.

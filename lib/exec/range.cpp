@@ -146,6 +146,9 @@ Outcome schedule(const Context &context, const Range &range) noexcept {
     return run_expecting_little(context, range, history);
   }
   Job::Result result = lead(context, range, {0, history.expected_ns()}, leader);
+  if (trial && !result.was_helped) {
+    trial->discount();
+  }
   if (!result.outcome.failed() && !is_set(context.cancelled)) {
     history.record(result.busy_ns);
   }

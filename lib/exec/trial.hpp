@@ -16,7 +16,7 @@ public:
     constinit static thread_local Record records[8]{};
     Record &record = records[loop / 2 % std::size(records)];
     if (record.loop != loop || record.launches == period) {
-      record = {loop, 0, UINT64_MAX, UINT64_MAX};
+      record = {loop, 0, most_retries, UINT64_MAX, UINT64_MAX};
     }
     const std::uint32_t launch = record.launches++;
     if (launch >= shared_launches + lone_launches) [[likely]] {
@@ -24,33 +24,45 @@ public:
       return;
     }
     shares_ = launch < shared_launches;
-    best_ns_ = shares_ ? &record.shared_ns : &record.alone_ns;
+    measured_ = &record;
     started_ = os::rough_ns();
   }
   Trial(const Trial &) = delete;
   Trial &operator=(const Trial &) = delete;
   ~Trial() {
-    if (best_ns_ != nullptr) {
-      *best_ns_ = std::min(*best_ns_, os::rough_ns() - started_);
+    if (measured_ != nullptr) {
+      std::uint64_t &best_ns = shares_ ? measured_->shared_ns : measured_->alone_ns;
+      best_ns = std::min(best_ns, os::rough_ns() - started_);
     }
   }
 
   bool shares() const noexcept { return shares_; }
 
+  /// A shared launch to which no helper came says nothing about sharing, so it does not count.
+  void discount() noexcept {
+    if (measured_ != nullptr && measured_->retries_left != 0 && measured_->launches != 0) {
+      --measured_->retries_left;
+      --measured_->launches;
+    }
+    measured_ = nullptr;
+  }
+
 private:
-  /// Enough for a helper to wake, and for the data to settle in each cache.
-  static constexpr std::uint32_t shared_launches = 128;
+  /// Enough for the data to settle in each cache.
+  static constexpr std::uint32_t shared_launches = 32;
+  static constexpr std::uint32_t most_retries = 2048;
   static constexpr std::uint32_t lone_launches = 8;
   static constexpr std::uint32_t period = 4096;
 
   struct Record {
     std::uint32_t loop;
     std::uint32_t launches;
+    std::uint32_t retries_left;
     std::uint64_t shared_ns;
     std::uint64_t alone_ns;
   };
 
-  std::uint64_t *best_ns_ = nullptr;
+  Record *measured_ = nullptr;
   std::uint64_t started_ = 0;
   bool shares_;
 };

@@ -14,7 +14,7 @@ inline constexpr std::size_t line_size = 128;
 inline constexpr std::uint64_t worth_sharing = 1'500;
 
 /// Up to this, whether sharing pays depends on how far apart the cores are; see Trial.
-inline constexpr std::uint64_t surely_worth_sharing = 10'000;
+inline constexpr std::uint64_t surely_worth_sharing = 5'000;
 
 /// The least work for each thread of a launch. It keeps short launches narrow on wide machines.
 inline constexpr std::uint64_t least_share = 750;
@@ -44,6 +44,9 @@ inline constexpr std::uint64_t nap_time = 100'000;
 /// A worker that returns to oneTBB spins there for some 200 microseconds. So while launches come
 /// at most this far apart, and the host has no work of its own for oneTBB, one helper sleeps here.
 inline constexpr std::uint64_t doze_time = 20'000'000;
+
+/// After a doze this long, the next command is likely as far off, and not worth spinning for.
+inline constexpr std::uint64_t long_doze = 1'000'000;
 
 /// After this many dozes it goes back all the same, to see whether the host now needs it.
 inline constexpr std::uint32_t dozes_in_a_row = 12;
