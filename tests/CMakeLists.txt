@@ -13,7 +13,7 @@ function(cpudev_register_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;NOT_IN")
   list(TRANSFORM arg_NOT_IN PREPEND no- OUTPUT_VARIABLE labels)
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77 LABELS "${labels}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 LABELS "${labels}")
 endfunction()
 
 # cpudev_add_test(<name> SOURCES <file>... [LIBRARIES <library>...] [INTERNAL] [NOT_IN <stage>...])

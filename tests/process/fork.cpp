@@ -186,12 +186,13 @@ void a_command_that_forks_goes_on_only_in_the_parent(void **) {
 int main(int argc, char **argv) {
   start(argc, argv);
   const CMUnitTest tests[] = {
+      // First, because ThreadSanitizer lets only a child of a one-thread process start threads.
+      cmocka_unit_test(a_childs_wait_lets_other_commands_run),
       cmocka_unit_test(an_idle_parent_has_working_children_and_grandchildren),
       cmocka_unit_test(another_thread_may_fork),
       cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
-      cmocka_unit_test(a_childs_wait_lets_other_commands_run),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
