@@ -122,8 +122,11 @@ void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
   Counter runs{0};
   uint32_t longest_backlog = 0;
   uint64_t longest_pause_ns = 0;
+  // A queue that has yet to run anything holds back nobody, and its first thread may start late.
+  assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+  assert_ok(cpudev_queue_finish(queue));
   uint64_t before = now_ns();
-  for (uint32_t submitted = 1; submitted <= commands; ++submitted) {
+  for (uint32_t submitted = 2; submitted <= commands; ++submitted) {
     assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
     longest_backlog = std::max(longest_backlog, submitted - runs);
     const uint64_t previous = std::exchange(before, now_ns());
