@@ -9,6 +9,10 @@
  *
  * A queue's own order, and its barriers, only say when a command runs: failure passes along wait
  * lists alone. Commands must not block until other commands have run.
+ *
+ * A call's status says only whether the command was accepted; how it ended is on its event. A queue
+ * that records into a graph returns #CPUDEV_ERROR_INVALID_OPERATION once the graph is finalized,
+ * or for an event from outside that graph. Other queues return it for a recorded event.
  */
 #ifndef CPUDEV_COMMAND_H
 #define CPUDEV_COMMAND_H

@@ -54,6 +54,10 @@ typedef struct cpudev_device_options {
  *
  * It pins no thread that `device` would not. This is how a library, which cannot safely set the
  * environment, keeps to a budget. `options` may be NULL.
+ *
+ * The caller releases `capped`.
+ *
+ * @retval CPUDEV_ERROR_LIMIT_EXCEEDED The spin time is over a second.
  */
 CPUDEV_API cpudev_status cpudev_device_create_capped(cpudev_device device,
                                                      const cpudev_device_options *options,

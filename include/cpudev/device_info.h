@@ -33,7 +33,7 @@ enum {
   /** `cpudev_platform`: The platform. */
   CPUDEV_DEVICE_INFO_PLATFORM = 101,
   /** `cpudev_device`: The device that this one was made from; null on the root. It gets no new
-     reference, and is valid only while you hold one. */
+   * reference, and is valid only while you hold one. */
   CPUDEV_DEVICE_INFO_PARENT_DEVICE = 102,
   /** `char[]`: The processor's brand. */
   CPUDEV_DEVICE_INFO_NAME = 103,
@@ -102,7 +102,7 @@ enum {
   /** `cpudev_bool`: False. */
   CPUDEV_DEVICE_INFO_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 213,
   /** `cpudev_progress[]`: Six: a work-group in a launch; a sub-group in a launch and in a
-     work-group; a work-item in a launch, in a work-group and in a sub-group. */
+   * work-group; a work-item in a launch, in a work-group and in a sub-group. */
   CPUDEV_DEVICE_INFO_PROGRESS_GUARANTEES = 214,
   /** `size_t`: The most bytes of arguments in a launch. */
   CPUDEV_DEVICE_INFO_MAX_PARAMETER_SIZE = 215,
@@ -135,12 +135,12 @@ enum {
   /** `cpudev_partition_scheme[]`: The schemes that can give two or more parts. */
   CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS = 229,
   /** `uint32_t`: The compute units that can be shared out among parts; 0 if the device is
-     indivisible. */
+   * indivisible. */
   CPUDEV_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES = 230,
   /** `cpudev_affinity_domain`: The domains that split the device. */
   CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN = 231,
   /** `cpudev_partition_property[]`: The request that made this part, with the actual domain; empty
-     for any other device. */
+   * for any other device. */
   CPUDEV_DEVICE_INFO_PARTITION_TYPE = 232
 };
 

@@ -55,6 +55,8 @@ CPUDEV_API cpudev_status cpudev_event_wait(cpudev_event event);
  * A timeout of zero only fetches the result, and is allowed where waiting is not.
  *
  * @return The command's status, with its message, or #CPUDEV_ERROR_TIMEOUT.
+ * @retval CPUDEV_ERROR_WAIT_FORBIDDEN    See cpudev_may_wait(). Nothing was waited for.
+ * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
  */
 CPUDEV_API cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t timeout_ns);
 
@@ -64,7 +66,10 @@ CPUDEV_API cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t time
  */
 CPUDEV_API uint32_t cpudev_may_wait(void);
 
-/** Stores how far a command has come, without waiting. */
+/** Stores how far a command has come, without waiting.
+ *
+ * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
+ */
 CPUDEV_API cpudev_status cpudev_event_poll(cpudev_event event, cpudev_event_state *state);
 
 /** Stores the times of a command. They never decrease from one field to the next.
@@ -80,6 +85,8 @@ CPUDEV_API cpudev_status cpudev_event_get_times(cpudev_event event, cpudev_event
  * comes or its running groups end. One that is already complete keeps its result. A user event
  * fails at once. A call of a range function or kernel entry that is under way is not interrupted;
  * kernel.h's loops end it at the next group.
+ *
+ * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
  */
 CPUDEV_API cpudev_status cpudev_event_cancel(cpudev_event event);
 
@@ -87,11 +94,16 @@ CPUDEV_API cpudev_status cpudev_event_cancel(cpudev_event event);
  *
  * Callbacks run in the order added, with no lock held, on the thread that completes the command
  * and before its dependants start. If it is complete already, they run during this call.
+ *
+ * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
  */
 CPUDEV_API cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_event_fn fn,
                                                   void *user, cpudev_destructor_fn destroy);
 
-/** Makes an event that completes when cpudev_user_event_signal() says so. */
+/** Makes an event that completes when cpudev_user_event_signal() says so.
+ *
+ * The caller releases `event`. Releasing it unsignalled cancels it, and so fails its dependants.
+ */
 CPUDEV_API cpudev_status cpudev_user_event_create(cpudev_event *event);
 
 /** Completes a user event with `status`. `message`, which may be NULL, explains a failure.

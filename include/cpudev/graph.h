@@ -12,7 +12,7 @@
 
 CPUDEV_BEGIN_DECLS
 
-/** Makes an empty graph. */
+/** Makes an empty graph, which the caller releases. */
 CPUDEV_API cpudev_status cpudev_graph_create(cpudev_graph *graph);
 
 /** Adds a reference to a graph. */
@@ -35,6 +35,8 @@ CPUDEV_API cpudev_status cpudev_graph_finalize(cpudev_graph graph);
  * Each recorded command runs on the device of the queue that recorded it. One that fails stops all
  * that follow it in the graph, and the replay fails with its status. Replays of one graph may
  * overlap.
+ *
+ * The wait list and `event` are as command.h describes.
  *
  * @retval CPUDEV_ERROR_INVALID_OPERATION The graph is not finalized, or `queue` is recording.
  */

@@ -72,6 +72,7 @@ typedef struct cpudev_launch {
  * @retval CPUDEV_ERROR_INVALID_ARGUMENTS  The number or a size differs from the parameters'.
  * @retval CPUDEV_ERROR_LIMIT_EXCEEDED     The group or its local memory is too large.
  * @retval CPUDEV_ERROR_KERNEL_FAILED      The kernel returned nonzero or threw.
+ * @retval CPUDEV_ERROR_SYSTEM Linux would not move a thread to the CPUs of a sub-device.
  */
 CPUDEV_API cpudev_status cpudev_device_launch(cpudev_device device, const cpudev_launch *launch);
 

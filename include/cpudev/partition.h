@@ -88,6 +88,8 @@ CPUDEV_API cpudev_status cpudev_device_get_native_handle(cpudev_device device,
  *
  * The root's own CPUs, with no caps, give the root. `options` may be NULL.
  *
+ * The caller releases `device`.
+ *
  * @retval CPUDEV_ERROR_INVALID_VALUE The set is empty, or has a CPU that the root has not.
  */
 CPUDEV_API cpudev_status cpudev_device_create_with_native_handle(

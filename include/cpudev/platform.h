@@ -16,6 +16,7 @@ CPUDEV_BEGIN_DECLS
  * @param platforms Receives the platform. NULL exactly when `capacity` is zero.
  * @param count     Receives 1. May be NULL if `platforms` is not.
  * @retval CPUDEV_ERROR_INVALID_SETTING An environment variable, named in the message, is wrong.
+ * @retval CPUDEV_ERROR_INVALID_VALUE   `platforms` and `count` are both NULL.
  */
 CPUDEV_API cpudev_status cpudev_platform_get(uint32_t capacity, cpudev_platform *platforms,
                                              uint32_t *count);

@@ -31,11 +31,16 @@ typedef struct cpudev_binary {
  * missing or damaged one fails the call, since it might have been the best. Loading runs the
  * winner's static initialisers, so load only code that you trust.
  *
+ * The caller releases `program`.
+ *
  * @retval CPUDEV_ERROR_NOT_FOUND          A file does not exist.
  * @retval CPUDEV_ERROR_INVALID_BINARY     A candidate is damaged or no kernel library, or none of
  *                                         several can run. The message says why.
  * @retval CPUDEV_ERROR_UNSUPPORTED_TARGET The only candidate is for another CPU.
  * @retval CPUDEV_ERROR_UNSUPPORTED_FORMAT The only candidate has a newer format.
+ * @retval CPUDEV_ERROR_INVALID_SIZE       `count` is zero.
+ * @retval CPUDEV_ERROR_INVALID_VALUE      A candidate does not set exactly one of its sources.
+ * @retval CPUDEV_ERROR_SYSTEM             A file cannot be read, or an image needs `/proc`.
  */
 CPUDEV_API cpudev_status cpudev_program_load(cpudev_device device, const cpudev_binary *candidates,
                                              uint32_t count, cpudev_program *program);
@@ -89,11 +94,11 @@ enum {
   CPUDEV_PROGRAM_INFO_REFERENCE_COUNT = 6 /**< `uint32_t`: the references held by its handle. */
 };
 
-/** Queries a program. */
+/** Answers a query about a program, by the protocol in base.h. */
 CPUDEV_API cpudev_status cpudev_program_get_info(cpudev_program program, cpudev_program_info query,
                                                  size_t size, void *value, size_t *size_ret);
 
-/** Makes a new handle to the kernel called `name`.
+/** Makes a new handle to the kernel called `name`, which the caller releases.
  *
  * @retval CPUDEV_ERROR_NOT_FOUND The program has none. The message lists those that it has.
  */
@@ -105,9 +110,8 @@ CPUDEV_API cpudev_status cpudev_program_get_kernel(cpudev_program program, const
  * @param desc    Written by hand, or the `name_kernel` of a CPUDEV_KERNEL(). All that it points to
  *                is copied, but for the code.
  * @param user    What the entry finds in its state's `user`.
- * @param destroy Called on `user` when the kernel and its launches have gone, or if this call
- * fails.
- * @param kernel  Receives the kernel.
+ * @param destroy Called on `user` when the kernel and its launches have gone, or on failure.
+ * @param kernel  Receives the kernel, which the caller releases.
  * @retval CPUDEV_ERROR_INVALID_VALUE  The description contradicts itself.
  * @retval CPUDEV_ERROR_LIMIT_EXCEEDED Its arguments, group, local memory or stack are too large.
  */
@@ -117,7 +121,7 @@ CPUDEV_API cpudev_status cpudev_kernel_create(const cpudev_kernel_desc *desc, vo
 /** Adds a reference to a kernel. */
 CPUDEV_API cpudev_status cpudev_kernel_retain(cpudev_kernel kernel);
 
-/** Drops a reference to a kernel. */
+/** Drops a reference to a kernel. Launches and graphs that use it keep it alive. */
 CPUDEV_API cpudev_status cpudev_kernel_release(cpudev_kernel kernel);
 
 /** A fact about a kernel. */
@@ -135,7 +139,7 @@ enum {
   CPUDEV_KERNEL_INFO_REFERENCE_COUNT = 8      /**< `uint32_t`: the references held by its handle. */
 };
 
-/** Queries a kernel. */
+/** Answers a query about a kernel, by the protocol in base.h. */
 CPUDEV_API cpudev_status cpudev_kernel_get_info(cpudev_kernel kernel, cpudev_kernel_info query,
                                                 size_t size, void *value, size_t *size_ret);
 

@@ -32,7 +32,13 @@ typedef struct cpudev_queue_options {
   cpudev_graph record_into;
 } cpudev_queue_options;
 
-/** Makes a queue on a device. With `options` NULL it is in order, without profiling. */
+/** Makes a queue on a device. With `options` NULL it is in order, without profiling.
+ *
+ * The caller releases `queue`, which may outlive the device's handle. Several threads may submit to
+ * one queue at once.
+ *
+ * @retval CPUDEV_ERROR_LIMIT_EXCEEDED The spin time is over a second.
+ */
 CPUDEV_API cpudev_status cpudev_queue_create(cpudev_device device,
                                              const cpudev_queue_options *options,
                                              cpudev_queue *queue);

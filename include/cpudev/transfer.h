@@ -16,7 +16,11 @@
 
 CPUDEV_BEGIN_DECLS
 
-/** Copies `size` bytes, as `memcpy` does. */
+/** Copies `size` bytes, as `memcpy` does.
+ *
+ * @retval CPUDEV_ERROR_INVALID_VALUE The source and the destination share a byte.
+ * @retval CPUDEV_ERROR_INVALID_RANGE One of them passes the end of the address space.
+ */
 CPUDEV_API cpudev_status cpudev_device_copy(cpudev_device device, void *destination,
                                             const void *source, size_t size);
 
@@ -57,6 +61,7 @@ typedef struct cpudev_rect {
  * The two may interleave, as two columns of one matrix do, so long as they share no byte.
  *
  * @retval CPUDEV_ERROR_INVALID_RANGE The rank is wrong, or a pitch is too small.
+ * @retval CPUDEV_ERROR_INVALID_VALUE The source and the destination share a byte.
  */
 CPUDEV_API cpudev_status cpudev_device_copy_rect(cpudev_device device, void *destination,
                                                  const void *source, const cpudev_rect *rect);
