@@ -56,7 +56,10 @@ typedef struct cpudev_kernel_state {
   const cpudev_kernel_services *services;
   /** Turns nonzero when the launch is cancelled. Read it atomically. */
   const uint32_t *cancelled;
-  void *reserved_pointer; /**< NULL. */
+  /** This call's own, uninitialised and aligned as local memory is: the kernel's `item_memory_size`
+   * for each item of a whole group, their number rounded up to 64, and for 64 more. NULL if that
+   * size is zero. */
+  void *item_memory;
   /** Below the device's compute units, and unique among the launch's running calls. */
   uint32_t worker_index;
   uint32_t reserved; /**< Zero. */
@@ -131,8 +134,8 @@ typedef struct cpudev_kernel_desc {
   cpudev_kernel_fn entry;             /**< The code. */
   const cpudev_parameter *parameters; /**< In the order in which a launch gives arguments. */
   const char *attributes;             /**< Free text from the source language. May be NULL. */
-  uint32_t argument_size; /**< Bytes of all arguments. Zero: up to the last one's end. */
-  uint32_t reserved;      /**< Zero. */
+  uint32_t argument_size;    /**< Bytes of all arguments. Zero: up to the last one's end. */
+  uint32_t item_memory_size; /**< Bytes that each work-item needs at the state's `item_memory`. */
   /** The only group size that works, or all zero. After a nonzero size, zero means 1. */
   uint64_t required_group_size[3];
   uint64_t local_memory_size; /**< Bytes that a group needs at the state's `local_memory`. */

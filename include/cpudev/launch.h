@@ -26,7 +26,9 @@ typedef uint32_t cpudev_launch_flags;
 /** Values of #cpudev_launch_flags. */
 enum {
   /** Treat subnormal inputs and results as zero, where the CPU can. */
-  CPUDEV_LAUNCH_FLUSH_TO_ZERO = 1
+  CPUDEV_LAUNCH_FLUSH_TO_ZERO = 1,
+  /** No group may be partial: `local_size`, whether given or chosen, divides `global_size`. */
+  CPUDEV_LAUNCH_WHOLE_GROUPS = 2
 };
 
 /** A kernel, its arguments and the work-items to run. Axis 0 varies fastest.
@@ -68,7 +70,8 @@ typedef struct cpudev_launch {
  * This is to kernels what cpudev_parallel_for() is to loops, and it too may be nested.
  *
  * @retval CPUDEV_ERROR_INVALID_RANGE      The rank is above 3, or ids or the item count overflow.
- * @retval CPUDEV_ERROR_INVALID_GROUP_SIZE `local_size` is partly zero, or not the required size.
+ * @retval CPUDEV_ERROR_INVALID_GROUP_SIZE `local_size` is partly zero, is not the required size, or
+ *                                         breaks #CPUDEV_LAUNCH_WHOLE_GROUPS.
  * @retval CPUDEV_ERROR_INVALID_ARGUMENTS  The number or a size differs from the parameters'.
  * @retval CPUDEV_ERROR_LIMIT_EXCEEDED     The group or its local memory is too large.
  * @retval CPUDEV_ERROR_KERNEL_FAILED      The kernel returned nonzero or threw.

@@ -11,7 +11,8 @@ UserData take_keep_alive(const cpudev_launch *launch) noexcept {
 
 const cpudev_launch &read_launch(const cpudev_launch *given) {
   const cpudev_launch &launch = api::read_struct(given, "launch");
-  api::require_known_flags(launch.flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO, "launch->flags");
+  api::require_known_flags(launch.flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO | CPUDEV_LAUNCH_WHOLE_GROUPS,
+                           "launch->flags");
   api::require_known_flags(launch.reserved, 0, "launch->reserved");
   return launch;
 }

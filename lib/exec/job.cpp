@@ -6,16 +6,13 @@
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "os/fork.hpp"
+#include "support/rounding.hpp"
 #include "support/user_code.hpp"
 
 namespace cpudev::exec {
 namespace {
 
 using Status = Lane::Status;
-
-std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) noexcept {
-  return (value - 1) / divisor + 1;
-}
 
 /// Fine enough to balance long items; for short ones, coarse enough to keep vector loops aligned.
 std::uint64_t choose_grain(std::uint64_t items, const Plan &plan) noexcept {

@@ -97,12 +97,14 @@ Kernel read_kernel(const cpudev_kernel_desc *desc) {
   read_record(desc, 0, "the kernel's description");
   Kernel kernel;
   kernel.name = or_empty(desc->name);
+  kernel.item_memory_size = desc->item_memory_size;
   try {
     if (desc->entry == nullptr) {
       fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "its entry is NULL");
     }
     limits::local_memory.check(desc->local_memory_size);
     limits::stack_bytes.check(desc->stack_size);
+    limits::item_memory.check(kernel.item_memory_for(1));
     kernel.required_group_size = read_group_size(*desc);
     read_parameters(*desc, kernel);
   } catch (const Error &error) {

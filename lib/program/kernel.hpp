@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/program.hpp"
+#include "support/rounding.hpp"
 #include "support/user_code.hpp"
 
 #include <array>
@@ -33,6 +34,7 @@ struct alignas(64) Kernel {
   cpudev_kernel_fn entry = nullptr;
   UserData user;
   std::uint32_t argument_size = 0;
+  std::uint32_t item_memory_size = 0;
   /// All zero if any size will do; otherwise none is zero.
   std::array<std::uint64_t, 3> required_group_size{};
   std::uint64_t local_memory_size = 0;
@@ -43,6 +45,11 @@ struct alignas(64) Kernel {
   std::string attributes;
   /// Keeps the entry mapped. Empty for a function-pointer kernel.
   Ref<Program> program;
+
+  /// The bytes of item memory that one call gets. The spare items let vector code overrun a row.
+  std::uint64_t item_memory_for(std::uint64_t group_items) const noexcept {
+    return item_memory_size * (round_up(group_items, 64) + 64);
+  }
 };
 
 /// Checks a description, and copies it.

@@ -3,6 +3,7 @@
 #include "exec/call.hpp"
 #include "os/scratch.hpp"
 #include "os/stack.hpp"
+#include "support/rounding.hpp"
 
 #include <cstdio>
 
@@ -27,7 +28,11 @@ Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const exec::T
     : keep_alive_(std::move(keep_alive)), kernel_(resolve<Kernel>(launch.kernel.id)),
       geometry_(launch, *kernel_, team.threads),
       flush_to_zero_((launch.flags & CPUDEV_LAUNCH_FLUSH_TO_ZERO) != 0),
-      arguments_(launch, *kernel_) {}
+      arguments_(launch, *kernel_) {
+  if (kernel_->item_memory_size != 0) {
+    limits::item_memory.check(kernel_->item_memory_for(geometry_.items_per_group()));
+  }
+}
 
 Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
   const Kernel &kernel = *kernel_;
@@ -47,13 +52,17 @@ Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
               .user = kernel.user.get(),
               .services = &services,
               .cancelled = cancelled,
-              .reserved_pointer = nullptr,
+              .item_memory = nullptr,
               .worker_index = 0,
               .reserved = 0,
           },
       .entry = kernel.entry,
       .stack_size = kernel.stack_size,
       .total_local_size = arguments_.total_local_size(),
+      .total_item_size =
+          kernel.item_memory_size == 0
+              ? 0
+              : static_cast<std::uint32_t>(kernel.item_memory_for(g.items_per_group())),
   };
 }
 
@@ -87,10 +96,12 @@ std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t
   if (worker_index == 0 && run.needs_no_memory()) {
     return run.entry(&run.state, first, end);
   }
-  const os::Scratch local_memory(run.total_local_size);
+  const std::size_t item_offset = round_up(run.total_local_size, CPUDEV_LOCAL_ALIGNMENT);
+  const os::Scratch memory(item_offset + run.total_item_size);
   cpudev_kernel_state state = run.state;
   state.worker_index = worker_index;
-  state.local_memory = local_memory.data();
+  state.local_memory = run.total_local_size != 0 ? memory.data() : nullptr;
+  state.item_memory = run.total_item_size != 0 ? memory.data() + item_offset : nullptr;
   if (run.stack_size == 0) {
     return run.entry(&state, first, end);
   }

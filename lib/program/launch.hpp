@@ -18,13 +18,16 @@ public:
 
   /// What the calls of one run share. It points into the launch.
   struct Run {
-    /// As worker 0 sees it, without local memory.
+    /// As worker 0 sees it, without local or item memory.
     cpudev_kernel_state state;
     cpudev_kernel_fn entry;
     std::uint64_t stack_size;
     std::uint32_t total_local_size;
+    std::uint32_t total_item_size;
 
-    bool needs_no_memory() const noexcept { return total_local_size == 0 && stack_size == 0; }
+    bool needs_no_memory() const noexcept {
+      return total_local_size == 0 && total_item_size == 0 && stack_size == 0;
+    }
   };
 
   Run prepare(const std::uint32_t *cancelled) const noexcept;

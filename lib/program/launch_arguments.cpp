@@ -103,8 +103,7 @@ void Arguments::copy_packed(const cpudev_launch &launch, const Kernel &kernel, s
 
 /// Reserves local memory for one argument, and tells the kernel where through its slot.
 void Arguments::place_local(std::uint64_t size, std::byte *slot) {
-  constexpr std::uint64_t mask = CPUDEV_LOCAL_ALIGNMENT - 1;
-  const std::uint64_t offset = (total_local_size_ + mask) & ~mask;
+  const std::uint64_t offset = round_up(total_local_size_, CPUDEV_LOCAL_ALIGNMENT);
   limits::local_memory.check(size);
   limits::local_memory.check(offset + size);
   total_local_size_ = static_cast<std::uint32_t>(offset + size);

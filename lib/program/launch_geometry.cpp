@@ -22,26 +22,55 @@ std::optional<std::uint64_t> volume(const Axes &axes) noexcept {
   return product;
 }
 
-std::uint64_t divide_up(std::uint64_t items, std::uint64_t group) noexcept {
-  if (items == 0) {
-    return 0;
+constexpr std::uint64_t vector_friendly = 64;
+
+/// The most items that a chosen group may have: their item memory should stay in the cache.
+std::uint64_t widest_group(const Kernel &kernel) noexcept {
+  std::uint64_t items = limits::group_size.most;
+  while (items > vector_friendly && kernel.item_memory_for(items) > (1 << 20)) {
+    items /= 2;
   }
-  return ((group & (group - 1)) == 0 ? (items - 1) >> std::countr_zero(group)
-                                     : (items - 1) / group) +
-         1;
+  return items;
 }
 
-/// Groups long enough on axis 0 for vector loops, yet many enough to balance over the threads.
-void choose_group(std::span<std::uint64_t> group, const Axes &global_size, std::uint64_t items,
-                  std::uint32_t threads) noexcept {
-  constexpr std::uint64_t vector_friendly = 64;
-  constexpr std::uint64_t largest = 1024;
-  const std::uint64_t share = items >> std::bit_width(threads - 1);
-  std::uint64_t room = std::bit_floor(
-      std::clamp(share / 64, std::clamp<std::uint64_t>(share / 4, 1, vector_friendly), largest));
+/// A power of two: groups of that many items are long enough for vector loops, yet many enough to
+/// balance a thread's share.
+std::uint64_t ideal_group(std::uint64_t share, std::uint64_t least) noexcept {
+  return std::bit_floor(std::clamp<std::uint64_t>(
+      share / 64, std::clamp<std::uint64_t>(least, 1, vector_friendly), 1024));
+}
+
+void choose_group(std::span<std::uint64_t> group, const Axes &global_size, std::uint64_t share,
+                  std::uint64_t widest) noexcept {
+  std::uint64_t room = std::min(ideal_group(share, share / 4), widest);
   for (std::size_t axis = 0; axis < group.size(); ++axis) {
     group[axis] = std::clamp<std::uint64_t>(global_size[axis], 1, room);
     room >>= std::bit_width(group[axis] - 1);
+  }
+}
+
+/// Of the divisors of `size` up to `room`, a power of two, the largest with the most factors of 2.
+std::uint64_t vector_friendly_divisor(std::uint64_t size, std::uint64_t room) noexcept {
+  const int twos = std::countr_zero(size | room);
+  const std::uint64_t rest = size >> twos;
+  std::uint64_t factor = std::min(room >> twos, rest);
+  while (factor > 1 && rest % factor != 0) {
+    --factor;
+  }
+  return std::max<std::uint64_t>(factor, 1) << twos;
+}
+
+void choose_whole_group(std::span<std::uint64_t> group, const Axes &global_size,
+                        std::uint64_t share, std::uint64_t widest) noexcept {
+  constexpr std::uint64_t lanes = 16;
+  std::uint64_t room = std::min(ideal_group(share, share), widest);
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    group[axis] = vector_friendly_divisor(global_size[axis], room);
+    // Fewer groups than ideal cost less than rows too short to fill a vector.
+    if (axis == 0 && group[0] < lanes / 2 && room >= lanes) {
+      group[0] = vector_friendly_divisor(global_size[0], std::min(room * lanes, widest));
+    }
+    room = std::max<std::uint64_t>(room >> std::bit_width(group[axis] - 1), 1);
   }
 }
 
@@ -81,18 +110,28 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint3
     fail(CPUDEV_ERROR_INVALID_RANGE, describe(global_size), " work-items overflow 64 bits");
   }
 
+  const bool must_be_whole = (launch.flags & CPUDEV_LAUNCH_WHOLE_GROUPS) != 0;
   if (is_group_given) {
     check_group(group, kernel);
   } else if (kernel.required_group_size[0] != 0) {
     std::copy_n(kernel.required_group_size.begin(), rank, group.begin());
     check_group(group, kernel);
   } else {
-    choose_group(std::span(group).first(rank), global_size, *items, threads);
+    const std::uint64_t share = *items >> std::bit_width(threads - 1);
+    if (must_be_whole) {
+      choose_whole_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
+    } else {
+      choose_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
+    }
   }
 
   for (std::uint32_t axis = 0; axis < rank; ++axis) {
     local_size[axis] = static_cast<std::uint32_t>(group[axis]);
     group_count[axis] = divide_up(global_size[axis], group[axis]);
+    if (must_be_whole && group_count[axis] * group[axis] != global_size[axis]) {
+      fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "groups of ", describe(group), " do not divide ",
+           describe(global_size), " work-items");
+    }
   }
 }
 

@@ -72,6 +72,37 @@ void random_ranges_run_each_item_once(void **) {
   }
 }
 
+Axes whole_group_for(Axes size) {
+  Axes chosen{};
+  const Kernel kernel = make_kernel([&](const auto &state, uint64_t first, uint64_t) {
+    if (first == 0) {
+      chosen = std::to_array(state.local_size);
+    }
+  });
+  cpudev_launch what = shaped(kernel, 3, size, {}, {});
+  what.flags = CPUDEV_LAUNCH_WHOLE_GROUPS;
+  assert_ok(cpudev_device_launch(root, &what));
+  return chosen;
+}
+
+void whole_groups_divide_the_range_and_suit_vectors(void **) {
+  uint64_t seed = 3;
+  for (uint32_t round = 0; round < 200; ++round) {
+    const auto up_to = [&](uint64_t most) { return 1 + next_random(&seed) % most; };
+    const Axes size{up_to(3000), up_to(1 + round % 50), up_to(1 + round % 3)};
+    const Axes group = whole_group_for(size);
+    assert_true(size[0] % group[0] == 0 && size[1] % group[1] == 0 && size[2] % group[2] == 0);
+  }
+  for (const Axes size : {Axes{1'000'000, 1, 1}, {1920, 1080, 1}, {64, 64, 64}, {8192, 1, 1}}) {
+    const Axes group = whole_group_for(size);
+    assert_int_equal(group[0] % 64, 0);
+    assert_true(size[0] * size[1] * size[2] >= workers * group[0] * group[1] * group[2]);
+  }
+  assert_int_equal(whole_group_for({1021, 1021, 1})[0], 1021);
+  assert_int_equal(whole_group_for({2, 1, 1})[0], workers == 1 ? 2 : 1);
+  whole_group_for({0, 7, 1});
+}
+
 void ids_and_group_numbers_have_64_bits(void **) {
   constexpr uint64_t items = (uint64_t{1} << 32) + 1;
   for (const uint64_t group_size : {0, 1, 8191}) {
@@ -170,6 +201,34 @@ void local_memory_is_aligned_and_never_shared(void **) {
   assert_ok(cpudev_device_launch(root, &what));
 }
 
+void item_memory_is_aligned_and_never_shared(void **) {
+  constexpr uint64_t group = 79; // As above: no other test has it.
+  static constexpr size_t per_item = 1000;
+  static constexpr size_t size = per_item * (128 + 64);
+  for (const uint64_t local_size : {0, 5}) {
+    auto desc = sized<cpudev_kernel_desc>();
+    desc.item_memory_size = per_item;
+    desc.local_memory_size = local_size;
+    Rendezvous all{workers};
+    const auto body = [&](const cpudev_kernel_state &state, uint64_t, uint64_t) {
+      assert_int_equal(reinterpret_cast<uintptr_t>(state.item_memory) % CPUDEV_LOCAL_ALIGNMENT, 0);
+      assert_int_equal(state.local_memory != nullptr, local_size != 0);
+      auto *memory = static_cast<uint8_t *>(state.item_memory);
+      std::fill_n(memory, size, state.worker_index);
+      std::fill_n(static_cast<uint8_t *>(state.local_memory), local_size, 0xff);
+      all.meet();
+      assert_int_equal(std::count(memory, memory + size, state.worker_index), size);
+    };
+    const Kernel kernel = make_kernel(body, desc);
+    const uint64_t items = group + local_size;
+    const cpudev_launch what = launch_of(kernel, items * workers, items);
+    assert_ok(cpudev_device_launch(root, &what));
+  }
+  const Kernel plain =
+      make_kernel([](const auto &state, uint64_t, uint64_t) { assert_null(state.item_memory); });
+  assert_ok(cpudev_event_wait(launch(make_queue(), launch_of(plain, 1))));
+}
+
 /// Touches each page on the way down, as a stack must be used.
 void use_stack(size_t size) {
   auto *bytes = static_cast<volatile char *>(__builtin_alloca(size));
@@ -218,6 +277,11 @@ void a_bad_launch_is_refused_and_its_keep_alive_destroyed(void **) {
        [](Launch &l, Argument *) { l.local_size[1] = 0; }},
       {CPUDEV_ERROR_INVALID_GROUP_SIZE, "requires",
        [](Launch &l, Argument *) { l.local_size[0] = 4; }},
+      {CPUDEV_ERROR_INVALID_GROUP_SIZE, "do not divide",
+       [](Launch &l, Argument *) {
+         l.flags = CPUDEV_LAUNCH_WHOLE_GROUPS;
+         l.global_size[0] = 17;
+       }},
       {CPUDEV_ERROR_INVALID_ARGUMENTS, "takes 2",
        [](Launch &l, Argument *) { --l.argument_count; }},
       {CPUDEV_ERROR_INVALID_ARGUMENTS, "scale", [](Launch &, Argument *a) { a[0].size = 8; }},
@@ -271,9 +335,11 @@ int main(int argc, char **argv) {
   const CMUnitTest tests[] = {
       cmocka_unit_test(odd_ranges_run_each_item_once),
       cmocka_unit_test(random_ranges_run_each_item_once),
+      cmocka_unit_test(whole_groups_divide_the_range_and_suit_vectors),
       cmocka_unit_test(ids_and_group_numbers_have_64_bits),
       cmocka_unit_test(arguments_are_copied_at_submission_and_aligned),
       cmocka_unit_test(local_memory_is_aligned_and_never_shared),
+      cmocka_unit_test(item_memory_is_aligned_and_never_shared),
       cmocka_unit_test(a_kernel_gets_the_stack_that_it_declares_on_any_thread),
       cmocka_unit_test(a_bad_launch_is_refused_and_its_keep_alive_destroyed),
   };

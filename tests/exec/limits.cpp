@@ -32,8 +32,9 @@ std::map<std::string, uint64_t> documented() {
 void the_table_lists_the_librarys_limits(void **) {
   using namespace cpudev::limits;
   std::map<std::string, uint64_t> enforced;
-  for (const Limit &limit : {group_size, argument_bytes, local_memory, stack_bytes, wait_list,
-                             graph_commands, live_objects, library_bytes, spin_us, threads}) {
+  for (const Limit &limit :
+       {group_size, argument_bytes, local_memory, item_memory, stack_bytes, wait_list,
+        graph_commands, live_objects, library_bytes, spin_us, threads}) {
     enforced[limit.counted] = limit.most;
   }
   assert_true(documented() == enforced);
@@ -80,6 +81,16 @@ void kernels_and_launches_keep_to_theirs(void **) {
   });
 }
 
+void item_memory_keeps_to_its_own(void **) {
+  auto desc = sized<cpudev_kernel_desc>();
+  desc.item_memory_size = documented().at("bytes of item memory") / (192 + 64);
+  const Kernel kernel = make_kernel([](const auto &, uint64_t, uint64_t) {}, desc);
+  const cpudev_launch fitting = launch_of(kernel, 1, 192);
+  const cpudev_launch too_large = launch_of(kernel, 1, 193);
+  assert_ok(cpudev_device_launch(root, &fitting));
+  assert_fails(cpudev_device_launch(root, &too_large), CPUDEV_ERROR_LIMIT_EXCEEDED, "item memory");
+}
+
 void queues_keep_to_theirs(void **) {
   const Queue queue = make_queue();
   const Event complete = marker(queue);
@@ -112,6 +123,7 @@ int main(int argc, char **argv) {
   const CMUnitTest tests[] = {
       cmocka_unit_test(the_table_lists_the_librarys_limits),
       cmocka_unit_test(kernels_and_launches_keep_to_theirs),
+      cmocka_unit_test(item_memory_keeps_to_its_own),
       cmocka_unit_test(queues_keep_to_theirs),
       cmocka_unit_test(a_kernel_library_keeps_to_its_size),
   };

@@ -181,9 +181,10 @@ static void a_broken_table(void **state) {
   kernel.entry = NULL;
   assert_fails(cpudev_program_load_linked(device, tables, &program), CPUDEV_ERROR_INVALID_BINARY,
                "entry is NULL");
-  kernel.reserved = 1;
+  table.reserved = 1;
   assert_fails(cpudev_program_load_linked(device, tables, &program),
                CPUDEV_ERROR_UNSUPPORTED_FORMAT, "does not know");
+  table.reserved = 0;
   table.kernels = NULL;
   assert_fails(cpudev_program_load_linked(device, tables, &program), CPUDEV_ERROR_INVALID_BINARY,
                "list of kernels is NULL");

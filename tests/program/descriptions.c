@@ -164,7 +164,7 @@ static void bad_descriptions_are_refused(void **state) {
     const char *text;
   } cases[] = {
       {{.parameter_count = 1}, CPUDEV_ERROR_INVALID_NULL_POINTER, "parameters is NULL"},
-      {{.reserved = 1}, CPUDEV_ERROR_UNSUPPORTED_FEATURE, "does not know"},
+      {{.item_memory_size = UINT32_MAX}, CPUDEV_ERROR_LIMIT_EXCEEDED, "item memory"},
       {{.required_group_size = {0, 4}}, CPUDEV_ERROR_INVALID_GROUP_SIZE, "axis 0"},
       {{.required_group_size = {128, 128}}, CPUDEV_ERROR_LIMIT_EXCEEDED, "in a group"},
       {{.required_group_size = {1ULL << 32, 1ULL << 32}}, CPUDEV_ERROR_LIMIT_EXCEEDED, "group"},

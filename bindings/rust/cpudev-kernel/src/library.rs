@@ -129,7 +129,7 @@ pub const fn describe(
         parameters: parameters.as_ptr(),
         attributes: std::ptr::null(),
         argument_size: 0,
-        reserved: 0,
+        item_memory_size: 0,
         required_group_size: needs.group_size,
         local_memory_size: needs.local_memory,
         stack_size: needs.stack,

@@ -169,7 +169,7 @@ structs! {
         user: *mut c_void,
         services: *const cpudev_kernel_services,
         cancelled: *const u32,
-        reserved_pointer: *mut c_void,
+        item_memory: *mut c_void,
         worker_index: u32,
         reserved: u32,
     }
@@ -193,7 +193,7 @@ structs! {
         parameters: *const cpudev_parameter,
         attributes: *const c_char,
         argument_size: u32,
-        reserved: u32,
+        item_memory_size: u32,
         required_group_size: [u64; 3],
         local_memory_size: u64,
         stack_size: u64,
