@@ -73,6 +73,11 @@ typedef struct {
   uint64_t id; /**< Zero is null. */
 } cpudev_program;
 
+/** What the compiler made of a source: its verdict, its log and its output. */
+typedef struct {
+  uint64_t id; /**< Zero is null. */
+} cpudev_build;
+
 /** A function that runs work-groups, with its declared parameters. */
 typedef struct {
   uint64_t id; /**< Zero is null. */

@@ -5,6 +5,7 @@
 #define CPUDEV_CPUDEV_H
 
 #include <cpudev/base.h>
+#include <cpudev/build.h>
 #include <cpudev/capabilities.h>
 #include <cpudev/command.h>
 #include <cpudev/device.h>

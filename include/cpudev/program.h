@@ -86,12 +86,13 @@ typedef uint32_t cpudev_program_info;
 
 /** Values of #cpudev_program_info. */
 enum {
-  CPUDEV_PROGRAM_INFO_TARGET = 1,         /**< `char[]`: the canonical target. */
-  CPUDEV_PROGRAM_INFO_PATH = 2,           /**< `char[]`: the file as it was given, or empty. */
-  CPUDEV_PROGRAM_INFO_SELECTED = 3,       /**< `uint32_t`: its index among the candidates. */
-  CPUDEV_PROGRAM_INFO_NUM_KERNELS = 4,    /**< `uint32_t`. */
-  CPUDEV_PROGRAM_INFO_KERNEL_NAMES = 5,   /**< `char[]`: in the table's order, joined by `;`. */
-  CPUDEV_PROGRAM_INFO_REFERENCE_COUNT = 6 /**< `uint32_t`: the references held by its handle. */
+  CPUDEV_PROGRAM_INFO_TARGET = 1,          /**< `char[]`: the canonical target. */
+  CPUDEV_PROGRAM_INFO_PATH = 2,            /**< `char[]`: the file as it was given, or empty. */
+  CPUDEV_PROGRAM_INFO_SELECTED = 3,        /**< `uint32_t`: its index among the candidates. */
+  CPUDEV_PROGRAM_INFO_NUM_KERNELS = 4,     /**< `uint32_t`. */
+  CPUDEV_PROGRAM_INFO_KERNEL_NAMES = 5,    /**< `char[]`: in the table's order, joined by `;`. */
+  CPUDEV_PROGRAM_INFO_REFERENCE_COUNT = 6, /**< `uint32_t`: the references held by its handle. */
+  CPUDEV_PROGRAM_INFO_BUILD_LOG = 7        /**< `char[]`: empty unless it came from a build. */
 };
 
 /** Answers a query about a program, by the protocol in base.h. */

@@ -72,7 +72,13 @@ enum {
   /** The command was in flight when this process was forked from its parent. */
   CPUDEV_ERROR_FORKED = 28,
   /** A fault in the library or in one that it uses. */
-  CPUDEV_ERROR_INTERNAL = 29
+  CPUDEV_ERROR_INTERNAL = 29,
+  /** Building from source needs `cpudev-cc`, which is not installed or cannot be started. */
+  CPUDEV_ERROR_COMPILER_NOT_AVAILABLE = 30,
+  /** A build option is unknown or incomplete. */
+  CPUDEV_ERROR_INVALID_BUILD_OPTIONS = 31,
+  /** The source has an error, objects do not link, or the compiler crashed or took too long. */
+  CPUDEV_ERROR_BUILD_FAILED = 32
 };
 
 /** The name of a status as this header spells it, or "CPUDEV_UNKNOWN_STATUS". Never NULL. */
