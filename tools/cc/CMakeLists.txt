@@ -1,0 +1,92 @@
+# Finds LLVM by its files: its CMake packages insist on every tool and library of every project.
+set(CPUDEV_BUILD_COMPILER AUTO CACHE STRING "Build cpudev-cc: AUTO, ON or OFF")
+set_property(CACHE CPUDEV_BUILD_COMPILER PROPERTY STRINGS AUTO ON OFF)
+if(NOT CPUDEV_BUILD_COMPILER)
+  return()
+endif()
+
+set(CPUDEV_LLVM_ROOT /usr/lib/llvm-19 CACHE PATH "The prefix of LLVM, Clang and lld 19")
+set(in_llvm PATHS ${CPUDEV_LLVM_ROOT} PATH_SUFFIXES include lib lib64 NO_DEFAULT_PATH)
+find_path(CPUDEV_LLVM_INCLUDE llvm/IR/Module.h ${in_llvm})
+find_path(CPUDEV_CLANG_INCLUDE clang/Frontend/CompilerInstance.h ${in_llvm})
+find_path(CPUDEV_LLD_INCLUDE lld/Common/Driver.h ${in_llvm})
+find_file(CPUDEV_OPENCL_BASE_HEADER clang/19/include/opencl-c-base.h ${in_llvm})
+find_library(CPUDEV_LLVM_LIBRARY LLVM-19 ${in_llvm})
+find_library(CPUDEV_CLANG_LIBRARY clang-cpp ${in_llvm})
+find_library(CPUDEV_LLD_ELF_LIBRARY lldELF ${in_llvm})
+find_library(CPUDEV_LLD_COMMON_LIBRARY lldCommon ${in_llvm})
+find_program(CPUDEV_CLANG clang PATHS ${CPUDEV_LLVM_ROOT}/bin NO_DEFAULT_PATH)
+find_file(CPUDEV_LIBCLC nvptx64--.bc PATHS /usr/lib/clc)
+find_library(CPUDEV_ZLIB_LIBRARY z)
+find_library(CPUDEV_ZSTD_LIBRARY zstd)
+
+set(missing "")
+macro(needs variable package)
+  if(NOT ${variable})
+    list(APPEND missing ${package})
+  endif()
+endmacro()
+needs(CPUDEV_LLVM_INCLUDE llvm-19-dev)
+needs(CPUDEV_LLVM_LIBRARY llvm-19-dev)
+needs(CPUDEV_CLANG_INCLUDE libclang-19-dev)
+needs(CPUDEV_CLANG_LIBRARY libclang-cpp19-dev)
+needs(CPUDEV_OPENCL_BASE_HEADER libclang-common-19-dev)
+needs(CPUDEV_LLD_INCLUDE liblld-19-dev)
+needs(CPUDEV_LLD_ELF_LIBRARY liblld-19-dev)
+needs(CPUDEV_LLD_COMMON_LIBRARY liblld-19-dev)
+needs(CPUDEV_ZLIB_LIBRARY zlib1g-dev)
+needs(CPUDEV_ZSTD_LIBRARY libzstd-dev)
+needs(CPUDEV_CLANG clang-19)
+needs(CPUDEV_LIBCLC libclc-19)
+if(missing)
+  list(REMOVE_DUPLICATES missing)
+  list(JOIN missing ", " missing)
+  if(CPUDEV_BUILD_COMPILER STREQUAL "AUTO")
+    message(STATUS "Not building cpudev-cc, which needs ${missing}")
+    return()
+  endif()
+  message(FATAL_ERROR "cpudev-cc needs ${missing}")
+endif()
+
+add_library(cpudev_cc_llvm INTERFACE)
+target_include_directories(cpudev_cc_llvm SYSTEM INTERFACE
+  ${CPUDEV_LLVM_INCLUDE} ${CPUDEV_CLANG_INCLUDE} ${CPUDEV_LLD_INCLUDE})
+target_link_libraries(cpudev_cc_llvm INTERFACE ${CPUDEV_LLVM_LIBRARY})
+
+cmake_path(GET CPUDEV_CLANG PARENT_PATH LLVM_TOOLS_BINARY_DIR)
+add_subdirectory(builtins)
+
+file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)
+# The grammar of targets and the detection of this CPU are the library's own.
+set(shared_sources host/cpu_identity.cpp host/isa.cpp host/isa_features.cpp host/isa_target.cpp
+                   os/cpu_report.cpp)
+list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)
+
+add_executable(cpudev_cc ${sources} ${shared_sources} source/headers.c)
+add_executable(cpudev::cc ALIAS cpudev_cc)
+set_target_properties(cpudev_cc PROPERTIES OUTPUT_NAME cpudev-cc)
+target_include_directories(cpudev_cc
+  PRIVATE . ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(cpudev_cc PRIVATE cpudev_cc_builtins
+  ${CPUDEV_LLD_ELF_LIBRARY} ${CPUDEV_LLD_COMMON_LIBRARY} ${CPUDEV_CLANG_LIBRARY} cpudev_cc_llvm
+  ${CPUDEV_ZLIB_LIBRARY} ${CPUDEV_ZSTD_LIBRARY} Threads::Threads)
+
+set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/source/prelude.h)
+set_source_files_properties(source/headers.c PROPERTIES
+  COMPILE_DEFINITIONS "OPENCL_BASE_HEADER=\"${CPUDEV_OPENCL_BASE_HEADER}\";PRELUDE=\"${prelude}\""
+  OBJECT_DEPENDS "${CPUDEV_OPENCL_BASE_HEADER};${prelude}")
+set_source_files_properties(source/headers.c ${shared_sources}
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+if(CPUDEV_UNITY_BUILD)
+  set_target_properties(cpudev_cc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources shared_sources)
+    string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP UnifiedSource_${folder})
+  endforeach()
+else()
+  target_precompile_headers(cpudev_cc PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/precompiled.hpp>")
+endif()
+
+install(TARGETS cpudev_cc)
