@@ -9,7 +9,7 @@
 namespace cli {
 namespace {
 
-struct Options {
+struct SelectOptions {
   std::vector<std::string> arguments;
   bool quiet = false;
   bool amx = false;
@@ -79,7 +79,7 @@ std::string why_it_lost(const Device &device, const Candidate &loser, const Cand
   return fmt::format("it runs, but {} ranks below {}", loser.target, winner.target);
 }
 
-void run(const Options &options) {
+void run(const SelectOptions &options) {
   const Device device = Device::root();
   if (options.amx) {
     // After a refusal, AMX targets lose and say why.
@@ -114,7 +114,7 @@ void run(const Options &options) {
 } // namespace
 
 Command select_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<SelectOptions>();
   return {"select",
           "Pick the target or kernel library that this CPU would run",
           {{"CANDIDATE", "A target such as x86-64-v3, or a library's file", &options->arguments},
