@@ -1,19 +1,31 @@
-include(CMakePackageConfigHelpers)
-
-install(TARGETS cpudev EXPORT cpudevTargets)
+# Installs the library with its headers, and the files by which other builds find it. Meson fills
+# in the same templates.
+install(TARGETS cpudev)
 install(DIRECTORY include/cpudev TYPE INCLUDE)
 
 block()
-  set(destination ${CMAKE_INSTALL_LIBDIR}/cmake/cpudev)
-  write_basic_package_version_file(cpudevConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-  file(GLOB kernel_support CONFIGURE_DEPENDS cmake/CpudevKernels*)
-  install(EXPORT cpudevTargets NAMESPACE cpudev:: DESTINATION ${destination})
-  install(FILES cmake/cpudevConfig.cmake ${PROJECT_BINARY_DIR}/cpudevConfigVersion.cmake
-                ${kernel_support}
-          DESTINATION ${destination})
-endblock()
+  set(private_modules "")
+  set(private_libraries "")
+  if(CPUDEV_BUILD_STATIC)
+    install(TARGETS cpudev_static)
+    file(STRINGS lib/dependencies.txt modules REGEX "^[^#]")
+    list(JOIN modules ", " private_modules)
+    set(runtime stdc++)
+    if("c++" IN_LIST CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+      set(runtime c++)
+    endif()
+    set(private_libraries "-l${runtime} -lm -ldl -pthread")
+  endif()
+  get_target_property(CPUDEV_LIBRARY_VERSION cpudev VERSION)
+  get_target_property(CPUDEV_SOVERSION cpudev SOVERSION)
 
-block()
+  foreach(file cpudevConfig.cmake cpudevConfigVersion.cmake)
+    configure_file(cmake/${file}.in package/${file} @ONLY)
+    list(APPEND package ${PROJECT_BINARY_DIR}/package/${file})
+  endforeach()
+  file(GLOB kernel_support CONFIGURE_DEPENDS cmake/CpudevKernels*)
+  install(FILES ${package} ${kernel_support} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/cpudev)
+
   # A prefix is found from the file's own place, so that it can be moved. /usr is spelled out:
   # only then does pkg-config know the system's folders, and leave them off the command line.
   if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" OR IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
@@ -27,6 +39,7 @@ block()
   foreach(path pc_prefix pc_libdir pc_includedir)
     string(REPLACE " " "\\ " ${path} "${${path}}")
   endforeach()
-  configure_file(cmake/cpudev.pc.in cpudev.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/cpudev.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  configure_file(cmake/cpudev.pc.in package/cpudev.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/cpudev.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endblock()

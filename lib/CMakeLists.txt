@@ -1,4 +1,7 @@
-pkg_check_modules(CPUDEV_DEPS REQUIRED IMPORTED_TARGET tbb>=2021.5 hwloc>=2.4)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS dependencies.txt)
+file(STRINGS dependencies.txt modules REGEX "^[^#]")
+list(TRANSFORM modules REPLACE " " "")
+pkg_check_modules(CPUDEV_DEPS REQUIRED IMPORTED_TARGET ${modules})
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
@@ -6,6 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(cpudev_objects OBJECT ${sources})
 target_include_directories(cpudev_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(cpudev_objects PRIVATE -Wconversion -Wno-sign-conversion)
+target_compile_definitions(cpudev_objects
+  PRIVATE CPUDEV_BINDIR_FROM_LIBDIR="${CPUDEV_BINDIR_FROM_LIBDIR}")
 target_link_libraries(cpudev_objects
   PUBLIC PkgConfig::CPUDEV_DEPS Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cpudev_objects PROPERTIES
@@ -26,9 +31,7 @@ endif()
 add_library(cpudev SHARED)
 add_library(cpudev::cpudev ALIAS cpudev)
 target_link_libraries(cpudev PRIVATE cpudev_objects)
-target_include_directories(cpudev INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(cpudev INTERFACE ${PROJECT_SOURCE_DIR}/include)
 # nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
 target_link_options(cpudev PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map LINKER:-z,nodelete)
@@ -36,6 +39,14 @@ set_target_properties(cpudev PROPERTIES
   SOVERSION 1
   VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map)
+
+if(CPUDEV_BUILD_STATIC)
+  add_library(cpudev_static STATIC)
+  add_library(cpudev::static ALIAS cpudev_static)
+  target_link_libraries(cpudev_static PRIVATE cpudev_objects)
+  target_include_directories(cpudev_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  set_target_properties(cpudev_static PROPERTIES OUTPUT_NAME cpudev)
+endif()
 
 if(CPUDEV_SANITIZE MATCHES "thread")
   # ThreadSanitizer cannot see how libtbb hands over and recycles the tasks made here.

@@ -35,7 +35,7 @@ static void the_summary_folds_into_one_screen(void **state) {
 static void captured_machines_fit_one_screen(void **state) {
   (void)state;
   glob_t found = {0};
-  if (chdir(MACHINES) != 0 || glob("*.xml", 0, NULL, &found) != 0) {
+  if (chdir(MACHINES_DIR) != 0 || glob("*.xml", 0, NULL, &found) != 0) {
     skip();
   }
   for (size_t i = 0; i < found.gl_pathc; ++i) {

@@ -16,7 +16,7 @@ namespace {
 /// Each limit, by what it counts.
 std::map<std::string, uint64_t> documented() {
   std::map<std::string, uint64_t> table;
-  std::ifstream page(LIMITS_PAGE);
+  std::ifstream page(SOURCE_DIR "/docs/limits.md");
   for (std::string line; std::getline(page, line);) {
     char digits[32];
     char counted[64];

@@ -4,25 +4,14 @@ add_library(guest_kernels MODULE guest.c)
 target_include_directories(guest_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(guest_kernels PRIVATE m)
 
-function(uses_guest_kernels program)
-  target_compile_definitions(${program} PRIVATE GUEST_LIBRARY="$<TARGET_FILE:guest_kernels>")
-  add_dependencies(${program} guest_kernels)
-endfunction()
-
-# QEMU's user mode can hang in the child of a process that has threads.
-cpudev_add_dispatch_test(fork WORKERS 1 2 7 NOT_IN aarch64)
-cpudev_add_dispatch_test(exit WORKERS 1 7)
-# The sanitizers and QEMU start threads of their own, for which the limits leave no room.
-cpudev_add_dispatch_test(confinement WORKERS default NOT_IN asan tsan aarch64)
-# ThreadSanitizer cannot see how oneTBB hands the host's own tasks from thread to thread.
-cpudev_add_dispatch_test(neighbours WORKERS 1 2 7 NOT_IN tsan)
-cpudev_add_dispatch_test(float_mode WORKERS 1 3)
-uses_guest_kernels(test_process_float_mode)
+add_library(cpudev_test_guest INTERFACE)
+target_compile_definitions(cpudev_test_guest INTERFACE GUEST_LIBRARY="$<TARGET_FILE:guest_kernels>")
+add_dependencies(cpudev_test_guest guest_kernels)
 
 # ThreadSanitizer does not let a program replace operator new.
 if(NOT CPUDEV_SANITIZE MATCHES "thread")
-  cpudev_add_dispatch_test(allocation WORKERS 1 3)
-  uses_guest_kernels(test_process_allocation)
+  cpudev_add_dispatch_test(process_allocation
+    SOURCES allocation.cpp WORKERS 1 3 LIBRARIES cpudev_test_guest)
 endif()
 
 add_executable(test_process_plugin_host plugin_host.c)
@@ -30,7 +19,7 @@ target_link_libraries(test_process_plugin_host PRIVATE cpudev_test_harness ${CMA
 target_compile_definitions(test_process_plugin_host
   PRIVATE CPUDEV_LIBRARY_FILE="$<TARGET_FILE:cpudev>")
 add_dependencies(test_process_plugin_host cpudev)
-uses_guest_kernels(test_process_plugin_host)
+target_link_libraries(test_process_plugin_host PRIVATE cpudev_test_guest)
 cpudev_register_test(process_plugin_host COMMAND test_process_plugin_host)
 
 cpudev_register_test(process_exports COMMAND ${CMAKE_COMMAND}

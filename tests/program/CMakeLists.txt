@@ -1,6 +1,6 @@
-add_library(program_test_support STATIC support.c)
-target_link_libraries(program_test_support PUBLIC cpudev_test_harness m)
-target_compile_definitions(program_test_support PUBLIC
+add_library(cpudev_test_programs STATIC support.c)
+target_link_libraries(cpudev_test_programs PUBLIC cpudev_test_harness m)
+target_compile_definitions(cpudev_test_programs PUBLIC
   BUILD_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
 
 # Builds a library for the baseline alone, whose path the tests get as the macro <name>.
@@ -11,8 +11,8 @@ function(add_sample name)
   target_compile_definitions(${variant} PRIVATE _GNU_SOURCE)
   target_compile_options(${variant} PRIVATE -Wpedantic -Wconversion -Wcast-qual -Wundef)
   set_target_properties(${variant} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11)
-  target_compile_definitions(program_test_support INTERFACE ${name}="$<TARGET_FILE:${variant}>")
-  add_dependencies(program_test_support ${library})
+  target_compile_definitions(cpudev_test_programs INTERFACE ${name}="$<TARGET_FILE:${variant}>")
+  add_dependencies(cpudev_test_programs ${library})
 endfunction()
 
 add_sample(FIRST_EDITION SOURCES kernels/sample.c)
@@ -21,14 +21,11 @@ add_sample(AS_CXX SOURCES kernels/sample_as_cxx.cpp)
 add_sample(WITH_TRIPWIRE SOURCES kernels/sample.c kernels/tripwire.c)
 add_sample(DEMANDING SOURCES kernels/sample.c kernels/demanding.c kernels/tripwire.c)
 
-foreach(name targets descriptions loops loading bad_libraries variants)
-  cpudev_add_test(program_${name} SOURCES ${name}.c LIBRARIES program_test_support)
-endforeach()
-
 cpudev_add_test(program_isa SOURCES isa.cpp INTERNAL)
 target_link_options(test_program_isa PRIVATE LINKER:--wrap=syscall)
 
 include(variants.cmake)
+cpudev_add_test(program_variants SOURCES variants.c LIBRARIES cpudev_test_programs)
 target_compile_definitions(test_program_variants PRIVATE ${variant_definitions})
 target_link_libraries(test_program_variants PRIVATE linked_c linked_cxx)
 add_dependencies(test_program_variants variants)

@@ -1,7 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-
 include(CheckCCompilerFlag)
 set(targets x86-64 x86-64-v3 x86-64-v4 aarch64 aarch64+asimdhp)
 check_c_compiler_flag(-mavx512fp16 CPUDEV_COMPILES_AVX512_FP16)
@@ -25,9 +21,5 @@ target_link_libraries(cpudev_cli
   PRIVATE peak_kernels cpudev::cpudev CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(cpudev_cli PROPERTIES OUTPUT_NAME cpudev)
 
-# The loader searches /usr by itself. Any other prefix can be moved as a whole.
-if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND NOT DEFINED CMAKE_INSTALL_RPATH)
-  file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-  set_target_properties(cpudev_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}")
-endif()
+cpudev_find_library_from(cpudev_cli "${CMAKE_INSTALL_FULL_BINDIR}")
 install(TARGETS cpudev_cli)
