@@ -1,1 +1,60 @@
-int main() { return 1; }
+#include "driver/build.hpp"
+#include "driver/failure.hpp"
+
+#include <cpudev/version.h>
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdlib>
+
+namespace cpudev::cc {
+namespace {
+
+/// Safe in a signal handler, since the stream has no buffer.
+[[noreturn]] void give_up(const char *reason) {
+  llvm::errs() << "cpudev-cc: error: the compiler crashed: " << reason << '\n';
+  std::_Exit(exit_build_failed);
+}
+
+void report_crashes_as_failed_builds() {
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { give_up(reason); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { give_up("no memory"); });
+  llvm::install_out_of_memory_new_handler();
+  llvm::sys::AddSignalHandler(
+      [](void *) { give_up("a fault of its own, or a source nested too deeply"); }, nullptr);
+}
+
+ExitStatus run(std::span<char *const> arguments) {
+  try {
+    const Options options = parse_options(arguments);
+    if (options.action == Action::show_help) {
+      llvm::outs() << help_text();
+    } else if (options.action == Action::show_version) {
+      llvm::outs() << "cpudev-cc " << CPUDEV_VERSION_MAJOR << '.' << CPUDEV_VERSION_MINOR << '.'
+                   << CPUDEV_VERSION_PATCH << " (LLVM " LLVM_VERSION_STRING ")\n";
+    } else {
+      build(options);
+    }
+    llvm::outs().flush();
+    return exit_built;
+  } catch (const Failure &failure) {
+    if (*failure.what() != '\0') {
+      llvm::errs() << "cpudev-cc: error: " << failure.what() << '\n';
+    }
+    return failure.status;
+  } catch (const std::exception &error) {
+    give_up(error.what());
+  }
+}
+
+} // namespace
+} // namespace cpudev::cc
+
+int main(int argc, char **argv) {
+  cpudev::cc::report_crashes_as_failed_builds();
+  // LLVM's static destructors would only take time.
+  std::_Exit(cpudev::cc::run({argv + 1, argv + argc}));
+}

@@ -1,0 +1,194 @@
+#include "driver/build.hpp"
+
+#include "builtins/builtins.hpp"
+#include "driver/failure.hpp"
+#include "driver/files.hpp"
+#include "lower/lower.hpp"
+#include "output/code.hpp"
+#include "output/machine.hpp"
+#include "output/shared_object.hpp"
+#include "output/table.hpp"
+#include "source/frontend.hpp"
+#include "source/objects.hpp"
+#include "source/program.hpp"
+#include "source/signature.hpp"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace cpudev::cc {
+namespace {
+
+/// Logs what LLVM's passes report. Its own handler would exit at the first error.
+struct DiagnosticLog : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+    // An unmet `#pragma unroll` is no fault of the source.
+    if (info.getSeverity() <= llvm::DS_Warning && info.getKind() != llvm::DK_OptimizationFailure) {
+      llvm::DiagnosticPrinterRawOStream printer(llvm::errs());
+      printer << (info.getSeverity() == llvm::DS_Error ? "cpudev-cc: error: "
+                                                       : "cpudev-cc: warning: ");
+      info.print(printer);
+      printer << '\n';
+    }
+    return true;
+  }
+};
+
+class Build {
+public:
+  explicit Build(const Options &options) : options_(options) {
+    context_.setDiagnosticHandler(std::make_unique<DiagnosticLog>());
+    context_.setDiscardValueNames(options.product != Product::llvm_text);
+  }
+
+  void run() {
+    const std::vector<Machine> machines = distinct_machines();
+    read_files();
+    if (options_.product == Product::object) {
+      add_output(options_.output, write_object(*read_program(false)));
+    } else {
+      for (const Machine &machine : machines) {
+        add_output(options_.targets.size() == 1 ? options_.output : variant_path(machine),
+                   compile_for(machine));
+      }
+    }
+    write_files();
+  }
+
+private:
+  std::vector<Machine> distinct_machines() const {
+    std::vector<Machine> machines;
+    for (const std::string &target : options_.targets) {
+      Machine machine(target, options_.optimize);
+      if (llvm::none_of(machines, [&](auto &other) { return other.name() == machine.name(); })) {
+        machines.push_back(std::move(machine));
+      }
+    }
+    return machines;
+  }
+
+  /// k.so becomes k.TARGET.so, which is what cpudev_program_load_variants() looks for.
+  std::string variant_path(const Machine &machine) const {
+    const llvm::StringRef path = options_.output;
+    const llvm::StringRef extension = llvm::sys::path::extension(path);
+    return concat(path.drop_back(extension.size()), '.', machine.name(), extension);
+  }
+
+  Input read(const std::string &path) {
+    if (path != "-") {
+      files_read_.push_back(path);
+    }
+    return read_input(path);
+  }
+
+  void read_files() {
+    for (const std::string &path : options_.inputs) {
+      inputs_.push_back(read(path));
+    }
+    for (const EmbeddedHeader &header : options_.headers) {
+      headers_.push_back({header.name, read(header.file).bytes});
+    }
+  }
+
+  /// Sources are parsed anew for each target, since their macros say whether it has FMA.
+  std::unique_ptr<llvm::Module> read_program(bool has_fma) {
+    const SourceOptions source_options{.clang_arguments = options_.clang_arguments,
+                                       .headers = headers_,
+                                       .debug_info = options_.debug_info,
+                                       .has_fma = has_fma,
+                                       .repeated = !outputs_.empty()};
+    ObjectLinker linker;
+    for (const Input &input : inputs_) {
+      linker.add(is_object(input) ? read_object(input, context_)
+                                  : compile_source(input, source_options, context_, files_read_),
+                 input.name());
+    }
+    return linker.take();
+  }
+
+  std::string compile_for(const Machine &machine) {
+    const std::unique_ptr<llvm::Module> module = read_program(machine.has_fma());
+    const std::vector<Signature> signatures = read_signatures(*module);
+    close_program(*module);
+    machine.retarget(*module);
+    const std::vector<LoweredKernel> kernels = lower(*module, signatures, machine);
+    add_table(*module, signatures, kernels, machine.name(), options_.table_symbol);
+    machine.mark_functions(*module);
+
+    if (options_.product == Product::llvm_text) {
+      return print_llvm(*module);
+    }
+    if (options_.product == Product::assembly) {
+      return generate_code(*module, machine.llvm(), llvm::CodeGenFileType::AssemblyFile);
+    }
+    std::string object = generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
+    check_imports(object);
+    return options_.product == Product::linked_table ? object : link_shared_object(object);
+  }
+
+  std::vector<LoweredKernel> lower(llvm::Module &module, std::span<const Signature> signatures,
+                                   const Machine &machine) const {
+    std::vector<SourceKernel> kernels;
+    for (const Signature &signature : signatures) {
+      SourceKernel &kernel = kernels.emplace_back();
+      kernel.function = signature.function;
+      kernel.required_group_size = signature.required_group_size;
+      for (const Parameter &parameter : signature.parameters) {
+        kernel.argument_offsets.push_back(parameter.offset);
+      }
+    }
+    or_fail(link_builtins(module, machine.llvm()));
+    machine.mark_functions(module);
+
+    llvm::raw_ostream &log = options_.remarks ? llvm::errs() : llvm::nulls();
+    if (options_.targets.size() > 1) {
+      log << "For " << machine.name() << ":\n";
+    }
+    const LowerOptions lower_options{
+        .optimize = options_.optimize, .vectorize = options_.vectorize, .width = options_.width};
+    return or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
+  }
+
+  void add_output(const std::string &path, std::string bytes) {
+    if (context_.getDiagHandlerPtr()->HasErrors) {
+      fail_build();
+    }
+    output_paths_.push_back(path);
+    outputs_.push_back(std::move(bytes));
+  }
+
+  void write_files() {
+    llvm::sort(files_read_);
+    files_read_.erase(llvm::unique(files_read_), files_read_.end());
+    if (!options_.dependency_file.empty()) {
+      std::string rule = dependency_rule(output_paths_, files_read_);
+      add_output(options_.dependency_file, std::move(rule));
+    }
+    for (const std::string &output : output_paths_) {
+      for (const std::string &input : files_read_) {
+        if (llvm::sys::fs::equivalent(output, input) && llvm::sys::fs::is_regular_file(input)) {
+          fail_usage("the output ", output, " would replace the input ", input);
+        }
+      }
+    }
+    for (const auto &[path, bytes] : llvm::zip(output_paths_, outputs_)) {
+      write_output(path, bytes);
+    }
+  }
+
+  const Options &options_;
+  llvm::LLVMContext context_;
+  std::vector<Input> inputs_;
+  std::vector<Input> headers_;
+  std::vector<std::string> files_read_;
+  std::vector<std::string> output_paths_;
+  std::vector<std::string> outputs_;
+};
+
+} // namespace
+
+void build(const Options &options) { Build(options).run(); }
+
+} // namespace cpudev::cc

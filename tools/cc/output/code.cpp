@@ -1,0 +1,38 @@
+#include "output/code.hpp"
+
+#include "driver/failure.hpp"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+
+namespace cpudev::cc {
+
+std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
+                          llvm::CodeGenFileType type) {
+  // Cheap, and a failed build is far better than wrong code.
+  if (llvm::verifyModule(module, &llvm::errs())) {
+    fail_build("the compiler made invalid code, which is a fault of its own");
+  }
+  llvm::SmallString<0> code;
+  llvm::raw_svector_ostream stream(code);
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) {
+    fail_build("LLVM cannot generate code for ", machine.getTargetTriple().str());
+  }
+  passes.run(module);
+  if (module.getContext().getDiagHandlerPtr()->HasErrors) {
+    fail_build();
+  }
+  return std::string(code);
+}
+
+std::string print_llvm(const llvm::Module &module) {
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,16 @@
+// Code generation.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <string>
+
+namespace cpudev::cc {
+
+std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
+                          llvm::CodeGenFileType type);
+
+std::string print_llvm(const llvm::Module &module);
+
+} // namespace cpudev::cc

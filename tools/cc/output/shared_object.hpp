@@ -1,0 +1,15 @@
+// The last link, which needs no program or library of the system, and no writable folder.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cpudev::cc {
+
+/// Fails the build if the ELF object calls a built-in that has no definition.
+void check_imports(std::string_view object);
+
+/// The result names only those system libraries that `object` calls.
+std::string link_shared_object(std::string_view object);
+
+} // namespace cpudev::cc

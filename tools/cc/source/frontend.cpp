@@ -1,0 +1,130 @@
+#include "source/frontend.hpp"
+
+#include "driver/failure.hpp"
+
+#include <clang/Basic/DiagnosticOptions.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+extern "C" const char cpudev_opencl_base_header[];
+extern "C" const char cpudev_prelude[];
+
+namespace cpudev::cc {
+namespace {
+
+// Folders that exist only in memory.
+constexpr std::string_view own_folder = "/<cpudev-cc>/";
+constexpr std::string_view embedded_folder = "/<headers>/";
+
+constexpr const char *fixed_arguments[]{
+    "-triple=spir64", "-xcl", "-cl-std=CL1.2",
+    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,"
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+    "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_fp64",
+    // Parsing their declarations instead would take longer than all the rest.
+    "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
+    // The IR that optimisation wants, with lifetimes and aliasing, but no passes yet.
+    "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free", "-ffp-contract=on",
+    "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-ferror-limit", "20"};
+
+std::vector<std::string> arguments_for(const Input &source, const SourceOptions &options,
+                                       const llvm::LLVMContext &context) {
+  std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  const auto add = [&](const auto &...more) { (arguments.emplace_back(more), ...); };
+  add("-include", concat(own_folder, "prelude.h"), concat("-I", embedded_folder));
+  if (context.shouldDiscardValueNames()) {
+    add("-discard-value-names");
+  }
+  if (options.debug_info) {
+    add("-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb");
+  }
+  if (options.has_fma) {
+    add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");
+  }
+  llvm::append_range(arguments, options.clang_arguments);
+  if (source.is_standard_input()) {
+    add("-I.");
+  }
+  add("-main-file-name", llvm::sys::path::filename(source.name()));
+  return arguments;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(std::span<const Input> headers) {
+  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  const auto add = [&](std::string_view folder, std::string_view name, const char *text,
+                       std::size_t size) {
+    memory->addFile(concat(folder, name), 0, llvm::MemoryBuffer::getMemBuffer({text, size}));
+  };
+  add(own_folder, "prelude.h", cpudev_prelude, std::strlen(cpudev_prelude));
+  add(own_folder, "opencl-c-base.h", cpudev_opencl_base_header,
+      std::strlen(cpudev_opencl_base_header));
+  // Of two with one name the first counts, as OpenCL demands.
+  for (const Input &header : headers) {
+    add(embedded_folder, header.path, header.bytes.c_str(), header.bytes.size());
+  }
+  auto both =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  both->pushOverlay(memory);
+  return both;
+}
+
+struct IncludedFiles : clang::DependencyCollector {
+  bool needSystemDependencies() override { return true; }
+
+  bool sawDependency(llvm::StringRef path, bool, bool, bool, bool missing) override {
+    return !missing && !path.starts_with(own_folder) && !path.starts_with(embedded_folder) &&
+           path != "<built-in>";
+  }
+};
+
+void read_arguments(clang::CompilerInstance &clang, const std::vector<std::string> &arguments) {
+  std::vector<const char *> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string &argument : arguments) {
+    pointers.push_back(argument.c_str());
+  }
+  const auto diagnostics = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions);
+  if (!clang::CompilerInvocation::CreateFromArgs(clang.getInvocation(), pointers, *diagnostics)) {
+    fail_usage();
+  }
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
+                                             llvm::LLVMContext &context,
+                                             std::vector<std::string> &included) {
+  clang::CompilerInstance clang;
+  read_arguments(clang, arguments_for(source, options, context));
+  clang.getDiagnosticOpts().IgnoreWarnings |= options.repeated;
+  clang.createDiagnostics();
+  clang.createFileManager(file_system(options.headers));
+
+  const std::string name = source.name();
+  const llvm::MemoryBufferRef text(source.bytes, name);
+  const clang::InputKind kind(clang::Language::OpenCL);
+  if (source.is_standard_input()) {
+    clang.getFrontendOpts().Inputs = {{text, kind}};
+  } else {
+    // It has been read already, and may be a pipe.
+    clang.getFrontendOpts().Inputs = {{name, kind}};
+    clang.getPreprocessorOpts().addRemappedFile(name,
+                                                llvm::MemoryBuffer::getMemBuffer(text).release());
+  }
+  const auto files = std::make_shared<IncludedFiles>();
+  clang.addDependencyCollector(files);
+
+  clang::EmitLLVMOnlyAction action(&context);
+  if (!clang.ExecuteAction(action)) {
+    fail_build();
+  }
+  llvm::append_range(included, files->getDependencies());
+  return action.takeModule();
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,30 @@
+// OpenCL C to unoptimised IR, for the target spir64. Unlike a CPU's target, that one keeps address
+// spaces and passes every vector as it is.
+#pragma once
+
+#include "driver/files.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace cpudev::cc {
+
+struct SourceOptions {
+  std::span<const std::string> clang_arguments;
+  /// Each one's path is the name by which sources include it.
+  std::span<const Input> headers;
+  bool debug_info = false;
+  bool has_fma = false;
+  /// The log already has this source's warnings.
+  bool repeated = false;
+};
+
+/// Logs Clang's diagnostics, and appends the paths of the headers that it read to `included`.
+std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
+                                             llvm::LLVMContext &context,
+                                             std::vector<std::string> &included);
+
+} // namespace cpudev::cc

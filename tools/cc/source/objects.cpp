@@ -1,0 +1,66 @@
+#include "source/objects.hpp"
+
+#include "driver/failure.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/xxhash.h>
+
+namespace cpudev::cc {
+namespace {
+
+// LLVM's reader trusts its input, so the bitcode is followed by its hash. The seed changes with the
+// meaning of objects.
+constexpr std::uint64_t object_version = 1;
+
+std::string object_checksum(llvm::StringRef bitcode) {
+  std::string checksum(sizeof(std::uint64_t), '\0');
+  llvm::support::endian::write64le(checksum.data(), llvm::xxh3_64bits(bitcode) + object_version);
+  return checksum;
+}
+
+} // namespace
+
+bool is_object(const Input &input) { return input.bytes.starts_with("BC\xC0\xDE"); }
+
+std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext &context) {
+  const std::string name = input.name();
+  const llvm::StringRef bytes = input.bytes;
+  const llvm::StringRef bitcode = bytes.drop_back(std::min(bytes.size(), sizeof(std::uint64_t)));
+  if (!bytes.ends_with(object_checksum(bitcode))) {
+    fail_build(name, " is damaged, or is not an object from this version of cpudev-cc");
+  }
+  return or_fail(llvm::parseBitcodeFile({bitcode, name}, context), name, ": ");
+}
+
+std::string write_object(const llvm::Module &module) {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return bitcode + object_checksum(bitcode);
+}
+
+void ObjectLinker::add(std::unique_ptr<llvm::Module> module, const std::string &input_name) {
+  for (llvm::GlobalValue &value : module->global_values()) {
+    if (value.hasAvailableExternallyLinkage()) {
+      // C lets an `inline` function need another definition. Kernels never have one.
+      value.setLinkage(llvm::GlobalValue::InternalLinkage);
+    } else if (value.hasExternalLinkage() && !value.isDeclaration()) {
+      const auto [definer, is_first] = definers_.try_emplace(value.getName(), input_name);
+      if (!is_first) {
+        fail_build('\'', llvm::demangle(value.getName()), "' is defined in both ", definer->second,
+                   " and ", input_name);
+      }
+    }
+  }
+  if (joined_ == nullptr) {
+    joined_ = std::move(module);
+  } else if (llvm::Linker::linkModules(*joined_, std::move(module))) {
+    fail_build("cannot link ", input_name);
+  }
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,34 @@
+// Separate compilation. An object is the front end's module, as bitcode.
+#pragma once
+
+#include "driver/files.hpp"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/Module.h>
+
+#include <memory>
+
+namespace cpudev::cc {
+
+bool is_object(const Input &input);
+
+/// Fails the build unless it is whole, and from a compiler like this one.
+std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext &context);
+
+std::string write_object(const llvm::Module &module);
+
+/// Joins modules into one.
+class ObjectLinker {
+public:
+  /// Fails the build if it defines a name that an earlier one did.
+  void add(std::unique_ptr<llvm::Module> module, const std::string &input_name);
+
+  std::unique_ptr<llvm::Module> take() { return std::move(joined_); }
+
+private:
+  std::unique_ptr<llvm::Module> joined_;
+  /// The input that defines each external name.
+  llvm::StringMap<std::string> definers_;
+};
+
+} // namespace cpudev::cc

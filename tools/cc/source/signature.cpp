@@ -1,0 +1,156 @@
+#include "source/signature.hpp"
+
+#include "driver/failure.hpp"
+#include "support/limits.hpp"
+
+#define CPUDEV_HOST_SIDE_
+#include <cpudev/kernel.h>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/Constants.h>
+
+namespace cpudev::cc {
+namespace {
+
+constexpr std::uint64_t largest_argument_alignment = 128;
+
+std::uint64_t number_at(const llvm::MDNode &node, unsigned index) {
+  return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
+}
+
+llvm::StringRef fact_about(const llvm::Argument &argument, llvm::StringRef kind) {
+  const llvm::MDNode *facts = argument.getParent()->getMetadata(kind);
+  return llvm::cast<llvm::MDString>(facts->getOperand(argument.getArgNo()))->getString();
+}
+
+/// `type` has no typedefs: "uint*", or "float __attribute__((ext_vector_type(4)))".
+void read_element_type(llvm::StringRef type, Parameter &parameter) {
+  type.consume_back("*");
+  auto [scalar, lanes] = type.split(" __attribute__((ext_vector_type(");
+  if (!lanes.empty() && (lanes.consumeInteger(10, parameter.lanes) || lanes != ")))")) {
+    parameter.lanes = 1;
+    return;
+  }
+  parameter.scalar = llvm::StringSwitch<std::uint32_t>(scalar)
+                         .Case("char", CPUDEV_SCALAR_INT8)
+                         .Case("uchar", CPUDEV_SCALAR_UINT8)
+                         .Case("short", CPUDEV_SCALAR_INT16)
+                         .Case("ushort", CPUDEV_SCALAR_UINT16)
+                         .Case("int", CPUDEV_SCALAR_INT32)
+                         .Case("uint", CPUDEV_SCALAR_UINT32)
+                         .Case("long", CPUDEV_SCALAR_INT64)
+                         .Case("ulong", CPUDEV_SCALAR_UINT64)
+                         .Case("half", CPUDEV_SCALAR_FLOAT16)
+                         .Case("float", CPUDEV_SCALAR_FLOAT32)
+                         .Case("double", CPUDEV_SCALAR_FLOAT64)
+                         .Case("bool", CPUDEV_SCALAR_BOOL)
+                         .Default(CPUDEV_SCALAR_OTHER);
+}
+
+std::uint32_t read_qualifiers(llvm::StringRef words) {
+  return (words.contains("const") ? CPUDEV_QUALIFIER_CONST : 0) |
+         (words.contains("volatile") ? CPUDEV_QUALIFIER_VOLATILE : 0) |
+         (words.contains("restrict") ? CPUDEV_QUALIFIER_RESTRICT : 0);
+}
+
+Parameter describe_parameter(const llvm::Argument &argument) {
+  Parameter parameter;
+  parameter.name = fact_about(argument, "kernel_arg_name");
+  parameter.type_name = fact_about(argument, "kernel_arg_type");
+  parameter.qualifiers = read_qualifiers(fact_about(argument, "kernel_arg_type_qual"));
+  read_element_type(fact_about(argument, "kernel_arg_base_type"), parameter);
+  if (argument.getType()->isTargetExtTy()) {
+    fail_build("the kernel '", argument.getParent()->getName(), "' takes the ", parameter.type_name,
+               " '", parameter.name, "', but images are not supported");
+  }
+  if (argument.getType()->isPointerTy() && !argument.hasByValAttr()) {
+    // SPIR numbers the address spaces as we do.
+    parameter.address_space = argument.getType()->getPointerAddressSpace();
+    parameter.kind = parameter.address_space == CPUDEV_SPACE_LOCAL ? CPUDEV_PARAMETER_LOCAL
+                                                                   : CPUDEV_PARAMETER_POINTER;
+  }
+  return parameter;
+}
+
+/// Lays the arguments out as the members of a struct.
+void read_parameters(Signature &signature) {
+  const llvm::DataLayout &layout = signature.function->getParent()->getDataLayout();
+  for (const llvm::Argument &argument : signature.function->args()) {
+    Parameter &parameter = signature.parameters.emplace_back(describe_parameter(argument));
+    const bool is_struct = argument.hasByValAttr();
+    llvm::Type *type = is_struct ? argument.getParamByValType() : argument.getType();
+    const llvm::Align alignment =
+        is_struct ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
+    const std::uint64_t offset = llvm::alignTo(
+        signature.argument_size, std::min(alignment.value(), largest_argument_alignment));
+    const std::uint64_t size = layout.getTypeAllocSize(type);
+    limits::argument_bytes.check(offset + size);
+    parameter.offset = static_cast<std::uint32_t>(offset);
+    parameter.size = static_cast<std::uint32_t>(size);
+    signature.argument_size = parameter.offset + parameter.size;
+  }
+}
+
+std::string hinted_type(const llvm::MDNode &hint) {
+  const llvm::Type *type = llvm::cast<llvm::ValueAsMetadata>(hint.getOperand(0))->getType();
+  const unsigned size_log2 = llvm::Log2_32(type->getScalarSizeInBits() / 8);
+  constexpr std::array integers{"char", "short", "int", "long"};
+  constexpr std::array floats{"", "half", "float", "double"};
+  std::string name = type->isFPOrFPVectorTy()
+                         ? floats.at(size_log2)
+                         : concat(number_at(hint, 1) != 0 ? "" : "u", integers.at(size_log2));
+  if (const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
+    append(name, vector->getNumElements());
+  }
+  return name;
+}
+
+/// As OpenCL reports them: separated by spaces, and with none inside.
+std::string read_attributes(const llvm::Function &kernel) {
+  std::vector<std::string> attributes;
+  for (const char *name : {"reqd_work_group_size", "work_group_size_hint"}) {
+    if (const llvm::MDNode *size = kernel.getMetadata(name)) {
+      attributes.push_back(concat(name, '(', number_at(*size, 0), ',', number_at(*size, 1), ',',
+                                  number_at(*size, 2), ')'));
+    }
+  }
+  if (const llvm::MDNode *hint = kernel.getMetadata("vec_type_hint")) {
+    attributes.push_back(concat("vec_type_hint(", hinted_type(*hint), ')'));
+  }
+  return llvm::join(attributes, " ");
+}
+
+Signature read_signature(llvm::Function &kernel) {
+  Signature signature;
+  signature.function = &kernel;
+  signature.name = kernel.getName();
+  signature.attributes = read_attributes(kernel);
+  if (const llvm::MDNode *size = kernel.getMetadata("reqd_work_group_size")) {
+    signature.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};
+  }
+  try {
+    read_parameters(signature);
+  } catch (const Error &error) {
+    fail_build("the kernel '", signature.name, "': ", error.what());
+  }
+  return signature;
+}
+
+} // namespace
+
+bool is_kernel(const llvm::Function &function) {
+  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+std::vector<Signature> read_signatures(llvm::Module &module) {
+  std::vector<Signature> signatures;
+  for (llvm::Function &function : module) {
+    if (is_kernel(function)) {
+      signatures.push_back(read_signature(function));
+    }
+  }
+  return signatures;
+}
+
+} // namespace cpudev::cc
