@@ -9,14 +9,30 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace cpudev::cc {
 namespace {
 
+const char *status_file = nullptr;
+
+/// Skips LLVM's static destructors, which would only take time.
+[[noreturn]] void finish(ExitStatus status) {
+  if (status_file != nullptr) {
+    const char digit = static_cast<char>('0' + status);
+    if (write(open(status_file, O_WRONLY | O_CREAT | O_TRUNC, 0666), &digit, 1) != 1) {
+      llvm::errs() << "cpudev-cc: error: cannot write " << status_file << '\n';
+      status = exit_build_failed;
+    }
+  }
+  std::_Exit(status);
+}
+
 /// Safe in a signal handler, since the stream has no buffer.
 [[noreturn]] void give_up(const char *reason) {
   llvm::errs() << "cpudev-cc: error: the compiler crashed: " << reason << '\n';
-  std::_Exit(exit_build_failed);
+  finish(exit_build_failed);
 }
 
 void report_crashes_as_failed_builds() {
@@ -54,7 +70,9 @@ ExitStatus run(std::span<char *const> arguments) {
 } // namespace cpudev::cc
 
 int main(int argc, char **argv) {
-  cpudev::cc::report_crashes_as_failed_builds();
-  // LLVM's static destructors would only take time.
-  std::_Exit(cpudev::cc::run({argv + 1, argv + argc}));
+  using namespace cpudev::cc;
+  const std::span<char *const> arguments(argv + 1, argv + argc);
+  status_file = find_status_file(arguments);
+  report_crashes_as_failed_builds();
+  finish(run(arguments));
 }

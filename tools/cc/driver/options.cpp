@@ -11,6 +11,7 @@ namespace cpudev::cc {
 namespace {
 
 constexpr unsigned widest_vector = 64;
+constexpr std::string_view status_option = "--status-file";
 
 constexpr std::string_view options_for_clang[]{"-cl-fast-relaxed-math",
                                                "-cl-finite-math-only",
@@ -111,6 +112,8 @@ private:
       wants_dependencies_ = true;
     } else if (has_value("-MF")) {
       options_.dependency_file = value_;
+    } else if (has_value(status_option)) {
+      // find_status_file() has read it.
     } else if (current_ == "--no-vectorize") {
       options_.vectorize = false;
     } else if (has_value("--width")) {
@@ -129,8 +132,8 @@ private:
       clang.push_back(current_.take_front(2).str() + value_);
     } else if (has_value("-cl-std")) {
       set_language();
-    } else if (current_ == "-g") {
-      options_.debug_info = true;
+    } else if (current_ == "-g" || current_ == "-g0") {
+      options_.debug_info = current_ == "-g";
     } else if (current_ == "-cl-opt-disable" || current_ == "-O0") {
       options_.optimize = false;
     } else if (current_ == "-O1" || current_ == "-O2" || current_ == "-O3") {
@@ -211,6 +214,21 @@ private:
 
 Options parse_options(std::span<char *const> arguments) { return OptionReader(arguments).read(); }
 
+const char *find_status_file(std::span<char *const> arguments) {
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    llvm::StringRef argument = arguments[index];
+    if (argument.consume_front(status_option)) {
+      if (argument.consume_front("=")) {
+        return argument.begin();
+      }
+      if (argument.empty() && index + 1 < arguments.size()) {
+        return arguments[index + 1];
+      }
+    }
+  }
+  return nullptr;
+}
+
 std::string_view help_text() {
   return R"(Usage: cpudev-cc [OPTION]... INPUT... -o OUTPUT
 Compiles OpenCL C to a kernel library for libcpudev.
@@ -224,6 +242,7 @@ Output:
   --table-symbol NAME  Make an ELF object that defines the cpudev_library NAME
   -S, --emit-llvm      Show the final code as assembly, or as LLVM's IR
   -MD, -MF FILE        List the files read, for Make, in OUTPUT.d or in FILE
+  --status-file FILE   Last of all, write the exit status to FILE, as one digit
 
 Source:
   -cl-std=VERSION      CL1.0, CL1.1, CL1.2 (the default) or CL3.0

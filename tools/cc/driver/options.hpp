@@ -47,6 +47,9 @@ struct Options {
 /// `arguments` lacks the program's name. Throws a Failure.
 Options parse_options(std::span<char *const> arguments);
 
+/// The value of --status-file, even if other options are invalid; or null.
+const char *find_status_file(std::span<char *const> arguments);
+
 std::string_view help_text();
 
 } // namespace cpudev::cc
