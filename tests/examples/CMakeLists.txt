@@ -13,6 +13,19 @@ set_tests_properties(example_query PROPERTIES
   ENVIRONMENT "HWLOC_SYNTHETIC=package:1 l2:3(size=262144) core:1 pu:2"
   PASS_REGULAR_EXPRESSION "Compute units  6\n.*L2 cache +256 KiB, for 2 CPU.s. from CPU 4\n$")
 
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+
+if(TARGET example_heat)
+  find_program(CPUDEV_MPIRUN NAMES mpirun.openmpi mpirun)
+  if(Python3_FOUND AND CPUDEV_MPIRUN)
+    cpudev_register_test(example_heat NOT_IN asan tsan aarch64 i386
+      COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_heat.py ${CPUDEV_MPIRUN}
+              $<TARGET_FILE:example_heat>)
+  else()
+    message(STATUS "The heat example is not tested: mpirun or Python 3 is missing")
+  endif()
+endif()
+
 if(NOT TARGET example_blur)
   return()
 endif()
@@ -20,7 +33,6 @@ endif()
 # Its two million pixels take too long when instrumented or emulated.
 cpudev_register_test(example_blur_generated COMMAND example_blur NOT_IN asan tsan aarch64)
 
-find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   cpudev_register_test(example_blur_files
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_blur.py
