@@ -38,14 +38,14 @@ CPUDEV_KERNEL(diffuse, (const double *restrict, now), (double *restrict, next)) 
 
 static void submit_rows(cpudev_queue queue, cpudev_kernel kernel, const band *part, int first,
                         int count) {
-  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(part->now), CPUDEV_ARGUMENT(part->next)};
+  const diffuse_arguments arguments = {.now = part->now[0], .next = part->next[0]};
   const cpudev_launch launch = {.struct_size = sizeof launch,
                                 .rank = 2,
                                 .kernel = kernel,
                                 .global_offset = {1, (uint64_t)first},
                                 .global_size = {COLUMNS, (uint64_t)count},
-                                .arguments = arguments,
-                                .argument_count = 2};
+                                .packed_arguments = &arguments,
+                                .packed_size = sizeof arguments};
   check(cpudev_queue_launch(queue, &launch, 0, NULL, NULL));
 }
 
