@@ -19,7 +19,7 @@ public:
 
   void flush() {
     constexpr std::size_t piece_size = 1 << 20;
-    const TraceJson json(origin_, {});
+    TraceJson json(origin_, {});
     exec::trace::drain([&](const exec::trace::Record &record, std::string_view name) {
       if (pending_.size() >= piece_size) {
         write();

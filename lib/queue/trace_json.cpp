@@ -72,6 +72,17 @@ std::string process_name(std::uint32_t queue, const std::string &name) {
                 R"(,"args":{"name":")", name, R"("}})");
 }
 
+/// Unique in the file, and unlike the process's id, which a viewer would mark as the main thread.
+std::uint64_t thread_of(exec::trace::Track track) noexcept {
+  return process_of(track.queue) * 10000 + track.thread;
+}
+
+std::string thread_name(exec::trace::Track track) {
+  return concat(R"({"ph":"M","name":"thread_name","pid":)", process_of(track.queue), R"(,"tid":)",
+                thread_of(track), R"(,"args":{"name":")",
+                track.thread == 0 ? "commands" : concat("worker ", track.thread), R"("}})");
+}
+
 } // namespace
 
 TraceJson::TraceJson(Moment origin, Moment now) noexcept : origin_(origin) {
@@ -97,7 +108,7 @@ std::string TraceJson::tail(std::uint64_t dropped) {
   return concat("\n", R"(],"otherData":{"dropped_records":)", dropped, "}}\n");
 }
 
-void TraceJson::append(std::string &text, const Record &record, std::string_view name) const {
+void TraceJson::append(std::string &text, const Record &record, std::string_view name) {
   append_event(text, record, name);
   if (record.type == Type::command) {
     Record on_worker = record;
@@ -106,15 +117,17 @@ void TraceJson::append(std::string &text, const Record &record, std::string_view
   }
 }
 
-void TraceJson::append_event(std::string &text, const Record &record, std::string_view name) const {
+void TraceJson::append_event(std::string &text, const Record &record, std::string_view name) {
   text += ",\n";
   if (record.type == Type::queue) {
     text +=
         process_name(record.track.queue, concat("queue ", record.track.queue - 1, " (", name, ')'));
     return;
   }
-  // Threads are numbered apart for each queue, since a viewer may take a thread's id to be global.
-  const std::uint64_t thread = std::uint64_t{record.track.queue} * 10000 + record.track.thread;
+  const std::uint64_t thread = thread_of(record.track);
+  if (named_threads_.insert(thread).second) {
+    put(text, thread_name(record.track), ",\n");
+  }
   put(text, R"({"pid":)", process_of(record.track.queue), R"(,"tid":)", thread);
   const std::uint64_t begin = exact_ns(record.begin);
   if (record.type == Type::flow_out || record.type == Type::flow_in) {

@@ -3,6 +3,7 @@
 #include "exec/trace.hpp"
 
 #include <string>
+#include <unordered_set>
 
 namespace cpudev::queue {
 
@@ -20,17 +21,17 @@ public:
   TraceJson(Moment origin, Moment now) noexcept;
 
   static std::string head();
-  void append(std::string &text, const exec::trace::Record &record, std::string_view name) const;
+  void append(std::string &text, const exec::trace::Record &record, std::string_view name);
   static std::string tail(std::uint64_t dropped);
 
 private:
-  void append_event(std::string &text, const exec::trace::Record &record,
-                    std::string_view name) const;
+  void append_event(std::string &text, const exec::trace::Record &record, std::string_view name);
   std::uint64_t exact_ns(std::uint64_t rough) const noexcept;
 
   Moment origin_;
   /// Exact nanoseconds in 2^32 rough ones.
   std::uint64_t rate_;
+  std::unordered_set<std::uint64_t> named_threads_;
 };
 
 } // namespace cpudev::queue

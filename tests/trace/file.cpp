@@ -101,6 +101,23 @@ void shows_each_workers_chunks(void **) {
   assert_true(std::ranges::all_of(items_of_thread, [](auto entry) { return entry.second == 1; }));
 }
 
+void names_every_track(void **) {
+  const json trace = trace_of([] {
+    run_named(make_queue(), "one");
+    run_named(make_queue(CPUDEV_QUEUE_OUT_OF_ORDER), "two");
+  });
+  std::map<int, std::string> names;
+  for (const json &name : events(trace, "name", "thread_name")) {
+    names[name["tid"]] = name["args"]["name"];
+  }
+  for (const json &slice : events(trace, "ph", "X")) {
+    const bool is_in_order = slice["name"] == "one" && slice["cat"] == "command";
+    assert_true(names[slice["tid"]].starts_with(is_in_order ? "commands" : "worker "));
+    assert_true(slice["tid"] != slice["pid"]);
+  }
+  assert_true(names.size() >= 3);
+}
+
 void joins_dependencies_with_flows(void **) {
   const json trace = trace_of([] {
     const Queue first = make_queue();
@@ -270,6 +287,7 @@ int main(int argc, char **argv) {
       IN_FOLDER(is_off_by_default),
       IN_FOLDER(shows_commands_on_their_queues_at_their_times),
       IN_FOLDER(shows_each_workers_chunks),
+      IN_FOLDER(names_every_track),
       IN_FOLDER(joins_dependencies_with_flows),
       IN_FOLDER(names_stay_text),
       IN_FOLDER(a_flush_leaves_a_whole_file),
