@@ -8,6 +8,9 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 # Tests of the parsers and fuzzers link these objects to feed them inputs that no API call can.
 add_library(cpudev_objects OBJECT ${sources})
 target_include_directories(cpudev_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+# Only its header is used.
+pkg_check_modules(CPUDEV_XXHASH REQUIRED libxxhash>=0.8)
+target_include_directories(cpudev_objects SYSTEM PRIVATE ${CPUDEV_XXHASH_INCLUDE_DIRS})
 target_compile_options(cpudev_objects PRIVATE -Wconversion -Wno-sign-conversion)
 target_compile_definitions(cpudev_objects
   PRIVATE CPUDEV_BINDIR_FROM_LIBDIR="${CPUDEV_BINDIR_FROM_LIBDIR}")

@@ -98,6 +98,9 @@ typedef struct {
   uint64_t id; /**< Zero is null. */
 } cpudev_graph;
 
+/** A truth value: 0 or 1. */
+typedef uint32_t cpudev_bool;
+
 /** Frees user data. The library calls it exactly once, on any thread and with no lock held, when
  * it has finished with `user`. That includes a call that is rejected. It may be NULL. */
 typedef void (*cpudev_destructor_fn)(void *user);

@@ -82,7 +82,7 @@ enum {
   CPUDEV_BUILD_INFO_LOG = 2,
   /** `uint8_t[]`: The kernel library or the object, which may be stored. Empty after a failure. */
   CPUDEV_BUILD_INFO_OUTPUT = 3,
-  /** `uint8_t`: 1 if it came from the cache, else 0. */
+  /** `cpudev_bool`: Whether it came from the cache. */
   CPUDEV_BUILD_INFO_IS_CACHED = 4,
   /** `uint32_t`: The references held by its handle. */
   CPUDEV_BUILD_INFO_REFERENCE_COUNT = 5

@@ -64,7 +64,7 @@ CPUDEV_API cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t time
  *
  * A wait there could hold the very thread that has to do the work, so it is refused.
  */
-CPUDEV_API uint32_t cpudev_may_wait(void);
+CPUDEV_API cpudev_bool cpudev_may_wait(void);
 
 /** Stores how far a command has come, without waiting.
  *

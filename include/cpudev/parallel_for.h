@@ -26,7 +26,7 @@ typedef int32_t (*cpudev_range_fn)(void *user, uint64_t begin, uint64_t end);
  * @param user   Passed to `fn`.
  * @retval CPUDEV_ERROR_KERNEL_FAILED `fn` returned nonzero or threw. Some items may not have run,
  *         and none is still running.
- * @retval CPUDEV_ERROR_FORKED `fn` forked while other threads were in the loop; this is the child.
+ * @retval CPUDEV_ERROR_FORKED `fn` forked, and this is the child. The loop goes on in the parent.
  * @retval CPUDEV_ERROR_SYSTEM Linux would not move a thread to the CPUs of a sub-device.
  */
 CPUDEV_API cpudev_status cpudev_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,

@@ -35,7 +35,17 @@ enum {
   /** `char[]`: The same as the device's profile. */
   CPUDEV_PLATFORM_INFO_PROFILE = 4,
   /** `char[]`: Extensions of the library, with single spaces between. */
-  CPUDEV_PLATFORM_INFO_EXTENSIONS = 5
+  CPUDEV_PLATFORM_INFO_EXTENSIONS = 5,
+  /** `char[]`: The `cpudev-cc` that builds from source; empty if there is none. */
+  CPUDEV_PLATFORM_INFO_COMPILER_PATH = 6,
+  /** `char[]`: Where builds are kept; empty if the user has no such place. */
+  CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH = 7,
+  /** `uint64_t`: The most bytes that are kept there; zero if the cache is off. */
+  CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT = 8,
+  /** `uint64_t`: The bytes that are kept there. */
+  CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE = 9,
+  /** `uint64_t`: The builds that are kept there. */
+  CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES = 10
 };
 
 /** Answers a query about the platform, by the protocol in base.h.

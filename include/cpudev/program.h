@@ -137,7 +137,9 @@ enum {
   CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE = 5,   /**< `uint64_t`: bytes, without local arguments. */
   CPUDEV_KERNEL_INFO_STACK_SIZE = 6,          /**< `uint64_t`: bytes, or zero. */
   CPUDEV_KERNEL_INFO_ATTRIBUTES = 7,          /**< `char[]`. */
-  CPUDEV_KERNEL_INFO_REFERENCE_COUNT = 8      /**< `uint32_t`: the references held by its handle. */
+  CPUDEV_KERNEL_INFO_REFERENCE_COUNT = 8,     /**< `uint32_t`: the references held by its handle. */
+  CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE = 9,    /**< `uint64_t`: bytes for each work-item, or zero. */
+  CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE = 10      /**< `uint64_t`: the most work-items in its groups. */
 };
 
 /** Answers a query about a kernel, by the protocol in base.h. */

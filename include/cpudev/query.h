@@ -11,9 +11,6 @@
 
 CPUDEV_BEGIN_DECLS
 
-/** A truth value in an answer: 0 or 1. */
-typedef uint32_t cpudev_bool;
-
 /** How to read a value. */
 typedef uint32_t cpudev_value_kind;
 

@@ -10,7 +10,7 @@
 CPUDEV_BEGIN_DECLS
 
 /** 1 if this process is being traced, else 0. Tracing starts in cpudev_platform_get(). */
-CPUDEV_API uint32_t cpudev_trace_enabled(void);
+CPUDEV_API cpudev_bool cpudev_trace_enabled(void);
 
 /** Writes the records held so far, which makes room for more. Without tracing it does nothing.
  *

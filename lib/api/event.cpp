@@ -33,7 +33,7 @@ cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t timeout_ns) {
   });
 }
 
-uint32_t cpudev_may_wait(void) { return current_user_call.active ? 0 : 1; }
+cpudev_bool cpudev_may_wait(void) { return current_user_call.active ? 0 : 1; }
 
 cpudev_status cpudev_event_poll(cpudev_event event, cpudev_event_state *state) {
   return api::guard([&] {

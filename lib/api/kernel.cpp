@@ -53,6 +53,10 @@ cpudev_status cpudev_kernel_get_info(cpudev_kernel kernel, cpudev_kernel_info qu
       return reply(described->local_memory_size);
     case CPUDEV_KERNEL_INFO_STACK_SIZE:
       return reply(described->stack_size);
+    case CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE:
+      return reply(std::uint64_t{described->item_memory_size});
+    case CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE:
+      return reply(described->largest_group());
     case CPUDEV_KERNEL_INFO_ATTRIBUTES:
       return reply(described->attributes);
     case CPUDEV_KERNEL_INFO_REFERENCE_COUNT:

@@ -121,6 +121,8 @@ cpudev_status cpudev_program_get_info(cpudev_program program, cpudev_program_inf
       return reply(loaded->kernel_names);
     case CPUDEV_PROGRAM_INFO_REFERENCE_COUNT:
       return reply(handle_count(*loaded));
+    case CPUDEV_PROGRAM_INFO_BUILD_LOG:
+      return reply(loaded->build_log);
     default:
       fail(CPUDEV_ERROR_INVALID_ENUMERATION, query, " is not a program query");
     }

@@ -1,4 +1,4 @@
-// What the calls on programs, kernels and targets share.
+// What the calls on builds, programs, kernels and targets share.
 #pragma once
 
 #include "api/boundary.hpp"
@@ -9,10 +9,12 @@
 namespace cpudev::api {
 
 /// It belongs to the machine, which outlives every device.
-inline const host::Isa &isa_of(cpudev_device handle) {
+inline const host::Machine &machine_of(cpudev_device handle) {
   return *device::with_device(handle.id,
-                              [](const device::Device &each) { return &each.machine().isa; });
+                              [](const device::Device &each) { return &each.machine(); });
 }
+
+inline const host::Isa &isa_of(cpudev_device handle) { return machine_of(handle).isa; }
 
 /// A get_info function's last three arguments.
 struct Reply {

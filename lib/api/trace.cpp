@@ -6,6 +6,6 @@
 
 using namespace cpudev;
 
-uint32_t cpudev_trace_enabled(void) { return exec::trace::is_on ? 1 : 0; }
+cpudev_bool cpudev_trace_enabled(void) { return exec::trace::is_on ? 1 : 0; }
 
 cpudev_status cpudev_trace_flush(void) { return api::guard(queue::flush_trace); }

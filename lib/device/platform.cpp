@@ -1,6 +1,7 @@
 #include "device/platform.hpp"
 
 #include "exec/backend.hpp"
+#include "os/mutex.hpp"
 #include "os/process.hpp"
 
 #include <mutex>
@@ -28,7 +29,7 @@ void discover() {
 
 const Device &start_platform() {
   if (root.device.load(std::memory_order_acquire) == nullptr) {
-    static constinit os::ProcessMutex starting;
+    static constinit os::Mutex starting;
     const std::lock_guard lock(starting);
     if (root.device.load(std::memory_order_acquire) == nullptr) {
       discover();

@@ -32,6 +32,10 @@ Outcome returned_failure(const char *name, std::int32_t result) noexcept {
   return failure_of(name, "returned ", result);
 }
 
+Outcome forked_failure() noexcept {
+  return Outcome::failure(CPUDEV_ERROR_FORKED, "the process forked inside the work");
+}
+
 Outcome thrown_failure(const char *name) noexcept {
   try {
     throw;

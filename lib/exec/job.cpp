@@ -206,7 +206,7 @@ Job::Result Job::finish(Placement &placement) noexcept {
   const std::uint32_t lanes = width();
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (lane != leader_lane_ && !await(lanes_[lane], placement)) {
-      return {Outcome::failure(CPUDEV_ERROR_FORKED, "the process forked inside the launch")};
+      return {forked_failure()};
     }
   }
   if (leader_lane_) {

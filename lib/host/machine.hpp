@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/build_paths.hpp"
 #include "host/isa.hpp"
 #include "host/matrix.hpp"
 #include "host/threads.hpp"
@@ -32,6 +33,12 @@ struct Machine {
   const Layout &layout() const {
     return layout_.get([this] { return lay_out(os::load_topology(settings, cpu_numbers)); });
   }
+
+  /// The first call looks for them.
+  const BuildPaths &build_paths() const {
+    return build_paths_.get([this] { return BuildPaths::find(settings); });
+  }
+  bool has_compiler() const { return !build_paths().compiler.empty(); }
 
   /// Asks the kernel anew. Nothing if it does not tell.
   std::optional<std::uint64_t> free_memory() const;
@@ -85,6 +92,7 @@ private:
   Layout lay_out(os::HwlocTopology hwloc) const;
 
   os::Lazy<Layout> layout_;
+  os::Lazy<BuildPaths> build_paths_;
 };
 
 } // namespace cpudev::host

@@ -68,7 +68,9 @@ template <class T> struct Type {
 template <> struct Type<char> {
   cpudev_value_type description;
 
-  static Answer one(const char *text) noexcept { return with_nul(text, std::strlen(text)); }
+  static Answer one(const char *text) noexcept {
+    return text != nullptr ? with_nul(text, std::strlen(text)) : Answer();
+  }
   static Answer one(const std::string &text) noexcept { return with_nul(text.data(), text.size()); }
   static Answer one(std::string &&) = delete;
   static Answer one(const std::string *text) noexcept {

@@ -20,8 +20,15 @@ inline constexpr const char *library_version =
 /// That of the newest symbols in cpudev.map.
 inline constexpr const char *abi_version = "1.0";
 
-/// OpenCL's name for a device without a compiler.
-inline constexpr const char *profile = "EMBEDDED_PROFILE";
+/// OpenCL's names for a device with and without a compiler.
+inline const char *profile_of(const host::Machine &machine) {
+  return machine.has_compiler() ? "FULL_PROFILE" : "EMBEDDED_PROFILE";
+}
+
+/// The newest version of which all is offered, as OpenCL 3.0 has a device report it.
+inline const char *opencl_c_version_of(const host::Machine &machine) {
+  return machine.has_compiler() ? "OpenCL C 1.2" : nullptr;
+}
 
 inline constexpr bool has_atomic_64 = std::atomic<std::uint64_t>::is_always_lock_free;
 

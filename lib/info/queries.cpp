@@ -6,6 +6,7 @@
 #include "exec/backend.hpp"
 #include "info/facts.hpp"
 #include "info/types.hpp"
+#include "program/build_cache.hpp"
 
 #include <cpudev/platform.h>
 
@@ -25,7 +26,9 @@ using host::Element;
         []([[maybe_unused]] const device::Device &device,                                          \
            [[maybe_unused]] const host::Machine &machine) { return (type).shape(__VA_ARGS__); }    \
   }
-#define PLATFORM(name, answer) ROW(CPUDEV_PLATFORM_INFO_##name, #name, text, 0, one, answer)
+#define PLATFORM(name, type, answer) ROW(CPUDEV_PLATFORM_INFO_##name, #name, type, 0, one, answer)
+#define PLATFORM_LIVE(name, type, answer)                                                          \
+  ROW(CPUDEV_PLATFORM_INFO_##name, #name, type, CPUDEV_QUERY_LIVE, one, answer)
 #define VALUE(name, type, ...) ROW(CPUDEV_DEVICE_INFO_##name, #name, type, 0, one, __VA_ARGS__)
 #define LIST(name, type, ...)                                                                      \
   ROW(CPUDEV_DEVICE_INFO_##name, #name, type, CPUDEV_QUERY_LIST, many, __VA_ARGS__)
@@ -38,9 +41,16 @@ using host::Element;
       answer)
 
 constexpr Row platform_rows[] = {
-    PLATFORM(NAME, "libcpudev"),        PLATFORM(VENDOR_NAME, "The libcpudev project"),
-    PLATFORM(VERSION, library_version), PLATFORM(PROFILE, profile),
-    PLATFORM(EXTENSIONS, ""),
+    PLATFORM(NAME, text, "libcpudev"),
+    PLATFORM(VENDOR_NAME, text, "The libcpudev project"),
+    PLATFORM(VERSION, text, library_version),
+    PLATFORM(PROFILE, text, profile_of(machine)),
+    PLATFORM(EXTENSIONS, text, ""),
+    PLATFORM(COMPILER_PATH, text, machine.build_paths().compiler),
+    PLATFORM(BUILD_CACHE_PATH, text, machine.build_paths().cache),
+    PLATFORM(BUILD_CACHE_LIMIT, bytes64, machine.settings.cache_bytes),
+    PLATFORM_LIVE(BUILD_CACHE_SIZE, bytes64, program::BuildCache(machine).bytes()),
+    PLATFORM_LIVE(BUILD_CACHE_ENTRIES, u64, program::BuildCache(machine).entries()),
 };
 
 constexpr Row device_rows[] = {
@@ -57,7 +67,7 @@ constexpr Row device_rows[] = {
     VALUE(VERSION, text, abi_version),
     VALUE(DRIVER_VERSION, text, library_version),
     VALUE(BACKEND_RUNTIME_VERSION, text, exec::backend_version()),
-    VALUE(PROFILE, text, profile),
+    VALUE(PROFILE, text, profile_of(machine)),
     VALUE(EXTENSIONS, text, extensions),
     VALUE(AVAILABLE, boolean, true),
     VALUE(ENDIAN_LITTLE, boolean, std::endian::native == std::endian::little),
@@ -86,10 +96,10 @@ constexpr Row device_rows[] = {
     VALUE(QUEUE_PROPERTIES, queue_flags, CPUDEV_QUEUE_OUT_OF_ORDER | CPUDEV_QUEUE_PROFILING),
     VALUE(TIMESTAMP_RECORDING_SUPPORT, boolean, true),
     VALUE(PROFILING_TIMER_RESOLUTION, nanoseconds, machine.timer_resolution_ns),
-    VALUE(COMPILER_AVAILABLE, boolean, false),
-    VALUE(LINKER_AVAILABLE, boolean, false),
-    VALUE(BUILD_ON_SUBDEVICE, boolean, false),
-    VALUE(OPENCL_C_VERSION, text, std::nullopt),
+    VALUE(COMPILER_AVAILABLE, boolean, machine.has_compiler()),
+    VALUE(LINKER_AVAILABLE, boolean, machine.has_compiler()),
+    VALUE(BUILD_ON_SUBDEVICE, boolean, machine.has_compiler()),
+    VALUE(OPENCL_C_VERSION, text, opencl_c_version_of(machine)),
     VALUE(COMMAND_BUFFER_SUPPORT, boolean, true),
     VALUE(ENQUEUE_NATIVE_COMMAND_SUPPORT, boolean, true),
     VALUE(LOW_POWER_EVENTS, boolean, true),

@@ -19,6 +19,13 @@ inline std::uint64_t now_ns() noexcept {
   return to_ns(time);
 }
 
+/// The clock that dates files.
+inline std::uint64_t wall_clock_ns() noexcept {
+  timespec time{};
+  clock_gettime(CLOCK_REALTIME, &time);
+  return to_ns(time);
+}
+
 inline std::uint64_t thread_cpu_ns() noexcept {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);

@@ -1,17 +1,22 @@
 #pragma once
 
+#include <utility>
+
 #include <unistd.h>
 
 namespace cpudev::os {
 
-/// Owns an open file descriptor.
+/// Owns a file descriptor, unless it is negative.
 struct Descriptor {
   explicit Descriptor(int descriptor) noexcept : number(descriptor) {}
-  Descriptor(const Descriptor &) = delete;
-  Descriptor &operator=(const Descriptor &) = delete;
-  ~Descriptor() { close(number); }
+  Descriptor(Descriptor &&other) noexcept : number(std::exchange(other.number, -1)) {}
+  ~Descriptor() {
+    if (number >= 0) {
+      close(number);
+    }
+  }
 
-  const int number;
+  int number;
 };
 
 } // namespace cpudev::os

@@ -47,16 +47,4 @@ std::size_t clock_resolution_ns() noexcept {
   return std::max<std::size_t>(static_cast<std::size_t>(to_ns(step)), 1);
 }
 
-void ProcessMutex::lock() noexcept {
-  const int self = getpid();
-  while (owner_.exchange(self, std::memory_order_acquire) == self) {
-    owner_.wait(self, std::memory_order_relaxed);
-  }
-}
-
-void ProcessMutex::unlock() noexcept {
-  owner_.store(0, std::memory_order_release);
-  owner_.notify_all();
-}
-
 } // namespace cpudev::os

@@ -1,7 +1,6 @@
 // What the C library tells about this process and its machine.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -24,16 +23,5 @@ std::uint32_t cache_line_size() noexcept;
 
 /// The step of the timestamp clock; at least 1.
 std::size_t clock_resolution_ns() noexcept;
-
-/// A mutex that a forked child finds open, even if one of its parent's threads held it.
-class ProcessMutex {
-public:
-  void lock() noexcept;
-  void unlock() noexcept;
-
-private:
-  /// The id of the process that holds it, or 0.
-  std::atomic<int> owner_{0};
-};
 
 } // namespace cpudev::os

@@ -1,5 +1,6 @@
 #include "os/scratch.hpp"
 
+#include "os/process.hpp"
 #include "support/error.hpp"
 #include "support/thread_exit.hpp"
 
@@ -9,7 +10,6 @@
 #include <utility>
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace cpudev::os {
 namespace {
@@ -19,18 +19,16 @@ using Block = Scratch::Block;
 /// One for local memory and one for a stack, the smaller first.
 constinit thread_local std::array<Block, 2> kept;
 
-std::size_t page_size() noexcept { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
 void unmap(Block block) noexcept {
   if (block.data != nullptr) {
-    munmap(block.data - page_size(), block.size + page_size());
+    munmap(block.data - system_page_size(), block.size + system_page_size());
   }
 }
 
 void unmap_kept() noexcept { std::ranges::for_each(std::exchange(kept, {}), unmap); }
 
 Block map(std::size_t size) {
-  const std::size_t guard = page_size();
+  const std::size_t guard = system_page_size();
   // Powers of two keep slowly growing requests from mapping each time; untouched pages are free.
   const std::size_t rounded = std::max(size < (1U << 24) ? std::bit_ceil(size) : size, guard);
   void *start = mmap(nullptr, rounded + guard, PROT_READ | PROT_WRITE,

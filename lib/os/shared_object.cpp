@@ -1,55 +1,22 @@
 #include "os/shared_object.hpp"
 
-#include "os/descriptor.hpp"
+#include "os/file_system.hpp"
 #include "os/float_mode.hpp"
+#include "os/open_file.hpp"
 #include "support/limits.hpp"
 #include "support/user_code.hpp"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <system_error>
+#include <climits>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines it
 extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
 
 namespace cpudev::os {
 namespace {
-
-[[noreturn]] void fail_with_errno(const char *action) {
-  const int error = errno;
-  fail(error == ENOENT || error == ENOTDIR ? CPUDEV_ERROR_NOT_FOUND : CPUDEV_ERROR_SYSTEM,
-       "cannot ", action, ": ", std::generic_category().message(error));
-}
-
-class OpenFile {
-public:
-  OpenFile(int descriptor, const char *action) : descriptor_(descriptor) {
-    if (descriptor < 0) {
-      fail_with_errno(action);
-    }
-  }
-
-  int descriptor() const noexcept { return descriptor_.number; }
-
-  struct stat64 status() const {
-    struct stat64 status{};
-    if (fstat64(descriptor(), &status) != 0) {
-      fail_with_errno("examine the file");
-    }
-    return status;
-  }
-
-private:
-  Descriptor descriptor_;
-};
 
 /// Covers an object's constructors or destructors. Those of one linked with -ffast-math turn on
 /// flush-to-zero.
@@ -88,7 +55,21 @@ bool is_mapped(const std::string &path) noexcept {
 
 const ElfW(Ehdr) & own_elf_header() noexcept { return __ehdr_start; }
 
-std::vector<std::byte> read_library_file(const char *path) {
+std::string own_directory() {
+  Dl_info symbol;
+  void *found = nullptr;
+  std::string origin(PATH_MAX, '\0');
+  dladdr1(&__ehdr_start, &symbol, &found, RTLD_DL_LINKMAP);
+  const std::string_view name = static_cast<link_map *>(found)->l_name;
+  // The name may be relative to a directory that the process has left; the origin never is.
+  if (name.empty() || dlinfo(found, RTLD_DI_ORIGIN, origin.data()) != 0) {
+    return {};
+  }
+  const std::string path = real_path(concat(origin.c_str(), '/', name.substr(name.rfind('/') + 1)));
+  return path.substr(0, path.rfind('/'));
+}
+
+std::string read_library_file(const char *path) {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const OpenFile file(open64(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), "open the file");
   const struct stat64 status = file.status();
@@ -96,34 +77,7 @@ std::vector<std::byte> read_library_file(const char *path) {
     fail(CPUDEV_ERROR_INVALID_BINARY, "not a regular file");
   }
   limits::library_bytes.check(status.st_size);
-  std::vector<std::byte> contents(static_cast<std::size_t>(status.st_size));
-  for (std::size_t done = 0; done < contents.size();) {
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(read(file.descriptor(), &contents[done], contents.size() - done));
-    if (count < 0) {
-      fail_with_errno("read the file");
-    }
-    if (count == 0) {
-      contents.resize(done);
-    }
-    done += count;
-  }
-  return contents;
-}
-
-std::vector<std::string> list_directory(const std::string &path) {
-  const auto close_directory = [](DIR *open) { closedir(open); };
-  const std::unique_ptr<DIR, decltype(close_directory)> directory(opendir(path.c_str()));
-  if (!directory && errno != ENOENT && errno != ENOTDIR) {
-    const int error = errno;
-    fail(CPUDEV_ERROR_SYSTEM, "cannot list ", path, ": ", std::generic_category().message(error));
-  }
-  std::vector<std::string> names;
-  while (const dirent64 *entry = directory ? readdir64(directory.get()) : nullptr) {
-    names.emplace_back(entry->d_name);
-  }
-  std::ranges::sort(names);
-  return names;
+  return file.read(static_cast<std::size_t>(status.st_size));
 }
 
 SharedObject::SharedObject(const std::string &path) {
@@ -140,25 +94,18 @@ SharedObject::SharedObject(const std::string &path) {
 
 SharedObject SharedObject::from_file(const char *path, Bytes image) {
   // Mapping the file itself lets profilers find its symbols, and $ORIGIN its neighbours.
-  const std::unique_ptr<char, decltype(&free)> resolved(realpath(path, nullptr), free);
+  const std::string resolved = real_path(path);
   // But the loader would expand a "$" in the path, and for a name or inode that it has mapped, it
   // would return that code, however the file has changed since.
-  if (!resolved || std::string_view(resolved.get()).find('$') != std::string_view::npos ||
-      is_mapped(resolved.get())) {
+  if (resolved.empty() || resolved.find('$') != std::string::npos || is_mapped(resolved)) {
     return from_memory(image);
   }
-  return SharedObject(resolved.get());
+  return SharedObject(resolved);
 }
 
 SharedObject SharedObject::from_memory(Bytes image) {
-  const OpenFile file(memfd_create("cpudev-kernels", MFD_CLOEXEC), "make a file in memory");
-  while (!image.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(write(file.descriptor(), image.data(), image.size()));
-    if (count < 0) {
-      fail_with_errno("write a file in memory");
-    }
-    image = image.subspan(count);
-  }
+  const OpenFile file = OpenFile::in_memory(
+      "cpudev-kernels", {reinterpret_cast<const char *>(image.data()), image.size()});
   return SharedObject(unique_path(file));
 }
 

@@ -8,7 +8,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace cpudev::os {
 
@@ -17,11 +16,11 @@ using Bytes = std::span<const std::byte>;
 /// This library's own header, which tells the class, byte order and machine that can be loaded.
 const ElfW(Ehdr) & own_elf_header() noexcept;
 
-/// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
-std::vector<std::byte> read_library_file(const char *path);
+/// The real directory of this library. Empty if its objects are linked into the program.
+std::string own_directory();
 
-/// The names in a directory, sorted. Empty if there is no such directory.
-std::vector<std::string> list_directory(const std::string &path);
+/// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
+std::string read_library_file(const char *path);
 
 /// Mapped code. Each has its own copy of the object's variables. Neither loading nor unloading
 /// lets the object change the thread's floating-point mode.

@@ -93,6 +93,17 @@ std::array<std::uint64_t, 3> read_group_size(const cpudev_kernel_desc &desc) {
 
 } // namespace
 
+std::uint64_t Kernel::largest_group() const noexcept {
+  if (required_group_size[0] != 0) {
+    return required_group_size[0] * required_group_size[1] * required_group_size[2];
+  }
+  std::uint64_t items = limits::group_size.most;
+  while (item_memory_for(items) > limits::item_memory.most) {
+    items -= 64;
+  }
+  return items;
+}
+
 Kernel read_kernel(const cpudev_kernel_desc *desc) {
   read_record(desc, 0, "the kernel's description");
   Kernel kernel;

@@ -50,6 +50,9 @@ struct alignas(64) Kernel {
   std::uint64_t item_memory_for(std::uint64_t group_items) const noexcept {
     return item_memory_size * (round_up(group_items, 64) + 64);
   }
+
+  /// The most items that a launch may put in a group.
+  std::uint64_t largest_group() const noexcept;
 };
 
 /// Checks a description, and copies it.

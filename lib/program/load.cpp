@@ -1,5 +1,6 @@
 #include "program/load.hpp"
 
+#include "os/file_system.hpp"
 #include "program/elf.hpp"
 #include "program/kernel.hpp"
 #include "program/record.hpp"
@@ -96,12 +97,12 @@ public:
 private:
   os::Bytes image() const noexcept {
     return binary_->path != nullptr
-               ? os::Bytes(contents_)
+               ? std::as_bytes(std::span(contents_))
                : os::Bytes(static_cast<const std::byte *>(binary_->image), binary_->image_size);
   }
 
   const cpudev_binary *binary_;
-  std::vector<std::byte> contents_;
+  std::string contents_;
 };
 
 /// The error's text, after the name of the candidate that it is about.

@@ -21,6 +21,7 @@ struct Program {
   std::string kernel_names;
   host::Target target;
   std::string path;
+  std::string build_log;
   /// Its index among the candidates.
   std::uint32_t selected = 0;
 };

@@ -11,11 +11,16 @@ constexpr std::uint32_t most_reasons = 16;
 
 } // namespace
 
+host::Target without_amx(const host::Isa &isa) noexcept {
+  host::Target target = isa.best_target();
+  target.features[host::Feature("amx_tile").row] = false;
+  target.features = host::without_orphans(target.features);
+  return target;
+}
+
 Capability::Capability(const host::Isa &isa) noexcept : offered_(isa.best_target()) {
   if (isa.has("amx_tile") && !os::amx_permitted()) {
-    host::FeatureSet without_amx = offered_.features;
-    without_amx[host::Feature("amx_tile").row] = false;
-    withheld_ = offered_.features & ~host::without_orphans(without_amx);
+    withheld_ = offered_.features & ~without_amx(isa).features;
   }
 }
 

@@ -4,7 +4,6 @@
 #include "exec/trace.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
-#include "os/fork.hpp"
 
 #include <algorithm>
 
@@ -64,13 +63,9 @@ Outcome Segment::run_whole(std::span<Step> batch, const std::uint32_t *cancelled
 
 Outcome Segment::run_each(const exec::Context &context, std::size_t begin,
                           std::size_t end) const noexcept {
-  const std::uint32_t epoch = os::process_epoch();
   for (std::size_t i = begin; i < end && !exec::is_set(context.cancelled); ++i) {
     if (Outcome outcome = queue::run(works_[i], context); outcome.failed()) {
       return outcome;
-    }
-    if (os::process_epoch() != epoch) {
-      return Outcome::failure(CPUDEV_ERROR_FORKED, "the process forked inside the graph");
     }
   }
   return {};

@@ -6,7 +6,7 @@ namespace cpudev {
 namespace {
 
 constexpr std::array kind_names{"platform", "device", "program", "kernel",
-                                "queue",    "event",  "graph"};
+                                "queue",    "event",  "graph",   "build"};
 
 /// Null if the byte is no kind.
 const char *kind_name(std::uint64_t byte) {

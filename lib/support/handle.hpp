@@ -10,7 +10,16 @@
 
 namespace cpudev {
 
-enum class Kind : std::uint8_t { platform = 0xc1, device, program, kernel, queue, event, graph };
+enum class Kind : std::uint8_t {
+  platform = 0xc1,
+  device,
+  program,
+  kernel,
+  queue,
+  event,
+  graph,
+  build
+};
 
 /// Throws the error that says what is wrong with `id` as a handle of the expected kind.
 [[noreturn, gnu::cold]] void reject_handle(Kind expected, std::uint64_t id);

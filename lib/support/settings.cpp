@@ -100,6 +100,18 @@ bool SettingReader::any_set(std::initializer_list<const char *> names) const {
   return std::ranges::any_of(names, [this](const char *name) { return !text(name).empty(); });
 }
 
+std::string SettingReader::cache_directory() const {
+  if (std::string own = text("CPUDEV_CACHE_DIR"); !own.empty()) {
+    return own;
+  }
+  // The XDG specification has a relative path ignored.
+  if (const std::string shared = text("XDG_CACHE_HOME"); shared.starts_with('/')) {
+    return shared + "/cpudev";
+  }
+  const std::string home = text("HOME");
+  return home.starts_with('/') ? home + "/.cache/cpudev" : "";
+}
+
 const char *SettingReader::openmp_binding() const {
   for (const char *name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}) {
     const std::string value = text(name);

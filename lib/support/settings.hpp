@@ -52,6 +52,9 @@ public:
   /// The first variable that asks an OpenMP runtime to pin threads, or null.
   const char *openmp_binding() const;
 
+  /// Where builds are kept. Empty if the user has no home.
+  std::string cache_directory() const;
+
 private:
   Environment environment_;
 };
@@ -66,6 +69,11 @@ struct Settings {
   std::string max_isa = read.text("CPUDEV_MAX_ISA");
   std::optional<std::uint32_t> spin_us = read.number("CPUDEV_SPIN_US", 0, limits::spin_us.most);
   std::string trace = read.text("CPUDEV_TRACE");
+  std::string compiler = read.text("CPUDEV_CC");
+  std::uint32_t build_seconds = read.number("CPUDEV_BUILD_SECONDS", 1, 86'400).value_or(300);
+  std::string cache_directory = read.cache_directory();
+  std::uint64_t cache_bytes =
+      std::uint64_t{read.number("CPUDEV_CACHE_MB", 0, 1 << 20).value_or(128)} << 20;
   std::string hwloc_synthetic = read.text("HWLOC_SYNTHETIC");
   std::string hwloc_xml_file = read.text("HWLOC_XMLFILE");
   /// Whether hwloc is told to describe what may not be this machine.

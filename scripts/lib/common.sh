@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
 # All that the library itself needs.
 # shellcheck disable=SC2034
-core_packages=(gcc g++ cmake ninja-build pkgconf libtbb-dev libhwloc-dev)
+core_packages=(gcc g++ cmake ninja-build pkgconf libtbb-dev libhwloc-dev libxxhash-dev)
 
 say() { printf '== %s\n' "$*" >&2; }
 

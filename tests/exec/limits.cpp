@@ -32,9 +32,9 @@ std::map<std::string, uint64_t> documented() {
 void the_table_lists_the_librarys_limits(void **) {
   using namespace cpudev::limits;
   std::map<std::string, uint64_t> enforced;
-  for (const Limit &limit :
-       {group_size, argument_bytes, local_memory, item_memory, stack_bytes, wait_list,
-        graph_commands, live_objects, library_bytes, spin_us, threads}) {
+  for (const Limit &limit : {group_size, argument_bytes, local_memory, item_memory, stack_bytes,
+                             wait_list, graph_commands, live_objects, library_bytes, build_bytes,
+                             build_inputs, build_options, spin_us, threads}) {
     enforced[limit.counted] = limit.most;
   }
   assert_true(documented() == enforced);
@@ -87,6 +87,10 @@ void item_memory_keeps_to_its_own(void **) {
   const Kernel kernel = make_kernel([](const auto &, uint64_t, uint64_t) {}, desc);
   const cpudev_launch fitting = launch_of(kernel, 1, 192);
   const cpudev_launch too_large = launch_of(kernel, 1, 193);
+  uint64_t largest = 0;
+  assert_ok(cpudev_kernel_get_info(kernel, CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, sizeof largest,
+                                   &largest, nullptr));
+  assert_int_equal(largest, 192);
   assert_ok(cpudev_device_launch(root, &fitting));
   assert_fails(cpudev_device_launch(root, &too_large), CPUDEV_ERROR_LIMIT_EXCEEDED, "item memory");
 }

@@ -33,6 +33,7 @@ struct Command {
   std::function<void()> run;
 };
 
+Command cache_command();
 Command info_command();
 Command peak_command();
 Command select_command();

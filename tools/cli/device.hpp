@@ -24,7 +24,30 @@ template <class Call> cpudev_status fetch(std::string &bytes, Call call) {
   return status != CPUDEV_SUCCESS || size == 0 ? status : call(size, bytes.data(), nullptr);
 }
 
-class Platform {
+/// Reads the answers of `Subject::ask`. Each is empty or zero where the query is unsupported.
+template <class Subject> class Queryable {
+public:
+  std::string text(std::uint32_t query) const { return bytes_of(query).c_str(); }
+
+  template <class T> std::vector<T> list(std::uint32_t query) const {
+    const std::string bytes = bytes_of(query);
+    std::vector<T> values(bytes.size() / sizeof(T));
+    bytes.copy(reinterpret_cast<char *>(values.data()), values.size() * sizeof(T));
+    return values;
+  }
+
+  template <class T = std::uint32_t> T number(std::uint32_t query) const {
+    const std::vector<T> values = list<T>(query);
+    return values.empty() ? T{} : values.front();
+  }
+
+private:
+  std::string bytes_of(std::uint32_t query) const {
+    return static_cast<const Subject &>(*this).ask(query).value_or("");
+  }
+};
+
+class Platform : public Queryable<Platform> {
 public:
   Platform();
 
@@ -36,7 +59,7 @@ private:
   cpudev_platform handle_{};
 };
 
-class Device {
+class Device : public Queryable<Device> {
 public:
   static Device root();
 
@@ -48,22 +71,6 @@ public:
   cpudev_device handle() const noexcept { return handle_; }
   static std::span<const cpudev_query> queries();
   Answer ask(cpudev_device_info query) const;
-
-  // Each of these is empty or zero where the query is unsupported.
-
-  std::string text(cpudev_device_info query) const { return ask(query).value_or("").c_str(); }
-
-  template <class T> std::vector<T> list(cpudev_device_info query) const {
-    const std::string bytes = ask(query).value_or("");
-    std::vector<T> values(bytes.size() / sizeof(T));
-    bytes.copy(reinterpret_cast<char *>(values.data()), values.size() * sizeof(T));
-    return values;
-  }
-
-  template <class T = std::uint32_t> T number(cpudev_device_info query) const {
-    const std::vector<T> values = list<T>(query);
-    return values.empty() ? T{} : values.front();
-  }
 
 private:
   cpudev_device handle_;

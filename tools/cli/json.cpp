@@ -50,10 +50,12 @@ Json json_of(const cpudev_query &query, const Answer &answer) {
   return is_list(query) ? list : list.front();
 }
 
-template <class Subject> Json every_answer(const Subject &subject) {
+template <class Subject> Json every_answer(const Subject &subject, std::string_view prefix = "") {
   Json answers = Json::object();
   for (const cpudev_query &query : subject.queries()) {
-    answers[normalized(query.name)] = json_of(query, subject.ask(query.id));
+    if (const std::string_view name = query.name; name.starts_with(prefix)) {
+      answers[normalized(name.substr(prefix.size()))] = json_of(query, subject.ask(query.id));
+    }
   }
   return answers;
 }
@@ -72,6 +74,10 @@ void print_json(const Platform &platform, const Device &device, const std::vecto
     document["sub_devices"].push_back(every_answer(part));
   }
   print_document(document);
+}
+
+void print_json(const Platform &platform, std::string_view prefix) {
+  print_document(every_answer(platform, prefix));
 }
 
 void print_json(const cpudev_query &query, const Answer &answer) {

@@ -8,6 +8,9 @@ namespace cli {
 /// Every query of the platform, of the device and of its parts, if it has any.
 void print_json(const Platform &platform, const Device &device, const std::vector<Device> &parts);
 
+/// The queries whose names have this prefix, under the rest of their names.
+void print_json(const Platform &platform, std::string_view prefix);
+
 void print_json(const cpudev_query &query, const Answer &answer);
 
 /// An array, with one answer for each part.

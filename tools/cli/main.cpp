@@ -71,7 +71,8 @@ void run(int argc, char **argv) {
   app.ignore_case()->require_subcommand(0, 1);
   app.set_version_flag("-V,--version", version(), "Print the library's version and exit");
   app.footer("Exit status: 0 on success, 1 on failure, 2 for a wrong command line.");
-  for (const Command &command : {info_command(), peak_command(), select_command()}) {
+  for (const Command &command :
+       {info_command(), peak_command(), select_command(), cache_command()}) {
     add(app, command);
   }
   try {

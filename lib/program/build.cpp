@@ -1,0 +1,135 @@
+#include "program/build.hpp"
+
+#include "os/clock.hpp"
+#include "os/file_system.hpp"
+#include "program/build_cache.hpp"
+#include "program/load.hpp"
+#include "program/selection.hpp"
+#include "support/parse.hpp"
+
+#include <cpudev/version.h>
+
+namespace cpudev::program {
+namespace {
+
+[[noreturn]] void fail_without_compiler(const Settings &settings, std::string_view reason) {
+  fail(CPUDEV_ERROR_COMPILER_NOT_AVAILABLE, "building from source needs a compiler, but ", reason,
+       settings.compiler.empty() ? "; install the package cpudev-cc"
+                                 : "; set CPUDEV_CC to the program of the package cpudev-cc");
+}
+
+template <class Test> bool any_text(const BuildRequest &request, Test test) {
+  return test(request.source.value_or("")) || test(request.options) ||
+         std::ranges::any_of(request.headers, test, &BuildRequest::Header::text);
+}
+
+/// Covers all that the result depends on, but for included files: the entry lists those.
+Digest key_of(const Compiler &compiler, const BuildRequest &request, const BuildOptions &options) {
+  const os::FileFacts file = os::examine_file(compiler.path).value_or(os::FileFacts{});
+  const auto may_include = [](std::string_view text) { return text.find("include") != text.npos; };
+  const bool sees_directory = options.has_debug_info || any_text(request, may_include);
+  Digest key = Digest::of(concat(CPUDEV_VERSION, ' ', file.size, ' ', file.modified_ns, ' ',
+                                 options.arguments.size(), ' ', request.headers.size(),
+                                 request.source ? " source " : " ",
+                                 request.makes_object ? "object" : compiler.target))
+                   .then(compiler.path)
+                   .then(sees_directory ? os::real_path(".") : "")
+                   .then(request.source.value_or(""));
+  for (const std::string &argument : options.arguments) {
+    key = key.then(argument);
+  }
+  for (const auto &[name, text] : request.headers) {
+    key = key.then(name).then(text);
+  }
+  for (const std::string_view object : request.objects) {
+    key = key.then(object);
+  }
+  return key;
+}
+
+Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
+                      const BuildRequest &request) {
+  const BuildOptions options = BuildOptions::parse(request.options);
+  const Digest key = key_of(compiler, request, options);
+  Build built;
+  built.is_object = request.makes_object;
+  std::optional<CacheEntry> entry = cache.find(key);
+  bool is_stored = built.is_cached = entry.has_value();
+  if (!entry) {
+    const std::uint64_t started_ns = os::wall_clock_ns();
+    Compilation done = compiler.run(request, options);
+    built.status = done.status;
+    entry = CacheEntry{std::move(done.output), std::move(done.log), {}};
+    if (done.status == CPUDEV_SUCCESS && !any_text(request, is_volatile)) {
+      if (auto watched = watch_includes(done.included, options.include_directories, started_ns)) {
+        entry->watched = std::move(*watched);
+        is_stored = cache.store(key, *entry);
+      }
+    }
+  }
+  built.output = std::move(entry->output);
+  built.log = std::move(entry->log);
+  // Profilers read symbols only from files. Other builds run from a copy, which cannot be cut
+  // short.
+  if (is_stored && options.has_debug_info) {
+    built.file = cache.path_of(key);
+  }
+  return built;
+}
+
+Ref<Program> load_output(const host::Isa &isa, const Build &build) {
+  cpudev_binary binary{};
+  if (const auto file = os::read_file(build.file, limits::library_bytes.most);
+      file && file->facts.is_trusted && file->bytes.starts_with(build.output)) {
+    try {
+      binary.path = build.file.c_str();
+      return load_best(isa, {&binary, 1});
+    } catch (const Error &) {
+      binary.path = nullptr; // It has just been evicted, or its mount forbids execution.
+    }
+  }
+  binary.image = build.output.data();
+  binary.image_size = build.output.size();
+  return load_best(isa, {&binary, 1});
+}
+
+} // namespace
+
+Build build(const host::Machine &machine, const BuildRequest &request) {
+  const Settings &settings = machine.settings;
+  if (!machine.has_compiler()) {
+    fail_without_compiler(settings, settings.compiler.empty()
+                                        ? "none is installed"
+                                        : concat('"', settings.compiler, "\" is no program"));
+  }
+  const Compiler compiler{machine.build_paths().compiler, without_amx(machine.isa).name(),
+                          settings.build_seconds};
+  try {
+    return find_or_compile(compiler, BuildCache(machine), request);
+  } catch (const Error &error) {
+    if (error.status() == CPUDEV_ERROR_NOT_FOUND) {
+      fail_without_compiler(settings, error.what());
+    }
+    if (error.status() != CPUDEV_ERROR_INVALID_BUILD_OPTIONS) {
+      throw;
+    }
+    Build refused;
+    refused.status = error.status();
+    refused.log = concat("error: ", error.what(), '\n');
+    return refused;
+  }
+}
+
+Ref<Program> load_build(const host::Isa &isa, const Build &build) {
+  if (build.status != CPUDEV_SUCCESS) {
+    fail(build.status, "the build failed: ", parse::trim(build.log));
+  }
+  if (build.is_object) {
+    fail(CPUDEV_ERROR_INVALID_OPERATION, "the build made an object; link it into a program first");
+  }
+  Ref<Program> program = load_output(isa, build);
+  program->build_log = build.log;
+  return program;
+}
+
+} // namespace cpudev::program

@@ -1,0 +1,29 @@
+// Building from source: from the cache if it can be, else by the compiler.
+#pragma once
+
+#include "host/machine.hpp"
+#include "program/compiler.hpp"
+#include "program/program.hpp"
+
+namespace cpudev::program {
+
+/// The immutable result of a build, whether or not it worked.
+struct Build {
+  static constexpr Kind kind = Kind::build;
+
+  cpudev_status status = CPUDEV_SUCCESS;
+  std::string output;
+  std::string log;
+  bool is_object = false;
+  bool is_cached = false;
+  /// A file that starts with the output, to load it from if that can be done. Usually empty.
+  std::string file;
+};
+
+/// Throws only if there is no verdict on the request.
+Build build(const host::Machine &machine, const BuildRequest &request);
+
+/// Throws the error of a build that failed.
+Ref<Program> load_build(const host::Isa &isa, const Build &build);
+
+} // namespace cpudev::program

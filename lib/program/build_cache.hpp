@@ -1,0 +1,51 @@
+// The results of earlier builds, one to a file. Any number of processes share them without locks.
+#pragma once
+
+#include "host/machine.hpp"
+#include "program/build_includes.hpp"
+
+namespace cpudev::program {
+
+struct CacheEntry {
+  /// Nothing unless `bytes` is, whole and undamaged, what encode() made with this key.
+  static std::optional<CacheEntry> decode(std::string_view bytes, const Digest &key);
+  /// It starts with the output, so the entry of a kernel library can be loaded as one.
+  std::string encode(const Digest &key) const;
+
+  bool operator==(const CacheEntry &) const = default;
+
+  std::string output;
+  std::string log;
+  std::vector<WatchedFile> watched;
+};
+
+class BuildCache {
+public:
+  explicit BuildCache(const host::Machine &machine)
+      : directory_(machine.build_paths().cache), most_bytes_(machine.settings.cache_bytes) {}
+
+  /// Nothing if the entry is missing, damaged or stale, or another user could have written it.
+  std::optional<CacheEntry> find(const Digest &key) const;
+
+  /// Makes room by dropping what has gone unused longest. Returns false if it was not stored.
+  bool store(const Digest &key, const CacheEntry &entry) const;
+
+  std::string path_of(const Digest &key) const;
+
+  std::uint64_t entries() const;
+  std::uint64_t bytes() const;
+  void clear() const;
+
+private:
+  struct File;
+
+  bool is_on() const noexcept { return !directory_.empty() && most_bytes_ != 0; }
+  /// Entries, and what writers have yet to finish or never did. Others' files are left out.
+  std::vector<File> files() const;
+  void evict_all_but(const std::string &newest) const;
+
+  const std::string &directory_;
+  std::uint64_t most_bytes_;
+};
+
+} // namespace cpudev::program

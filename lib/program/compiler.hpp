@@ -1,0 +1,44 @@
+// Running cpudev-cc.
+#pragma once
+
+#include "program/build_options.hpp"
+
+#include <cpudev/status.h>
+
+#include <optional>
+
+namespace cpudev::program {
+
+/// What a caller asks to be built. It points to the caller's data.
+struct BuildRequest {
+  struct Header {
+    std::string_view name;
+    std::string_view text;
+  };
+
+  bool makes_object = false;
+  std::optional<std::string_view> source;
+  std::string_view options;
+  /// Their names differ.
+  std::vector<Header> headers;
+  std::vector<std::string_view> objects;
+};
+
+struct Compilation {
+  /// As CPUDEV_BUILD_INFO_STATUS.
+  cpudev_status status = CPUDEV_SUCCESS;
+  std::string output;
+  std::string log;
+  /// The files that it read from disk.
+  std::vector<std::string> included;
+};
+
+struct Compiler {
+  Compilation run(const BuildRequest &request, const BuildOptions &options) const;
+
+  std::string path;
+  std::string target;
+  std::uint32_t most_seconds;
+};
+
+} // namespace cpudev::program
