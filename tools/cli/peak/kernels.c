@@ -116,17 +116,18 @@ ARITHMETIC(32, VECTOR, half, _Float16, REAL_STEP)
 #define HALF_KERNELS
 #endif
 
-typedef VECTOR(uint32_t, REGISTER_BYTES) widest;
+/* 256 bits are enough to saturate memory, and with 512 the triad is slower on some Xeons. */
+typedef VECTOR(uint32_t, 32) triad_piece;
 /* NOLINTEND(bugprone-sizeof-expression,bugprone-branch-clone) */
 
 /* STREAM's triad, over the three thirds of `data`. Items take their blocks in a ring. */
 CPUDEV_KERNEL(triad, (uint32_t *, data), (uint64_t, words), (uint64_t, blocks),
               (uint64_t, first_block)) {
-  const size_t count = words * sizeof(uint32_t) / sizeof(widest);
+  const size_t count = words * sizeof(uint32_t) / sizeof(triad_piece);
   CPUDEV_FOR_EACH_ITEM (item) {
-    widest *a = (widest *)data + (first_block + item) % blocks * count;
-    const widest *b = a + blocks * count;
-    const widest *c = b + blocks * count;
+    triad_piece *a = (triad_piece *)data + (first_block + item) % blocks * count;
+    const triad_piece *b = a + blocks * count;
+    const triad_piece *c = b + blocks * count;
     for (size_t i = 0; i < count; ++i) {
       a[i] = b[i] + PEAK_TRIAD_FACTOR * c[i];
     }
