@@ -8,6 +8,7 @@ include(cmake/Layout.cmake)
 include(cmake/Parts.cmake)
 
 cpudev_part(CPUDEV_BUILD_TOOLS "the cpudev command")
+cpudev_part(CPUDEV_BUILD_OPENCL "the OpenCL driver")
 option(CPUDEV_BUILD_STATIC "Also build the static library" OFF)
 option(CPUDEV_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CPUDEV_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -53,6 +54,10 @@ if(CPUDEV_BUILD_TOOLS)
 endif()
 if(CPUDEV_BUILD_TOOLS)
   add_subdirectory(tools/cli)
+endif()
+
+if(CPUDEV_BUILD_OPENCL)
+  add_subdirectory(bindings/opencl)
 endif()
 
 if(CPUDEV_BUILD_EXAMPLES)

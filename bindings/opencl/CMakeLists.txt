@@ -1,0 +1,38 @@
+pkg_check_modules(OPENCL_HEADERS QUIET IMPORTED_TARGET OpenCL-Headers)
+pkg_check_modules(XXHASH QUIET IMPORTED_TARGET libxxhash>=0.8)
+cpudev_part_needs(CPUDEV_BUILD_OPENCL "the OpenCL headers" OPENCL_HEADERS_FOUND xxHash XXHASH_FOUND)
+if(NOT CPUDEV_BUILD_OPENCL)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cpudev_opencl MODULE ${sources})
+target_compile_options(cpudev_opencl PRIVATE -Wconversion -Wno-sign-conversion)
+target_link_libraries(cpudev_opencl PRIVATE cpudev PkgConfig::OPENCL_HEADERS PkgConfig::XXHASH)
+# nodelete: commands in flight call back into the driver, even after a loader has closed it.
+target_link_options(cpudev_opencl PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/opencl.map LINKER:-z,nodelete)
+set_target_properties(cpudev_opencl PROPERTIES
+  OUTPUT_NAME cpudev-opencl
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/opencl.map)
+if(CPUDEV_UNITY_BUILD)
+  set_target_properties(cpudev_opencl PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_opencl)
+endif()
+
+# OCL_ICD_VENDORS can name this file or its folder.
+file(GENERATE OUTPUT vendors/cpudev.icd CONTENT "$<TARGET_FILE:cpudev_opencl>\n")
+
+cpudev_find_library_from(cpudev_opencl "${CMAKE_INSTALL_FULL_LIBDIR}")
+install(TARGETS cpudev_opencl LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
+# The bare name serves every architecture, but only where the dynamic linker looks by itself.
+set(driver libcpudev-opencl.so)
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(driver "${CMAKE_INSTALL_FULL_LIBDIR}/${driver}")
+endif()
+file(GENERATE OUTPUT installed/cpudev.icd CONTENT "${driver}\n")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/cpudev.icd
+        DESTINATION ${CMAKE_INSTALL_SYSCONFDIR}/OpenCL/vendors)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "device.hpp"
+
+#include <span>
+
+namespace cpudev::opencl {
+
+/// What a build made, or what the application stored of one.
+struct Binary {
+  /// Build options that act at launch, and so must be stored with the code.
+  enum Trait : std::uint32_t { partial_groups = 1, flush_to_zero = 2 };
+
+  /// Checks and loads what write() wrote. Fails with CL_INVALID_BINARY.
+  static Binary read(const Device &device, std::span<const unsigned char> stored);
+
+  size_t stored_size() const noexcept;
+  void write(unsigned char *stored) const noexcept;
+
+  bool is_executable() const noexcept { return type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE; }
+
+  cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
+  std::uint32_t traits = 0;
+  /// A kernel library if this is an executable, and otherwise an object.
+  std::vector<unsigned char> code;
+  /// An executable's code, loaded.
+  Owned<cpudev_program, cpudev_program_release> loaded;
+};
+
+} // namespace cpudev::opencl

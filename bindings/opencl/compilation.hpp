@@ -1,0 +1,38 @@
+#pragma once
+
+#include "program.hpp"
+
+namespace cpudev::opencl {
+
+/// The errors by which one of the three building calls says what went wrong.
+struct BuildErrors {
+  cl_int unavailable;
+  cl_int options;
+  cl_int failure;
+};
+
+/// One run of the compiler.
+struct Compilation {
+  Compilation(const BuildErrors &of_call, const char *given_options);
+
+  bool has_option(std::string_view name) const;
+
+  /// Leaves the status, the log and the binary in `build`, and returns the call's error code.
+  cl_int run(const Device &device, Build &build) const noexcept;
+
+  BuildErrors errors;
+  std::string options;
+  cl_program_binary_type makes = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  /// A source with its headers, or else binaries. A lone executable needs no compiler.
+  const char *source = nullptr;
+  std::vector<cpudev_build_input> headers;
+  std::vector<std::shared_ptr<const Binary>> inputs;
+
+private:
+  std::uint32_t traits() const;
+  std::shared_ptr<const Binary> compile(const Device &device, std::string &log) const;
+
+  std::vector<std::string> words_;
+};
+
+} // namespace cpudev::opencl

@@ -1,0 +1,250 @@
+// clGetDeviceInfo. Facts about the machine come from the library; the rest describe the driver.
+#include "entry.hpp"
+#include "platform.hpp"
+
+namespace cpudev::opencl {
+namespace {
+
+// The library's flags and enumerators have OpenCL's values.
+static_assert(CPUDEV_FP_DENORM == CL_FP_DENORM && CPUDEV_FP_FMA == CL_FP_FMA &&
+              CPUDEV_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+static_assert(CPUDEV_EXECUTION_NATIVE_KERNEL == CL_EXEC_NATIVE_KERNEL);
+static_assert(CPUDEV_AFFINITY_DOMAIN_NUMA == CL_DEVICE_AFFINITY_DOMAIN_NUMA &&
+              CPUDEV_AFFINITY_DOMAIN_NEXT_PARTITIONABLE ==
+                  CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE);
+static_assert(CPUDEV_MEM_CACHE_READ_WRITE == CL_READ_WRITE_CACHE &&
+              CPUDEV_LOCAL_MEM_GLOBAL == CL_GLOBAL);
+
+/// The type of an answer. A bitfield has 32 bits in the library and 64 in OpenCL.
+enum class Shape { uint, ulong, size, bitfield, sizes, text };
+
+#define RENAMED(name, source, shape) {CL_DEVICE_##name, CPUDEV_DEVICE_INFO_##source, Shape::shape}
+#define SAME(name, shape) {CL_DEVICE_##name, CPUDEV_DEVICE_INFO_##name, Shape::shape}
+
+constexpr struct Forwarded {
+  cl_device_info query;
+  cpudev_device_info source;
+  Shape shape;
+} forwarded_queries[] = {
+    {CL_DRIVER_VERSION, CPUDEV_DEVICE_INFO_DRIVER_VERSION, Shape::text},
+    SAME(VENDOR, text),
+    SAME(VENDOR_ID, uint),
+    SAME(PROFILE, text),
+    SAME(AVAILABLE, uint),
+    SAME(ENDIAN_LITTLE, uint),
+    SAME(ADDRESS_BITS, uint),
+    SAME(MAX_COMPUTE_UNITS, uint),
+    SAME(MAX_CLOCK_FREQUENCY, uint),
+    SAME(MAX_WORK_ITEM_DIMENSIONS, uint),
+    SAME(MAX_WORK_GROUP_SIZE, size),
+    SAME(MAX_WORK_ITEM_SIZES, sizes),
+    SAME(MAX_PARAMETER_SIZE, size),
+    SAME(EXECUTION_CAPABILITIES, bitfield),
+    RENAMED(QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES, bitfield),
+    SAME(PROFILING_TIMER_RESOLUTION, size),
+    SAME(COMPILER_AVAILABLE, uint),
+    SAME(LINKER_AVAILABLE, uint),
+    SAME(PRINTF_BUFFER_SIZE, size),
+    SAME(BUILT_IN_KERNELS, text),
+    SAME(PREFERRED_INTEROP_USER_SYNC, uint),
+    SAME(PARTITION_MAX_SUB_DEVICES, uint),
+    SAME(PARTITION_AFFINITY_DOMAIN, bitfield),
+    SAME(NATIVE_VECTOR_WIDTH_CHAR, uint),
+    SAME(NATIVE_VECTOR_WIDTH_SHORT, uint),
+    SAME(NATIVE_VECTOR_WIDTH_INT, uint),
+    SAME(NATIVE_VECTOR_WIDTH_LONG, uint),
+    SAME(NATIVE_VECTOR_WIDTH_FLOAT, uint),
+    SAME(NATIVE_VECTOR_WIDTH_DOUBLE, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_CHAR, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_SHORT, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_INT, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_LONG, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_FLOAT, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_DOUBLE, uint),
+    SAME(SINGLE_FP_CONFIG, bitfield),
+    SAME(DOUBLE_FP_CONFIG, bitfield),
+    SAME(GLOBAL_MEM_SIZE, ulong),
+    SAME(MAX_MEM_ALLOC_SIZE, ulong),
+    SAME(GLOBAL_MEM_CACHE_TYPE, uint),
+    SAME(GLOBAL_MEM_CACHELINE_SIZE, uint),
+    SAME(GLOBAL_MEM_CACHE_SIZE, ulong),
+    SAME(LOCAL_MEM_TYPE, uint),
+    SAME(LOCAL_MEM_SIZE, ulong),
+    SAME(MEM_BASE_ADDR_ALIGN, uint),
+    SAME(MAX_CONSTANT_BUFFER_SIZE, ulong),
+    SAME(MAX_CONSTANT_ARGS, uint),
+    SAME(HOST_UNIFIED_MEMORY, uint),
+    SAME(ERROR_CORRECTION_SUPPORT, uint),
+};
+
+#undef SAME
+#undef RENAMED
+
+/// The features that the driver lacks, and the limits of each: zero, or empty.
+constexpr struct Lacking {
+  cl_device_info query;
+  Shape shape;
+} lacking_queries[] = {
+    {CL_DEVICE_IMAGE_SUPPORT, Shape::uint},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, Shape::uint},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, Shape::uint},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, Shape::uint},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, Shape::size},
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, Shape::size},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, Shape::size},
+    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, Shape::size},
+    {CL_DEVICE_IMAGE3D_MAX_DEPTH, Shape::size},
+    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, Shape::size},
+    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, Shape::size},
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, Shape::uint},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, Shape::uint},
+    {CL_DEVICE_MAX_SAMPLERS, Shape::uint},
+    {CL_DEVICE_PIPE_SUPPORT, Shape::uint},
+    {CL_DEVICE_MAX_PIPE_ARGS, Shape::uint},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, Shape::uint},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, Shape::uint},
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, Shape::bitfield},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, Shape::bitfield},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, Shape::uint},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, Shape::uint},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, Shape::uint},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, Shape::uint},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, Shape::size},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, Shape::size},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, Shape::uint},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, Shape::uint},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, Shape::uint},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, Shape::uint},
+    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, Shape::uint},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, Shape::uint},
+    {CL_DEVICE_HALF_FP_CONFIG, Shape::bitfield},
+    {CL_DEVICE_IL_VERSION, Shape::text},
+    {CL_DEVICE_ILS_WITH_VERSION, Shape::sizes},
+    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, Shape::sizes},
+};
+
+Answer forwarded_answer(const Device &device, const Forwarded &row) {
+  switch (row.shape) {
+  case Shape::uint:
+    return device.fact<cl_uint>(row.source);
+  case Shape::ulong:
+    return device.fact<cl_ulong>(row.source);
+  case Shape::size:
+    return device.fact<size_t>(row.source);
+  case Shape::bitfield:
+    return cl_bitfield{device.fact<std::uint32_t>(row.source)};
+  case Shape::sizes:
+    return device.facts<size_t>(row.source);
+  case Shape::text:
+    break;
+  }
+  return device.text(row.source);
+}
+
+Answer lacking_answer(Shape shape) {
+  switch (shape) {
+  case Shape::uint:
+    return cl_uint{0};
+  case Shape::ulong:
+  case Shape::bitfield:
+    return cl_ulong{0};
+  case Shape::size:
+    return size_t{0};
+  case Shape::sizes:
+    return {};
+  case Shape::text:
+    break;
+  }
+  return "";
+}
+
+std::string device_extensions(const Device &device) {
+  const std::string of_compiler = device.text(CPUDEV_DEVICE_INFO_EXTENSIONS);
+  return of_compiler.empty() ? "cl_khr_icd" : of_compiler + " cl_khr_icd";
+}
+
+std::vector<cl_name_version> language_versions() {
+  return {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+          {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+          {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+          {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
+}
+
+Answer get_device_info(Device &device, cl_device_info query) {
+  for (const Forwarded &row : forwarded_queries) {
+    if (row.query == query) {
+      return forwarded_answer(device, row);
+    }
+  }
+  for (const Lacking &row : lacking_queries) {
+    if (row.query == query) {
+      return lacking_answer(row.shape);
+    }
+  }
+  switch (query) {
+  case CL_DEVICE_TYPE:
+    return cl_device_type{CL_DEVICE_TYPE_CPU};
+  case CL_DEVICE_NAME: {
+    const std::string brand = device.text(CPUDEV_DEVICE_INFO_NAME);
+    return brand.empty() ? device.text(CPUDEV_DEVICE_INFO_TARGET) : brand;
+  }
+  case CL_DEVICE_PLATFORM:
+    return handle_of(the_platform());
+  case CL_DEVICE_PARENT_DEVICE:
+    return handle_of(device.parent);
+  case CL_DEVICE_REFERENCE_COUNT:
+    return device.parent ? reference_count(device) : 1;
+  case CL_DEVICE_PARTITION_PROPERTIES:
+    return device.partition_schemes();
+  case CL_DEVICE_PARTITION_TYPE:
+    return device.partition_request();
+  case CL_DEVICE_VERSION:
+    return the_platform().version();
+  case CL_DEVICE_NUMERIC_VERSION:
+    return opencl_version;
+  case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
+    return "v0000-01-01-00"; // In the required form, and before any that exists.
+  case CL_DEVICE_EXTENSIONS:
+    return device_extensions(device);
+  case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+    return with_version(device_extensions(device), CL_MAKE_VERSION(1, 0, 0));
+  case CL_DEVICE_OPENCL_C_VERSION:
+    return "OpenCL C 1.2 "; // The highest that 3.0 allows a device without all of 2.0.
+  case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+    return language_versions();
+  case CL_DEVICE_OPENCL_C_FEATURES:
+    return with_version("__opencl_c_int64 __opencl_c_fp64", opencl_version);
+  case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    return true;
+  case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+    return device.preferred_group_multiple();
+  case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
+    return cl_uint{sizeof(cl_long16)};
+  case CL_DEVICE_SVM_CAPABILITIES:
+    return cl_device_svm_capabilities{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                      CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM};
+  case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+    return cl_device_atomic_capabilities{CL_DEVICE_ATOMIC_ORDER_RELAXED |
+                                         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP};
+  case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+    return cl_device_atomic_capabilities{CL_DEVICE_ATOMIC_ORDER_RELAXED |
+                                         CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP};
+  case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
+  case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
+    return device.fact<cl_uint>(CPUDEV_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE);
+  case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
+    return cl_uint{0}; // The type's own: one thread runs a whole group.
+  default:
+    unknown_query();
+  }
+}
+
+} // namespace
+
+void add_device_info_calls(cl_icd_dispatch &table) noexcept {
+  table.clGetDeviceInfo = entry<get_device_info>;
+}
+
+} // namespace cpudev::opencl

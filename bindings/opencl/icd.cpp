@@ -1,0 +1,74 @@
+// What the ICD loader sees of the driver: its table of calls, and the three exported functions.
+#include "entry.hpp"
+#include "platform.hpp"
+
+#include <string_view>
+
+namespace cpudev::opencl {
+
+constinit cl_icd_dispatch dispatch_table{};
+
+cl_int report_exception(const Context *context) noexcept {
+  Error error{};
+  try {
+    throw;
+  } catch (const Error &thrown) {
+    error = thrown;
+  } catch (const std::bad_alloc &) {
+    error = {CL_OUT_OF_HOST_MEMORY, "memory ran out"};
+  } catch (...) {
+    error = {CL_OUT_OF_RESOURCES, "the call ended in an unexpected exception"};
+  }
+  if (context != nullptr) {
+    context->notify(error.reason);
+  }
+  return error.code;
+}
+
+namespace {
+
+void *function_address(const char *name) {
+  if (name != nullptr && std::string_view(name) == "clIcdGetPlatformIDsKHR") {
+    return reinterpret_cast<void *>(dispatch_table.clGetPlatformIDs);
+  }
+  return nullptr;
+}
+
+void *function_address_for_platform(cl_platform_id platform, const char *name) {
+  return find<Platform>(platform) != nullptr ? function_address(name) : nullptr;
+}
+
+[[gnu::constructor]] void fill_dispatch_table() noexcept {
+  for (const auto add_calls :
+       {add_absent_calls, add_buffer_calls, add_build_calls, add_command_calls, add_context_calls,
+        add_device_calls, add_device_info_calls, add_event_calls, add_kernel_calls,
+        add_kernel_info_calls, add_launch_calls, add_map_calls, add_platform_calls,
+        add_program_calls, add_queue_calls, add_svm_calls, add_transfer_calls}) {
+    add_calls(dispatch_table);
+  }
+  dispatch_table.clGetExtensionFunctionAddress = function_address;
+  dispatch_table.clGetExtensionFunctionAddressForPlatform = function_address_for_platform;
+}
+
+} // namespace
+} // namespace cpudev::opencl
+
+// The loader exports two of these names too, so the driver itself never refers to them.
+using cpudev::opencl::dispatch_table;
+
+[[gnu::visibility("default")]] cl_int
+clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
+  return dispatch_table.clGetPlatformIDs(num_entries, platforms, num_platforms);
+}
+
+[[gnu::visibility("default")]] cl_int clGetPlatformInfo(cl_platform_id platform,
+                                                        cl_platform_info param_name,
+                                                        size_t param_value_size, void *param_value,
+                                                        size_t *param_value_size_ret) {
+  return dispatch_table.clGetPlatformInfo(platform, param_name, param_value_size, param_value,
+                                          param_value_size_ret);
+}
+
+[[gnu::visibility("default")]] void *clGetExtensionFunctionAddress(const char *func_name) {
+  return dispatch_table.clGetExtensionFunctionAddress(func_name);
+}

@@ -1,0 +1,161 @@
+#include "program.hpp"
+
+#include "entry.hpp"
+
+#include <algorithm>
+
+namespace cpudev::opencl {
+
+Build &Program::build_for(const Device &device) {
+  const auto found = std::find(devices.begin(), devices.end(), &device);
+  require(found != devices.end(), CL_INVALID_DEVICE, "the device is not one of the program's");
+  return builds[found - devices.begin()];
+}
+
+const Binary &Program::any_executable() const {
+  for (const Build &build : builds) {
+    if (build.has_executable()) {
+      return *build.binary;
+    }
+  }
+  fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has no executable");
+}
+
+namespace {
+
+Result<cl_program> create_program_with_source(Context &context, cl_uint count, const char **strings,
+                                              const size_t *lengths) {
+  require(count != 0 && strings != nullptr, CL_INVALID_VALUE, "there are no strings");
+  Ref<Program> program = Ref<Program>::make(context, context.devices, Program::Origin::source);
+  for (cl_uint i = 0; i < count; ++i) {
+    require(strings[i] != nullptr, CL_INVALID_VALUE, "a string is NULL");
+    const bool has_length = lengths != nullptr && lengths[i] != 0;
+    program->source.append(strings[i], has_length ? lengths[i] : std::strlen(strings[i]));
+  }
+  std::erase(program->source, '\0');
+  return {publish(std::move(program))};
+}
+
+Result<cl_program> create_program_with_binary(Context &context, cl_uint count,
+                                              const cl_device_id *list, const size_t *lengths,
+                                              const unsigned char **binaries, cl_int *statuses) {
+  require(count != 0, CL_INVALID_VALUE, "there are no devices");
+  Ref<Program> program = Ref<Program>::make(context, choose_devices(context.devices, count, list),
+                                            Program::Origin::binary);
+  require(lengths != nullptr && binaries != nullptr, CL_INVALID_VALUE,
+          "lengths or binaries is NULL");
+  cl_int first_error = CL_SUCCESS;
+  for (cl_uint i = 0; i < count; ++i) {
+    cl_int status = CL_SUCCESS;
+    try {
+      require(lengths[i] != 0 && binaries[i] != nullptr, CL_INVALID_VALUE, "a binary is empty");
+      program->builds[i].binary = std::make_shared<const Binary>(
+          Binary::read(*program->devices[i], {binaries[i], lengths[i]}));
+    } catch (...) {
+      status = report_exception(&context);
+    }
+    if (statuses != nullptr) {
+      statuses[i] = status;
+    }
+    first_error = first_error != CL_SUCCESS ? first_error : status;
+  }
+  return {first_error == CL_SUCCESS ? publish(std::move(program)) : nullptr, first_error};
+}
+
+Result<cl_program> create_program_with_built_in_kernels(Context &context, cl_uint count,
+                                                        const cl_device_id *list, const char *) {
+  require(count != 0, CL_INVALID_VALUE, "there are no devices");
+  choose_devices(context.devices, count, list);
+  fail(CL_INVALID_VALUE, "the device has no built-in kernels");
+}
+
+Answer describe_program(Program &program, cl_program_info query) {
+  switch (query) {
+  case CL_PROGRAM_REFERENCE_COUNT:
+    return reference_count(program);
+  case CL_PROGRAM_CONTEXT:
+    return handle_of(program.owner);
+  case CL_PROGRAM_NUM_DEVICES:
+    return static_cast<cl_uint>(program.devices.size());
+  case CL_PROGRAM_DEVICES:
+    return handles_of(program.devices);
+  case CL_PROGRAM_SOURCE:
+    return program.source;
+  case CL_PROGRAM_IL:
+    return {};
+  case CL_PROGRAM_BINARY_SIZES: {
+    std::vector<size_t> sizes;
+    sizes.reserve(program.builds.size());
+    for (const Build &build : program.builds) {
+      sizes.push_back(build.binary ? build.binary->stored_size() : 0);
+    }
+    return sizes;
+  }
+  case CL_PROGRAM_NUM_KERNELS:
+    return size_t{ask<std::uint32_t>(cpudev_program_get_info, program.any_executable().loaded.get(),
+                                     CPUDEV_PROGRAM_INFO_NUM_KERNELS)};
+  case CL_PROGRAM_KERNEL_NAMES:
+    return ask_text(cpudev_program_get_info, program.any_executable().loaded.get(),
+                    CPUDEV_PROGRAM_INFO_KERNEL_NAMES);
+  case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+  case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+    return false;
+  default:
+    unknown_query();
+  }
+}
+
+void get_program_info(Program &program, cl_program_info query, size_t size, void *value,
+                      size_t *size_ret) {
+  const std::scoped_lock lock(program.mutex);
+  if (query != CL_PROGRAM_BINARIES) {
+    describe_program(program, query).deliver(size, value, size_ret);
+    return;
+  }
+  // This answer is written through the pointers that `value` holds.
+  const size_t count = program.builds.size();
+  auto *const *places = static_cast<unsigned char *const *>(value);
+  require(places == nullptr || size >= count * sizeof *places, CL_INVALID_VALUE,
+          "param_value_size is too small");
+  for (size_t i = 0; places != nullptr && i < count; ++i) {
+    if (places[i] != nullptr && program.builds[i].binary) {
+      program.builds[i].binary->write(places[i]);
+    }
+  }
+  if (size_ret != nullptr) {
+    *size_ret = count * sizeof *places;
+  }
+}
+
+Answer get_build_info(Program &program, Device &device, cl_program_build_info query) {
+  const std::scoped_lock lock(program.mutex);
+  const Build &build = program.build_for(device);
+  switch (query) {
+  case CL_PROGRAM_BUILD_STATUS:
+    return build.status;
+  case CL_PROGRAM_BUILD_OPTIONS:
+    return build.options;
+  case CL_PROGRAM_BUILD_LOG:
+    return build.log;
+  case CL_PROGRAM_BINARY_TYPE:
+    return build.binary ? build.binary->type : cl_program_binary_type{CL_PROGRAM_BINARY_TYPE_NONE};
+  case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+    return size_t{0};
+  default:
+    unknown_query();
+  }
+}
+
+} // namespace
+
+void add_program_calls(cl_icd_dispatch &table) noexcept {
+  table.clCreateProgramWithSource = entry<create_program_with_source>;
+  table.clCreateProgramWithBinary = entry<create_program_with_binary>;
+  table.clCreateProgramWithBuiltInKernels = entry<create_program_with_built_in_kernels>;
+  table.clRetainProgram = entry<retain<Program>>;
+  table.clReleaseProgram = entry<release<Program>>;
+  table.clGetProgramInfo = entry<get_program_info>;
+  table.clGetProgramBuildInfo = entry<get_build_info>;
+}
+
+} // namespace cpudev::opencl

@@ -1,0 +1,111 @@
+// Shared virtual memory. Any address of the process will do in a kernel or a command.
+#include "command.hpp"
+#include "entry.hpp"
+
+namespace cpudev::opencl {
+namespace {
+
+Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t size,
+                               cl_uint alignment) {
+  require((flags & ~(kernel_access_flags | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == 0 &&
+              std::popcount(flags & kernel_access_flags) <= 1,
+          CL_INVALID_VALUE, "flags has an unsupported flag, or two that exclude each other");
+  check_buffer_size(context, size);
+  Allocation allocation = allocate(context, size, alignment);
+  const std::scoped_lock lock(context.shared_allocations_mutex);
+  context.shared_allocations.emplace(reinterpret_cast<std::uintptr_t>(allocation.get()), size);
+  Ref<Context>(context).leak();
+  return {allocation.release()};
+}
+
+/// Does nothing with a pointer that clSVMAlloc did not give out.
+void free_shared(Context &context, void *pointer) {
+  std::unique_lock lock(context.shared_allocations_mutex);
+  if (context.shared_allocations.erase(reinterpret_cast<std::uintptr_t>(pointer)) != 0) {
+    lock.unlock();
+    cpudev_memory_free(pointer);
+    Ref<Context>::adopt(&context);
+  }
+}
+
+using FreeFunction = void(CL_CALLBACK *)(cl_command_queue, cl_uint, void **, void *);
+
+void enqueue_svm_free(Queue &queue, cl_uint count, void **pointers, FreeFunction function,
+                      void *user, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_FREE, wait_count, wait_list, event);
+  require((pointers == nullptr) == (count == 0), CL_INVALID_VALUE,
+          "svm_pointers must be NULL exactly when num_svm_pointers is zero");
+  command.submit_task([=, owner = Ref<Queue>(queue),
+                       list = std::vector<void *>(pointers, pointers + count)]() mutable {
+    if (function != nullptr) {
+      function(handle_of(owner), count, list.data(), user);
+      return;
+    }
+    for (void *pointer : list) {
+      free_shared(owner->context(), pointer);
+    }
+  });
+}
+
+void enqueue_svm_copy(Queue &queue, cl_bool blocking, void *destination, const void *source,
+                      size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_MEMCPY, wait_count, wait_list, event, blocking);
+  require(destination != nullptr && source != nullptr, CL_INVALID_VALUE,
+          "dst_ptr or src_ptr is NULL");
+  command.submit(refusing_overlap(cpudev_queue_copy), destination, source, size);
+}
+
+void enqueue_svm_fill(Queue &queue, void *pointer, const void *pattern, size_t pattern_size,
+                      size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_MEMFILL, wait_count, wait_list, event);
+  require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
+  check_fill(pattern, pattern_size, reinterpret_cast<std::uintptr_t>(pointer), size);
+  command.submit(cpudev_queue_fill, pointer, pattern, pattern_size, size);
+}
+
+void enqueue_svm_map(Queue &queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size,
+                     cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_MAP, wait_count, wait_list, event, blocking);
+  require(pointer != nullptr && size != 0, CL_INVALID_VALUE, "svm_ptr is NULL, or size is zero");
+  check_map_flags(flags);
+  command.submit_nothing();
+}
+
+void enqueue_svm_unmap(Queue &queue, void *pointer, cl_uint wait_count, const cl_event *wait_list,
+                       cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_UNMAP, wait_count, wait_list, event);
+  require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
+  command.submit_nothing();
+}
+
+void enqueue_svm_migrate(Queue &queue, cl_uint count, const void **pointers, const size_t *sizes,
+                         cl_mem_migration_flags flags, cl_uint wait_count,
+                         const cl_event *wait_list, cl_event *event) {
+  Command command(queue, CL_COMMAND_SVM_MIGRATE_MEM, wait_count, wait_list, event);
+  require(count != 0 && pointers != nullptr, CL_INVALID_VALUE, "there are no pointers");
+  check_migration_flags(flags);
+  for (cl_uint i = 0; i < count; ++i) {
+    require(is_shared_memory(queue.context(), pointers[i], sizes != nullptr ? sizes[i] : 0),
+            CL_INVALID_VALUE, "a range is not within one allocation of clSVMAlloc");
+  }
+  command.submit_nothing();
+}
+
+} // namespace
+
+void add_svm_calls(cl_icd_dispatch &table) noexcept {
+  // These two have no way to return an error code.
+  table.clSVMAlloc = [](cl_context context, cl_svm_mem_flags flags, size_t size,
+                        cl_uint alignment) {
+    return entry<allocate_shared>(context, flags, size, alignment, nullptr);
+  };
+  table.clSVMFree = [](cl_context context, void *pointer) { entry<free_shared>(context, pointer); };
+  table.clEnqueueSVMFree = entry<enqueue_svm_free>;
+  table.clEnqueueSVMMemcpy = entry<enqueue_svm_copy>;
+  table.clEnqueueSVMMemFill = entry<enqueue_svm_fill>;
+  table.clEnqueueSVMMap = entry<enqueue_svm_map>;
+  table.clEnqueueSVMUnmap = entry<enqueue_svm_unmap>;
+  table.clEnqueueSVMMigrateMem = entry<enqueue_svm_migrate>;
+}
+
+} // namespace cpudev::opencl
