@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+find_package(OpenCL REQUIRED)
 pkg_check_modules(TBB REQUIRED IMPORTED_TARGET tbb)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
@@ -17,6 +18,9 @@ target_link_libraries(bench_axpby PUBLIC bench_harness)
 
 add_library(bench_commands STATIC harness/commands.c)
 target_link_libraries(bench_commands PUBLIC bench_axpby cpudev::cpudev)
+
+add_library(bench_opencl STATIC opencl/client.c)
+target_link_libraries(bench_opencl PUBLIC bench_harness OpenCL::OpenCL)
 
 function(add_runtime name source)
   add_library(bench_runtime_${name} STATIC runtimes/${source})

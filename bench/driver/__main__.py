@@ -8,11 +8,14 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
+from driver import chart
 from driver.measure import MeasurementError, measure
-from driver.model import Case, Context
+from driver.model import Case, Context, Goal
+from driver.ratios import Ratios
 from driver.report import Table, Verdict
 
 SUITES = sorted(path.parent.name for path in Path(__file__).parents[1].glob("suites/*/suite.py"))
@@ -34,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, metavar="N", help="runs of each program (default 7; quick: 3)")
     add("--seconds", type=float, metavar="S", help="time for one run (default 0.06; quick: 0.02)")
     add("--tails", action="store_true", help="show the peers' 99th percentiles too")
+    add("--chart", type=Path, metavar="SVG", help="draw the ratios of the kernels suite")
     add("--strict", action="store_true", help="fail if a target is missed")
     steps = parser.add_mutually_exclusive_group()
     steps.add_argument("--no-build", action="store_true", help="run what was built before")
@@ -46,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     for name in arguments.suites:
         if name not in SUITES:
             parser.error(f"there is no suite '{name}'; the suites are {', '.join(SUITES)}")
+    if arguments.chart and not any(map(goals, arguments.suites)):
+        parser.error("--chart: none of these suites has ratios to draw")
     try:
         arguments.filter = re.compile(arguments.filter, re.IGNORECASE)
     except re.error as error:
@@ -67,6 +73,10 @@ def title(suite: str) -> str:
     return f"{suite}: {(load(suite).__doc__ or '').splitlines()[0]}"
 
 
+def goals(suite: str) -> Sequence[Goal]:
+    return getattr(load(suite), "GOALS", ())
+
+
 def describe_cpu() -> str:
     listing = subprocess.check_output(["lscpu"], env={**os.environ, "LC_ALL": "C"}, text=True)
     facts = dict(re.findall(r"^\s*([^:]+):[ \t]*(.*)$", listing, re.MULTILINE))
@@ -86,20 +96,31 @@ def run(arguments: argparse.Namespace) -> int:
     if not selected:
         sys.exit(f"scripts/bench: no case matches '{arguments.filter.pattern}'")
 
-    print(f"{describe_cpu()}, {context.cpus} CPUs; {arguments.rounds} rounds\n{LEGEND}")
+    machine = f"{describe_cpu()}, {context.cpus} CPUs"
+    print(f"{machine}; {arguments.rounds} rounds\n{LEGEND}")
     verdicts: Counter[Verdict] = Counter()
     failures = 0
     for suite, cases in selected.items():
         print(f"\n{title(suite)}")
         table = Table(cases, arguments.tails)
         table.print_heading()
+        ratios = Ratios()
         for case in cases:
             try:
-                table.print_case(case, measure(case, arguments.rounds, arguments.seconds))
+                result = measure(case, arguments.rounds, arguments.seconds)
             except MeasurementError as error:
                 print(f"{case.name}  FAILED: {error}", flush=True)
                 failures += 1
+                continue
+            table.print_case(case, result)
+            if goals(suite):
+                ratios.add(case, result)
         verdicts += table.verdicts
+        if ratios.by_peer:
+            ratios.print_table()
+            verdicts += ratios.judge(goals(suite))
+            if arguments.chart:
+                arguments.chart.write_text(chart.draw(ratios, machine), encoding="utf-8")
 
     held, tied, missed = verdicts["holds"], verdicts["tie"], verdicts["MISSED"]
     print(f"\nTargets: {held} held, {tied} tied, {missed} missed")

@@ -62,6 +62,15 @@ class Case:
     max_rounds: int | None = None
 
 
+@dataclass(frozen=True)
+class Goal:
+    """The least that a suite's geometric mean, or its worst case, may be, in a peer's speed."""
+
+    of: Literal["mean", "worst"]
+    peer: str
+    least: float
+
+
 def _reference(peers: Medians, name: str | None) -> float:
     return min(peers.values()) if name is None else peers[name]
 

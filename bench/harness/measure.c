@@ -83,6 +83,11 @@ static uint64_t clock_cost_ns(void) {
   return least / READINGS;
 }
 
+static int compare_times(const void *left, const void *right) {
+  const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+  return (a > b) - (a < b);
+}
+
 static void sample(subject *timed, const char *metric, const char *suffix, uint64_t repeats,
                    uint64_t duration_ns) {
   static uint64_t elapsed[MAX_SAMPLES];
@@ -95,10 +100,13 @@ static void sample(subject *timed, const char *metric, const char *suffix, uint6
 
   printf("%s%s", metric, suffix);
   for (size_t i = 0; i < count; ++i) {
-    const uint64_t net = elapsed[i] > clock_cost ? elapsed[i] - clock_cost : 0;
-    printf(" %.2f", (double)net / (double)repeats);
+    elapsed[i] = elapsed[i] > clock_cost ? elapsed[i] - clock_cost : 0;
+    printf(" %.2f", (double)elapsed[i] / (double)repeats);
   }
-  printf("\n");
+  qsort(elapsed, count, sizeof *elapsed, compare_times);
+  const uint64_t median = elapsed[count / 2];
+  printf("\n# %s%s: best %.3f us, median %.3f us\n", metric, suffix,
+         (double)elapsed[0] / (double)repeats / 1e3, (double)median / (double)repeats / 1e3);
 }
 
 uint64_t bench_time(const char *metric, bench_work_fn work, void *context) {

@@ -1,0 +1,43 @@
+// kernels NAME: builds cl/NAME.cl, checks its result, and times it from enqueue to finish.
+#include "suites/kernels/workload.hpp"
+
+#include <fstream>
+
+namespace {
+
+const Workload &find_workload(const char *name) {
+  for (const auto kind : {algebra_workloads(), group_workloads(), image_workloads(),
+                          integer_workloads(), maths_workloads()}) {
+    for (const Workload &workload : kind) {
+      if (workload.name == name) {
+        return workload;
+      }
+    }
+  }
+  bench_fail("there is no kernel '%s'; see %s", name, KERNEL_FOLDER);
+}
+
+std::string read_source(const std::string &name) {
+  const std::string path = KERNEL_FOLDER "/" + name + ".cl";
+  std::string source;
+  if (!std::getline(std::ifstream(path), source, '\0')) {
+    bench_fail("cannot read %s", path.c_str());
+  }
+  return source;
+}
+
+void run_job(void *job, uint64_t repeats) {
+  for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
+    static_cast<const Job *>(job)->run();
+  }
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  const char *name = bench_argument(argc, argv, 1);
+  const Workload &workload = find_workload(name);
+  Job job(name, read_source(name));
+  workload.record_and_check(job);
+  bench_time("time", run_job, &job);
+}
