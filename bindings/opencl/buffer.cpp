@@ -81,7 +81,7 @@ Answer get_buffer_info(Buffer &buffer, cl_mem_info query) {
   case CL_MEM_OFFSET:
     return buffer.parent ? static_cast<size_t>(buffer.data - buffer.parent->data) : 0;
   case CL_MEM_USES_SVM_POINTER:
-    return uses_host_ptr && is_shared_memory(buffer.context(), buffer.data, buffer.size);
+    return uses_host_ptr && buffer.context().allocator.shared_bytes_from(buffer.data).has_value();
   case CL_MEM_PROPERTIES:
     return buffer.has_property_list ? Answer(cl_mem_properties{0}) : Answer();
   default:
@@ -98,14 +98,17 @@ void set_buffer_destructor(Buffer &buffer, Destructors<cl_mem>::Function functio
 Buffer::Buffer(Context &context, cl_mem_flags options, size_t bytes, void *host_ptr)
     : owner(context), flags(options != 0 ? options : CL_MEM_READ_WRITE), size(bytes) {
   check_buffer_flags(flags);
-  check_buffer_size(context, size);
+  context.allocator.check_size(size);
   require((host_ptr != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0),
           CL_INVALID_HOST_PTR, "host_ptr must be given exactly when the flags use or copy it");
+  require(
+      host_ptr == nullptr || size <= context.allocator.shared_bytes_from(host_ptr).value_or(size),
+      CL_INVALID_BUFFER_SIZE, "size passes the end of the shared allocation that holds host_ptr");
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
     data = static_cast<std::byte *>(host_ptr);
     return;
   }
-  allocation_ = allocate(context, size);
+  allocation_ = context.allocator.allocate(size);
   data = allocation_.get();
   if (host_ptr != nullptr) {
     check(cpudev_device_copy(context.any_device().native, data, host_ptr, size));
@@ -126,6 +129,7 @@ Buffer::~Buffer() {
   if (parent) {
     mappings().remove_all(*this);
   }
+  owner->allocator.recycle(std::move(allocation_), size);
 }
 
 void add_buffer_calls(cl_icd_dispatch &table) noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "memory.hpp"
+#include "context.hpp"
+#include "memory_checks.hpp"
 
 namespace cpudev::opencl {
 

@@ -24,7 +24,11 @@ std::uint32_t Compilation::traits() const {
                  ? std::uint32_t{Binary::partial_groups}
                  : 0;
   }
-  return has_option("-cl-denorms-are-zero") ? shared | Binary::flush_to_zero : shared;
+  // Each of these implies the one before.
+  const bool flushes = has_option("-cl-denorms-are-zero") ||
+                       has_option("-cl-unsafe-math-optimizations") ||
+                       has_option("-cl-fast-relaxed-math");
+  return flushes ? shared | Binary::flush_to_zero : shared;
 }
 
 std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::string &log) const {

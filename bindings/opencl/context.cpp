@@ -68,8 +68,8 @@ void set_context_destructor(Context &context, Destructors<cl_context>::Function 
 } // namespace
 
 Context::Context(const cl_context_properties *given, Devices members, Listener listener, void *user)
-    : properties(read_context_properties(given)), devices(std::move(members)), listener_(listener),
-      listener_data_(user) {
+    : properties(read_context_properties(given)), devices(std::move(members)),
+      allocator(any_device()), listener_(listener), listener_data_(user) {
   require(listener != nullptr || user == nullptr, CL_INVALID_VALUE,
           "there is user_data, but no pfn_notify");
 }

@@ -1,10 +1,7 @@
 #pragma once
 
+#include "allocator.hpp"
 #include "destructors.hpp"
-#include "device.hpp"
-
-#include <map>
-#include <mutex>
 
 namespace cpudev::opencl {
 
@@ -17,18 +14,15 @@ struct Context {
   ~Context() { destructors.run(handle_of(*this)); }
 
   Context &context() noexcept { return *this; }
-  /// For what is the same on every device, such as memory and code.
+  /// For what is the same on every device, such as memory.
   Device &any_device() const noexcept { return *devices.front(); }
   /// Tells the application why a call or a command failed, if it wants to know.
   void notify(const char *reason) const noexcept;
 
   std::vector<cl_context_properties> properties;
   Devices devices;
+  Allocator allocator;
   Destructors<cl_context> destructors;
-
-  /// The size of each allocation of clSVMAlloc, by its address. Each holds the context.
-  std::map<std::uintptr_t, size_t> shared_allocations;
-  std::mutex shared_allocations_mutex;
 
 private:
   Listener listener_;

@@ -96,7 +96,7 @@ void enqueue_native_kernel(Queue &queue, void(CL_CALLBACK *function)(void *), vo
   // The arguments may hold vectors, which need more alignment than the heap gives.
   Allocation copy;
   if (size != 0) {
-    copy = allocate(queue.context(), size);
+    copy = queue.context().allocator.allocate(size);
     std::memcpy(copy.get(), arguments, size);
   }
   for (cl_uint i = 0; i < buffer_count; ++i) {

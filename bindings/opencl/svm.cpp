@@ -10,19 +10,17 @@ Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t 
   require((flags & ~(kernel_access_flags | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == 0 &&
               std::popcount(flags & kernel_access_flags) <= 1,
           CL_INVALID_VALUE, "flags has an unsupported flag, or two that exclude each other");
-  check_buffer_size(context, size);
-  Allocation allocation = allocate(context, size, alignment);
-  const std::scoped_lock lock(context.shared_allocations_mutex);
-  context.shared_allocations.emplace(reinterpret_cast<std::uintptr_t>(allocation.get()), size);
+  context.allocator.check_size(size);
+  Allocation allocation = context.allocator.allocate(size, alignment);
+  context.allocator.add_shared(allocation.get(), size);
+  // clSVMFree needs the context, so the allocation keeps it alive.
   Ref<Context>(context).leak();
   return {allocation.release()};
 }
 
 /// Does nothing with a pointer that clSVMAlloc did not give out.
 void free_shared(Context &context, void *pointer) {
-  std::unique_lock lock(context.shared_allocations_mutex);
-  if (context.shared_allocations.erase(reinterpret_cast<std::uintptr_t>(pointer)) != 0) {
-    lock.unlock();
+  if (context.allocator.remove_shared(pointer)) {
     cpudev_memory_free(pointer);
     Ref<Context>::adopt(&context);
   }
@@ -85,8 +83,9 @@ void enqueue_svm_migrate(Queue &queue, cl_uint count, const void **pointers, con
   require(count != 0 && pointers != nullptr, CL_INVALID_VALUE, "there are no pointers");
   check_migration_flags(flags);
   for (cl_uint i = 0; i < count; ++i) {
-    require(is_shared_memory(queue.context(), pointers[i], sizes != nullptr ? sizes[i] : 0),
-            CL_INVALID_VALUE, "a range is not within one allocation of clSVMAlloc");
+    const auto room = queue.context().allocator.shared_bytes_from(pointers[i]);
+    require(room && (sizes == nullptr || sizes[i] <= *room), CL_INVALID_VALUE,
+            "a range is not within one allocation of clSVMAlloc");
   }
   command.submit_nothing();
 }

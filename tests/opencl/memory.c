@@ -59,6 +59,33 @@ static void buffers_are_aligned_and_large_ones_ask_for_huge_pages(void **state) 
   }
 }
 
+static void released_memory_is_reused_but_only_so_much_is_kept(void **state) {
+  (void)state;
+  enum { count = 40, size = 4 << 20 };
+  cl_mem buffers[count];
+  char *starts[count];
+  for (int i = 0; i < count; ++i) {
+    buffers[i] = make_buffer(size, NULL);
+    starts[i] = map(buffers[i], CL_MAP_READ, 0, 1);
+  }
+  int kept = 0;
+  for (int i = 0; i < count; ++i) {
+    assert_works(clReleaseMemObject(buffers[i]));
+  }
+  for (int i = 0; i < count; ++i) {
+    size_t needed = 0;
+    kept += cpudev_memory_get_info(starts[i], CPUDEV_MEMORY_INFO_SIZE, 0, NULL, &needed) ==
+            CPUDEV_SUCCESS;
+  }
+  assert_in_range(kept, 2, 16);
+  for (int i = 0; i < 2; ++i) {
+    buffers[i] = make_buffer(size, NULL);
+    assert_ptr_equal(map(buffers[i], CL_MAP_READ, 0, 1), starts[count - 1 - i]);
+  }
+  assert_works(clReleaseMemObject(buffers[0]));
+  assert_works(clReleaseMemObject(buffers[1]));
+}
+
 static void a_sub_buffer_shares_bytes_and_inherits_flags(void **state) {
   (void)state;
   char host[512] = "";
@@ -267,6 +294,8 @@ static void shared_memory_is_filled_copied_and_freed(void **state) {
   assert_works(clEnqueueSVMMigrateMem(queue, 1, &inside, sizes, 0, 0, NULL, NULL));
   assert_gives(clEnqueueSVMMigrateMem(queue, 1, &inside, sizes + 1, 0, 0, NULL, NULL),
                CL_INVALID_VALUE);
+  assert_refused(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 65, shared, &error),
+                 CL_INVALID_BUFFER_SIZE);
   cl_mem view = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 64, shared, NULL);
   assert_true(INFO(cl_bool, clGetMemObjectInfo, view, CL_MEM_USES_SVM_POINTER));
   assert_works(clReleaseMemObject(view));
@@ -283,6 +312,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_checks_flags_size_and_pointer),
       cmocka_unit_test(buffers_are_aligned_and_large_ones_ask_for_huge_pages),
+      cmocka_unit_test(released_memory_is_reused_but_only_so_much_is_kept),
       cmocka_unit_test(a_sub_buffer_shares_bytes_and_inherits_flags),
       cmocka_unit_test(rectangular_transfers_match_a_loop),
       cmocka_unit_test(rectangles_are_checked),

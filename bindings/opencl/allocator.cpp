@@ -1,0 +1,81 @@
+#include "allocator.hpp"
+
+#include <algorithm>
+
+namespace cpudev::opencl {
+namespace {
+
+constexpr size_t usual_huge_page = 2 << 20;
+constexpr size_t most_spare_bytes = 64 << 20;
+/// In a small container, spare blocks take no more than one part in this many.
+constexpr size_t spare_share = 32;
+
+} // namespace
+
+Allocator::Allocator(const Device &device)
+    : device_(device), largest_(device.fact<cl_ulong>(CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE)) {
+  spares_.reserve(most_spare_bytes / usual_huge_page);
+}
+
+void Allocator::check_size(size_t size) const {
+  require(size != 0, CL_INVALID_BUFFER_SIZE, "size is zero");
+  require(size <= largest_, CL_INVALID_BUFFER_SIZE, "size is past CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+}
+
+Allocation Allocator::allocate(size_t size, size_t alignment) {
+  const bool is_large = size >= usual_huge_page;
+  if (is_large && alignment == 0) {
+    const std::scoped_lock lock(mutex_);
+    for (size_t i = spares_.size(); i-- != 0;) {
+      if (spares_[i].size == size) {
+        Allocation found = std::move(spares_[i].allocation);
+        spares_.erase(spares_.begin() + static_cast<std::ptrdiff_t>(i));
+        spare_bytes_ -= size;
+        return found;
+      }
+    }
+  }
+  cpudev_memory_options options{};
+  options.struct_size = sizeof options;
+  options.flags = is_large ? cpudev_memory_flags{CPUDEV_MEMORY_HUGE_PAGES} : 0;
+  options.alignment = alignment;
+  void *start = nullptr;
+  check(translate(cpudev_memory_allocate(device_.native, size, &options, &start),
+                  CPUDEV_ERROR_OUT_OF_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE));
+  return Allocation(static_cast<std::byte *>(start));
+}
+
+void Allocator::recycle(Allocation allocation, size_t size) noexcept {
+  const cl_ulong room = std::min<cl_ulong>(most_spare_bytes, largest_ / spare_share);
+  if (!allocation || size < usual_huge_page || size > room) {
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  for (spare_bytes_ += size; spare_bytes_ > room; spares_.erase(spares_.begin())) {
+    spare_bytes_ -= spares_.front().size;
+  }
+  spares_.push_back({std::move(allocation), size});
+}
+
+void Allocator::add_shared(const void *start, size_t size) {
+  const std::scoped_lock lock(mutex_);
+  shared_.emplace(reinterpret_cast<std::uintptr_t>(start), size);
+}
+
+bool Allocator::remove_shared(const void *start) {
+  const std::scoped_lock lock(mutex_);
+  return shared_.erase(reinterpret_cast<std::uintptr_t>(start)) != 0;
+}
+
+std::optional<size_t> Allocator::shared_bytes_from(const void *address) {
+  const std::scoped_lock lock(mutex_);
+  const auto start = reinterpret_cast<std::uintptr_t>(address);
+  if (const auto above = shared_.upper_bound(start); above != shared_.begin()) {
+    if (const auto [base, size] = *std::prev(above); start - base < size) {
+      return size - (start - base);
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace cpudev::opencl
