@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(ENV{LC_ALL} C)
-set(compile "${COMPILER}" -std=c++17 -fsyntax-only "-I${HEADERS}" "${SOURCE}")
+set(compile ${COMPILER} -std=c++17 -fsyntax-only "-I${HEADERS}" "${SOURCE}")
 execute_process(COMMAND ${compile} COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${compile} -DWRONG ERROR_VARIABLE diagnostics)
 # Both compilers quote the source, marks included.

@@ -5,13 +5,14 @@ endif()
 
 set(environment
   "CMAKE=${CMAKE_COMMAND}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "CC=${CMAKE_C_COMPILER}"
-  "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
+  "PREFIX=${CMAKE_INSTALL_PREFIX}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}"
   "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")
 
-# The consumers are built as a user's are: natively, and without sanitizers.
-foreach(consumer pkg_config find_package)
+# The consumers are built as a user's are: natively, and without sanitizers. Those that build the
+# library again are a stage of scripts/test.
+foreach(consumer pkg_config find_package meson static)
   cpudev_register_test(install_${consumer}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${consumer}.sh NOT_IN asan tsan aarch64)
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${consumer}.sh NOT_IN asan tsan aarch64 i386)
   set_tests_properties(install_${consumer} PROPERTIES
     ENVIRONMENT "${environment}" RESOURCE_LOCK install_manifest)
 endforeach()

@@ -1,11 +1,33 @@
 #!/usr/bin/env bash
-# The examples build as a project of their own, and a multi-target kernel runs.
+# A CMake project finds an installation, and so do the examples. The installed command runs.
 set -euo pipefail
 # shellcheck source=tests/install/installed.sh
 source "$SOURCE/tests/install/installed.sh"
 
-cp -R "$SOURCE/examples" 'the examples'
-"$CMAKE" -S 'the examples' -B build -DCMAKE_PREFIX_PATH="$prefix"
+recipe CMake cmake >CMakeLists.txt
+"$CMAKE" -B build -DCMAKE_PREFIX_PATH="$prefix"
 grep -F "cpudev_DIR:PATH=$prefix/" build/CMakeCache.txt
-"$CMAKE" --build build --target example_matmul
-build/matmul
+"$CMAKE" --build build
+expect_best build/app
+
+cp -R "$SOURCE/examples" examples
+"$CMAKE" -S examples -B examples/build -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" --build examples/build --target example_reduction
+examples/build/reduction
+
+# refused ARGUMENTS REASON
+refused() {
+  local output
+  mkdir -p refused
+  printf 'cmake_minimum_required(VERSION 3.20)\nproject(refused NONE)\nfind_package(cpudev %s)\n' \
+    "$1" >refused/CMakeLists.txt
+  output=$("$CMAKE" --fresh -S refused -B refused/build -Dcpudev_DIR="$libdir/cmake/cpudev" 2>&1) &&
+    exit 1
+  grep -F "$2" <<<"$output"
+}
+refused "99 REQUIRED" 'requested version "99"'
+refused 'REQUIRED COMPONENTS gpu' 'no component'
+
+if [[ -x $prefix/bin/cpudev ]]; then
+  "$prefix/bin/cpudev" --version | grep -Fx "cpudev $(pkg-config --modversion cpudev)"
+fi

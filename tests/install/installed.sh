@@ -1,12 +1,23 @@
 # shellcheck shell=bash
-# Installs $BUILD, moves the result to $prefix, whose name has spaces, and enters an empty folder.
+# As consumer.sh, and installs $BUILD, of CMake or Meson, in a staging folder. The result is moved
+# to $prefix, whose name has spaces, and pkg-config finds it there.
 
-scratch=$(mktemp -d "$PWD/scratch.XXXXXX")
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=tests/install/consumer.sh
+source "$SOURCE/tests/install/consumer.sh"
+
+if [[ -f $BUILD/CMakeCache.txt ]]; then
+  # Naming the component keeps the manifest of a real installation from being overwritten.
+  DESTDIR=$scratch/staged "$CMAKE" --install "$BUILD" --component Unspecified >/dev/null
+else
+  meson install -C "$BUILD" --destdir "$scratch/staged" --no-rebuild --quiet
+fi
 prefix="$scratch/a moved prefix"
+mv "$scratch/staged$PREFIX" "$prefix"
+libdir=$prefix/$LIBDIR
 
-# Naming the component keeps the manifest of a real installation from being overwritten.
-DESTDIR='' "$CMAKE" --install "$BUILD" --prefix "$scratch/first" --component Unspecified >/dev/null
-mv "$scratch/first" "$prefix"
-mkdir "$scratch/consumer"
-cd "$scratch/consumer" || exit
+export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+# /usr is the one prefix that is not made to be moved.
+if [[ $PREFIX == /usr ]]; then
+  sed -i "s|^prefix=.*|prefix=${prefix// /\\\\ }|" "$libdir/pkgconfig/cpudev.pc"
+  export LD_LIBRARY_PATH=$libdir
+fi

@@ -1,21 +1,22 @@
 #!/usr/bin/env bash
-# The README's program compiles against an installation, and prints what the README says.
+# A plain compiler command builds the README's program, and Make builds one with kernels.
 set -euo pipefail
 # shellcheck source=tests/install/installed.sh
 source "$SOURCE/tests/install/installed.sh"
 
+export LD_LIBRARY_PATH=$libdir
+
 awk '/^```c$/ { inside = 1; next } inside && /^```$/ { exit } inside' "$SOURCE/README.md" >first.c
-
-export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig
-options=()
-if grep -qx 'prefix=/usr' "$PKG_CONFIG_PATH/cpudev.pc"; then
-  options=("--define-variable=prefix=${prefix// /\\ }")
-fi
-# xargs undoes pkg-config's escaping of spaces, as make's shell would.
-"$PKG_CONFIG" "${options[@]}" --cflags --libs cpudev |
-  xargs "$CC" -std=c99 -Wall -Wextra -pedantic -Werror first.c -o first
-
-printed=$(LD_LIBRARY_PATH=$prefix/$LIBDIR ./first)
+eval "$CC -std=c99 -Wall -Wextra -pedantic -Werror first.c $(pkg-config --cflags --libs cpudev) -o first"
+printed=$(./first)
 echo "$printed"
 grep -qF "# prints $printed" "$SOURCE/README.md"
 [[ $printed == *' = '* ]]
+
+recipe Make make >Makefile
+make CC="$CC"
+expect_best ./app
+expect_best ./app ./blur
+
+eval "$CC app.c variants.c blur.*.o $(pkg-config --cflags --libs cpudev) -o plain"
+expect_best ./plain

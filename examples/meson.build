@@ -1,0 +1,25 @@
+examples = {}
+if wanted['examples'].disabled()
+  subdir_done()
+endif
+
+table = {
+  'query': {'sources': ['query/query.c']},
+  'reduction': {'sources': ['reduction/reduction.c']},
+  'pipeline': {'sources': ['pipeline/pipeline.c']},
+  'stencil': {'sources': ['stencil/stencil.c']},
+  'matmul': {'sources': ['matmul/matmul.c'], 'dependencies': [kernels['matmul_kernels']]},
+}
+
+png = dependency('libpng', required: false)
+if png.found()
+  table += {'blur': {'sources': ['blur/blur.c', 'blur/image.c', 'blur/reference.c'],
+                     'dependencies': [kernels['blur_kernels'], png, libm]}}
+else
+  message(leaving_out.format('the blur example', 'libpng'))
+endif
+
+foreach name, row : table
+  examples += {name: executable(name, row['sources'], override_options: ['unity=off'],
+                                dependencies: [cpudev_dep, row.get('dependencies', [])])}
+endforeach

@@ -1,0 +1,44 @@
+private_modules = []
+private_dependencies = [threads, libdl]
+foreach line : fs.read('dependencies.txt').strip().split('\n')
+  if not line.startswith('#')
+    words = line.split()
+    private_modules += line
+    private_dependencies += dependency(words[0], version: words[1] + words[2], method: 'pkg-config')
+  endif
+endforeach
+
+version_parts = meson.project_version().split('.')
+soversion = '1'
+library_version = '.'.join(soversion, version_parts[1], version_parts[2])
+has_shared = get_option('default_library') != 'static'
+has_static = get_option('default_library') != 'shared'
+private_headers = include_directories('.')
+
+libcpudev = library('cpudev',
+  run_command(list_files, meson.current_source_dir(), '*/*.cpp', check: true).stdout().split(),
+  include_directories: public_headers,
+  cpp_args: ['-Wconversion', '-Wno-sign-conversion',
+             '-DCPUDEV_BINDIR_FROM_LIBDIR="@0@"'.format(relative['bindir_from_libdir'])],
+  dependencies: private_dependencies,
+  gnu_symbol_visibility: 'inlineshidden',
+  # nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'cpudev.map',
+              '-Wl,-z,nodelete'],
+  link_depends: 'cpudev.map',
+  override_options: cpp20,
+  soversion: soversion,
+  version: library_version,
+  install: true)
+installed_targets = has_shared and has_static ? [libcpudev, libcpudev.get_static_lib()] : [libcpudev]
+install_subdir('../include/cpudev', install_dir: get_option('includedir'), install_tag: 'devel')
+
+cpudev_dep = declare_dependency(link_with: libcpudev, include_directories: public_headers)
+if has_shared and has_static
+  meson.override_dependency('cpudev', cpudev_dep, static: false)
+  static_dep = declare_dependency(
+    link_with: libcpudev.get_static_lib(), include_directories: public_headers)
+  meson.override_dependency('cpudev', static_dep, static: true)
+else
+  meson.override_dependency('cpudev', cpudev_dep)
+endif

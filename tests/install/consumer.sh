@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Enters a new folder outside the checkout, which holds a consumer's sources. Its build files come
+# from the manual, so that what users copy is what is tested.
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -R "$SOURCE/tests/install/consumer" "$scratch/a consumer"
+cd "$scratch/a consumer" || exit
+
+# recipe HEADING LANGUAGE: the first such block under that heading of docs/packaging.md.
+recipe() {
+  awk -v heading="### $1" -v fence="\`\`\`$2" '
+    $0 == heading { below = 1 }
+    inside && $0 == "```" { exit }
+    inside
+    below && $0 == fence { inside = 1 }
+    END { if (!inside) { print "No " fence " under " heading >"/dev/stderr"; exit 1 } }
+  ' "$SOURCE/docs/packaging.md"
+}
+
+recipe 'The list of variants' c >variants.c
+
+# expect_best COMMAND...: the consumer runs the best variant that the CPU and the setting allow.
+expect_best() {
+  local chosen
+  chosen=$("$@")
+  echo "$* ran $chosen"
+  [[ $chosen == x86-64* ]] || return 0
+  if grep -qw avx2 /proc/cpuinfo; then
+    [[ $chosen == x86-64-v[34]* ]]
+  fi
+  [[ $(CPUDEV_MAX_ISA=x86-64 "$@") == x86-64 ]]
+}

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# A CMake project fetches the library and builds it, and nothing else of ours.
+set -euo pipefail
+# shellcheck source=tests/install/snapshot.sh
+source "$SOURCE/tests/install/snapshot.sh"
+
+recipe FetchContent cmake | sed "s|REPOSITORY_URL|$repository|" >fetch.cmake
+recipe CMake cmake | sed 's/^find_package.*/include(fetch.cmake)/' >CMakeLists.txt
+cmake -B build -G Ninja -DBUILD_TESTING=ON -DCPUDEV_UNITY_BUILD=ON
+cmake --build build
+expect_best build/app
+
+[[ -z $(find build/_deps/cpudev-build -name tests -o -name tools -o -name examples -o -name docs) ]]
+grep -x 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt

@@ -1,0 +1,60 @@
+definitions = [f'-DBUILD_DIRECTORY="@kernel_folder@"']
+libraries = []
+foreach name : sample_libraries.keys()
+  definitions += '-D@0@="@1@"'.format(name.to_upper(), kernels[name][0].full_path())
+  libraries += kernels[name]
+endforeach
+helpers += {'programs': declare_dependency(
+  compile_args: definitions, dependencies: libm,
+  link_with: static_library('programs', 'support.c', c_args: definitions, dependencies: harness,
+                            override_options: test_options))}
+run_after += {'programs': libraries}
+
+program = executable('test_program_isa', 'isa.cpp', dependencies: [harness, internals],
+                     link_args: '-Wl,--wrap=syscall', override_options: test_options)
+test('program_isa', program, kwargs: each_test)
+
+program = executable('test_program_variants', 'variants.c',
+  c_args: '-DTARGETS="@0@"'.format('","'.join(kernel_targets['variants'])),
+  dependencies: [harness, helpers['programs'], kernels['linked_c'], kernels['linked_cxx'],
+                 cpudev_dep],
+  override_options: test_options)
+test('program_variants', program, depends: kernels['variants'], kwargs: each_test)
+test('program_variants_capped', program, args: baseline, depends: kernels['variants'],
+     env: {'CPUDEV_MAX_ISA': baseline})
+
+# For each emulated CPU, the target that must win.
+emulated = {
+  'x86-64': {
+    'qemu64': ['qemu64', 'x86-64'],
+    'nehalem': ['Nehalem', 'x86-64-v2'],
+    'haswell': ['Haswell', 'x86-64-v3'],
+    'haswell_without_xsave': ['Haswell,-xsave', 'x86-64-v2'],
+    'haswell_without_movbe': ['Haswell,-movbe', 'x86-64-v2'],
+  },
+  'aarch64': {
+    'cortex_a72': ['cortex-a72', 'aarch64'],
+    'without_sve': ['max,sve=off', 'aarch64'],
+    'sve_128': ['max,sve-default-vector-length=16', 'aarch64+sve'],
+    'sve_512': ['max,sve-default-vector-length=64', 'aarch64+sve_bits512'],
+  },
+}
+qemu = find_program('qemu-' + host_machine.cpu_family(), required: false)
+foreach name, row : emulated.get(baseline, {})
+  if qemu.found() and not meson.is_cross_build()
+    test('program_variants_' + name, qemu, args: ['-cpu', row[0], program, row[1]],
+         depends: kernels['variants'], kwargs: each_test)
+  else
+    test('program_variants_' + name, find_program('sh'),
+         args: ['-c', 'echo qemu is missing; exit 77'])
+  endif
+endforeach
+
+if baseline == 'x86-64' and cmake.found()
+  test('program_user_flags', find_program('ctest'), depends: shared_libcpudev, timeout: 300,
+    env: {'CC': ' '.join(c.cmd_array()), 'CXX': ' '.join(cpp.cmd_array())},
+    args: ['--build-and-test', meson.current_source_dir() / 'user_flags',
+           meson.current_build_dir() / 'user flags', '--build-generator', 'Ninja', '--build-noclean',
+           '--build-options', '-DLIBRARY=' + shared_libcpudev.full_path(),
+           '--test-command', 'test_variants'])
+endif
