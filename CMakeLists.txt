@@ -56,6 +56,7 @@ endif()
 if(CPUDEV_BUILD_TOOLS)
   add_subdirectory(tools/cli)
 endif()
+add_subdirectory(tools/help)
 
 if(CPUDEV_BUILD_OPENCL)
   add_subdirectory(bindings/opencl)

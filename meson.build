@@ -43,7 +43,9 @@ rpath_in_libdir = prefix == '/usr' ? '' : '$ORIGIN'
 subdir('lib')
 subdir('cmake')
 subdir('meson/kernels')
+commands = {}
 subdir('tools/cli')
+subdir('tools/help')
 subdir('docs')
 subdir('examples')
 subdir('tests')

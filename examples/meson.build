@@ -19,6 +19,13 @@ else
   message(leaving_out.format('the blur example', 'libpng'))
 endif
 
+mpi = dependency('ompi-c', required: get_option('mpi_example'))
+if mpi.found()
+  table += {'heat': {'sources': ['heat/heat.c'], 'dependencies': [mpi, libm]}}
+elif get_option('mpi_example').allowed()
+  message(leaving_out.format('the heat example', 'Open MPI'))
+endif
+
 foreach name, row : table
   examples += {name: executable(name, row['sources'], override_options: ['unity=off'],
                                 dependencies: [cpudev_dep, row.get('dependencies', [])])}

@@ -30,8 +30,9 @@ each_test = {'timeout': 300, 'env': test_environment}
 
 harness = declare_dependency(compile_args: '-D_GNU_SOURCE', dependencies: [cmocka, threads],
                              include_directories: [include_directories('.'), public_headers])
-harness = declare_dependency(dependencies: harness, link_with: static_library(
-  'harness', 'harness/harness.c', dependencies: harness, override_options: test_options))
+harness_library = static_library('harness', 'harness/harness.c', dependencies: harness,
+                                 override_options: test_options)
+harness = declare_dependency(dependencies: harness, link_with: harness_library)
 
 tbb = dependency('tbb', method: 'pkg-config')
 dispatch_sources = files('harness/dispatch.cpp', 'harness/process.cpp')

@@ -1,4 +1,4 @@
-if is_disabler(cpudev_cli)
+if 'cpudev' not in commands
   absent_helpers += 'cli'
   subdir_done()
 endif

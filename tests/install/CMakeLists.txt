@@ -10,7 +10,7 @@ set(environment
 
 # The consumers are built as a user's are: natively, and without sanitizers. Those that build the
 # library again are a stage of scripts/test.
-foreach(consumer pkg_config find_package meson static)
+foreach(consumer pkg_config by_hand find_package meson static)
   cpudev_register_test(install_${consumer}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${consumer}.sh NOT_IN asan tsan aarch64 i386)
   set_tests_properties(install_${consumer} PROPERTIES

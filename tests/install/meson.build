@@ -12,7 +12,7 @@ variables = {
   'PREFIX': prefix, 'LIBDIR': get_option('libdir'),
   'SOURCE': top, 'BUILD': meson.project_build_root(),
 }
-consumers = ['pkg_config', 'meson']
+consumers = ['pkg_config', 'by_hand', 'meson']
 if cmake.found()
   variables += {'CMAKE': cmake.full_path()}
   consumers += ['find_package', 'static']

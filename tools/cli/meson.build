@@ -1,4 +1,3 @@
-cpudev_cli = disabler()
 if wanted['tools'].disabled()
   subdir_done()
 endif
@@ -22,3 +21,4 @@ cpudev_cli = executable('cpudev',
   install_rpath: rpath_in_bindir,
   install: true)
 installed_targets += cpudev_cli
+commands += {'cpudev': cpudev_cli}

@@ -1,0 +1,13 @@
+if meson.is_cross_build() or get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
+
+strictness = get_option('werror') ? ['-Werror'] : []
+test('docs', python, kwargs: each_test, args: [
+  '-B', files('check_pages.py'),
+  '--cc=' + ' '.join(c.cmd_array() + get_option('c_args') + strictness),
+  '--cxx=' + ' '.join(cpp.cmd_array() + get_option('cpp_args') + strictness), '--',
+  harness_library.full_path(), shared_libcpudev.full_path(),
+  '-Wl,-rpath,' + fs.parent(shared_libcpudev.full_path()),
+  run_command('pkg-config', '--cflags', '--libs', 'cmocka', 'hwloc', check: true).stdout().split(),
+], depends: [harness_library, shared_libcpudev])

@@ -1,0 +1,28 @@
+#compdef cpudev-cc
+
+_arguments \
+  '(- *)'{-h,--help}'[describe the options]' \
+  '(- *)--version[print the version]' \
+  '-o+[write this file]:output:_files' \
+  '*--target=[build for this target]:target:(native x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64)' \
+  {-c,-create-library}'[make one object, which suits every target]' \
+  '--table-symbol=[make an ELF object that defines this table]:name:' \
+  '-S[show the final code as assembly]' \
+  '--emit-llvm[show the final code as IR]' \
+  '-MD[list the files that were read]' \
+  '-MF+[write that list here]:file:_files' \
+  '--status-file=[write the exit status here]:file:_files' \
+  '-cl-std=-[the version of OpenCL C]:version:(CL1.0 CL1.1 CL1.2 CL3.0)' \
+  '*-D+[define a macro]:name:' \
+  '*-U+[undefine a macro]:name:' \
+  '*-I+[search this folder for headers]:folder:_files -/' \
+  '*--header=[supply a header]:NAME=FILE:' \
+  '-w[show no warnings]' \
+  '-Werror[make warnings errors]' \
+  '-g[add debug information]' \
+  '-cl-opt-disable[do not optimise]' \
+  '-cl-fast-relaxed-math[trade accuracy for speed]' \
+  '--no-vectorize[run one work-item at a time]' \
+  '--width=[run this many work-items at a time]:width:(1 2 4 8 16 32 64)' \
+  '--remarks[say how each kernel was vectorized]' \
+  '*:input:_files'
