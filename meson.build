@@ -44,6 +44,7 @@ subdir('lib')
 subdir('cmake')
 subdir('meson/kernels')
 commands = {}
+subdir('tools/cc')
 subdir('tools/cli')
 subdir('tools/help')
 subdir('docs')

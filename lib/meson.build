@@ -7,6 +7,8 @@ foreach line : fs.read('dependencies.txt').strip().split('\n')
     private_dependencies += dependency(words[0], version: words[1] + words[2], method: 'pkg-config')
   endif
 endforeach
+xxhash_header = dependency('libxxhash', version: '>=0.8').partial_dependency(
+  compile_args: true, includes: true)
 
 version_parts = meson.project_version().split('.')
 soversion = '1'
@@ -20,7 +22,7 @@ libcpudev = library('cpudev',
   include_directories: public_headers,
   cpp_args: ['-Wconversion', '-Wno-sign-conversion',
              '-DCPUDEV_BINDIR_FROM_LIBDIR="@0@"'.format(relative['bindir_from_libdir'])],
-  dependencies: private_dependencies,
+  dependencies: [private_dependencies, xxhash_header],
   gnu_symbol_visibility: 'inlineshidden',
   # nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'cpudev.map',

@@ -22,6 +22,16 @@ if not cmake.found()
   message(leaving_out.format('the tests that are CMake scripts or projects', 'CMake 3.25'))
 endif
 
+# For the tests that compile. A cache in front of the compiler would need a writable home.
+plain = {}
+foreach language, compiler : {'c': c, 'cpp': cpp}
+  words = []
+  foreach word : compiler.cmd_array()
+    words += fs.name(word) in ['ccache', 'sccache'] ? [] : word
+  endforeach
+  plain += {language: words}
+endforeach
+
 # For every test program, and for every test. Optimising a test takes longer than running it.
 test_options = ['unity=off', 'optimization=0']
 # Meson would have malloc fill each block, which touches the pages that some tests leave unused.

@@ -33,5 +33,5 @@ test('cpp_quick_start', expect_output, args: [printed.replace('[', '[[]'), progr
 test('cpp_coverage', cmake, kwargs: each_test,
      args: [f'-DHEADERS=@headers@/cpudev', '-P', files('Coverage.cmake')])
 test('cpp_rejected', cmake, kwargs: each_test,
-     args: ['-DCOMPILER=' + ';'.join(cpp.cmd_array()), f'-DHEADERS=@headers@',
+     args: ['-DCOMPILER=' + ';'.join(plain['cpp']), f'-DHEADERS=@headers@',
             f'-DSOURCE=@top@/tests/cpp/rejected.cpp', '-P', files('Rejected.cmake')])

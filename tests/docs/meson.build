@@ -5,8 +5,8 @@ endif
 strictness = get_option('werror') ? ['-Werror'] : []
 test('docs', python, kwargs: each_test, args: [
   '-B', files('check_pages.py'),
-  '--cc=' + ' '.join(c.cmd_array() + get_option('c_args') + strictness),
-  '--cxx=' + ' '.join(cpp.cmd_array() + get_option('cpp_args') + strictness), '--',
+  '--cc=' + ' '.join(plain['c'] + get_option('c_args') + strictness),
+  '--cxx=' + ' '.join(plain['cpp'] + get_option('cpp_args') + strictness), '--',
   harness_library.full_path(), shared_libcpudev.full_path(),
   '-Wl,-rpath,' + fs.parent(shared_libcpudev.full_path()),
   run_command('pkg-config', '--cflags', '--libs', 'cmocka', 'hwloc', check: true).stdout().split(),

@@ -6,6 +6,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -R "$SOURCE/tests/install/consumer" "$scratch/a consumer"
 cd "$scratch/a consumer" || exit
+# Meson uses ccache if it is there, which would need a writable home.
+export CC=${CC:-cc}
 
 # recipe HEADING LANGUAGE: the first such block under that heading of docs/packaging.md.
 recipe() {

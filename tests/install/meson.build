@@ -8,7 +8,7 @@ if meson.is_cross_build() or meson.is_subproject() or get_option('b_sanitize') !
 endif
 
 variables = {
-  'CMAKE_GENERATOR': 'Ninja', 'CC': c.cmd_array()[-1],
+  'CMAKE_GENERATOR': 'Ninja', 'CC': plain['c'][0],
   'PREFIX': prefix, 'LIBDIR': get_option('libdir'),
   'SOURCE': top, 'BUILD': meson.project_build_root(),
 }

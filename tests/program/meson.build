@@ -52,7 +52,7 @@ endforeach
 
 if baseline == 'x86-64' and cmake.found()
   test('program_user_flags', find_program('ctest'), depends: shared_libcpudev, timeout: 300,
-    env: {'CC': ' '.join(c.cmd_array()), 'CXX': ' '.join(cpp.cmd_array())},
+    env: {'CC': ' '.join(plain['c']), 'CXX': ' '.join(plain['cpp'])},
     args: ['--build-and-test', meson.current_source_dir() / 'user_flags',
            meson.current_build_dir() / 'user flags', '--build-generator', 'Ninja', '--build-noclean',
            '--build-options', '-DLIBRARY=' + shared_libcpudev.full_path(),
