@@ -29,7 +29,7 @@ expect_best() {
   echo "$* ran $chosen"
   [[ $chosen == x86-64* ]] || return 0
   if grep -qw avx2 /proc/cpuinfo; then
-    [[ $chosen == x86-64-v[34]* ]]
+    [[ $chosen == *+avx2* ]]
   fi
   [[ $(CPUDEV_MAX_ISA=x86-64 "$@") == x86-64 ]]
 }
