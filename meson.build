@@ -47,6 +47,7 @@ commands = {}
 subdir('tools/cc')
 subdir('tools/cli')
 subdir('tools/help')
+subdir('bindings/opencl')
 subdir('docs')
 subdir('examples')
 subdir('tests')

@@ -30,9 +30,11 @@ install(TARGETS cpudev_opencl LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 # The bare name serves every architecture, but only where the dynamic linker looks by itself.
 set(driver libcpudev-opencl.so)
+set(settings "${CMAKE_INSTALL_FULL_SYSCONFDIR}")
 if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
   set(driver "${CMAKE_INSTALL_FULL_LIBDIR}/${driver}")
+  set(settings "${CMAKE_INSTALL_SYSCONFDIR}")
 endif()
 file(GENERATE OUTPUT installed/cpudev.icd CONTENT "${driver}\n")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/cpudev.icd
-        DESTINATION ${CMAKE_INSTALL_SYSCONFDIR}/OpenCL/vendors)
+        DESTINATION ${settings}/OpenCL/vendors)

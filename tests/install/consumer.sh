@@ -33,3 +33,14 @@ expect_best() {
   fi
   [[ $(CPUDEV_MAX_ISA=x86-64 "$@") == x86-64 ]]
 }
+
+# The README's program compiles with what pkg-config says, and prints what the README says.
+expect_first_program() {
+  local printed
+  awk '/^```c$/ { inside = 1; next } inside && /^```$/ { exit } inside' "$SOURCE/README.md" >first.c
+  eval "$CC -std=c99 -Wall -Wextra -pedantic -Werror first.c $(pkg-config --cflags --libs cpudev) -o first"
+  printed=$(./first)
+  echo "$printed"
+  grep -qF "# prints $printed" "$SOURCE/README.md"
+  [[ $printed == *' = '* ]]
+}

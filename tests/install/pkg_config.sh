@@ -5,13 +5,7 @@ set -euo pipefail
 source "$SOURCE/tests/install/installed.sh"
 
 export LD_LIBRARY_PATH=$libdir
-
-awk '/^```c$/ { inside = 1; next } inside && /^```$/ { exit } inside' "$SOURCE/README.md" >first.c
-eval "$CC -std=c99 -Wall -Wextra -pedantic -Werror first.c $(pkg-config --cflags --libs cpudev) -o first"
-printed=$(./first)
-echo "$printed"
-grep -qF "# prints $printed" "$SOURCE/README.md"
-[[ $printed == *' = '* ]]
+expect_first_program
 
 recipe Make make >Makefile
 make CC="$CC"

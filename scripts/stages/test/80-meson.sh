@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2154
+# Meson: it plans the same tests and files as CMake, and its installation serves each consumer
+require_packages "${test_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}" \
+  meson make doxygen bash-completion libudev-dev
+configure_native
+build "$folder" cpudev
+cmake_library=$folder/lib/libcpudev.so
+
+folder=$root/build-$stage
+prefix='/usr/local/a prefix'
+mkdir -p "$folder/cmake/.cmake/api/v1/query"
+touch "$folder/cmake/.cmake/api/v1/query/codemodel-v2"
+configure "$folder/cmake" --preset everything "${with_gcc[@]}" \
+  -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib/multiarch
+
+again=()
+[[ ! -f $folder/meson/build.ninja ]] || again=(--wipe)
+quietly meson setup "${again[@]}" "$folder/meson" "$root" --prefix "$prefix" --libdir lib/multiarch \
+  --auto-features enabled --default-library both --buildtype plain --unity on --unity-size 1000
+say "Building in ${folder#"$root/"}/meson"
+quietly meson compile -C "$folder/meson" lib/cpudev:shared_library
+python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
+  "$cmake_library" "$folder/meson/lib/libcpudev.so"
+
+# The native stage has built and run the rest, from the same lists.
+quietly meson configure "$folder/meson" -D{compiler,opencl,docs}=disabled
+meson test -C "$folder/meson" --print-errorlogs --quiet \
+  install_{pkg_config,find_package,static} help_cpudev program_variants host_facts
