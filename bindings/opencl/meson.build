@@ -21,10 +21,6 @@ opencl_driver = shared_module('cpudev-opencl',
   install: true)
 installed_targets += opencl_driver
 
-# OCL_ICD_VENDORS can name this file.
-opencl_icd = configure_file(output: 'uninstalled.icd', capture: true,
-                            command: ['echo', opencl_driver.full_path()])
-
 # The bare name serves every architecture, but only where the dynamic linker looks by itself.
 folder = prefix == '/usr' ? '' : prefix / get_option('libdir')
 configure_file(output: 'cpudev.icd', capture: true,

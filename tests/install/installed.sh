@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2153
 # As consumer.sh, and installs $BUILD, of CMake or Meson, in a staging folder. The result is moved
 # to $prefix, whose name has spaces, and pkg-config finds it there.
 
