@@ -121,6 +121,7 @@ func TestOtherObjectsAnswerEveryQuery(t *testing.T) {
 	defer buffer.Close()
 	for prefix, subject := range map[string]cpudev.Subject{
 		"CPUDEV_PROGRAM_INFO_": must(device.LoadVariants(stem)),
+		"CPUDEV_BUILD_INFO_":   must(device.NewBuild(cpudev.BuildRequest{})),
 		"CPUDEV_KERNEL_INFO_":  kernel("saxpy"),
 		"CPUDEV_MEMORY_INFO_":  cpudev.AddressOf(buffer.Slice()),
 	} {

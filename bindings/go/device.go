@@ -72,18 +72,13 @@ func listDevices(list func(C.uint32_t, *C.cpudev_device, *C.uint32_t) C.cpudev_s
 	return devices, nil
 }
 
-func (d *Device) c() C.cpudev_device {
-	if d == nil {
-		return C.cpudev_device{}
-	}
-	return C.cpudev_device(d.handle.c())
-}
+func (d *Device) c() C.cpudev_device { return C.cpudev_device(orZero(d).handle.c()) }
 
 // Close releases the device. What was made from it stays usable.
-func (d *Device) Close() error { return d.handle.close() }
+func (d *Device) Close() error { return orZero(d).handle.close() }
 
 // Clone returns another reference to the device, which is closed separately.
-func (d *Device) Clone() (*Device, error) { return deviceOf(deviceKind.clone(d.handle)) }
+func (d *Device) Clone() (*Device, error) { return deviceOf(deviceKind.clone(orZero(d).handle)) }
 
 func deviceOf(h *handle, err error) (*Device, error) {
 	if err != nil {

@@ -40,15 +40,10 @@ func (c *completion) complete(err error) {
 	close(c.done)
 }
 
-func (e *Event) c() C.cpudev_event {
-	if e == nil {
-		return C.cpudev_event{}
-	}
-	return C.cpudev_event(e.handle.c())
-}
+func (e *Event) c() C.cpudev_event { return C.cpudev_event(orZero(e).handle.c()) }
 
 // Close releases the event. The command still runs.
-func (e *Event) Close() error { return e.handle.close() }
+func (e *Event) Close() error { return orZero(e).handle.close() }
 
 // Clone returns another reference to the event, which is closed separately.
 func (e *Event) Clone() (*Event, error) {
@@ -65,6 +60,7 @@ func (e *Event) Clone() (*Event, error) {
 // cannot be waited for. [Event.Wait] then tells which, without blocking. Unlike Wait, a receive from
 // the channel lends no thread to the command, which then has one core less.
 func (e *Event) Done() <-chan struct{} {
+	e = orZero(e)
 	e.watch.Do(func() {
 		e.completion = &completion{done: make(chan struct{})}
 		t := newTask()

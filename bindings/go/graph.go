@@ -20,19 +20,14 @@ func NewGraph() (*Graph, error) {
 	return &Graph{graphKind.adopt(id.id), &cause{}}, nil
 }
 
-func (g *Graph) c() C.cpudev_graph {
-	if g == nil {
-		return C.cpudev_graph{}
-	}
-	return C.cpudev_graph(g.handle.c())
-}
+func (g *Graph) c() C.cpudev_graph { return C.cpudev_graph(orZero(g).handle.c()) }
 
 // Close releases the graph. Replays in flight go on.
-func (g *Graph) Close() error { return g.handle.close() }
+func (g *Graph) Close() error { return orZero(g).handle.close() }
 
 // Clone returns another reference to the graph, which is closed separately.
 func (g *Graph) Clone() (*Graph, error) {
-	h, err := graphKind.clone(g.handle)
+	h, err := graphKind.clone(orZero(g).handle)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +43,7 @@ func (g *Graph) Finalize() error {
 // follow it. The event's error has a Cause only until a later replay fails in another way, and that
 // of [Queue.Finish] has none.
 func (q *Queue) Replay(g *Graph) (*Event, error) {
-	if g == nil {
-		g = &Graph{}
-	}
-	return q.submit(g.cause, func(n C.uint32_t, after, event *C.cpudev_event) C.cpudev_status {
+	return q.submit(orZero(g).cause, func(n C.uint32_t, after, event *C.cpudev_event) C.cpudev_status {
 		return C.cpudev_queue_replay(q.c(), g.c(), n, after, event)
 	})
 }

@@ -23,6 +23,9 @@ var (
 	programKind = &kind{
 		func(h cHandle) C.cpudev_status { return C.cpudev_program_retain(C.cpudev_program(h)) },
 		func(h cHandle) C.cpudev_status { return C.cpudev_program_release(C.cpudev_program(h)) }}
+	buildKind = &kind{
+		func(h cHandle) C.cpudev_status { return C.cpudev_build_retain(C.cpudev_build(h)) },
+		func(h cHandle) C.cpudev_status { return C.cpudev_build_release(C.cpudev_build(h)) }}
 	kernelKind = &kind{
 		func(h cHandle) C.cpudev_status { return C.cpudev_kernel_retain(C.cpudev_kernel(h)) },
 		func(h cHandle) C.cpudev_status { return C.cpudev_kernel_release(C.cpudev_kernel(h)) }}
@@ -92,6 +95,14 @@ func (k *kind) share(lent cHandle) (*handle, error) {
 func (k *kind) clone(h *handle) (*handle, error) {
 	defer runtime.KeepAlive(h)
 	return k.share(h.c())
+}
+
+// orZero stands a zero object, which acts as a closed one, in for nil.
+func orZero[T any](object *T) *T {
+	if object == nil {
+		return new(T)
+	}
+	return object
 }
 
 // c returns the C handle, which is null after close.

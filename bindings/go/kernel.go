@@ -103,19 +103,14 @@ func NewKernel(name string, fn func(*Group) error) (*Kernel, error) {
 	return k, err
 }
 
-func (k *Kernel) c() C.cpudev_kernel {
-	if k == nil {
-		return C.cpudev_kernel{}
-	}
-	return C.cpudev_kernel(k.handle.c())
-}
+func (k *Kernel) c() C.cpudev_kernel { return C.cpudev_kernel(orZero(k).handle.c()) }
 
 // Close releases the kernel. Launches in flight go on.
-func (k *Kernel) Close() error { return k.handle.close() }
+func (k *Kernel) Close() error { return orZero(k).handle.close() }
 
 // Clone returns another reference to the kernel, which is closed separately.
 func (k *Kernel) Clone() (*Kernel, error) {
-	h, err := kernelKind.clone(k.handle)
+	h, err := kernelKind.clone(orZero(k).handle)
 	if err != nil {
 		return nil, err
 	}
@@ -125,10 +120,10 @@ func (k *Kernel) Clone() (*Kernel, error) {
 }
 
 // Name returns the kernel's name.
-func (k *Kernel) Name() string { return k.name }
+func (k *Kernel) Name() string { return orZero(k).name }
 
 // Parameters returns the kernel's parameters, in order.
-func (k *Kernel) Parameters() []Parameter { return slices.Clone(k.parameters) }
+func (k *Kernel) Parameters() []Parameter { return slices.Clone(orZero(k).parameters) }
 
 // A Group is one work-group of a kernel written in Go. It is valid only during the call. An axis
 // beyond the launch's rank runs from 0 to 1.

@@ -36,6 +36,8 @@ func TestMain(m *testing.M) {
 			log.Panic(err)
 		}
 	}
+	check(os.Setenv("CPUDEV_CC", "testdata/stand-in-cc"))
+	check(os.Setenv("CPUDEV_CACHE_DIR", stem+"-cache"))
 	device = must(cpudev.Default())
 	m.Run()
 }

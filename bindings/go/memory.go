@@ -84,7 +84,7 @@ func (b *Buffer[T]) Slice() []T {
 
 // Close frees the buffer, as soon as no command or graph that was given a part of it remains.
 func (b *Buffer[T]) Close() error {
-	if b.allocation != nil && !b.allocation.closed.Swap(true) {
+	if b != nil && b.allocation != nil && !b.allocation.closed.Swap(true) {
 		b.allocation.release()
 	}
 	return nil

@@ -189,19 +189,14 @@ func (d *Device) LoadLinked(variants unsafe.Pointer) (*Program, error) {
 	})
 }
 
-func (p *Program) c() C.cpudev_program {
-	if p == nil {
-		return C.cpudev_program{}
-	}
-	return C.cpudev_program(p.handle.c())
-}
+func (p *Program) c() C.cpudev_program { return C.cpudev_program(orZero(p).handle.c()) }
 
 // Close releases the program. Its kernels stay usable.
-func (p *Program) Close() error { return p.handle.close() }
+func (p *Program) Close() error { return orZero(p).handle.close() }
 
 // Clone returns another reference to the program, which is closed separately.
 func (p *Program) Clone() (*Program, error) {
-	h, err := programKind.clone(p.handle)
+	h, err := programKind.clone(orZero(p).handle)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,20 @@ package cpudev
 // #include <cpudev/cpudev.h>
 import "C"
 
+// Queries about [Build].
+var (
+	// success, ErrInvalidBuildOptions or ErrBuildFailed.
+	BuildInfoStatus = Query[*Build, Status]{C.CPUDEV_BUILD_INFO_STATUS, decodeValue[Status]}
+	// The compiler's errors, warnings and remarks.
+	BuildInfoLog = Query[*Build, string]{C.CPUDEV_BUILD_INFO_LOG, decodeText}
+	// The kernel library or the object, which may be stored. Empty after a failure.
+	BuildInfoOutput = Query[*Build, []byte]{C.CPUDEV_BUILD_INFO_OUTPUT, decodeBytes}
+	// Whether it came from the cache.
+	BuildInfoIsCached = Query[*Build, bool]{C.CPUDEV_BUILD_INFO_IS_CACHED, decodeBool}
+	// The references held by its handle.
+	BuildInfoReferenceCount = Query[*Build, uint32]{C.CPUDEV_BUILD_INFO_REFERENCE_COUNT, decodeValue[uint32]}
+)
+
 // Queries about [Device].
 var (
 	// Always CPU.
@@ -364,6 +378,16 @@ var (
 	PlatformInfoProfile = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_PROFILE, decodeText}
 	// Extensions of the library.
 	PlatformInfoExtensions = Query[Platform, []string]{C.CPUDEV_PLATFORM_INFO_EXTENSIONS, decodeNames}
+	// The cpudev-cc that builds from source; empty if there is none.
+	PlatformInfoCompilerPath = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_COMPILER_PATH, decodeText}
+	// Where builds are kept; empty if the user has no such place.
+	PlatformInfoBuildCachePath = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH, decodeText}
+	// The most bytes that are kept there; zero if the cache is off.
+	PlatformInfoBuildCacheLimit = Query[Platform, uint64]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT, decodeValue[uint64]}
+	// The bytes that are kept there.
+	PlatformInfoBuildCacheSize = Query[Platform, uint64]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE, decodeValue[uint64]}
+	// The builds that are kept there.
+	PlatformInfoBuildCacheEntries = Query[Platform, uint64]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES, decodeValue[uint64]}
 )
 
 // Queries about [Program].
@@ -379,6 +403,8 @@ var (
 	ProgramInfoKernelNames = Query[*Program, []string]{C.CPUDEV_PROGRAM_INFO_KERNEL_NAMES, decodeKernelNames}
 	// the references held by its handle.
 	ProgramInfoReferenceCount = Query[*Program, uint32]{C.CPUDEV_PROGRAM_INFO_REFERENCE_COUNT, decodeValue[uint32]}
+	// empty unless it came from a build.
+	ProgramInfoBuildLog = Query[*Program, string]{C.CPUDEV_PROGRAM_INFO_BUILD_LOG, decodeText}
 )
 
 // Queries about [Kernel].
@@ -396,6 +422,10 @@ var (
 	KernelInfoAttributes = Query[*Kernel, string]{C.CPUDEV_KERNEL_INFO_ATTRIBUTES, decodeText}
 	// the references held by its handle.
 	KernelInfoReferenceCount = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_REFERENCE_COUNT, decodeValue[uint32]}
+	// bytes for each work-item, or zero.
+	KernelInfoItemMemorySize = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE, decodeValue[uint64]}
+	// the most work-items in its groups.
+	KernelInfoMaxGroupSize = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, decodeValue[uint64]}
 )
 
 // Queries about [parameterOf].

@@ -11,8 +11,8 @@ import (
 // NoIndex, as a position in a list, means that there is no such thing or the machine does not tell.
 const NoIndex = C.CPUDEV_NO_INDEX
 
-// A Subject is what a [Query] asks about: a [Platform], [*Device], [*Program], [*Kernel] or
-// [Address].
+// A Subject is what a [Query] asks about: a [Platform], [*Device], [*Build], [*Program],
+// [*Kernel] or [Address].
 type Subject interface {
 	info(query C.uint32_t, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cpudev_status
 }
@@ -77,6 +77,10 @@ func (p *Program) info(q C.uint32_t, size C.size_t, value unsafe.Pointer, needed
 	return C.cpudev_program_get_info(p.c(), q, size, value, needed)
 }
 
+func (b *Build) info(q C.uint32_t, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cpudev_status {
+	return C.cpudev_build_get_info(b.c(), q, size, value, needed)
+}
+
 func (k *Kernel) info(q C.uint32_t, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cpudev_status {
 	return C.cpudev_kernel_get_info(k.c(), q, size, value, needed)
 }
@@ -115,6 +119,8 @@ func decodeBool(data []byte) (bool, error) {
 }
 
 func decodeText(data []byte) (string, error) { return strings.TrimSuffix(string(data), "\x00"), nil }
+
+func decodeBytes(data []byte) ([]byte, error) { return data, nil }
 
 func decodeNames(data []byte) ([]string, error) { return split(data, ' '), nil }
 

@@ -51,14 +51,14 @@ func (d *Device) NewQueue(options QueueOptions) (*Queue, error) {
 	return q, nil
 }
 
-func (q *Queue) c() C.cpudev_queue { return C.cpudev_queue(q.handle.c()) }
+func (q *Queue) c() C.cpudev_queue { return C.cpudev_queue(orZero(q).handle.c()) }
 
 // Close releases the queue. It does not wait: commands already submitted still run.
-func (q *Queue) Close() error { return q.handle.close() }
+func (q *Queue) Close() error { return orZero(q).handle.close() }
 
 // Clone returns another reference to the queue, which is closed separately.
 func (q *Queue) Clone() (*Queue, error) {
-	h, err := queueKind.clone(q.handle)
+	h, err := queueKind.clone(orZero(q).handle)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,7 @@ func (q *Queue) Clone() (*Queue, error) {
 // After returns a view of the same queue, whose commands also wait for the events, from any queues.
 // If one of those fails, such a command fails with [ErrDependencyFailed] without running.
 func (q *Queue) After(events ...*Event) *Queue {
+	q = orZero(q)
 	return &Queue{q.handle, append(slices.Clip(q.after), events...), q.finisher, q.graphCause}
 }
 
@@ -75,7 +76,7 @@ func (q *Queue) After(events ...*Event) *Queue {
 type submitFunc func(n C.uint32_t, after, event *C.cpudev_event) C.cpudev_status
 
 func (q *Queue) waitList() []C.cpudev_event {
-	if len(q.after) == 0 {
+	if q == nil || len(q.after) == 0 {
 		return nil
 	}
 	list := make([]C.cpudev_event, len(q.after))
@@ -98,7 +99,7 @@ func (q *Queue) submit(why *cause, submit submitFunc) (*Event, error) {
 
 // handOver readies a task to be given to the library, which will finish it.
 func (q *Queue) handOver(t *task) C.uintptr_t {
-	if q.finisher != nil {
+	if q != nil && q.finisher != nil {
 		t.queueCause, t.graphCause = &q.finisher.cause, q.graphCause
 	}
 	return t.token
@@ -146,7 +147,7 @@ func (q *Queue) Finish(ctx context.Context) error {
 	if err := requireMayWait(); err != nil {
 		return err
 	}
-	f := q.finisher
+	f := orZero(q).finisher
 	if f == nil {
 		return errorf(ErrClosed, "the queue is closed or nil")
 	}

@@ -112,7 +112,7 @@ func (q *Queue) submitTransfer(dst, src []byte, submit submitFunc) (*Event, erro
 	if err != nil {
 		return nil, err
 	}
-	if q.graphCause != nil {
+	if orZero(q).graphCause != nil {
 		if err := call(func() C.cpudev_status { return C.shim_keep_for_graph(q.c(), t.token) }); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,24 @@ package cpudev
 // #include <cpudev/cpudev.h>
 import "C"
 
+// BuildKind: What a build makes.
+type BuildKind uint32
+
+// Values of [BuildKind].
+const (
+	// A kernel library for the device's target, which Device.LoadImage loads.
+	BuildProgram BuildKind = C.CPUDEV_BUILD_PROGRAM
+	// An object, for any CPU, to be an input of later builds. It may call what it does not define.
+	BuildObject BuildKind = C.CPUDEV_BUILD_OBJECT
+)
+
+func (v BuildKind) String() string {
+	return enumString(v, []named[BuildKind]{
+		{BuildProgram, "BuildProgram"},
+		{BuildObject, "BuildObject"},
+	})
+}
+
 // Architecture: A processor family, named as SYCL names it.
 type Architecture uint32
 
@@ -525,6 +543,8 @@ type LaunchFlags uint32
 const (
 	// Treat subnormal inputs and results as zero, where the CPU can.
 	LaunchFlushToZero LaunchFlags = C.CPUDEV_LAUNCH_FLUSH_TO_ZERO
+	// No group may be partial: GroupSize, whether given or chosen, divides Size.
+	LaunchWholeGroups LaunchFlags = C.CPUDEV_LAUNCH_WHOLE_GROUPS
 )
 
 // Has reports whether all of the flags are set.
@@ -533,6 +553,7 @@ func (v LaunchFlags) Has(flags LaunchFlags) bool { return v&flags == flags }
 func (v LaunchFlags) String() string {
 	return flagString(v, []named[LaunchFlags]{
 		{LaunchFlushToZero, "LaunchFlushToZero"},
+		{LaunchWholeGroups, "LaunchWholeGroups"},
 	})
 }
 
@@ -542,7 +563,7 @@ type MemoryFlags uint32
 // Values of [MemoryFlags].
 const (
 	// Align and pad to transparent huge pages, and ask for them. Where Linux has none to give,
-	// the * memory has ordinary pages.
+	// the memory has ordinary pages.
 	MemoryHugePages MemoryFlags = C.CPUDEV_MEMORY_HUGE_PAGES
 )
 
@@ -830,6 +851,12 @@ const (
 	ErrForked Status = C.CPUDEV_ERROR_FORKED
 	// A fault in the library or in one that it uses.
 	ErrInternal Status = C.CPUDEV_ERROR_INTERNAL
+	// Building from source needs cpudev-cc, which is not installed or cannot be started.
+	ErrCompilerNotAvailable Status = C.CPUDEV_ERROR_COMPILER_NOT_AVAILABLE
+	// A build option is unknown or incomplete.
+	ErrInvalidBuildOptions Status = C.CPUDEV_ERROR_INVALID_BUILD_OPTIONS
+	// The source has an error, objects do not link, or the compiler crashed or took too long.
+	ErrBuildFailed Status = C.CPUDEV_ERROR_BUILD_FAILED
 )
 
 // CacheKind: What a cache holds.

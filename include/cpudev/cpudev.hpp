@@ -3,6 +3,7 @@
 #ifndef CPUDEV_CPUDEV_HPP
 #define CPUDEV_CPUDEV_HPP
 
+#include <cpudev/cpp/build.hpp>
 #include <cpudev/cpp/device.hpp>
 #include <cpudev/cpp/lambda_kernel.hpp>
 #include <cpudev/cpp/memory.hpp>

@@ -14,7 +14,7 @@ namespace {
 
 [[noreturn]] void fail_without_compiler(const Settings &settings, std::string_view reason) {
   fail(CPUDEV_ERROR_COMPILER_NOT_AVAILABLE, "building from source needs a compiler, but ", reason,
-       settings.compiler.empty() ? "; install the package cpudev-cc"
+       settings.compiler.empty() ? "; install the package cpudev-cc, or set CPUDEV_CC"
                                  : "; set CPUDEV_CC to the program of the package cpudev-cc");
 }
 
@@ -99,7 +99,7 @@ Build build(const host::Machine &machine, const BuildRequest &request) {
   const Settings &settings = machine.settings;
   if (!machine.has_compiler()) {
     fail_without_compiler(settings, settings.compiler.empty()
-                                        ? "none is installed"
+                                        ? "none is installed beside the library"
                                         : concat('"', settings.compiler, "\" is no program"));
   }
   const Compiler compiler{machine.build_paths().compiler, without_amx(machine.isa).name(),

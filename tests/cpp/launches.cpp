@@ -2,6 +2,8 @@
 #include <fstream>
 #include <iterator>
 
+#include <sys/stat.h>
+
 #include "cpp/expect.hpp"
 
 CPUDEV_DECLARE_VARIANTS(cpp_linked);
@@ -40,6 +42,38 @@ void programs_load_in_every_way(void **) {
   }
   assert_throws(not_found, "absent", program::load_file(cpu, STEM ".absent"));
   assert_throws(invalid_size, "", program::load(cpu, {}));
+}
+
+/// In place of the compiler, a script that runs its source as another.
+void stand_in_for_the_compiler() {
+  std::ofstream(STEM "-cc") << "#!/bin/sh\nverdict=0\n. /proc/self/fd/0\necho $verdict >$2\n";
+  chmod(STEM "-cc", S_IRWXU);
+  setenv("CPUDEV_CC", STEM "-cc", 1);
+  setenv("CPUDEV_CACHE_DIR", STEM "-cache", 1);
+}
+
+void sources_are_built_and_objects_linked(void **) {
+  const device cpu = default_device();
+  platform().clear_build_cache();
+  build_request request;
+  request.kind = build_kind::object;
+  request.source = "printf %s \"$5 $9 ${11%=*} \"; cat ${11#*=}; printf object >$4";
+  request.options = "-D N";
+  request.headers = {{"a.h", "text"}};
+  const build object(cpu, request);
+  assert_true(object.get_info<build_info::log>() == "-c -DN a.h text");
+  assert_true(build(cpu, request).get_info<build_info::is_cached>());
+
+  const std::string path = program::load_variants(cpu, STEM).get_info<program_info::path>();
+  request = {};
+  request.source = "cat ${11}; cat \"" + path + "\" >$4";
+  request.objects = {object.get_info<build_info::output>()};
+  const program whole = program::load_build(cpu, build(cpu, request));
+  assert_true(whole.get_info<program_info::build_log>() == "object");
+  assert_true(whole.get_kernel("saxpy").get_info<kernel_info::name>() == "saxpy");
+  assert_throws(build_failed, "oops", program::from_source(cpu, "echo oops; verdict=1"));
+  assert_throws(invalid_build_options, "-x", program::from_source(cpu, "", "-x"));
+  assert_throws(invalid_value, "NUL", program::from_source(cpu, std::string(1, '\0')));
 }
 
 void wrong_arguments_name_the_parameter(void **) {
@@ -155,22 +189,25 @@ void groups_share_local_memory(void **) {
                 default_device().launch(reverse, range{1, 6}, values.data(), local<int>(4)));
 }
 
-void flush_to_zero_is_passed_on(void **) {
+void flags_are_passed_on(void **) {
   assert_int_equal(nd_range(1).with_flush_to_zero().to_c().flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO);
+  assert_int_equal(nd_range(1).with_whole_groups().to_c().flags, CPUDEV_LAUNCH_WHOLE_GROUPS);
 }
 
 } // namespace
 
 int main() {
+  stand_in_for_the_compiler();
   const CMUnitTest tests[]{
       cmocka_unit_test(programs_load_in_every_way),
+      cmocka_unit_test(sources_are_built_and_objects_linked),
       cmocka_unit_test(wrong_arguments_name_the_parameter),
       cmocka_unit_test(structs_enums_and_local_memory_are_passed),
       cmocka_unit_test(a_queued_launch_keeps_its_buffers),
       cmocka_unit_test(a_lambda_declares_its_parameters),
       cmocka_unit_test(the_last_axis_varies_fastest),
       cmocka_unit_test(groups_share_local_memory),
-      cmocka_unit_test(flush_to_zero_is_passed_on),
+      cmocka_unit_test(flags_are_passed_on),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

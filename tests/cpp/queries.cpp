@@ -69,6 +69,11 @@ template <class Tag> void ask() {
     platform().get_info<Tag>();
   } else if constexpr (std::is_same_v<object, program>) {
     program::load(default_device(), {binary::linked(table)}).get_info<Tag>();
+  } else if constexpr (std::is_same_v<object, build>) {
+    build_request request;
+    request.source = "";
+    request.options = "--unknown";
+    build(default_device(), request).get_info<Tag>();
   } else if constexpr (std::is_same_v<object, kernel>) {
     kernel(desc).get_info<Tag>();
   } else if constexpr (std::is_same_v<object, detail::parameter>) {
@@ -295,6 +300,7 @@ void errors_carry_status_and_message(void **) {
 } // namespace
 
 int main() {
+  setenv("CPUDEV_CC", "/bin/false", 1); // It has only to be there.
   const CMUnitTest tests[]{
       cmocka_unit_test(every_listed_query_has_a_tag_of_its_type),
       cmocka_unit_test(every_tag_answers_or_says_why_not),

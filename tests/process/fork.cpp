@@ -181,6 +181,37 @@ void a_command_that_forks_goes_on_only_in_the_parent(void **) {
   });
 }
 
+void a_graph_stops_in_the_child_of_a_step_that_forks(void **) {
+  in_child([] {
+    const pid_t parent = getpid();
+    bool forks = false;
+    pid_t child = 0;
+    uint32_t later = 0;
+    const Graph graph = make_graph();
+    const Queue recorder = make_recorder(graph);
+    loop(recorder, 1, 0, [&](uint64_t, uint64_t) { child = forks ? fork_child() : 0; });
+    for (int step = 0; step < 7; ++step) {
+      loop(recorder, 1, 0, [&](uint64_t, uint64_t) { ++later; });
+    }
+    assert_ok(cpudev_graph_finalize(graph));
+    const Queue queue = make_queue();
+    // Steps that have proved tiny run as one batch, by a path of their own.
+    for (int round = 0; round < 20; ++round) {
+      forks = round == 0 || round == 19;
+      later = 0;
+      const Event done = replay(queue, graph);
+      if (getpid() != parent) {
+        _exit(static_cast<int>(later));
+      }
+      assert_ok(cpudev_event_wait(done));
+      assert_int_equal(later, 7);
+      if (forks) {
+        expect_clean_exit(child);
+      }
+    }
+  });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -194,6 +225,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
+      cmocka_unit_test(a_graph_stops_in_the_child_of_a_step_that_forks),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -29,6 +29,7 @@
 
 CPUDEV_BEGIN_NAMESPACE
 
+class build;
 class device;
 class kernel;
 class platform;

@@ -234,6 +234,9 @@ public:
                                                 query);
   }
 
+  /// Empties the cache of builds.
+  void clear_build_cache() const { check(cpudev_platform_clear_build_cache(raw_)); }
+
   /// The devices of a type: the root device, or none.
   std::vector<device> get_devices(device_type type = device_type::all) const {
     cpudev_device root{};

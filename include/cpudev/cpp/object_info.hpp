@@ -39,6 +39,16 @@ using profile = query<CPUDEV_PLATFORM_INFO_PROFILE, std::string>;
 /// Extensions of the library.
 using extensions =
     query<CPUDEV_PLATFORM_INFO_EXTENSIONS, std::vector<std::string>, detail::split_at<' '>>;
+/// The `cpudev-cc` that builds from source; empty if there is none.
+using compiler_path = query<CPUDEV_PLATFORM_INFO_COMPILER_PATH, std::string>;
+/// Where builds are kept; empty if the user has no such place.
+using build_cache_path = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH, std::string>;
+/// The most bytes that are kept there; zero if the cache is off.
+using build_cache_limit = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT, std::uint64_t>;
+/// The bytes that are kept there.
+using build_cache_size = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE, std::uint64_t>;
+/// The builds that are kept there.
+using build_cache_entries = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES, std::uint64_t>;
 
 } // namespace platform_info
 
@@ -62,8 +72,30 @@ using kernel_names =
     query<CPUDEV_PROGRAM_INFO_KERNEL_NAMES, std::vector<std::string>, detail::split_at<';'>>;
 /// The references held by its handle.
 using reference_count = query<CPUDEV_PROGRAM_INFO_REFERENCE_COUNT, std::uint32_t>;
+/// The log of the build that it came from, or empty.
+using build_log = query<CPUDEV_PROGRAM_INFO_BUILD_LOG, std::string>;
 
 } // namespace program_info
+
+/// The tags of build::get_info().
+namespace build_info {
+
+/// A query about a build.
+template <std::uint32_t Id, class Result, class Conversion = detail::as_is>
+using query = descriptor<build, Id, Result, Conversion>;
+
+/// The verdict on the options and the source.
+using status = query<CPUDEV_BUILD_INFO_STATUS, cpudev::status>;
+/// The compiler's errors, warnings and remarks.
+using log = query<CPUDEV_BUILD_INFO_LOG, std::string>;
+/// The kernel library or the object, which may be stored. Empty after a failure.
+using output = query<CPUDEV_BUILD_INFO_OUTPUT, std::vector<std::byte>>;
+/// Whether it came from the cache.
+using is_cached = query<CPUDEV_BUILD_INFO_IS_CACHED, bool>;
+/// The references held by its handle.
+using reference_count = query<CPUDEV_BUILD_INFO_REFERENCE_COUNT, std::uint32_t>;
+
+} // namespace build_info
 
 /// The tags of kernel::get_info().
 namespace kernel_info {
@@ -90,6 +122,10 @@ using stack_size = query<CPUDEV_KERNEL_INFO_STACK_SIZE, std::uint64_t>;
 using attributes = query<CPUDEV_KERNEL_INFO_ATTRIBUTES, std::string>;
 /// The references held by its handle.
 using reference_count = query<CPUDEV_KERNEL_INFO_REFERENCE_COUNT, std::uint32_t>;
+/// The bytes that each work-item keeps across barriers, or zero.
+using item_memory_size = query<CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE, std::uint64_t>;
+/// The most work-items in its groups.
+using max_group_size = query<CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, std::uint64_t>;
 
 } // namespace kernel_info
 

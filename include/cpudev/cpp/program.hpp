@@ -3,7 +3,7 @@
 #ifndef CPUDEV_CPP_PROGRAM_HPP
 #define CPUDEV_CPP_PROGRAM_HPP
 
-#include <cpudev/cpp/device.hpp>
+#include <cpudev/cpp/build.hpp>
 
 CPUDEV_BEGIN_NAMESPACE
 
@@ -80,6 +80,18 @@ public:
   /// Loads the best of the tables that CPUDEV_DECLARE_VARIANTS() names.
   static program load_linked(const device &where, const cpudev_library *const *tables) {
     return make(cpudev_program_load_linked, where.get(), tables);
+  }
+
+  /// Builds OpenCL C and loads the result. The message of status::build_failed begins the log.
+  static program from_source(const device &where, const std::string &source,
+                             const std::string &options = {}) {
+    return make(cpudev_program_build, where.get(), detail::whole_text(source, "the source"),
+                detail::whole_text(options, "the options"));
+  }
+
+  /// Loads what a build made, or throws its status.
+  static program load_build(const device &where, const build &made) {
+    return make(cpudev_program_load_build, where.get(), made.get());
   }
 
   /// Answers a query from #cpudev::program_info.

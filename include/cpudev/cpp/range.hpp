@@ -147,6 +147,13 @@ public:
     return copy;
   }
 
+  /// A copy in which no group may be partial, so that a chosen group size divides the range.
+  [[nodiscard]] nd_range with_whole_groups() const noexcept {
+    nd_range copy = *this;
+    copy.flags_ |= CPUDEV_LAUNCH_WHOLE_GROUPS;
+    return copy;
+  }
+
   /// The launch as the C API describes it, without a kernel or arguments.
   cpudev_launch to_c() const noexcept {
     cpudev_launch launch{};

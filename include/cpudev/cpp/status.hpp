@@ -69,6 +69,12 @@ enum class status : cpudev_status {
   forked = CPUDEV_ERROR_FORKED,
   /// A fault in the library or in one that it uses.
   internal = CPUDEV_ERROR_INTERNAL,
+  /// Building from source needs `cpudev-cc`, which is not installed or cannot be started.
+  compiler_not_available = CPUDEV_ERROR_COMPILER_NOT_AVAILABLE,
+  /// A build option is unknown or incomplete.
+  invalid_build_options = CPUDEV_ERROR_INVALID_BUILD_OPTIONS,
+  /// The source has an error, objects do not link, or the compiler crashed or took too long.
+  build_failed = CPUDEV_ERROR_BUILD_FAILED,
 };
 
 /// The name of a status as the C API spells it.

@@ -26,6 +26,7 @@ var subjects = map[string]string{
 	"cpudev_platform_info":  "Platform",
 	"cpudev_device_info":    "*Device",
 	"cpudev_program_info":   "*Program",
+	"cpudev_build_info":     "*Build",
 	"cpudev_kernel_info":    "*Kernel",
 	"cpudev_parameter_info": "parameterOf",
 	"cpudev_memory_info":    "Address",
@@ -38,6 +39,7 @@ type answer struct{ goType, decoder string }
 var answers = map[string]answer{
 	"char[]":                              {"string", "decodeText"},
 	"cpudev_bool":                         {"bool", "decodeBool"},
+	"uint8_t[]":                           {"[]byte", "decodeBytes"},
 	"cpudev_device":                       {"*Device", "decodeDevice"},
 	"cpudev_device[]":                     {"[]*Device", "decodeDevices"},
 	"CPUDEV_PLATFORM_INFO_EXTENSIONS":     {"[]string", "decodeNames"},
@@ -99,7 +101,8 @@ var (
 	wording = strings.NewReplacer("`", "", "null on", "nil on",
 		"cpudev_device_options::max_threads", "Caps.MaxThreads",
 		"cpudev_memory_options::numa_node", "MemoryOptions.NUMANode",
-		"cpudev_event_get_times()", "Event.Times")
+		"cpudev_event_get_times()", "Event.Times",
+		"cpudev_program_load_memory()", "Device.LoadImage", "local_size", "GroupSize", "global_size", "Size")
 )
 
 // goDoc rewords a Doxygen comment.

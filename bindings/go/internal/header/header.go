@@ -37,6 +37,7 @@ const (
 )
 
 var (
+	lineStart   = regexp.MustCompile(`\n\s*\*`)
 	function    = regexp.MustCompile(`(?m)^CPUDEV_API\s[^(]*?(\w+)\(`)
 	typedef     = regexp.MustCompile(comment + `\s*typedef u?int\d+_t (\w+);`)
 	enumeration = regexp.MustCompile(documented + `enum \{([^}]*)\};`)
@@ -99,5 +100,5 @@ func parse(text string) *API {
 }
 
 func oneLine(comment string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(comment, "\n *", " ")), " ")
+	return strings.Join(strings.Fields(lineStart.ReplaceAllString(comment, " ")), " ")
 }

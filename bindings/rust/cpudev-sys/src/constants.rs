@@ -35,6 +35,9 @@ constants! {
         CPUDEV_ERROR_WAIT_FORBIDDEN = 27,
         CPUDEV_ERROR_FORKED = 28,
         CPUDEV_ERROR_INTERNAL = 29,
+        CPUDEV_ERROR_COMPILER_NOT_AVAILABLE = 30,
+        CPUDEV_ERROR_INVALID_BUILD_OPTIONS = 31,
+        CPUDEV_ERROR_BUILD_FAILED = 32,
     }
     u32 {
         CPUDEV_VERSION_MAJOR = 0,
@@ -47,6 +50,11 @@ constants! {
         CPUDEV_PLATFORM_INFO_VERSION = 3,
         CPUDEV_PLATFORM_INFO_PROFILE = 4,
         CPUDEV_PLATFORM_INFO_EXTENSIONS = 5,
+        CPUDEV_PLATFORM_INFO_COMPILER_PATH = 6,
+        CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH = 7,
+        CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT = 8,
+        CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE = 9,
+        CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES = 10,
     }
     cpudev_device_type {
         CPUDEV_DEVICE_TYPE_DEFAULT = 1,
@@ -397,6 +405,18 @@ constants! {
         CPUDEV_PROGRAM_INFO_NUM_KERNELS = 4,
         CPUDEV_PROGRAM_INFO_KERNEL_NAMES = 5,
         CPUDEV_PROGRAM_INFO_REFERENCE_COUNT = 6,
+        CPUDEV_PROGRAM_INFO_BUILD_LOG = 7,
+    }
+    cpudev_build_kind {
+        CPUDEV_BUILD_PROGRAM = 0,
+        CPUDEV_BUILD_OBJECT = 1,
+    }
+    cpudev_build_info {
+        CPUDEV_BUILD_INFO_STATUS = 1,
+        CPUDEV_BUILD_INFO_LOG = 2,
+        CPUDEV_BUILD_INFO_OUTPUT = 3,
+        CPUDEV_BUILD_INFO_IS_CACHED = 4,
+        CPUDEV_BUILD_INFO_REFERENCE_COUNT = 5,
     }
     cpudev_kernel_info {
         CPUDEV_KERNEL_INFO_NAME = 1,
@@ -407,6 +427,8 @@ constants! {
         CPUDEV_KERNEL_INFO_STACK_SIZE = 6,
         CPUDEV_KERNEL_INFO_ATTRIBUTES = 7,
         CPUDEV_KERNEL_INFO_REFERENCE_COUNT = 8,
+        CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE = 9,
+        CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE = 10,
     }
     cpudev_parameter_info {
         CPUDEV_PARAMETER_INFO_NAME = 1,
@@ -421,6 +443,7 @@ constants! {
     }
     cpudev_launch_flags {
         CPUDEV_LAUNCH_FLUSH_TO_ZERO = 1,
+        CPUDEV_LAUNCH_WHOLE_GROUPS = 2,
     }
     cpudev_queue_flags {
         CPUDEV_QUEUE_OUT_OF_ORDER = 1,

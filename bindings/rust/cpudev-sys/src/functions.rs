@@ -114,6 +114,23 @@ functions! {
     fn cpudev_program_get_kernel(
         program: cpudev_program, name: *const c_char, kernel: *mut cpudev_kernel
     ) -> cpudev_status;
+    fn cpudev_program_build(
+        device: cpudev_device, source: *const c_char, options: *const c_char,
+        program: *mut cpudev_program
+    ) -> cpudev_status;
+    fn cpudev_build_create(
+        device: cpudev_device, desc: *const cpudev_build_desc, build: *mut cpudev_build
+    ) -> cpudev_status;
+    fn cpudev_build_retain(build: cpudev_build) -> cpudev_status;
+    fn cpudev_build_release(build: cpudev_build) -> cpudev_status;
+    fn cpudev_build_get_info(
+        build: cpudev_build, query: cpudev_build_info, size: usize, value: *mut c_void,
+        size_ret: *mut usize
+    ) -> cpudev_status;
+    fn cpudev_program_load_build(
+        device: cpudev_device, build: cpudev_build, program: *mut cpudev_program
+    ) -> cpudev_status;
+    fn cpudev_platform_clear_build_cache(platform: cpudev_platform) -> cpudev_status;
     fn cpudev_kernel_create(
         desc: *const cpudev_kernel_desc, user: *mut c_void, destroy: cpudev_destructor_fn,
         kernel: *mut cpudev_kernel
@@ -169,7 +186,7 @@ functions! {
     fn cpudev_event_release(event: cpudev_event) -> cpudev_status;
     fn cpudev_event_wait(event: cpudev_event) -> cpudev_status;
     fn cpudev_event_wait_for(event: cpudev_event, timeout_ns: u64) -> cpudev_status;
-    fn cpudev_may_wait() -> u32;
+    fn cpudev_may_wait() -> cpudev_bool;
     fn cpudev_event_poll(event: cpudev_event, state: *mut cpudev_event_state) -> cpudev_status;
     fn cpudev_event_get_times(event: cpudev_event, times: *mut cpudev_event_times) -> cpudev_status;
     fn cpudev_event_cancel(event: cpudev_event) -> cpudev_status;
@@ -234,6 +251,6 @@ functions! {
     ) -> cpudev_status;
 
     // trace.h
-    fn cpudev_trace_enabled() -> u32;
+    fn cpudev_trace_enabled() -> cpudev_bool;
     fn cpudev_trace_flush() -> cpudev_status;
 }

@@ -34,6 +34,8 @@ pub type cpudev_kernel_fn = Option<
     ) -> i32,
 >;
 pub type cpudev_program_info = u32;
+pub type cpudev_build_kind = u32;
+pub type cpudev_build_info = u32;
 pub type cpudev_kernel_info = u32;
 pub type cpudev_parameter_info = u32;
 pub type cpudev_launch_flags = u32;
@@ -54,6 +56,9 @@ structs! {
         id: u64,
     }
     cpudev_program {
+        id: u64,
+    }
+    cpudev_build {
         id: u64,
     }
     cpudev_kernel {
@@ -213,6 +218,21 @@ structs! {
         image: *const c_void,
         image_size: usize,
         table: *const cpudev_library,
+    }
+    cpudev_build_input {
+        name: *const c_char,
+        data: *const c_void,
+        size: usize,
+    }
+    cpudev_build_desc {
+        struct_size: u32,
+        kind: cpudev_build_kind,
+        source: *const c_char,
+        options: *const c_char,
+        headers: *const cpudev_build_input,
+        objects: *const cpudev_build_input,
+        header_count: u32,
+        object_count: u32,
     }
     cpudev_argument {
         value: *const c_void,

@@ -29,6 +29,7 @@ macro_rules! counted {
 }
 
 counted! {
+    cpudev_build: cpudev_build_retain, cpudev_build_release;
     cpudev_device: cpudev_device_retain, cpudev_device_release;
     cpudev_event: cpudev_event_retain, cpudev_event_release;
     cpudev_graph: cpudev_graph_retain, cpudev_graph_release;

@@ -84,6 +84,12 @@ impl Launch {
         Self { flags: self.flags | sys::CPUDEV_LAUNCH_FLUSH_TO_ZERO, ..self }
     }
 
+    /// Allows no partial group, so that a chosen group size divides the grid.
+    #[must_use]
+    pub fn whole_groups(self) -> Self {
+        Self { flags: self.flags | sys::CPUDEV_LAUNCH_WHOLE_GROUPS, ..self }
+    }
+
     #[inline]
     pub(crate) fn to_raw(self, kernel: sys::cpudev_kernel) -> sys::cpudev_launch {
         sized!(cpudev_launch {

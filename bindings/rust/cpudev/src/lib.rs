@@ -42,6 +42,7 @@ mod error;
 
 mod arguments;
 mod blocking;
+mod build;
 mod chunks;
 #[macro_use]
 mod commands;
@@ -69,6 +70,7 @@ mod values;
 
 pub use arguments::{Argument, Arguments, Local, Value};
 pub use blocking::worker_index;
+pub use build::{Build, BuildRequest};
 pub use chunks::Chunks;
 pub use commands::{Commands, Live, Recorded};
 pub use cpudev_kernel::{Element, Group};

@@ -28,6 +28,12 @@ impl Platform {
         })
     }
 
+    /// Empties the cache of builds.
+    pub fn clear_build_cache(self) -> Result<()> {
+        // SAFETY: a plain call.
+        unsafe { call!(cpudev_platform_clear_build_cache(self.0)) }
+    }
+
     /// Answers one of the queries in [`info::platform`](crate::info::platform).
     pub fn info<Q: Query<Self>>(self) -> Result<Q::Answer> {
         ask!(Q::Decoder, cpudev_platform_get_info(self.0, Q::ID))

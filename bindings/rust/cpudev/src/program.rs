@@ -3,7 +3,7 @@
 use crate::error::{c_string, count_of};
 use crate::handle::{sized, Handle};
 use crate::info::{ask, Query};
-use crate::{sys, Device, Kernel, Result};
+use crate::{sys, Build, Device, Kernel, Result};
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -102,6 +102,29 @@ impl Program {
     ) -> Result<Self> {
         let tables = [tables, &[std::ptr::null()]].concat();
         get!(cpudev_program_load_linked(device.as_raw(), tables.as_ptr())).map(Handle).map(Self)
+    }
+
+    /// Builds OpenCL C, with OpenCL's build options, and loads the result.
+    ///
+    /// # Safety
+    /// As for [`load`](Self::load), of what the compiler or its cache gives.
+    ///
+    /// # Errors
+    /// `BUILD_FAILED` or `INVALID_BUILD_OPTIONS`, with the beginning of the log; a [`Build`] has all
+    /// of it. `COMPILER_NOT_AVAILABLE`.
+    pub unsafe fn build(device: &Device, source: &str, options: &str) -> Result<Self> {
+        let (source, options) = (c_string("source", source)?, c_string("options", options)?);
+        get!(cpudev_program_build(device.as_raw(), source.as_ptr(), options.as_ptr()))
+            .map(Handle)
+            .map(Self)
+    }
+
+    /// Loads what a build made, or gives its failure.
+    ///
+    /// # Safety
+    /// As for [`build`](Self::build).
+    pub unsafe fn load_build(device: &Device, build: &Build) -> Result<Self> {
+        get!(cpudev_program_load_build(device.as_raw(), build.as_raw())).map(Handle).map(Self)
     }
 
     /// The kernel called `name`.

@@ -18,4 +18,8 @@ queries! {
     Attributes = CPUDEV_KERNEL_INFO_ATTRIBUTES: String,
     /// The references held by its handle.
     ReferenceCount = CPUDEV_KERNEL_INFO_REFERENCE_COUNT: u32,
+    /// The bytes that each work-item keeps across barriers, or zero.
+    ItemMemorySize = CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE: u64,
+    /// The most work-items in its groups.
+    MaxGroupSize = CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE: u64,
 }

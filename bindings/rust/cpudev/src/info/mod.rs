@@ -46,6 +46,7 @@ macro_rules! queries {
     };
 }
 
+pub mod build;
 pub(crate) mod decode;
 mod device;
 pub mod gpu;

@@ -14,4 +14,14 @@ queries! {
     Profile = CPUDEV_PLATFORM_INFO_PROFILE: String,
     /// Extensions of the library.
     Extensions = CPUDEV_PLATFORM_INFO_EXTENSIONS: Vec<String> as Words,
+    /// The `cpudev-cc` that builds from source; empty if there is none.
+    CompilerPath = CPUDEV_PLATFORM_INFO_COMPILER_PATH: String,
+    /// Where builds are kept; empty if the user has no such place.
+    BuildCachePath = CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH: String,
+    /// The most bytes that are kept there; zero if the cache is off.
+    BuildCacheLimit = CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT: u64,
+    /// The bytes that are kept there.
+    BuildCacheSize = CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE: u64,
+    /// The builds that are kept there.
+    BuildCacheEntries = CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES: u64,
 }

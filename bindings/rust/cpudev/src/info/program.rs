@@ -16,4 +16,6 @@ queries! {
     KernelNames = CPUDEV_PROGRAM_INFO_KERNEL_NAMES: Vec<String> as Names,
     /// The references held by its handle.
     ReferenceCount = CPUDEV_PROGRAM_INFO_REFERENCE_COUNT: u32,
+    /// The log of the build that it came from, or empty.
+    BuildLog = CPUDEV_PROGRAM_INFO_BUILD_LOG: String,
 }

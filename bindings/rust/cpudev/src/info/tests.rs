@@ -43,6 +43,13 @@ impl Object for crate::Kernel {
     }
 }
 
+impl Object for crate::Build {
+    fn ask<Q: Query<Self>>() -> Result<Q::Answer> {
+        let request = crate::BuildRequest { source: Some(""), options: "-?", ..Default::default() };
+        Self::object(&Device::cpu()?, &request)?.info::<Q>()
+    }
+}
+
 fn program() -> Result<crate::Program> {
     // SAFETY: the table is the one above.
     unsafe { crate::Program::load_linked(&Device::cpu()?, &[cpudev_library_table()]) }
@@ -101,5 +108,10 @@ fn every_other_query_answers() {
     let tags = [super::program::tags(), super::kernel::tags(), super::memory::tags()];
     for tag in tags.into_iter().flatten() {
         assert_eq!(tag.result, Ok(()), "{}", tag.name);
+    }
+    let has_compiler = Device::ask::<super::CompilerAvailable>().unwrap();
+    for tag in super::build::tags() {
+        let expected = if has_compiler { Ok(()) } else { Err(Status::COMPILER_NOT_AVAILABLE) };
+        assert_eq!(tag.result.map_err(|error| error.status()), expected, "{}", tag.name);
     }
 }

@@ -61,5 +61,11 @@ enumeration! {
         FORKED = CPUDEV_ERROR_FORKED,
         /// A fault in the library or in one that it uses.
         INTERNAL = CPUDEV_ERROR_INTERNAL,
+        /// Building from source needs `cpudev-cc`, which is not installed or cannot be started.
+        COMPILER_NOT_AVAILABLE = CPUDEV_ERROR_COMPILER_NOT_AVAILABLE,
+        /// A build option is unknown or incomplete.
+        INVALID_BUILD_OPTIONS = CPUDEV_ERROR_INVALID_BUILD_OPTIONS,
+        /// The source has an error, objects do not link, or the compiler crashed or took too long.
+        BUILD_FAILED = CPUDEV_ERROR_BUILD_FAILED,
     }
 }

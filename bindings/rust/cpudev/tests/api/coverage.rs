@@ -46,5 +46,5 @@ fn statuses_have_the_names_of_the_library() {
 fn objects_cross_threads() {
     fn check<T: Send + Sync + Unpin>() {}
     check::<(Platform, Device, Program, Kernel, Queue, Scope, Graph, Commands<Recorded>)>();
-    check::<(Event, UserEvent, Pending<Vec<u8>>, Buffer<u8>, Error, info::Listed<Device>)>();
+    check::<(Build, Event, UserEvent, Pending<Vec<u8>>, Buffer<u8>, Error, info::Listed<Device>)>();
 }

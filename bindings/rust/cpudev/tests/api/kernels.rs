@@ -11,7 +11,7 @@ fn stem() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels")
 }
 
-fn library() -> PathBuf {
+pub fn library() -> PathBuf {
     static COMPILE: Once = Once::new();
     let output = stem().with_extension(format!("{}.so", std::env::consts::ARCH));
     COMPILE.call_once(|| {

@@ -1,5 +1,6 @@
 //! Tests of the public API, in one program so that they link once.
 
+mod builds;
 mod coverage;
 mod devices;
 mod futures;
