@@ -89,8 +89,4 @@ else()
     "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/precompiled.hpp>")
 endif()
 
-if(NOT sources MATCHES "/lower/")
-  target_link_options(cpudev_cc PRIVATE LINKER:--unresolved-symbols=ignore-all)
-endif()
-
 install(TARGETS cpudev_cc)

@@ -44,10 +44,8 @@ struct LowerOptions {
 /// built-ins linked in. These stay declarations, and are resolved here: the work-item functions
 /// (get_global_id and its kin), barriers and fences, and `ptr __cpudev_services()`.
 /// `log` gets a line for each kernel, which says how wide it runs or why it is scalar.
-llvm::Expected<std::vector<LoweredKernel>> lower_kernels(llvm::Module &module,
-                                                         llvm::ArrayRef<SourceKernel> kernels,
-                                                         llvm::TargetMachine &machine,
-                                                         const LowerOptions &options,
-                                                         llvm::raw_ostream &log);
+llvm::Expected<std::vector<LoweredKernel>>
+lower_kernels(llvm::Module &module, llvm::ArrayRef<SourceKernel> kernels,
+              llvm::TargetMachine &machine, const LowerOptions &options, llvm::raw_ostream &log);
 
 } // namespace cpudev::cc

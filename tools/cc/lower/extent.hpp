@@ -1,0 +1,37 @@
+// The work-items for which a region has anything to do.
+#pragma once
+
+#include "item.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cpudev::cc {
+
+/// In `if (local_id < n) { ... }` between two barriers, items from n on need not run at all.
+class Extent {
+public:
+  Extent() = default;
+  /// Only for a kernel in which every item reaches every barrier: the first item then leaves in the
+  /// group's slots what any other would. The region must outlive this object, unchanged.
+  explicit Extent(llvm::Function &region);
+
+  bool is_bounded(unsigned axis) const { return bounds_[axis].limit != nullptr; }
+  /// Whether only the first item of a row ever runs.
+  bool is_one_item() const;
+  /// How many of the `count` items on `axis` must run, at least one, given the region's arguments.
+  llvm::Value *emit(llvm::IRBuilderBase &builder, unsigned axis, llvm::Value *count,
+                    llvm::ArrayRef<llvm::Value *> arguments) const;
+
+private:
+  struct Bound {
+    llvm::Value *limit = nullptr;
+    bool is_signed = false;
+    bool inclusive = false;
+  };
+
+  void note_condition(llvm::Value *condition, bool holds);
+
+  std::array<Bound, axes> bounds_;
+};
+
+} // namespace cpudev::cc

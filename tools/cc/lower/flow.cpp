@@ -1,0 +1,184 @@
+#include "flow.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// The owner of the mask on an edge that leaves `node`; null if the edge has a mask of its own.
+const FlowNode *edge_mask_owner(const FlowNode &node) {
+  return node.diverges && node.targets.size() > 1 ? nullptr : node.mask_owner;
+}
+
+void assign_mask(FlowNode &node) {
+  const FlowNode *incoming = edge_mask_owner(*node.predecessors.front());
+  const bool same_mask = incoming && all_of(node.predecessors, [&](const FlowNode *predecessor) {
+                           return edge_mask_owner(*predecessor) == incoming;
+                         });
+  node.mixes = (!same_mask && node.predecessors.size() > 1) ||
+               any_of(node.predecessors, [](const FlowNode *predecessor) {
+                 return predecessor->loop && predecessor->diverges;
+               });
+  if (node.follows_dominator) {
+    node.guard = Guard::None;
+    node.mask_owner = node.dominator->mask_owner;
+  } else {
+    node.guard = same_mask ? Guard::Reached : Guard::AnyLane;
+    node.mask_owner = same_mask ? incoming : &node;
+  }
+}
+
+} // namespace
+
+Flow::Flow(Function &function) : dominators_(function), loops_(dominators_) {
+  DenseMap<const Loop *, FlowNode *> loop_nodes;
+  const auto add = [&](BasicBlock *block, Loop *loop, const Loop *within) {
+    FlowNode &node = nodes_.emplace_back();
+    node.block = block;
+    node.loop = loop;
+    node.parent = loop_nodes.lookup(within);
+    Graph &graph = graphs_[node.parent];
+    node.order = graph.size();
+    graph.push_back(&node);
+    return &node;
+  };
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+    Loop *loop = loops_.getLoopFor(block);
+    if (loops_.isLoopHeader(block)) {
+      FlowNode *loop_node = add(block, loop, loop->getParentLoop());
+      loop_nodes[loop] = loop_node;
+      loop->getUniqueExitBlocks(loop_node->targets);
+    }
+    FlowNode *node = add(block, nullptr, loop);
+    block_nodes_[block] = node;
+    if (loops_.isLoopHeader(block)) {
+      node->parent->body = node;
+    }
+    for (BasicBlock *target : successors(block)) {
+      if (!is_contained(node->targets, target)) {
+        node->targets.push_back(target);
+      }
+    }
+  }
+  for (const auto &[parent, graph] : graphs_) {
+    connect(graph);
+    find_followers(graph);
+  }
+  root_ = &nodes_.front();
+  list_blocks(*root_);
+}
+
+FlowNode &Flow::entered_node(const BasicBlock *block) const {
+  FlowNode &node = block_node(block);
+  return loops_.isLoopHeader(block) ? *node.parent : node;
+}
+
+/// The node of `parent`'s graph that is or holds `block`; null if `block` is outside.
+FlowNode *Flow::node_within(const FlowNode *parent, const BasicBlock *block) const {
+  FlowNode *node = &block_node(block);
+  while (node && node->parent != parent) {
+    node = node->parent;
+  }
+  return node;
+}
+
+/// Null for an edge that leaves the loop or goes back to its header.
+FlowNode *Flow::successor(const FlowNode &node, const BasicBlock *target) const {
+  return node.parent && node.parent->block == target ? nullptr : node_within(node.parent, target);
+}
+
+void Flow::connect(const Graph &graph) {
+  for (FlowNode *node : graph) {
+    for (const BasicBlock *target : node->targets) {
+      if (FlowNode *next = successor(*node, target)) {
+        next->predecessors.push_back(node);
+      }
+    }
+    if (node != graph.front()) {
+      node->dominator = node_within(node->parent, dominators_[node->block]->getIDom()->getBlock());
+      node->dominator->children.push_back(node);
+    }
+  }
+}
+
+void Flow::find_followers(const Graph &graph) const {
+  // The nearest node on every way from each to the graph's end, by order.
+  const unsigned end = graph.size();
+  SmallVector<unsigned> next(end, end);
+  for (const FlowNode *node : reverse(graph)) {
+    std::optional<unsigned> common;
+    for (const BasicBlock *target : node->targets) {
+      const FlowNode *after = successor(*node, target);
+      unsigned one = after ? after->order : end;
+      unsigned other = common.value_or(one);
+      while (one != other) {
+        unsigned &earlier = one < other ? one : other;
+        earlier = next[earlier];
+      }
+      common = one;
+    }
+    next[node->order] = common.value_or(end);
+  }
+  for (FlowNode *node : drop_begin(graph)) {
+    unsigned step = node->dominator->order;
+    while (step < node->order) {
+      step = next[step];
+    }
+    node->follows_dominator = step == node->order;
+  }
+}
+
+void Flow::list_blocks(const FlowNode &node) {
+  if (node.loop) {
+    list_blocks(*node.body);
+  } else {
+    blocks_.push_back(node.block);
+  }
+  // Those with one predecessor come first: behind a uniform branch they run as its arms.
+  for (const bool single : {true, false}) {
+    for (const FlowNode *child : node.children) {
+      if ((child->predecessors.size() == 1) == single) {
+        list_blocks(*child);
+      }
+    }
+  }
+}
+
+void Flow::assign_masks(FlowNode *parent) {
+  const Graph &graph = graphs_.find(parent)->second;
+  bool leaves_in_parts = false;
+  for (FlowNode *node : graph) {
+    if (node->loop) {
+      assign_masks(node);
+    }
+    if (node == graph.front()) {
+      node->mask_owner = node;
+    } else {
+      assign_mask(*node);
+    }
+    const bool leaves = parent && any_of(node->targets, [&](const BasicBlock *target) {
+                          return !parent->loop->contains(target);
+                        });
+    leaves_in_parts |= leaves && edge_mask_owner(*node) != graph.front();
+  }
+  if (parent) {
+    parent->diverges = leaves_in_parts;
+  }
+}
+
+void Flow::find_divergence(function_ref<bool(const BranchInst &)> diverges) {
+  for (FlowNode &node : nodes_) {
+    node.diverges = !node.loop && node.targets.size() > 1 &&
+                    diverges(*cast<BranchInst>(node.block->getTerminator()));
+  }
+  assign_masks(nullptr);
+  for (FlowNode &node : nodes_) {
+    const bool graph_is_whole = !node.parent || (node.parent->whole && !node.parent->diverges);
+    node.whole = graph_is_whole && node.mask_owner->order == 0;
+  }
+}
+
+} // namespace cpudev::cc

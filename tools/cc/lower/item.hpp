@@ -1,0 +1,66 @@
+// The item function: a kernel's body, with all that a work-item may ask about as parameters.
+#pragma once
+
+#include "lower.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace cpudev::cc {
+
+inline constexpr unsigned axes = 3;
+
+/// The leading parameters of an item function, and of all that is made from it. Each one before
+/// `rank` is the first of three, one for each axis.
+namespace field {
+enum : uint8_t {
+  global_id = 0,
+  /// The low half of the global id, which is all that most kernels keep.
+  narrow_global_id = 3,
+  local_id = 6,
+  group_id = 9,
+  local_size = 12,
+  whole_local_size = 15,
+  global_size = 18,
+  global_offset = 21,
+  group_count = 24,
+  rank = 27,
+  services,
+  local_memory,
+  /// The item's place among all of its group's.
+  item_index,
+  item_memory,
+  /// The items that `item_memory` has room for.
+  item_capacity,
+  /// Where a region leaves the values that the whole group shares.
+  group_slots,
+  /// The kernel's own parameters follow.
+  count
+};
+} // namespace field
+
+struct Item {
+  llvm::Function *function = nullptr;
+  /// The kernel's place in the source, if there is debug information. Until they are inlined into
+  /// an entry, all the functions made from an item have their locations in this scope.
+  llvm::DISubprogram *scope = nullptr;
+  uint64_t local_memory_size = 0;
+};
+
+/// Moves the body out of a flattened kernel.
+Item make_item(const SourceKernel &kernel);
+
+/// An empty internal function with the attributes of `model`.
+llvm::Function *create_sibling(llvm::Function &model, llvm::FunctionType *type,
+                               const llvm::Twine &name);
+
+/// The same, with the parameters of `model` followed by `more`.
+llvm::Function *create_extended(llvm::Function &model, llvm::Type *result,
+                                llvm::ArrayRef<llvm::Type *> more, const llvm::Twine &name);
+
+/// Whether the code tells one work-group from the next, so that groups cannot be joined.
+bool sees_groups(const llvm::Function &function);
+
+/// Whether `instruction` changes what other work-items, or later regions of this one, can see.
+bool has_outward_effect(const llvm::Instruction &instruction);
+
+} // namespace cpudev::cc

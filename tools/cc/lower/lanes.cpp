@@ -1,0 +1,158 @@
+#include "lanes.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+unsigned member_count(const Type *aggregate) {
+  return aggregate->isStructTy() ? aggregate->getStructNumElements()
+                                 : aggregate->getArrayNumElements();
+}
+
+/// A vector such as uchar4 fits a 32-bit lane, where shifts take it apart quicker than shuffles.
+bool packs_into_integer(const Type *element, unsigned count) {
+  const uint64_t bits = element->getScalarSizeInBits();
+  return element->isIntegerTy() && bits >= 8 && (bits * count == 16 || bits * count == 32);
+}
+
+} // namespace
+
+unsigned element_count(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
+
+LaneBuilder::LaneBuilder(Function &function, unsigned lanes, const VectorUnit &unit)
+    : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), lanes_(lanes),
+      unit_(unit) {}
+
+Type *LaneBuilder::widened(Type *type) const {
+  if (type->isArrayTy()) {
+    return ArrayType::get(widened(type->getArrayElementType()), type->getArrayNumElements());
+  }
+  if (type->isStructTy()) {
+    return StructType::get(
+        type->getContext(),
+        to_vector(map_range(type->subtypes(), [this](Type *member) { return widened(member); })));
+  }
+  return FixedVectorType::get(type->getScalarType(), element_count(type) * lanes_);
+}
+
+Value *LaneBuilder::splat(Value *value) {
+  Type *type = value->getType();
+  if (type->isAggregateType()) {
+    Value *result = PoisonValue::get(widened(type));
+    for (unsigned member = 0; member < member_count(type); ++member) {
+      result = CreateInsertValue(result, splat(CreateExtractValue(value, member)), member);
+    }
+    return result;
+  }
+  if (!type->isVectorTy()) {
+    return CreateVectorSplat(lanes_, value);
+  }
+  if (Value *element = getSplatValue(value)) {
+    return CreateVectorSplat(element_count(type) * lanes_, element);
+  }
+  SmallVector<int> order;
+  for (unsigned index = 0; index < element_count(type) * lanes_; ++index) {
+    order.push_back(static_cast<int>(index % element_count(type)));
+  }
+  return CreateShuffleVector(value, order);
+}
+
+Constant *LaneBuilder::steps(Type *integer, int64_t stride) const {
+  SmallVector<Constant *> values;
+  for (unsigned lane = 0; lane < lanes_; ++lane) {
+    values.push_back(ConstantInt::getSigned(integer, stride * lane));
+  }
+  return ConstantVector::get(values);
+}
+
+Value *LaneBuilder::both(Value *mask, Value *condition) {
+  // Not `and`, which would let in the poison of inactive lanes.
+  return mask ? CreateLogicalAnd(mask, condition) : condition;
+}
+
+Value *LaneBuilder::or_all_lanes(Value *mask) {
+  return mask ? mask : Constant::getAllOnesValue(widened(getInt1Ty()));
+}
+
+Value *LaneBuilder::mask_bits(Value *mask) {
+  return CreateBitCast(or_all_lanes(mask), getIntNTy(lanes_));
+}
+
+Value *LaneBuilder::any_lane(Value *mask) {
+  const unsigned native = std::min(unit_.native_lanes(), lanes_);
+  Value *merged = slice(mask, 0, native);
+  for (unsigned first = native; first < lanes_; first += native) {
+    merged = CreateOr(merged, slice(mask, first, native));
+  }
+  return CreateIsNotNull(CreateBitCast(merged, getIntNTy(native)));
+}
+
+Value *LaneBuilder::all_lanes(Value *mask) {
+  return mask ? CreateNot(any_lane(CreateNot(mask))) : getTrue();
+}
+
+Value *LaneBuilder::stretch(Value *vector, unsigned times) {
+  return times == 1 ? vector : CreateShuffleVector(vector, createReplicatedMask(times, lanes_));
+}
+
+Value *LaneBuilder::blend(Value *mask, Value *chosen, Value *otherwise) {
+  Type *type = chosen->getType();
+  if (!mask) {
+    return chosen;
+  }
+  if (!type->isAggregateType()) {
+    return CreateSelect(stretch(mask, element_count(type) / lanes_), chosen, otherwise);
+  }
+  Value *result = PoisonValue::get(type);
+  for (unsigned member = 0; member < member_count(type); ++member) {
+    Value *blended =
+        blend(mask, CreateExtractValue(chosen, member), CreateExtractValue(otherwise, member));
+    result = CreateInsertValue(result, blended, member);
+  }
+  return result;
+}
+
+Value *LaneBuilder::component(Value *wide, unsigned index) {
+  Type *element = wide->getType()->getScalarType();
+  const unsigned count = element_count(wide->getType()) / lanes_;
+  if (count > 1 && packs_into_integer(element, count)) {
+    const uint64_t bits = element->getScalarSizeInBits();
+    Value *packed = CreateBitCast(CreateFreeze(wide), widened(getIntNTy(bits * count)));
+    return CreateTrunc(CreateLShr(packed, bits * index), widened(element));
+  }
+  return CreateShuffleVector(wide, createStrideMask(index, count, lanes_));
+}
+
+Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
+  Type *element = components.front()->getType()->getScalarType();
+  const unsigned count = components.size();
+  if (count == 1 || !packs_into_integer(element, count)) {
+    return CreateShuffleVector(concatenate(components), createInterleaveMask(lanes_, count));
+  }
+  const uint64_t bits = element->getScalarSizeInBits();
+  Value *packed = Constant::getNullValue(widened(getIntNTy(bits * count)));
+  for (const auto &[index, part] : enumerate(components)) {
+    // An element that was never set must not poison its neighbours.
+    packed = CreateOr(CreateShl(CreateZExt(CreateFreeze(part), packed->getType()), bits * index),
+                      packed);
+  }
+  return CreateBitCast(packed, FixedVectorType::get(element, count * lanes_));
+}
+
+Value *LaneBuilder::slice(Value *vector, unsigned first, unsigned count) {
+  return count == element_count(vector->getType())
+             ? vector
+             : CreateShuffleVector(vector, createSequentialMask(first, count, 0));
+}
+
+Value *LaneBuilder::concatenate(ArrayRef<Value *> vectors) {
+  return vectors.size() == 1 ? vectors.front() : concatenateVectors(*this, vectors);
+}
+
+} // namespace cpudev::cc

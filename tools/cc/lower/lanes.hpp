@@ -1,0 +1,49 @@
+// Builds operations on values that have a lane for each of several work-items.
+#pragma once
+
+#include "vector_unit.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cpudev::cc {
+
+/// A scalar becomes a vector, an OpenCL vector one that holds each item's elements side by side,
+/// and a struct a struct of those. A null mask means all lanes.
+class LaneBuilder : public llvm::IRBuilder<> {
+public:
+  LaneBuilder(llvm::Function &function, unsigned lanes, const VectorUnit &unit);
+
+  unsigned lanes() const { return lanes_; }
+  const VectorUnit &unit() const { return unit_; }
+  const llvm::DataLayout &layout() const { return GetInsertBlock()->getDataLayout(); }
+
+  llvm::Type *widened(llvm::Type *type) const;
+  llvm::Value *splat(llvm::Value *value);
+  /// 0, `stride`, twice that, and so on.
+  llvm::Constant *steps(llvm::Type *integer, int64_t stride) const;
+
+  llvm::Value *both(llvm::Value *mask, llvm::Value *condition);
+  llvm::Value *or_all_lanes(llvm::Value *mask);
+  llvm::Value *mask_bits(llvm::Value *mask);
+  llvm::Value *any_lane(llvm::Value *mask);
+  llvm::Value *all_lanes(llvm::Value *mask);
+  /// Each lane of `vector` `times` over.
+  llvm::Value *stretch(llvm::Value *vector, unsigned times);
+  llvm::Value *blend(llvm::Value *mask, llvm::Value *chosen, llvm::Value *otherwise);
+
+  /// Element `index` of every item's OpenCL vector.
+  llvm::Value *component(llvm::Value *wide, unsigned index);
+  /// The reverse: takes an element from each of `components` in turn.
+  llvm::Value *interleave(llvm::ArrayRef<llvm::Value *> components);
+  llvm::Value *slice(llvm::Value *vector, unsigned first, unsigned count);
+  llvm::Value *concatenate(llvm::ArrayRef<llvm::Value *> vectors);
+
+private:
+  unsigned lanes_;
+  const VectorUnit &unit_;
+};
+
+/// One for a scalar.
+unsigned element_count(const llvm::Type *type);
+
+} // namespace cpudev::cc

@@ -1,0 +1,282 @@
+#include "linearize.hpp"
+
+#include "control.hpp"
+#include "widen.hpp"
+
+#include <llvm/IR/ProfDataUtils.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// A block this short is quicker to run for nothing than to branch around unpredictably.
+constexpr size_t longest_unguarded_block = 12;
+
+/// Edges write their lanes and their phis' values to variables, which the target then reads.
+class Linearizer {
+public:
+  Linearizer(LaneValues &values, BasicBlock *give_up)
+      : values_(values), builder_(values.builder()), flow_(values.shapes().flow()),
+        give_up_(give_up) {}
+
+  void run(Value *mask) {
+    masks_[&flow_.root()] = mask;
+    emit(flow_.root());
+  }
+
+private:
+  struct PhiVariables {
+    AllocaInst *base = nullptr;
+    AllocaInst *holds = nullptr;
+    AllocaInst *vector = nullptr;
+  };
+
+  struct LoopBlocks {
+    BasicBlock *head = nullptr;
+    BasicBlock *after = nullptr;
+    /// Of a divergent loop: the lanes that go round again.
+    AllocaInst *staying = nullptr;
+  };
+
+  Value *mask_of(const FlowNode &node) const { return masks_.lookup(node.mask_owner); }
+  Type *mask_type() const { return builder_.widened(builder_.getInt1Ty()); }
+
+  void write(AllocaInst *variable, Value *value) {
+    builder_.CreateAlignedStore(value, variable, variable->getAlign());
+  }
+
+  /// Resetting keeps a variable's old value from looking live around an enclosing loop.
+  AllocaInst *reset(AllocaInst *variable, Type *type) {
+    variable = variable ? variable : add_variable(builder_, type);
+    write(variable, PoisonValue::get(type));
+    return variable;
+  }
+
+  void reset_phis(BasicBlock &block) {
+    for (const PHINode &phi : block.phis()) {
+      const Shape shape = values_.shape(&phi);
+      PhiVariables &variables = phis_[&phi];
+      if (shape.is_strided()) {
+        variables.base = reset(variables.base, phi.getType());
+      }
+      if (shape.conditional) {
+        variables.holds = reset(variables.holds, builder_.getInt1Ty());
+      }
+      if (!shape.is_exact()) {
+        variables.vector = reset(variables.vector, builder_.widened(phi.getType()));
+      }
+    }
+  }
+
+  void read_phis(BasicBlock &block) {
+    const auto read_any = [this](AllocaInst *variable) {
+      return variable ? read(builder_, variable) : nullptr;
+    };
+    for (const PHINode &phi : block.phis()) {
+      const PhiVariables &variables = phis_[&phi];
+      values_.define(&phi) = {
+          read_any(variables.base), read_any(variables.holds), read_any(variables.vector), {}};
+    }
+  }
+
+  void write_phis(const BasicBlock &from, BasicBlock &to, Value *mask) {
+    const bool mixes = !flow_.loops().isLoopHeader(&to) && flow_.block_node(&to).mixes;
+    for (const PHINode &phi : to.phis()) {
+      Value *incoming = phi.getIncomingValueForBlock(&from);
+      const PhiVariables variables = phis_[&phi];
+      if (variables.base) {
+        write(variables.base, values_.base(incoming));
+      }
+      if (variables.holds) {
+        write(variables.holds, values_.holds(incoming));
+      }
+      if (variables.vector) {
+        Value *vector = values_.vector(incoming);
+        write(variables.vector,
+              mixes ? builder_.blend(mask, vector, read(builder_, variables.vector)) : vector);
+      }
+    }
+  }
+
+  /// Before the dominator of `node` runs.
+  void prepare(const FlowNode &node) {
+    reset_phis(*node.block);
+    if (node.guard != Guard::None) {
+      Type *type = node.guard == Guard::AnyLane ? mask_type() : builder_.getInt1Ty();
+      arrivals_[&node] = add_variable(builder_, type);
+      write(arrivals_[&node], Constant::getNullValue(type));
+    }
+  }
+
+  void jump(BasicBlock *target) {
+    builder_.CreateBr(target);
+    builder_.SetInsertPoint(add_block(builder_, "dead"));
+  }
+
+  void take_edge(const FlowNode &from, BasicBlock &to, Value *mask) {
+    write_phis(*from.block, to, mask);
+    if (from.parent && from.parent->block == &to) {
+      const LoopBlocks loop = loops_[from.parent];
+      loop.staying ? write(loop.staying, builder_.or_all_lanes(mask)) : jump(loop.head);
+      return;
+    }
+    const FlowNode &target = flow_.entered_node(&to);
+    if (AllocaInst *arrival = arrivals_.lookup(&target)) {
+      write(arrival, target.guard == Guard::Reached
+                         ? builder_.getTrue()
+                         : builder_.CreateOr(read(builder_, arrival), builder_.or_all_lanes(mask)));
+    }
+    // All lanes leave a uniform loop together, so nothing in it remains to be run.
+    BasicBlock *after = nullptr;
+    for (const FlowNode *left = from.parent; left != target.parent && !left->diverges;
+         left = left->parent) {
+      after = loops_[left].after;
+    }
+    if (after) {
+      jump(after);
+    }
+  }
+
+  bool may_run_unguarded(const FlowNode &node) const {
+    if (node.loop || !node.children.empty() || node.block->size() > longest_unguarded_block ||
+        (node.targets.size() > 1 && !node.diverges) || is_unlikely(node)) {
+      return false;
+    }
+    const bool stays_in_graph = all_of(node.targets, [&](const BasicBlock *target) {
+      return !node.parent || node.parent->diverges ||
+             flow_.entered_node(target).parent == node.parent;
+    });
+    return stays_in_graph && all_of(*node.block, [this](const Instruction &instruction) {
+             return isa<PHINode>(instruction) || instruction.isTerminator() ||
+                    needs_no_active_lane(instruction, values_);
+           });
+  }
+
+  /// The source says so of a built-in's slow path.
+  static bool is_unlikely(const FlowNode &node) {
+    const BasicBlock *before = node.block->getSinglePredecessor();
+    uint64_t taken = 0;
+    uint64_t not_taken = 0;
+    if (!before || !extractBranchWeights(*before->getTerminator(), taken, not_taken)) {
+      return false;
+    }
+    return before->getTerminator()->getSuccessor(0) == node.block ? taken * 100 < not_taken
+                                                                  : not_taken * 100 < taken;
+  }
+
+  void emit_guarded(const FlowNode &node) {
+    Value *runs = builder_.getTrue();
+    if (node.guard == Guard::Reached) {
+      runs = read(builder_, arrivals_[&node]);
+    } else if (node.guard == Guard::AnyLane) {
+      masks_[&node] = read(builder_, arrivals_[&node]);
+      runs = may_run_unguarded(node) ? runs : builder_.any_lane(masks_[&node]);
+    }
+    if (runs == builder_.getTrue()) {
+      emit(node);
+      return;
+    }
+    build_choice(
+        builder_, builder_.CreateNot(runs), is_unlikely(node) ? Odds::Likely : Odds::Even,
+        [] { return nullptr; }, [&] { return emit(node), nullptr; });
+  }
+
+  void emit(const FlowNode &node) {
+    for (const FlowNode *child : node.children) {
+      prepare(*child);
+    }
+    SmallPtrSet<const FlowNode *, 2> arms;
+    node.loop ? emit_loop(node) : emit_block(node, arms);
+    for (const bool single : {true, false}) {
+      for (const FlowNode *child : node.children) {
+        if ((child->predecessors.size() == 1) == single && !arms.contains(child)) {
+          emit_guarded(*child);
+        }
+      }
+    }
+  }
+
+  void emit_block(const FlowNode &node, SmallPtrSetImpl<const FlowNode *> &arms) {
+    BasicBlock &block = *node.block;
+    read_phis(block);
+    if (flow_.loops().isLoopHeader(&block)) {
+      reset_phis(block);
+    }
+    Value *mask = mask_of(node);
+    for (Instruction &instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+      widen_instruction(values_, instruction, mask, give_up_);
+    }
+    builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+    if (node.targets.size() == 1) {
+      take_edge(node, *node.targets[0], mask);
+    } else if (node.diverges) {
+      Value *condition = values_.vector(cast<BranchInst>(block.getTerminator())->getCondition());
+      take_edge(node, *node.targets[0], builder_.both(mask, condition));
+      take_edge(node, *node.targets[1], builder_.both(mask, builder_.CreateNot(condition)));
+    } else if (!node.targets.empty()) {
+      emit_uniform_branch(node, arms);
+    }
+  }
+
+  void emit_uniform_branch(const FlowNode &node, SmallPtrSetImpl<const FlowNode *> &arms) {
+    const auto &branch = *cast<BranchInst>(node.block->getTerminator());
+    const auto arm = [&](BasicBlock *target) -> Value * {
+      take_edge(node, *target, mask_of(node));
+      const FlowNode &next = flow_.entered_node(target);
+      if (next.dominator == &node && next.predecessors.size() == 1) {
+        arms.insert(&next);
+        emit(next);
+      }
+      return nullptr;
+    };
+    BasicBlock *before = builder_.GetInsertBlock();
+    build_choice(
+        builder_, builder_.CreateFreeze(values_.base(branch.getCondition())), Odds::Even,
+        [&] { return arm(node.targets[0]); }, [&] { return arm(node.targets[1]); });
+    before->getTerminator()->copyMetadata(branch, {LLVMContext::MD_prof});
+  }
+
+  void emit_loop(const FlowNode &node) {
+    const LoopBlocks loop{add_block(builder_, "loop"), add_block(builder_, "loop.end"),
+                          node.diverges ? add_variable(builder_, mask_type()) : nullptr};
+    loops_[&node] = loop;
+    Value *mask = mask_of(node);
+    if (loop.staying) {
+      write(loop.staying, builder_.or_all_lanes(mask));
+    }
+    builder_.CreateBr(loop.head);
+    builder_.SetInsertPoint(loop.head);
+    if (loop.staying) {
+      mask = read(builder_, loop.staying);
+      write(loop.staying, Constant::getNullValue(mask_type()));
+    }
+    masks_[node.body] = mask;
+    emit(*node.body);
+    if (loop.staying) {
+      builder_.CreateCondBr(builder_.any_lane(read(builder_, loop.staying)), loop.head, loop.after);
+    } else {
+      builder_.CreateUnreachable();
+    }
+    builder_.SetInsertPoint(loop.after);
+  }
+
+  LaneValues &values_;
+  LaneBuilder &builder_;
+  const Flow &flow_;
+  BasicBlock *give_up_;
+  DenseMap<const FlowNode *, Value *> masks_;
+  /// A flag or a mask, as the node's guard needs.
+  DenseMap<const FlowNode *, AllocaInst *> arrivals_;
+  DenseMap<const FlowNode *, LoopBlocks> loops_;
+  DenseMap<const PHINode *, PhiVariables> phis_;
+};
+
+} // namespace
+
+void linearize(LaneValues &values, Value *mask, BasicBlock *give_up) {
+  Linearizer(values, give_up).run(mask);
+}
+
+} // namespace cpudev::cc

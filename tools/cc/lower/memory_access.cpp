@@ -1,0 +1,315 @@
+#include "memory_access.hpp"
+
+#include "control.hpp"
+#include "item.hpp"
+#include "lane_by_lane.hpp"
+#include "scattered.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// Beyond this many elements apart, loading all that lies between lanes costs more than a gather.
+constexpr int64_t widest_spacing = 8;
+
+Type *accessed_type(const Instruction &access) {
+  return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
+}
+
+/// An access whose lanes lie at even distances within a block of memory. The block is loaded or
+/// stored whole, as far as the lanes are active, and shuffled.
+class BlockAccess {
+public:
+  BlockAccess(LaneValues &values, Instruction &access, Value *mask)
+      : values_(values), builder_(values.builder()), access_(access), mask_(mask),
+        pointer_(getLoadStorePointerOperand(&access)),
+        kind_(classify_access(access, values.shapes())),
+        element_(accessed_type(access)->getScalarType()),
+        count_(element_count(accessed_type(access))),
+        element_size_(static_cast<int64_t>(builder_.layout().getTypeStoreSize(element_))),
+        spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {}
+
+  Value *load() {
+    const auto whole = [&] {
+      return to_lanes(kind_ == Access::Spaced ? load_spaced() : load_block());
+    };
+    if (!mask_ || (kind_ == Access::Consecutive && has_room_for_all_lanes())) {
+      return whole();
+    }
+    if (builder_.unit().can_mask(block_type())) {
+      return to_lanes(with_metadata(builder_.CreateMaskedLoad(
+          block_type(), start(), alignment(), block_mask(), Constant::getNullValue(block_type()))));
+    }
+    return build_choice(builder_, builder_.all_lanes(mask_), Odds::Even, whole,
+                        [&] { return run_lane_by_lane(values_, access_, mask_); });
+  }
+
+  void store() {
+    Value *block = from_lanes(values_.vector(access_.getOperand(0)));
+    const auto store_all = [&](Value *value) -> Value * {
+      with_metadata(builder_.CreateAlignedStore(value, start(), alignment()));
+      return nullptr;
+    };
+    const auto store_some = [&]() -> Value * {
+      if (builder_.unit().can_mask(block_type())) {
+        with_metadata(builder_.CreateMaskedStore(block, start(), alignment(), block_mask()));
+      } else {
+        run_lane_by_lane(values_, access_, mask_);
+      }
+      return nullptr;
+    };
+    const bool masks_are_free = builder_.unit().has_mask_registers();
+    if (kind_ == Access::Spaced) {
+      masks_are_free ? void(store_some()) : scatter(values_, cast<StoreInst>(access_), mask_);
+    } else if (mask_ && masks_are_free) {
+      store_some();
+    } else if (mask_ && kind_ == Access::Consecutive && is_private()) {
+      store_all(builder_.blend(mask_, block, load_block()));
+    } else {
+      build_choice(
+          builder_, builder_.all_lanes(mask_), Odds::Even, [&] { return store_all(block); },
+          store_some);
+    }
+  }
+
+private:
+  bool is_private() const { return isa<AllocaInst>(getUnderlyingObject(pointer_, 0)); }
+
+  bool has_room_for_all_lanes() const {
+    return is_private() ||
+           getUnderlyingObject(pointer_, 0) == access_.getFunction()->getArg(field::item_memory);
+  }
+
+  Instruction *with_metadata(Instruction *wide) const {
+    wide->setAAMetadata(access_.getAAMetadata());
+    return wide;
+  }
+
+  Align alignment() const {
+    return commonAlignment(getLoadStoreAlignment(&access_), element_size_);
+  }
+  FixedVectorType *block_type() const {
+    return FixedVectorType::get(element_, spacing_ * builder_.lanes());
+  }
+
+  Value *start(int64_t element = 0) const {
+    const int64_t lowest = kind_ == Access::Reversed ? -spacing_ * (builder_.lanes() - 1) : 0;
+    return builder_.CreatePtrAdd(values_.base(pointer_),
+                                 builder_.getInt64((lowest + element) * element_size_));
+  }
+
+  /// For each element of the lanes, its place in the block.
+  SmallVector<int> places() const {
+    SmallVector<int> result;
+    for (unsigned lane = 0; lane < builder_.lanes(); ++lane) {
+      const unsigned position = kind_ == Access::Reversed ? builder_.lanes() - 1 - lane : lane;
+      for (unsigned element = 0; element < count_; ++element) {
+        result.push_back(static_cast<int>(position * spacing_ + element));
+      }
+    }
+    return result;
+  }
+
+  Value *to_lanes(Value *block) const {
+    return kind_ == Access::Consecutive ? block : builder_.CreateShuffleVector(block, places());
+  }
+
+  /// The gaps are zero.
+  Value *from_lanes(Value *lanes) const {
+    if (kind_ == Access::Consecutive) {
+      return lanes;
+    }
+    SmallVector<int> order(block_type()->getNumElements(),
+                           static_cast<int>(element_count(lanes->getType())));
+    for (const auto &[index, place] : enumerate(places())) {
+      order[place] = static_cast<int>(index);
+    }
+    Type *type = lanes->getType();
+    Value *gaps =
+        type->isIntOrIntVectorTy(1) ? Constant::getNullValue(type) : PoisonValue::get(type);
+    return builder_.CreateShuffleVector(lanes, gaps, order);
+  }
+
+  Value *block_mask() const {
+    return from_lanes(builder_.stretch(builder_.or_all_lanes(mask_), count_));
+  }
+
+  Value *load_block() const {
+    return with_metadata(builder_.CreateAlignedLoad(block_type(), start(), alignment()));
+  }
+
+  /// The gap after the last lane may be past the buffer's end, so the last piece starts earlier.
+  Value *load_spaced() const {
+    const int64_t lanes = builder_.lanes();
+    const int64_t gap = spacing_ - count_;
+    if (gap >= lanes) {
+      return with_metadata(
+          builder_.CreateMaskedLoad(block_type(), start(), alignment(), block_mask()));
+    }
+    SmallVector<Value *> pieces;
+    for (int64_t piece = 0; piece < spacing_; ++piece) {
+      const int64_t early = piece == spacing_ - 1 ? gap : 0;
+      Value *loaded = with_metadata(builder_.CreateAlignedLoad(
+          builder_.widened(element_), start(piece * lanes - early), alignment()));
+      pieces.push_back(
+          builder_.CreateShuffleVector(loaded, createSequentialMask(early, lanes - early, early)));
+    }
+    return builder_.concatenate(pieces);
+  }
+
+  LaneValues &values_;
+  LaneBuilder &builder_;
+  Instruction &access_;
+  Value *mask_;
+  Value *pointer_;
+  Access kind_;
+  Type *element_;
+  unsigned count_;
+  int64_t element_size_;
+  /// From one lane to the next, in elements.
+  int64_t spacing_;
+};
+
+/// A wide vector seldom comes here, so it is given the shorter code.
+bool prefers_short_fallback(const LaneBuilder &builder) {
+  return builder.lanes() > builder.unit().native_lanes();
+}
+
+struct Combination {
+  AtomicRMWInst::BinOp operation;
+  Intrinsic::ID reduction;
+  APInt (*neutral)(unsigned bits);
+};
+
+constexpr Combination combinations[] = {
+    {AtomicRMWInst::Add, Intrinsic::vector_reduce_add, APInt::getZero},
+    {AtomicRMWInst::Sub, Intrinsic::vector_reduce_add, APInt::getZero},
+    {AtomicRMWInst::Or, Intrinsic::vector_reduce_or, APInt::getZero},
+    {AtomicRMWInst::Xor, Intrinsic::vector_reduce_xor, APInt::getZero},
+    {AtomicRMWInst::And, Intrinsic::vector_reduce_and, APInt::getAllOnes},
+    {AtomicRMWInst::UMax, Intrinsic::vector_reduce_umax, APInt::getZero},
+    {AtomicRMWInst::UMin, Intrinsic::vector_reduce_umin, APInt::getAllOnes},
+    {AtomicRMWInst::Max, Intrinsic::vector_reduce_smax, APInt::getSignedMinValue},
+    {AtomicRMWInst::Min, Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue},
+};
+
+/// For each lane, the sum of those before it.
+Value *sums_before(LaneBuilder &builder, Value *amounts) {
+  Value *sums = amounts;
+  for (unsigned distance = 1; distance < builder.lanes(); distance *= 2) {
+    Value *earlier = builder.CreateShuffleVector(
+        Constant::getNullValue(sums->getType()), sums,
+        createSequentialMask(builder.lanes() - distance, builder.lanes(), 0));
+    sums = builder.CreateAdd(sums, earlier);
+  }
+  return builder.CreateSub(sums, amounts);
+}
+
+} // namespace
+
+Access classify_access(const Instruction &access, const Shapes &shapes) {
+  Type *type = accessed_type(access);
+  const DataLayout &layout = access.getDataLayout();
+  if (access.isVolatile() || access.isAtomic() || type->isAggregateType()) {
+    return Access::LaneByLane;
+  }
+  const Shape address = shapes.of(getLoadStorePointerOperand(&access));
+  if (address.is_strided() && address.stride == 0) {
+    return Access::Shared;
+  }
+  const uint64_t element_bits = layout.getTypeSizeInBits(type->getScalarType());
+  if (element_bits < 8 || !isPowerOf2_64(element_bits)) {
+    return Access::LaneByLane;
+  }
+  if (!address.is_strided()) {
+    return Access::Scattered;
+  }
+  const auto element = static_cast<int64_t>(element_bits / 8);
+  const int64_t size = element * element_count(type);
+  if (std::abs(address.stride) == size) {
+    return address.stride > 0 ? Access::Consecutive : Access::Reversed;
+  }
+  const bool spaced = address.stride > size && address.stride % element == 0 &&
+                      address.stride <= widest_spacing * element;
+  return spaced ? Access::Spaced : Access::Scattered;
+}
+
+void widen_load(LaneValues &values, LoadInst &load, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const Access kind = classify_access(load, values.shapes());
+  const auto one_by_one = [&] { return run_lane_by_lane(values, load, mask); };
+  Value *result = nullptr;
+  if (kind == Access::LaneByLane) {
+    result = one_by_one();
+  } else if (kind == Access::Scattered) {
+    result = gather(values, load, mask);
+  } else {
+    result = build_choice(
+        builder, values.holds(load.getPointerOperand()), Odds::Likely,
+        [&] {
+          return kind == Access::Shared ? builder.splat(values.copy_on_bases(load))
+                                        : BlockAccess(values, load, mask).load();
+        },
+        [&] {
+          return prefers_short_fallback(builder) || load.getType()->isIntOrIntVectorTy(1)
+                     ? one_by_one()
+                     : gather(values, load, mask);
+        });
+  }
+  values.define(&load).vector = result;
+}
+
+void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const Access kind = classify_access(store, values.shapes());
+  const auto one_by_one = [&] { return run_lane_by_lane(values, store, mask); };
+  if (kind == Access::Shared && values.shape(store.getPointerOperand()).is_uniform() &&
+      values.shape(store.getValueOperand()).is_uniform()) {
+    values.copy_on_bases(store);
+  } else if (kind == Access::LaneByLane || kind == Access::Shared) {
+    one_by_one();
+  } else if (kind == Access::Scattered) {
+    scatter(values, store, mask);
+  } else {
+    build_choice(
+        builder, values.holds(store.getPointerOperand()), Odds::Likely,
+        [&] { return BlockAccess(values, store, mask).store(), nullptr; },
+        [&] {
+          return prefers_short_fallback(builder) ? one_by_one()
+                                                 : (scatter(values, store, mask), nullptr);
+        });
+  }
+}
+
+void widen_atomic(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const AtomicRMWInst::BinOp operation = atomic.getOperation();
+  const auto *combination =
+      find_if(combinations, [&](const Combination &row) { return row.operation == operation; });
+  if (combination == std::end(combinations) ||
+      !values.shape(atomic.getPointerOperand()).is_uniform() ||
+      (!atomic.use_empty() && combination->reduction != Intrinsic::vector_reduce_add)) {
+    Value *results = run_lane_by_lane(values, atomic, mask);
+    values.define(&atomic).vector = results;
+    return;
+  }
+  // All lanes update one counter, so one operation does for them all.
+  Value *neutral = builder.getInt(combination->neutral(atomic.getType()->getIntegerBitWidth()));
+  Value *amounts =
+      builder.blend(mask, values.vector(atomic.getValOperand()), builder.splat(neutral));
+  Value *before =
+      builder.CreateAtomicRMW(operation, values.base(atomic.getPointerOperand()),
+                              builder.CreateUnaryIntrinsic(combination->reduction, amounts),
+                              atomic.getAlign(), atomic.getOrdering(), atomic.getSyncScopeID());
+  if (!atomic.use_empty()) {
+    values.define(&atomic).vector =
+        builder.CreateBinOp(operation == AtomicRMWInst::Add ? Instruction::Add : Instruction::Sub,
+                            builder.splat(before), sums_before(builder, amounts));
+  }
+}
+
+} // namespace cpudev::cc

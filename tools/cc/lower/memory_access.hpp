@@ -1,0 +1,28 @@
+// Vector loads, stores and atomic operations.
+#pragma once
+
+#include "lane_values.hpp"
+
+namespace cpudev::cc {
+
+enum class Access : uint8_t {
+  /// All lanes have one address.
+  Shared,
+  Consecutive,
+  Reversed,
+  /// A few elements apart, as the fields of an array of structs are.
+  Spaced,
+  Scattered,
+  /// Volatile, atomic, or of a type that has no vector layout.
+  LaneByLane,
+};
+
+/// For a load or store, supposing that its address's stride holds.
+Access classify_access(const llvm::Instruction &access, const Shapes &shapes);
+
+/// `mask` has at least one lane.
+void widen_load(LaneValues &values, llvm::LoadInst &load, llvm::Value *mask);
+void widen_store(LaneValues &values, llvm::StoreInst &store, llvm::Value *mask);
+void widen_atomic(LaneValues &values, llvm::AtomicRMWInst &atomic, llvm::Value *mask);
+
+} // namespace cpudev::cc

@@ -1,0 +1,118 @@
+#include "normalize.hpp"
+
+#include "address_space.hpp"
+#include "census.hpp"
+#include "lanes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t longest_expanded_copy = 64;
+
+const Align scalar_alignment(8);
+
+Align dependable_alignment(Instruction &access) {
+  const unsigned from = getLoadStoreAddressSpace(&access);
+  const bool of_buffer = from == space::global_memory || from == space::constant_memory;
+  const Align promised = getLoadStoreAlignment(&access);
+  return of_buffer ? std::min(promised, scalar_alignment) : promised;
+}
+
+void expand_if_short(MemIntrinsic &bulk) {
+  const auto *length = dyn_cast<ConstantInt>(bulk.getLength());
+  const auto *copy = dyn_cast<MemTransferInst>(&bulk);
+  const auto is_private = [](const Value *pointer) {
+    return isa<AllocaInst>(getUnderlyingObject(pointer));
+  };
+  if (!length || length->isZero() || length->getZExtValue() > longest_expanded_copy ||
+      bulk.isVolatile() || is_private(bulk.getDest()) || (copy && is_private(copy->getSource()))) {
+    return;
+  }
+  IRBuilder<> builder(&bulk);
+  const uint64_t bytes = length->getZExtValue();
+  const uint64_t unit = MinAlign(bytes, 4);
+  Type *type = FixedVectorType::get(builder.getIntNTy(unit * 8), bytes / unit);
+  Value *value =
+      copy ? builder.CreateAlignedLoad(type, copy->getRawSource(),
+                                       copy->getSourceAlign().valueOrOne())
+           : builder.CreateBitCast(
+                 builder.CreateVectorSplat(bytes, cast<MemSetInst>(bulk).getValue()), type);
+  builder.CreateAlignedStore(value, bulk.getRawDest(), bulk.getDestAlign().valueOrOne());
+  bulk.eraseFromParent();
+}
+
+/// Kept whole, OpenCL's vectors cost shuffles wherever elements move. Split, they cost shuffles at
+/// every load and store, and a register for each element.
+bool is_cheaper_split(Function &item, const VectorUnit &unit) {
+  const Shapes shapes(item, {unit.native_lanes(), true});
+  double whole = 0;
+  double split = 0;
+  for (BasicBlock *block : shapes.flow().blocks()) {
+    const double weight = block_weight(shapes.flow(), *block);
+    unsigned carried = 0;
+    for (Instruction &instruction : *block) {
+      Type *type =
+          isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
+      if (shapes.of(&instruction).is_uniform()) {
+        continue;
+      }
+      const bool mixes_sizes = isa<SelectInst>(instruction) && type->isVectorTy() &&
+                               !instruction.getOperand(0)->getType()->isVectorTy();
+      if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
+        whole += weight;
+      } else if (isa<ShuffleVectorInst>(instruction) || mixes_sizes) {
+        whole += weight * element_count(type);
+      } else if (type->isVectorTy() && isa<LoadInst, StoreInst>(instruction)) {
+        split += weight * element_count(type);
+      } else if (type->isVectorTy() && isa<PHINode>(instruction)) {
+        const FlowNode &node = shapes.flow().entered_node(block);
+        carried += node.loop ? element_count(type) : 0;
+        whole += node.mixes ? weight * element_count(type) : 0;
+      }
+    }
+    split += carried > unit.registers() * 3 / 4 ? weight * carried : 0;
+  }
+  return split < whole;
+}
+
+} // namespace
+
+void drop_promises(Function &item) {
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    if (instruction.isLifetimeStartOrEnd() || isa<AssumeInst>(instruction)) {
+      instruction.eraseFromParent();
+    } else if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+      load->setAlignment(dependable_alignment(*load));
+    } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+      store->setAlignment(dependable_alignment(*store));
+    } else if (auto *bulk = dyn_cast<MemIntrinsic>(&instruction)) {
+      bulk->setDestAlignment(std::min(bulk->getDestAlign().valueOrOne(), scalar_alignment));
+      if (auto *copy = dyn_cast<MemTransferInst>(bulk)) {
+        copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), scalar_alignment));
+      }
+    }
+  }
+}
+
+void normalize_for_lanes(Function &item, const VectorUnit &unit, Optimizer &optimizer) {
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    if (auto *bulk = dyn_cast<MemIntrinsic>(&instruction)) {
+      expand_if_short(*bulk);
+    }
+  }
+  if (any_of(instructions(item),
+             [](const Instruction &any) { return any.getType()->isVectorTy(); })) {
+    optimizer.run(item, Pipeline::Structure);
+    if (is_cheaper_split(item, unit)) {
+      optimizer.run(item, Pipeline::Scalarize);
+    }
+  }
+}
+
+} // namespace cpudev::cc

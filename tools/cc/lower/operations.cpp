@@ -1,0 +1,228 @@
+#include "operations.hpp"
+
+#include "builtins/builtins.hpp"
+#include "division.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstVisitor.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+using Components = SmallVector<Value *, 0>;
+
+class OperationWidener : public InstVisitor<OperationWidener, Value *> {
+public:
+  explicit OperationWidener(LaneValues &values) : values_(values), builder_(values.builder()) {}
+
+  bool widen(Instruction &instruction) {
+    Value *vector = visit(instruction);
+    if (!vector && components_.empty()) {
+      return false;
+    }
+    Forms &forms = values_.define(&instruction);
+    forms.vector = vector;
+    forms.components = std::move(components_);
+    return true;
+  }
+
+  static Value *visitInstruction(Instruction &) { return nullptr; }
+
+  Value *visitUnaryOperator(UnaryOperator &operation) {
+    return like(operation, builder_.CreateUnOp(operation.getOpcode(), wide(operation, 0)));
+  }
+
+  Value *visitBinaryOperator(BinaryOperator &operation) {
+    Value *left = wide(operation, 0);
+    Value *right = wide(operation, 1);
+    return operation.isIntDivRem()
+               ? divide_lanes(builder_, operation.getOpcode(), left, right)
+               : like(operation, builder_.CreateBinOp(operation.getOpcode(), left, right));
+  }
+
+  Value *visitCmpInst(CmpInst &compare) {
+    Value *left = wide(compare, 0);
+    return like(compare, builder_.CreateCmp(compare.getPredicate(), left, wide(compare, 1)));
+  }
+
+  Value *visitCastInst(CastInst &cast) {
+    Value *source = wide(cast, 0);
+    Value *result = builder_.CreateCast(cast.getOpcode(), source, builder_.widened(cast.getType()));
+    return result == source ? result : like(cast, result);
+  }
+
+  Value *visitFreezeInst(FreezeInst &freeze) { return builder_.CreateFreeze(wide(freeze, 0)); }
+
+  Value *visitSelectInst(SelectInst &select) {
+    Value *condition = select.getCondition();
+    Value *chosen = wide(select, 1);
+    Value *otherwise = wide(select, 2);
+    if (condition->getType()->isVectorTy()) {
+      return like(select, builder_.CreateSelect(wide(select, 0), chosen, otherwise));
+    }
+    if (values_.shape(condition).is_uniform()) {
+      return builder_.CreateSelect(values_.base(condition), chosen, otherwise);
+    }
+    Value *result = builder_.blend(wide(select, 0), chosen, otherwise);
+    return select.getType()->isAggregateType() ? result : like(select, result);
+  }
+
+  Value *visitGetElementPtrInst(GetElementPtrInst &address) {
+    if (address.getType()->isVectorTy()) {
+      return nullptr;
+    }
+    SmallVector<Value *> operands;
+    for (Value *operand : address.operand_values()) {
+      operands.push_back(values_.shape(operand).is_uniform() ? values_.base(operand)
+                                                             : values_.vector(operand));
+    }
+    Value *result = builder_.CreateGEP(address.getSourceElementType(), operands[0],
+                                       ArrayRef(operands).drop_front());
+    return result->getType()->isVectorTy() ? result : builder_.splat(result);
+  }
+
+  Value *visitExtractValueInst(ExtractValueInst &extract) {
+    return builder_.CreateExtractValue(wide(extract, 0), extract.getIndices());
+  }
+
+  Value *visitInsertValueInst(InsertValueInst &insert) {
+    Value *aggregate = wide(insert, 0);
+    return builder_.CreateInsertValue(aggregate, wide(insert, 1), insert.getIndices());
+  }
+
+  Value *visitExtractElementInst(ExtractElementInst &extract) {
+    Value *result = PoisonValue::get(builder_.widened(extract.getType()));
+    for (unsigned index = 0; index < element_count(extract.getVectorOperandType()); ++index) {
+      result = choose_at(extract.getIndexOperand(), index, result,
+                         [&] { return values_.component(extract.getVectorOperand(), index); });
+    }
+    return result;
+  }
+
+  Value *visitInsertElementInst(InsertElementInst &insert) {
+    for (unsigned index = 0; index < element_count(insert.getType()); ++index) {
+      components_.push_back(choose_at(insert.getOperand(2), index,
+                                      values_.component(insert.getOperand(0), index),
+                                      [&] { return wide(insert, 1); }));
+    }
+    return nullptr;
+  }
+
+  Value *visitShuffleVectorInst(ShuffleVectorInst &shuffle) {
+    const auto inputs = static_cast<int>(element_count(shuffle.getOperand(0)->getType()));
+    const auto lanes = static_cast<int>(builder_.lanes());
+    for (const int from : shuffle.getShuffleMask()) {
+      components_.push_back(
+          from < 0 ? PoisonValue::get(builder_.widened(shuffle.getType()->getScalarType()))
+                   : values_.component(shuffle.getOperand(from / inputs), from % inputs));
+    }
+    if (isa<InsertElementInst>(shuffle.getOperand(0))) {
+      return nullptr;
+    }
+    SmallVector<int> order;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (const int from : shuffle.getShuffleMask()) {
+        order.push_back(from < 0 ? from : (from / inputs * lanes + lane) * inputs + from % inputs);
+      }
+    }
+    Value *first = wide(shuffle, 0);
+    return builder_.CreateShuffleVector(first, wide(shuffle, 1), order);
+  }
+
+  Value *visitCallInst(CallInst &call) {
+    if (!has_vector_form(call, values_.shapes(), builder_.unit())) {
+      return nullptr;
+    }
+    return isa<IntrinsicInst>(call) ? call_intrinsic(call) : call_library(call);
+  }
+
+private:
+  Value *wide(Instruction &instruction, unsigned operand) {
+    return values_.vector(instruction.getOperand(operand));
+  }
+
+  /// Poison in an inactive lane stays in that lane, so the promises of `model` still hold.
+  static Value *like(const Instruction &model, Value *result) {
+    if (auto *instruction = dyn_cast<Instruction>(result)) {
+      instruction->copyIRFlags(&model);
+    }
+    return result;
+  }
+
+  /// `chosen` in the lanes where `selector` is `index`.
+  Value *choose_at(Value *selector, unsigned index, Value *otherwise,
+                   function_ref<Value *()> chosen) {
+    if (const auto *constant = dyn_cast<ConstantInt>(selector)) {
+      return constant->equalsInt(index) ? chosen() : otherwise;
+    }
+    Value *selectors = values_.vector(selector);
+    Value *mask = builder_.CreateICmpEQ(selectors, ConstantInt::get(selectors->getType(), index));
+    return builder_.blend(mask, chosen(), otherwise);
+  }
+
+  Value *call_intrinsic(CallInst &call) {
+    SmallVector<Value *> arguments;
+    for (const auto &[index, argument] : enumerate(call.args())) {
+      arguments.push_back(isVectorIntrinsicWithScalarOpAtArg(call.getIntrinsicID(), index)
+                              ? values_.base(argument)
+                              : values_.vector(argument));
+    }
+    return like(call, builder_.CreateIntrinsic(builder_.widened(call.getType()),
+                                               call.getIntrinsicID(), arguments));
+  }
+
+  Value *call_library(CallInst &call) {
+    const Function &callee = *call.getCalledFunction();
+    const std::optional<VectorForm> form =
+        vector_form(callee, builder_.lanes(), builder_.unit().machine());
+    if (!form) {
+      return nullptr;
+    }
+    const auto narrow = [&](Type *type) -> Type * {
+      return FixedVectorType::get(type, form->lanes);
+    };
+    FunctionType *type =
+        FunctionType::get(narrow(call.getType()),
+                          to_vector(map_range(callee.getFunctionType()->params(), narrow)), false);
+    const FunctionCallee target = call.getModule()->getOrInsertFunction(
+        form->name, type,
+        AttributeList::get(call.getContext(), callee.getAttributes().getFnAttrs(), {}, {}));
+    const auto arguments = to_vector(
+        map_range(call.args(), [this](Value *argument) { return values_.vector(argument); }));
+    SmallVector<Value *> pieces;
+    for (unsigned first = 0; first < builder_.lanes(); first += form->lanes) {
+      pieces.push_back(
+          builder_.CreateCall(target, to_vector(map_range(arguments, [&](Value *argument) {
+                                return builder_.slice(argument, first, form->lanes);
+                              }))));
+    }
+    return builder_.concatenate(pieces);
+  }
+
+  LaneValues &values_;
+  LaneBuilder &builder_;
+  Components components_;
+};
+
+} // namespace
+
+bool widen_operation(LaneValues &values, Instruction &instruction) {
+  return OperationWidener(values).widen(instruction);
+}
+
+bool has_vector_form(const CallInst &call, const Shapes &shapes, const VectorUnit &unit) {
+  const Intrinsic::ID intrinsic = call.getIntrinsicID();
+  if (intrinsic == Intrinsic::not_intrinsic) {
+    const Function *callee = call.getCalledFunction();
+    return callee && vector_form(*callee, unit.native_lanes(), unit.machine());
+  }
+  return (isTriviallyVectorizable(intrinsic) || isa<WithOverflowInst>(call)) &&
+         all_of(enumerate(call.args()), [&](const auto &argument) {
+           return !isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument.index()) ||
+                  shapes.of(argument.value()).is_uniform();
+         });
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,131 @@
+#include "optimizer.hpp"
+
+#include "address_space.hpp"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+struct PipelineText {
+  const char *passes;
+  bool required;
+};
+
+// In the order of Pipeline. Induction variables are not widened before the vectorizer has run,
+// since a 64-bit lane costs twice as much as a 32-bit one.
+constexpr PipelineText pipeline_texts[] = {
+    {"sroa<modify-cfg>,instsimplify,simplifycfg", true},
+    {"early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
+     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),simplifycfg,"
+     "instcombine<no-verify-fixpoint>,loop(loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,"
+     "sccp,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm),adce,"
+     "simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>,"
+     "instcombine<no-verify-fixpoint>",
+     false},
+    {"sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+     "loop-mssa(loop-rotate,licm),adce,simplifycfg",
+     false},
+    {"scalarizer,early-cse,adce", false},
+    {"lower-switch,fix-irreducible,loop-simplify,lcssa", true},
+    {"sroa<modify-cfg>,adce,instsimplify,jump-threading,simplifycfg,early-cse", true},
+    {"sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+     "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),early-cse<memssa>,"
+     "instcombine<no-verify-fixpoint>,adce,div-rem-pairs,simplifycfg",
+     false},
+    {"sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+     "loop-mssa(loop-rotate,licm),loop(indvars,loop-idiom,loop-deletion),gvn,loop-vectorize,"
+     "instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
+     "instcombine<no-verify-fixpoint>,adce,div-rem-pairs,simplifycfg",
+     false},
+};
+
+/// Local memory is apart from buffers, and constant memory does not change.
+struct SpaceAliases : AAResultBase {
+  SpaceAliases() = default;
+
+  static unsigned space_of(const MemoryLocation &location) {
+    return location.Ptr->getType()->getPointerAddressSpace();
+  }
+
+  AliasResult alias(const MemoryLocation &one, const MemoryLocation &other, AAQueryInfo &,
+                    const Instruction *) {
+    const unsigned lower = std::min(space_of(one), space_of(other));
+    const unsigned upper = std::max(space_of(one), space_of(other));
+    // Built-ins may cast any pointer to the private space.
+    const bool apart =
+        upper == space::local_memory && lower != upper && lower != space::private_memory;
+    return apart ? AliasResult::NoAlias : AliasResult::MayAlias;
+  }
+
+  ModRefInfo getModRefInfoMask(const MemoryLocation &location, AAQueryInfo &, bool) {
+    return space_of(location) == space::constant_memory ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
+  }
+
+  bool invalidate(Function &, const PreservedAnalyses &, FunctionAnalysisManager::Invalidator &) {
+    return false;
+  }
+};
+
+struct SpaceAliasAnalysis : AnalysisInfoMixin<SpaceAliasAnalysis> {
+  using Result = SpaceAliases;
+  static inline AnalysisKey Key;
+  Result run(Function &, FunctionAnalysisManager &) { return Result(); }
+};
+
+} // namespace
+
+struct Optimizer::Managers {
+  explicit Managers(TargetMachine &machine) : builder(&machine) {
+    functions.registerPass([] { return SpaceAliasAnalysis(); });
+    functions.registerPass([this] {
+      AAManager aliases = builder.buildDefaultAAPipeline();
+      aliases.registerFunctionAnalysis<SpaceAliasAnalysis>();
+      return aliases;
+    });
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(components);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+  }
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+};
+
+Optimizer::Optimizer(TargetMachine &machine, bool enabled)
+    : managers_(std::make_unique<Managers>(machine)), enabled_(enabled) {}
+
+Optimizer::~Optimizer() = default;
+
+void Optimizer::run(Function &function, Pipeline pipeline) {
+  const PipelineText &text = pipeline_texts[static_cast<size_t>(pipeline)];
+  if (!enabled_ && !text.required) {
+    return;
+  }
+  if (pipeline == Pipeline::Structure) {
+    EliminateUnreachableBlocks(function);
+  }
+  FunctionPassManager passes;
+  cantFail(managers_->builder.parsePassPipeline(passes, text.passes));
+  passes.run(function, managers_->functions);
+  // Lowering edits and deletes functions behind the managers' backs.
+  managers_->functions.clear();
+}
+
+void Optimizer::prune(Module &module) {
+  ModulePassManager passes;
+  cantFail(managers_->builder.parsePassPipeline(passes, "globaldce,deadargelim,function(dce)"));
+  passes.run(module, managers_->modules);
+  managers_->modules.clear();
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,12 @@
+// Loads and stores whose lanes have unrelated addresses.
+#pragma once
+
+#include "lane_values.hpp"
+
+namespace cpudev::cc {
+
+/// `mask` has at least one lane.
+llvm::Value *gather(LaneValues &values, llvm::LoadInst &load, llvm::Value *mask);
+void scatter(LaneValues &values, llvm::StoreInst &store, llvm::Value *mask);
+
+} // namespace cpudev::cc

@@ -1,0 +1,26 @@
+// A copy of a region, laid out and analysed for one width.
+#pragma once
+
+#include "optimizer.hpp"
+#include "shapes.hpp"
+
+namespace cpudev::cc {
+
+/// Its private arrays are interleaved, so it describes a lane but is no longer fit to run.
+class Specimen {
+public:
+  Specimen(llvm::Function &region, Across across, Optimizer &optimizer);
+
+  llvm::Function &function() const { return *copy_; }
+  const Shapes &shapes() const { return shapes_; }
+
+private:
+  struct Eraser {
+    void operator()(llvm::Function *function) const { function->eraseFromParent(); }
+  };
+
+  std::unique_ptr<llvm::Function, Eraser> copy_;
+  Shapes shapes_;
+};
+
+} // namespace cpudev::cc

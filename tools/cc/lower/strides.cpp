@@ -1,0 +1,415 @@
+#include "strides.hpp"
+
+#include "address_space.hpp"
+
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// An inactive first lane may overflow where the source promises that active ones do not. With a
+/// small positive stride that takes an active lane beside the type's minimum, which no index is.
+constexpr int64_t largest_trusted_stride = 1 << 16;
+
+const ConstantInt *small_constant(const Value *value) {
+  const auto *constant = dyn_cast<ConstantInt>(value);
+  return constant && constant->getBitWidth() <= 64 ? constant : nullptr;
+}
+
+int64_t wrapping_product(int64_t one, int64_t other) {
+  return static_cast<int64_t>(static_cast<uint64_t>(one) * static_cast<uint64_t>(other));
+}
+
+class Rules {
+public:
+  Rules(const Instruction &instruction, ShapeLookup shape_of, unsigned lanes)
+      : instruction_(instruction), lanes_(lanes) {
+    for (const Value *operand : instruction.operand_values()) {
+      operands_.push_back(shape_of(operand));
+    }
+  }
+
+  Derivation derive() const {
+    if (all_of(operands_, [](const Shape &shape) { return shape.is_uniform(); })) {
+      return {Shape::uniform()};
+    }
+    Type *type = instruction_.getType();
+    const bool fits = type->isPointerTy() || (type->isIntegerTy() && bits() <= 64);
+    if (!fits || !all_of(operands_, [](const Shape &shape) { return shape.is_strided(); }) ||
+        (instruction_.isIntDivRem() && !operands_[1].is_uniform())) {
+      return {};
+    }
+    const bool all_alike = all_of(operands_, [](const Shape &shape) { return shape.stride == 0; });
+    Derivation result = all_alike ? Derivation{Shape::uniform()} : by_operation();
+    if (!result.shape.is_strided() || !has_short_span(result.shape.stride, bits()) ||
+        (all_alike && isa<CallInst>(instruction_) && !isa<IntrinsicInst>(instruction_))) {
+      return {};
+    }
+    result.shape.conditional = any_of(operands_, [](const Shape &in) { return in.conditional; });
+    return result;
+  }
+
+private:
+  unsigned bits() const {
+    return instruction_.getType()->isPointerTy() ? 64
+                                                 : instruction_.getType()->getScalarSizeInBits();
+  }
+
+  bool has_short_span(int64_t stride, unsigned width) const {
+    const int64_t limit = maxIntN(width) / lanes_;
+    return stride >= -limit && stride <= limit;
+  }
+
+  uint64_t span(unsigned operand) const {
+    return std::abs(operands_[operand].stride) * (lanes_ - 1);
+  }
+
+  /// The only one of the first two operands whose stride is not zero.
+  std::optional<unsigned> moving_operand() const {
+    if ((operands_[0].stride != 0) == (operands_[1].stride != 0)) {
+      return std::nullopt;
+    }
+    return operands_[0].stride != 0 ? 0 : 1;
+  }
+
+  Derivation by_operation() const {
+    switch (instruction_.getOpcode()) {
+    case Instruction::Add:
+    case Instruction::Sub:
+      return sum();
+    case Instruction::Mul:
+    case Instruction::Shl:
+      return multiple();
+    case Instruction::LShr:
+    case Instruction::AShr:
+      return shifted();
+    case Instruction::UDiv:
+    case Instruction::SDiv:
+    case Instruction::URem:
+    case Instruction::SRem:
+      return divided();
+    case Instruction::And:
+    case Instruction::Or:
+    case Instruction::Xor:
+      return bitwise();
+    case Instruction::SExt:
+    case Instruction::ZExt:
+      return extended();
+    case Instruction::Trunc:
+    case Instruction::PtrToInt:
+    case Instruction::IntToPtr:
+    case Instruction::AddrSpaceCast:
+      return reinterpreted();
+    case Instruction::Freeze:
+      return {operands_[0]};
+    case Instruction::GetElementPtr:
+      return address();
+    case Instruction::ICmp:
+      return compared();
+    case Instruction::Select:
+      return selected();
+    case Instruction::Call:
+      return clamped();
+    default:
+      return {};
+    }
+  }
+
+  Derivation arithmetic(int64_t stride, bool no_signed_wrap, bool no_unsigned_wrap) const {
+    Shape shape = Shape::strided(SignExtend64(stride, bits()));
+    if (shape.stride == 0) {
+      return {Shape::uniform()};
+    }
+    const bool trusted = shape.stride > 0 && shape.stride <= largest_trusted_stride;
+    shape.no_signed_wrap = trusted && no_signed_wrap &&
+                           all_of(operands_, [](const Shape &in) { return in.no_signed_wrap; });
+    shape.no_unsigned_wrap = trusted && no_unsigned_wrap &&
+                             all_of(operands_, [](const Shape &in) { return in.no_unsigned_wrap; });
+    return {shape};
+  }
+
+  Derivation sum() const {
+    // `i - 1` often has a first lane that is inactive because it would go below zero.
+    const bool adds = instruction_.getOpcode() == Instruction::Add;
+    return arithmetic(operands_[0].stride + (adds ? 1 : -1) * operands_[1].stride,
+                      instruction_.hasNoSignedWrap(), adds && instruction_.hasNoUnsignedWrap());
+  }
+
+  Derivation multiple() const {
+    const ConstantInt *constant = small_constant(instruction_.getOperand(1));
+    const bool shifts = instruction_.getOpcode() == Instruction::Shl;
+    if (!constant || (shifts && constant->getZExtValue() >= std::min(bits(), 63U))) {
+      return {};
+    }
+    const int64_t factor =
+        shifts ? int64_t{1} << constant->getZExtValue() : constant->getSExtValue();
+    return arithmetic(wrapping_product(operands_[0].stride, factor), instruction_.hasNoSignedWrap(),
+                      instruction_.hasNoUnsignedWrap());
+  }
+
+  Derivation shifted() const {
+    if (moving_operand() != 0U) {
+      return {};
+    }
+    const bool is_signed = instruction_.getOpcode() == Instruction::AShr;
+    if (const ConstantInt *constant = small_constant(instruction_.getOperand(1))) {
+      const int64_t divisor = int64_t{1} << std::min<uint64_t>(constant->getZExtValue(), 62);
+      if (operands_[0].stride % divisor == 0) {
+        return {Shape::strided(operands_[0].stride / divisor), Check::InRange, is_signed};
+      }
+      if (static_cast<uint64_t>(divisor) <= span(0)) {
+        return {};
+      }
+    }
+    return {Shape::uniform(), Check::SameResult, is_signed};
+  }
+
+  /// The row and column of a flat index: lanes mostly share the one, and walk along the other.
+  Derivation divided() const {
+    const unsigned operation = instruction_.getOpcode();
+    const bool is_signed = operation == Instruction::SDiv || operation == Instruction::SRem;
+    const ConstantInt *constant = small_constant(instruction_.getOperand(1));
+    if (constant && constant->getZExtValue() <= span(0)) {
+      return {};
+    }
+    if (operation == Instruction::UDiv || operation == Instruction::SDiv) {
+      return {Shape::uniform(), Check::SameResult, is_signed};
+    }
+    return {in_range(operands_[0].stride, is_signed), Check::SameDistance, is_signed};
+  }
+
+  Derivation bitwise() const {
+    using namespace PatternMatch;
+    const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction_);
+    if (disjoint && disjoint->isDisjoint()) {
+      return arithmetic(operands_[0].stride + operands_[1].stride, true, true);
+    }
+    const std::optional<unsigned> moving = moving_operand();
+    if (!moving) {
+      return {};
+    }
+    const Shape kept = Shape::strided(operands_[*moving].stride);
+    if (match(&instruction_, m_Not(m_Value()))) {
+      return {Shape::strided(-kept.stride)};
+    }
+    const Derivation passes_ones{kept, Check::BitsSet, false, *moving};
+    const Derivation passes_zeros{kept, Check::BitsClear, false, *moving};
+    const Derivation clears{Shape::uniform(), Check::BitsClear, false, *moving};
+    const bool masks = instruction_.getOpcode() == Instruction::And;
+    const Value *other = instruction_.getOperand(1 - *moving);
+    if (const ConstantInt *constant = small_constant(other)) {
+      const uint64_t differing = NextPowerOf2(span(*moving)) - 1;
+      const uint64_t common = constant->getZExtValue() & differing;
+      if (common == 0) {
+        return masks ? clears : passes_zeros;
+      }
+      return masks && common == differing ? passes_ones : Derivation{};
+    }
+    if (!masks) {
+      return passes_zeros;
+    }
+    // `i & (n - 1)` wraps an index; `i & n` tests a bit.
+    match(other, m_ZExtOrSExt(m_Value(const_cast<Value *&>(other))));
+    const bool wraps = match(
+        other, m_CombineOr(m_Add(m_Value(), m_AllOnes()), m_Not(m_Shl(m_AllOnes(), m_Value()))));
+    const bool tests =
+        all_of(instruction_.users(), [](const User *user) { return isa<ICmpInst>(user); });
+    return wraps || (!tests && isa<Argument>(other)) ? passes_ones : clears;
+  }
+
+  static Shape in_range(int64_t stride, bool is_signed) {
+    Shape shape = Shape::strided(stride);
+    (is_signed ? shape.no_signed_wrap : shape.no_unsigned_wrap) = true;
+    return shape;
+  }
+
+  /// Local and private arrays are too small for an index to come near either end of 32 bits.
+  bool indexes_small_arrays() const {
+    return instruction_.getOperand(0)->getType()->isIntegerTy(32) &&
+           all_of(instruction_.users(), [](const User *user) {
+             const auto *address = dyn_cast<GetElementPtrInst>(user);
+             return address && address->isInBounds() &&
+                    (address->getAddressSpace() == space::local_memory ||
+                     address->getAddressSpace() == space::private_memory);
+           });
+  }
+
+  Derivation extended() const {
+    const Shape &in = operands_[0];
+    const bool zero_extends = isa<ZExtInst>(instruction_);
+    if (zero_extends && in.no_unsigned_wrap) {
+      return {Shape::unwrapped(in.stride)};
+    }
+    const bool small = indexes_small_arrays();
+    const bool is_signed = !zero_extends || instruction_.hasNonNeg() || small;
+    const bool known = small || (is_signed && in.no_signed_wrap);
+    return {in_range(in.stride, true), known ? Check::None : Check::InRange, is_signed};
+  }
+
+  Derivation reinterpreted() const {
+    if (isa<IntToPtrInst>(instruction_) &&
+        !instruction_.getOperand(0)->getType()->isIntegerTy(64)) {
+      return {};
+    }
+    return {Shape::strided(SignExtend64(operands_[0].stride, bits()))};
+  }
+
+  Derivation address() const {
+    uint64_t stride = operands_[0].stride;
+    unsigned operand = 1;
+    for (auto step = gep_type_begin(instruction_); step != gep_type_end(instruction_); ++step) {
+      const int64_t index_stride = operands_[operand++].stride;
+      if (index_stride == 0) {
+        continue;
+      }
+      if (!step.getOperand()->getType()->isIntegerTy(64)) {
+        return {};
+      }
+      stride += index_stride * step.getSequentialElementStride(instruction_.getDataLayout());
+    }
+    return {Shape::strided(static_cast<int64_t>(stride))};
+  }
+
+  Derivation compared() const {
+    const auto &compare = cast<ICmpInst>(instruction_);
+    if (compare.isEquality() && operands_[0].stride == operands_[1].stride) {
+      return {Shape::uniform()};
+    }
+    const std::optional<unsigned> moving = moving_operand();
+    if (!moving || !compare.getOperand(0)->getType()->isIntegerTy()) {
+      return {};
+    }
+    return {Shape::uniform(), compare.isEquality() ? Check::Misses : Check::SameResult,
+            compare.isSigned(), *moving};
+  }
+
+  Derivation selected() const {
+    if (operands_[1].stride == operands_[2].stride) {
+      return {join(operands_[1], operands_[2])};
+    }
+    // An edge is clamped or mirrored; away from it, lanes walk forwards.
+    const unsigned forwards = operands_[1].stride > operands_[2].stride ? 1 : 2;
+    return {operands_[forwards], Check::Selected, false, forwards};
+  }
+
+  Derivation clamped() const {
+    const auto *call = dyn_cast<IntrinsicInst>(&instruction_);
+    const auto *bound = dyn_cast<MinMaxIntrinsic>(&instruction_);
+    if (!bound && (!call || call->getIntrinsicID() != Intrinsic::abs)) {
+      return {};
+    }
+    const std::optional<unsigned> moving = moving_operand();
+    if (!moving) {
+      return {};
+    }
+    const bool is_signed = !bound || bound->isSigned();
+    return {in_range(operands_[*moving].stride, is_signed), Check::SameDistance, is_signed,
+            *moving};
+  }
+
+  const Instruction &instruction_;
+  unsigned lanes_;
+  SmallVector<Shape, 4> operands_;
+};
+
+/// `instruction` on other operands, without the promises that hold only in active lanes.
+Value *repeat_on(IRBuilderBase &builder, const Instruction &instruction,
+                 ArrayRef<Value *> operands) {
+  Instruction *copy = instruction.clone();
+  for (Use &use : copy->operands()) {
+    use.set(operands[use.getOperandNo()]);
+  }
+  copy->dropPoisonGeneratingAnnotations();
+  copy->dropUBImplyingAttrsAndMetadata();
+  return builder.Insert(copy);
+}
+
+} // namespace
+
+Shape join(const Shape &one, const Shape &other) {
+  if (one.kind == Shape::Kind::Unknown || other.kind == Shape::Kind::Unknown) {
+    return one.kind == Shape::Kind::Unknown ? other : one;
+  }
+  if (!one.is_strided() || !other.is_strided() || one.stride != other.stride) {
+    return Shape::varying();
+  }
+  return {Shape::Kind::Strided, one.stride, one.conditional || other.conditional,
+          one.no_signed_wrap && other.no_signed_wrap,
+          one.no_unsigned_wrap && other.no_unsigned_wrap};
+}
+
+Derivation derive(const Instruction &instruction, ShapeLookup shape_of, unsigned lanes) {
+  return Rules(instruction, shape_of, lanes).derive();
+}
+
+Value *emit_base(IRBuilderBase &builder, const Instruction &instruction,
+                 const Derivation &derivation, ArrayRef<Value *> bases) {
+  if (isa<ZExtInst>(instruction) && derivation.is_signed) {
+    return builder.CreateSExt(bases[0], instruction.getType());
+  }
+  const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
+  if (disjoint && disjoint->isDisjoint()) {
+    return builder.CreateAdd(bases[0], bases[1]);
+  }
+  if (derivation.check == Check::Selected ||
+      (derivation.check == Check::SameDistance && isa<CallInst>(instruction))) {
+    return bases[derivation.operand];
+  }
+  return repeat_on(builder, instruction, bases);
+}
+
+Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
+                  const Derivation &derivation, ArrayRef<Value *> bases, const Shape &checked,
+                  unsigned lanes) {
+  if (derivation.check == Check::Selected) {
+    return derivation.operand == 1 ? bases[0] : builder.CreateNot(bases[0]);
+  }
+  Value *first = bases[derivation.operand];
+  const int64_t distance = checked.stride * (lanes - 1);
+  Value *last = builder.CreateAdd(first, ConstantInt::getSigned(first->getType(), distance));
+  Value *low = distance > 0 ? first : last;
+  Value *high = distance > 0 ? last : first;
+
+  if (derivation.check == Check::Misses) {
+    return builder.CreateICmpUGT(builder.CreateSub(bases[1 - derivation.operand], low),
+                                 ConstantInt::get(first->getType(), std::abs(distance)));
+  }
+  if (derivation.check == Check::BitsClear || derivation.check == Check::BitsSet) {
+    Value *other = bases[1 - derivation.operand];
+    Value *bits = derivation.check == Check::BitsSet ? builder.CreateNot(other) : other;
+    // All the bits that differ lie below the lowest of `bits`; with none, that wraps to the top.
+    Value *below = builder.CreateAnd(builder.CreateNot(bits),
+                                     builder.CreateSub(bits, ConstantInt::get(bits->getType(), 1)));
+    return builder.CreateICmpULE(builder.CreateXor(first, last), below);
+  }
+
+  const bool known = derivation.is_signed ? checked.no_signed_wrap : checked.no_unsigned_wrap;
+  Value *ordered =
+      known ? builder.getTrue()
+            : builder.CreateICmp(derivation.is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low,
+                                 high);
+  if (derivation.check == Check::InRange) {
+    return ordered;
+  }
+  SmallVector<Value *, 4> operands(bases);
+  Value *at_first = repeat_on(builder, instruction, operands);
+  operands[derivation.operand] = last;
+  Value *at_last = repeat_on(builder, instruction, operands);
+  Value *holds = nullptr;
+  if (derivation.check == Check::SameResult) {
+    holds = builder.CreateICmpEQ(at_first, at_last);
+  } else if (isa<CallInst>(instruction)) {
+    holds = builder.CreateAnd(builder.CreateICmpEQ(at_first, first),
+                              builder.CreateICmpEQ(at_last, last));
+  } else {
+    holds =
+        builder.CreateICmpEQ(builder.CreateSub(first, at_first), builder.CreateSub(last, at_last));
+  }
+  return builder.CreateAnd(holds, ordered);
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,42 @@
+// What the target's vector instructions can do.
+#pragma once
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace cpudev::cc {
+
+class VectorUnit {
+public:
+  VectorUnit(const llvm::TargetMachine &machine, const llvm::Function &function)
+      : machine_(machine), costs_(machine.getTargetTransformInfo(function)) {}
+
+  const llvm::TargetMachine &machine() const { return machine_; }
+
+  unsigned register_bits() const {
+    return costs_.getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector)
+        .getFixedValue();
+  }
+  /// The 32-bit lanes of one register.
+  unsigned native_lanes() const { return register_bits() / 32; }
+  unsigned registers() const {
+    return costs_.getNumberOfRegisters(costs_.getRegisterClassForType(true));
+  }
+
+  /// Without them, a mask is a vector of integers, and a masked store is slow.
+  bool has_mask_registers() const { return register_bits() == 512; }
+  bool can_mask(llvm::Type *vector) const {
+    return machine_.getTargetTriple().isX86() && costs_.isLegalMaskedLoad(vector, llvm::Align(1));
+  }
+  /// AVX2 has a gather too, but on many CPUs it loses to separate loads.
+  bool can_gather(llvm::Type *element) const {
+    const uint64_t bits = element->getPrimitiveSizeInBits();
+    return has_mask_registers() && !element->isVectorTy() && (bits == 32 || bits == 64);
+  }
+
+private:
+  const llvm::TargetMachine &machine_;
+  llvm::TargetTransformInfo costs_;
+};
+
+} // namespace cpudev::cc

@@ -1,0 +1,105 @@
+#include "widen.hpp"
+
+#include "control.hpp"
+#include "lane_by_lane.hpp"
+#include "memory_access.hpp"
+#include "operations.hpp"
+#include "private_arrays.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+void widen_variable(LaneValues &values, const AllocaInst &variable) {
+  LaneBuilder &builder = values.builder();
+  AllocaInst *copies = add_variable(
+      builder, ArrayType::get(builder.getInt8Ty(), private_stride(variable) * builder.lanes()));
+  copies->setAlignment(std::max(variable.getAlign(), Align(64)));
+  values.define(&variable).base = copies;
+}
+
+void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *give_up) {
+  LaneBuilder &builder = values.builder();
+  const Derivation &derivation = values.shapes().derivation(instruction);
+  SmallVector<Value *, 4> bases;
+  Value *holds = builder.getTrue();
+  for (Value *operand : instruction.operand_values()) {
+    bases.push_back(values.base(operand));
+    if (values.shape(operand).conditional) {
+      holds = builder.CreateAnd(values.holds(operand), holds);
+    }
+  }
+  if (derivation.check != Check::None) {
+    const Shape checked = values.shape(instruction.getOperand(derivation.operand));
+    Value *passes = emit_check(builder, instruction, derivation, bases, checked, builder.lanes());
+    holds = builder.CreateAnd(holds, builder.CreateFreeze(passes));
+  }
+  if (values.shapes().speculates_on(instruction)) {
+    BasicBlock *onwards = add_block(builder);
+    branch_on(builder, holds, onwards, give_up, Odds::Likely);
+    builder.SetInsertPoint(onwards);
+  }
+  Value *base = emit_base(builder, instruction, derivation, bases);
+  Forms &forms = values.define(&instruction);
+  forms.base = base;
+  forms.holds = holds;
+}
+
+void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
+  if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+    widen_load(values, *load, mask);
+  } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+    widen_store(values, *store, mask);
+  } else if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) {
+    widen_atomic(values, *atomic, mask);
+  } else if (!widen_operation(values, instruction)) {
+    Value *results = run_lane_by_lane(values, instruction, mask);
+    values.define(&instruction).vector = results;
+  }
+}
+
+} // namespace
+
+void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
+                       BasicBlock *give_up) {
+  if (isInstructionTriviallyDead(&instruction) ||
+      isa<NoAliasScopeDeclInst, AssumeInst>(instruction)) {
+    return;
+  }
+  const Shape shape = values.shape(&instruction);
+  const bool same_operands = all_of(instruction.operand_values(), [&](const Value *operand) {
+    return values.shape(operand).is_uniform();
+  });
+  // A load with a known stride gets its base from the first lane's address.
+  const bool first_lane_does = shape.is_exact() && (same_operands || isa<LoadInst>(instruction));
+  if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+    widen_variable(values, *variable);
+  } else if (first_lane_does || isa<FenceInst>(instruction)) {
+    Value *base = values.copy_on_bases(instruction);
+    values.define(&instruction).base = base;
+  } else {
+    if (shape.is_strided()) {
+      define_strided(values, instruction, give_up);
+    }
+    if (!shape.is_exact()) {
+      define_vector(values, instruction, mask);
+    }
+  }
+}
+
+bool needs_no_active_lane(const Instruction &instruction, const LaneValues &values) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const bool slow = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
+                    (call && call->getIntrinsicID() == Intrinsic::sqrt);
+  return !slow && !instruction.mayReadOrWriteMemory() &&
+         isSafeToSpeculativelyExecute(&instruction) &&
+         !values.shapes().speculates_on(instruction) &&
+         (!call || has_vector_form(*call, values.shapes(), values.builder().unit()));
+}
+
+} // namespace cpudev::cc

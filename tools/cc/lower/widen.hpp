@@ -1,0 +1,15 @@
+// Turns one instruction of a work-item into code for all lanes.
+#pragma once
+
+#include "lane_values.hpp"
+
+namespace cpudev::cc {
+
+/// For any but a phi or a terminator. `give_up` is where a failed speculation goes.
+void widen_instruction(LaneValues &values, llvm::Instruction &instruction, llvm::Value *mask,
+                       llvm::BasicBlock *give_up);
+
+/// Whether the vector form of `instruction` is short, and harmless when no lane is active.
+bool needs_no_active_lane(const llvm::Instruction &instruction, const LaneValues &values);
+
+} // namespace cpudev::cc

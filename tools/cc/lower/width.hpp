@@ -1,0 +1,29 @@
+// How many work-items a region runs at once.
+#pragma once
+
+#include "optimizer.hpp"
+#include "vector_unit.hpp"
+
+namespace cpudev::cc {
+
+struct WidthLimits {
+  /// The user's choice, or zero.
+  unsigned forced = 0;
+  /// The items that a row can be expected to have.
+  unsigned likely_row = 0;
+  /// Whether that row is all that most launches run, so that no more lanes can be filled.
+  bool is_narrowed = false;
+};
+
+struct WidthPlan {
+  /// Why the region must be scalar; null if it need not be.
+  const char *obstacle = nullptr;
+  unsigned wide_lanes = 0;
+  unsigned masked_lanes = 0;
+  unsigned most_scalar_items = 0;
+};
+
+WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
+                     Optimizer &optimizer);
+
+} // namespace cpudev::cc
