@@ -98,9 +98,9 @@ Pipe listen_to(const OpenFile &pipe, int wait_ms, std::size_t most, Subprocess::
   if (count <= 0) {
     return count == 0 ? Pipe::is_closed : Pipe::is_silent;
   }
-  const std::size_t kept = std::min<std::size_t>(count, most - result.output.size());
-  result.output.append(buffer, kept);
-  result.is_output_cut |= kept != static_cast<std::size_t>(count);
+  const std::size_t taken = std::min<std::size_t>(count, most - result.output.size());
+  result.output.append(buffer, taken);
+  result.is_output_cut |= taken != static_cast<std::size_t>(count);
   return Pipe::has_spoken;
 }
 
