@@ -16,7 +16,6 @@ find_library(CPUDEV_CLANG_LIBRARY clang-cpp ${in_llvm})
 find_library(CPUDEV_LLD_ELF_LIBRARY lldELF ${in_llvm})
 find_library(CPUDEV_LLD_COMMON_LIBRARY lldCommon ${in_llvm})
 find_program(CPUDEV_CLANG clang PATHS ${CPUDEV_LLVM_ROOT}/bin NO_DEFAULT_PATH)
-find_file(CPUDEV_LIBCLC nvptx64--.bc PATHS /usr/lib/clc)
 find_library(CPUDEV_ZLIB_LIBRARY z)
 find_library(CPUDEV_ZSTD_LIBRARY zstd)
 
@@ -37,7 +36,6 @@ needs(CPUDEV_LLD_COMMON_LIBRARY liblld-19-dev)
 needs(CPUDEV_ZLIB_LIBRARY zlib1g-dev)
 needs(CPUDEV_ZSTD_LIBRARY libzstd-dev)
 needs(CPUDEV_CLANG clang-19)
-needs(CPUDEV_LIBCLC libclc-19)
 if(missing)
   list(REMOVE_DUPLICATES missing)
   list(JOIN missing ", " missing)
@@ -53,7 +51,6 @@ target_include_directories(cpudev_cc_llvm SYSTEM INTERFACE
   ${CPUDEV_LLVM_INCLUDE} ${CPUDEV_CLANG_INCLUDE} ${CPUDEV_LLD_INCLUDE})
 target_link_libraries(cpudev_cc_llvm INTERFACE ${CPUDEV_LLVM_LIBRARY})
 
-cmake_path(GET CPUDEV_CLANG PARENT_PATH LLVM_TOOLS_BINARY_DIR)
 add_subdirectory(builtins)
 
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)

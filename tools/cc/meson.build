@@ -6,7 +6,6 @@ endif
 llvm_root = get_option('llvm_root')
 llvm_folders = [llvm_root / 'lib', llvm_root / 'lib64']
 opencl_base_header = llvm_root / 'lib/clang/19/include/opencl-c-base.h'
-libclc = '/usr/lib/clc/nvptx64--.bc'
 missing = []
 foreach file, package : {
   llvm_root / 'include/llvm/IR/Module.h': 'llvm-19-dev',
@@ -14,7 +13,6 @@ foreach file, package : {
   llvm_root / 'include/lld/Common/Driver.h': 'liblld-19-dev',
   llvm_root / 'bin/clang': 'clang-19',
   opencl_base_header: 'libclang-common-19-dev',
-  libclc: 'libclc-19',
 }
   missing += fs.is_file(file) ? [] : package
 endforeach
@@ -42,12 +40,14 @@ foreach file : ['host/cpu_identity.cpp', 'host/isa.cpp', 'host/isa_features.cpp'
   shared_sources += files('../../lib' / file)
 endforeach
 
+clang = find_program(llvm_root / 'bin/clang')
+subdir('builtins')
+
 cpudev_cc = executable('cpudev-cc',
   run_command(list_files, meson.current_source_dir(), '*/*.cpp', check: true).stdout().split(),
-  shared_sources, 'source/headers.c',
+  shared_sources, builtins_bitcode, 'source/headers.c',
   c_args: [f'-DOPENCL_BASE_HEADER="@opencl_base_header@"',
            '-DPRELUDE="@0@"'.format(meson.current_source_dir() / 'source/prelude.h')],
-  cpp_args: f'-DCPUDEV_BUILTINS_BITCODE="@libclc@"',
   include_directories: [private_headers, public_headers],
   dependencies: [llvm, threads],
   override_options: cpp20,

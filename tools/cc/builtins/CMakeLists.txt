@@ -1,6 +1,20 @@
-find_file(CPUDEV_LIBCLC nvptx64--.bc PATHS /usr/lib/clc REQUIRED)
+set(library ${CMAKE_CURRENT_SOURCE_DIR}/library)
+set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/builtins.bc)
+add_custom_command(OUTPUT ${bitcode}
+  COMMAND ${CPUDEV_CLANG} @${library}/flags.txt ${library}/library.cl -o ${bitcode}
+          -MD -MF ${bitcode}.d
+  DEPENDS library/flags.txt library/library.cl
+  DEPFILE ${bitcode}.d
+  VERBATIM)
+add_custom_command(OUTPUT bitcode.c
+  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/embed.sh ${bitcode} bitcode.c
+  DEPENDS embed.sh ${bitcode}
+  VERBATIM)
 
-add_library(cpudev_cc_builtins STATIC bitcode.cpp link.cpp sleef.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cpudev_cc_builtins STATIC ${sources} bitcode.c)
+target_include_directories(cpudev_cc_builtins PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(cpudev_cc_builtins PRIVATE cpudev_cc_llvm)
-set_source_files_properties(bitcode.cpp PROPERTIES
-  COMPILE_DEFINITIONS CPUDEV_BUILTINS_BITCODE="${CPUDEV_LIBCLC}")
+# Nearly all the time of compiling these small files goes on LLVM's headers.
+set_target_properties(cpudev_cc_builtins PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_builtins)

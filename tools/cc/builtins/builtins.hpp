@@ -24,7 +24,12 @@ struct VectorForm {
 };
 
 /// The widest form of `callee` that has at most `lanes` lanes and that `machine` can call.
+///
+/// A callee whose name starts with "cpudev." stands for one instruction, and so do its forms.
 std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lanes,
                                       const llvm::TargetMachine &machine);
+
+/// Puts the instructions in place of the "cpudev." functions, once their widths are settled.
+void finish_builtins(llvm::Module &module);
 
 } // namespace cpudev::cc

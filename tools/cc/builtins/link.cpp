@@ -1,53 +1,61 @@
-#include "bitcode.hpp"
 #include "builtins.hpp"
+#include "definition.hpp"
+#include "shortcuts.hpp"
 
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/InstrTypes.h>
-#include <llvm/Linker/Linker.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Verifier.h>
 
 namespace cpudev::cc {
 namespace {
 
 bool is_resolved_by_lowering(llvm::StringRef name) {
-  return name.contains("get_") || name.contains("barrier") || name.contains("fence");
+  return name.starts_with("get_") || name.ends_with("barrier") || name.ends_with("fence");
 }
 
-bool is_wanted(const llvm::Function &function) {
-  return function.isDeclaration() && function.getName().starts_with("_Z") &&
-         !is_resolved_by_lowering(function.getName());
+/// False if the function is the library's own, or no built-in.
+bool generate_body(llvm::Function &function, const MangledName &overload, Library &library) {
+  Definition body(function, overload, library);
+  // The last one reads the library, which the others seldom need.
+  for (const auto define :
+       {define_atomic, define_conversion, define_selection, define_transfer, define_elementwise}) {
+    if (llvm::Value *result = define(body)) {
+      body.CreateRet(body.result_type()->isVoidTy() ? nullptr : result);
+      // A program may have declared an overload of its own, and left it undefined.
+      if (llvm::verifyFunction(function)) {
+        break;
+      }
+      function.setLinkage(llvm::Function::InternalLinkage);
+      return true;
+    }
+  }
+  function.deleteBody();
+  return false;
 }
 
 } // namespace
 
-llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &) {
-  if (llvm::none_of(module, is_wanted)) {
-    return llvm::Error::success();
+llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machine) {
+  take_shortcuts(module);
+  remove_events(module);
+  Library library(module, machine);
+  llvm::Function *printf = module.getFunction("printf");
+  if (printf != nullptr && printf->isDeclaration()) {
+    expand_printf(*printf, library);
   }
-  auto library = llvm::getLazyBitcodeModule({builtins_bitcode(), "built-ins"}, module.getContext());
-  if (!library) {
-    return library.takeError();
-  }
-  (*library)->setTargetTriple(module.getTargetTriple());
-  (*library)->setDataLayout(module.getDataLayout());
-  for (llvm::Function &function : **library) {
-    if (is_resolved_by_lowering(function.getName())) {
-      function.deleteBody();
+  for (llvm::Function &function : llvm::make_early_inc_range(module)) {
+    const std::optional<MangledName> overload = MangledName::parse(function.getName());
+    if (!overload || !function.isDeclaration() || is_resolved_by_lowering(overload->name)) {
+      continue;
     }
-    function.removeFnAttr("target-features");
-    function.removeFnAttr("target-cpu");
-  }
-  const auto internalize = [](llvm::Module &linked, const llvm::StringSet<> &names) {
-    for (const auto &name : names) {
-      if (auto *value = linked.getNamedValue(name.first()); value && !value->isDeclaration()) {
-        value->setLinkage(llvm::GlobalValue::InternalLinkage);
-      }
+    if (function.use_empty()) {
+      function.eraseFromParent();
+    } else if (!generate_body(function, *overload, library) &&
+               library.find(function.getName()) == nullptr) {
+      return llvm::createStringError("'" + llvm::demangle(function.getName()) +
+                                     "' is used but is not defined");
     }
-  };
-  if (llvm::Linker::linkModules(module, std::move(*library), llvm::Linker::LinkOnlyNeeded,
-                                internalize)) {
-    return llvm::createStringError("cannot link the built-in functions");
   }
-  return llvm::Error::success();
+  return std::move(library).link();
 }
 
 } // namespace cpudev::cc

@@ -148,7 +148,9 @@ private:
     }
     const LowerOptions lower_options{
         .optimize = options_.optimize, .vectorize = options_.vectorize, .width = options_.width};
-    return or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
+    auto lowered = or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
+    finish_builtins(module);
+    return lowered;
   }
 
   void add_output(const std::string &path, std::string bytes) {

@@ -1,0 +1,37 @@
+// The built-ins that are written in OpenCL C, under library/.
+#pragma once
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <memory>
+
+namespace cpudev::cc {
+
+/// Reads only the functions that a program asks for, and nothing at all until it asks.
+class Library {
+public:
+  Library(llvm::Module &program, const llvm::TargetMachine &machine)
+      : program_(program), machine_(machine) {}
+
+  /// The function as it is for this machine, or null. It stays the library's own.
+  const llvm::Function *find(llvm::StringRef symbol);
+
+  /// The program's declaration of `function`, which link() defines.
+  llvm::FunctionCallee declare(const llvm::Function &function);
+
+  /// Defines in the program whatever it declares of the library's.
+  llvm::Error link() &&;
+
+private:
+  void specialize(llvm::Function &function);
+
+  llvm::Module &program_;
+  const llvm::TargetMachine &machine_;
+  std::unique_ptr<llvm::Module> module_;
+  llvm::SmallPtrSet<llvm::Function *, 16> specialized_;
+};
+
+} // namespace cpudev::cc

@@ -1,0 +1,32 @@
+// Square and cube roots.
+
+INSTRUCTION(rsqrt14, T);
+INSTRUCTION(rsqrt12, T);
+CONST T SLEEF(cbrt, u10)(T);
+
+BUILTIN T sqrt(T x) { return __builtin_elementwise_sqrt(x); }
+BUILTIN T cbrt(T x) { return SLEEF(cbrt, u10)(x); }
+
+// 1 / sqrt(x) is estimate / sqrt(1 - shortfall), whose series starts 1, 1/2, 3/8, 5/16, 35/128.
+// The shortfall is a NaN where x is zero or infinite.
+HELPER T shortfall_of(T estimate, T x) { return mad(-x * estimate, estimate, (T)1); }
+
+BUILTIN T rsqrt(T x) {
+  if (cpudev_has_avx512()) {
+    const T estimate = rsqrt14(x);
+    const T e = shortfall_of(estimate, x);
+    const T series = PICK(0.5f, mad(e, mad(e, mad(e, 35.0 / 128, 5.0 / 16), 3.0 / 8), 0.5));
+    return isnan(e) ? estimate : mad(estimate * series, e, estimate);
+  }
+  if (BITS == 32 && cpudev_has_avx2()) {
+    const T estimate = rsqrt12(x);
+    const T e = shortfall_of(estimate, x);
+    T result = mad(estimate * e, mad(e, (T)0.375, (T)0.5), estimate);
+    // The instruction takes a subnormal for zero, and the shortfall is then infinite.
+    if (RARELY(!(fabs(e) < 1))) {
+      result = 1 / sqrt(x);
+    }
+    return result;
+  }
+  return 1 / sqrt(x);
+}

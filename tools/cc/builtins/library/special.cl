@@ -1,0 +1,52 @@
+// The error and gamma functions.
+
+BUILTIN T erf(T x) {
+  const T a = min(fabs(x), (T)PICK(4, 6));
+  return copysign(shifted_expm1(a * POLYNOMIAL(ERF, a), 0), x);
+}
+
+BUILTIN T erfc(T x) {
+  const T a = min(fabs(x), PICK(10.1f, 27.3));
+  const T t = a / (a + 3);
+  const T factor = mad(POLYNOMIAL(ERFC, t - 0.5f), t, (T)1) / mad(a, (T)2, (T)1);
+
+  // exp(-a^2) would magnify the rounding of the square. That of the high half of a is exact.
+  const T high = from_bits(bits_of(a) & (U)-1 << PICK(12, 27));
+  const T carried = mad(a * a, (T)-M_LOG2E, CARRIER);
+  const T rest = mad(high - a, high + a, less_ln2(-high * high, carried - CARRIER));
+  const T result = scale(small_exp(rest) * factor, carried);
+  return x < 0 ? 2 - result : result;
+}
+
+#if BITS == 64
+
+CONST double SLEEF(tgamma, u10)(double);
+CONST double SLEEF(lgamma, u10)(double);
+CONST double libm_tgamma(double) __asm("tgamma");
+
+static OUTLINED double cpudev_tiny_tgamma(double x) { return libm_tgamma(x); }
+
+BUILTIN double tgamma(double x) {
+  double result = SLEEF(tgamma, u10)(x);
+  // SLEEF underflows early, and loses the sign.
+  if (RARELY(x < -168)) {
+    result = cpudev_tiny_tgamma(x);
+  }
+  return result;
+}
+
+BUILTIN double lgamma(double x) { return SLEEF(lgamma, u10)(x); }
+
+#else
+
+// SLEEF's float forms fail near the ends of the range.
+BUILTIN float tgamma(float x) { return tgamma((double)x); }
+BUILTIN float lgamma(float x) { return lgamma((double)x); }
+
+#endif
+
+BUILTIN T lgamma_r(T x, int *sign_of_gamma) {
+  const T below = floor(x);
+  *sign_of_gamma = x > 0 ? 1 : !(below < x) ? 0 : floor(below / 2) == below / 2 ? 1 : -1;
+  return lgamma(x);
+}

@@ -1,0 +1,66 @@
+// The functions that choose among bits, values or lanes.
+#include "definition.hpp"
+
+namespace cpudev::cc {
+namespace {
+
+llvm::Value *select_bits(Definition &body) {
+  llvm::Type *type = body.result_type();
+  llvm::Type *integers = shaped_like(type, body.getIntNTy(type->getScalarSizeInBits()));
+  const auto bits = [&](unsigned index) {
+    return body.CreateBitCast(body.argument(index), integers);
+  };
+  llvm::Value *changes = body.CreateAnd(body.CreateXor(bits(0), bits(1)), bits(2));
+  return body.CreateBitCast(body.CreateXor(bits(0), changes), type);
+}
+
+llvm::Value *select_values(Definition &body) {
+  llvm::Value *choice = body.argument(2);
+  llvm::Value *second =
+      choice->getType()->isVectorTy() ? body.CreateIsNeg(choice) : body.CreateIsNotNull(choice);
+  return body.CreateSelect(second, body.argument(1), body.argument(0));
+}
+
+/// Lane by lane, since the lanes of one work-item will seldom share a register.
+llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operation) {
+  llvm::Value *value = body.argument(0);
+  llvm::Value *combined = value;
+  if (value->getType()->isVectorTy()) {
+    combined = body.CreateExtractElement(value, uint64_t{0});
+    for (unsigned lane = 1; lane < lanes_in(value->getType()); ++lane) {
+      combined = body.CreateBinOp(operation, combined, body.CreateExtractElement(value, lane));
+    }
+  }
+  return body.CreateZExt(body.CreateIsNeg(combined), body.result_type());
+}
+
+llvm::Value *shuffle_lanes(Definition &body, bool from_two) {
+  llvm::Value *order = body.argument(from_two ? 2 : 1);
+  const unsigned count = lanes_in(body.argument(0)->getType());
+  llvm::Value *result = llvm::PoisonValue::get(body.result_type());
+  for (unsigned lane = 0; lane < lanes_in(body.result_type()); ++lane) {
+    llvm::Value *index = body.CreateExtractElement(order, lane);
+    llvm::Value *place = body.CreateAnd(index, count - 1);
+    llvm::Value *element = body.CreateExtractElement(body.argument(0), place);
+    if (from_two) {
+      element = body.CreateSelect(body.CreateIsNull(body.CreateAnd(index, count)), element,
+                                  body.CreateExtractElement(body.argument(1), place));
+    }
+    result = body.CreateInsertElement(result, element, lane);
+  }
+  return result;
+}
+
+} // namespace
+
+llvm::Value *define_selection(Definition &body) {
+  return body.is("bitselect", 3)  ? select_bits(body)
+         : body.is("select", 3)   ? select_values(body)
+         : body.is("any", 1)      ? combine_signs(body, llvm::Instruction::Or)
+         : body.is("all", 1)      ? combine_signs(body, llvm::Instruction::And)
+         : body.is("shuffle", 2)  ? shuffle_lanes(body, false)
+         : body.is("shuffle2", 3) ? shuffle_lanes(body, true)
+                                  : nullptr;
+}
+
+} // namespace cpudev::cc
