@@ -1,7 +1,7 @@
 if wanted['tests'].disabled()
   subdir_done()
 endif
-cmocka = dependency('cmocka', required: wanted['tests'])
+cmocka = dependency('cmocka', method: 'pkg-config', required: wanted['tests'])
 missing = cmocka.found() ? [] : ['cmocka']
 missing += has_shared ? [] : 'the shared library'
 if missing != []
