@@ -54,9 +54,8 @@ target_link_libraries(cpudev_cc_llvm INTERFACE ${CPUDEV_LLVM_LIBRARY})
 add_subdirectory(builtins)
 
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)
-# The grammar of targets and the detection of this CPU are the library's own.
-set(shared_sources host/cpu_identity.cpp host/isa.cpp host/isa_features.cpp host/isa_target.cpp
-                   os/cpu_report.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shared_sources.txt)
+file(STRINGS shared_sources.txt shared_sources REGEX "^[^#]")
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)
 
 add_executable(cpudev_cc ${sources} ${shared_sources} source/headers.c)

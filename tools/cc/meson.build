@@ -31,13 +31,10 @@ if missing != []
 endif
 llvm = declare_dependency(dependencies: libraries, include_directories:
                           include_directories(llvm_root / 'include', is_system: true))
-compiler_headers = include_directories('.')
 
-# The grammar of targets and the detection of this CPU are the library's own.
 shared_sources = []
-foreach file : ['host/cpu_identity.cpp', 'host/isa.cpp', 'host/isa_features.cpp',
-                'host/isa_target.cpp', 'os/cpu_report.cpp']
-  shared_sources += files('../../lib' / file)
+foreach line : fs.read('shared_sources.txt').strip().split('\n')
+  shared_sources += line.startswith('#') ? [] : files('../../lib' / line)
 endforeach
 
 clang = find_program(llvm_root / 'bin/clang')

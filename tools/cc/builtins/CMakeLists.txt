@@ -1,8 +1,9 @@
 set(library ${CMAKE_CURRENT_SOURCE_DIR}/library)
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/builtins.bc)
+# Bitcode records the path of its main file, which would tie cpudev-cc to the checkout's place.
 add_custom_command(OUTPUT ${bitcode}
-  COMMAND ${CPUDEV_CLANG} @${library}/flags.txt ${library}/library.cl -o ${bitcode}
-          -MD -MF ${bitcode}.d
+  COMMAND ${CPUDEV_CLANG} @${library}/flags.txt -include ${library}/library.cl /dev/null
+          -o ${bitcode} -MD -MF ${bitcode}.d
   DEPENDS library/flags.txt library/library.cl
   DEPFILE ${bitcode}.d
   VERBATIM)
