@@ -59,7 +59,9 @@ std::string own_directory() {
   Dl_info symbol;
   void *found = nullptr;
   std::string origin(PATH_MAX, '\0');
-  dladdr1(&__ehdr_start, &symbol, &found, RTLD_DL_LINKMAP);
+  if (dladdr1(&__ehdr_start, &symbol, &found, RTLD_DL_LINKMAP) == 0) {
+    return {};
+  }
   const std::string_view name = static_cast<link_map *>(found)->l_name;
   // The name may be relative to a directory that the process has left; the origin never is.
   if (name.empty() || dlinfo(found, RTLD_DI_ORIGIN, origin.data()) != 0) {
