@@ -36,6 +36,7 @@ include(cmake/Sanitizers.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/Modules.cmake)
 
 include(cmake/CpudevKernels.cmake)
 add_subdirectory(lib)

@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 find_package(OpenCL REQUIRED)
-pkg_check_modules(TBB REQUIRED IMPORTED_TARGET tbb)
+pkg_check_modules(TBB REQUIRED IMPORTED_TARGET ${CPUDEV_TBB_MODULE})
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 include_directories(. ${PROJECT_SOURCE_DIR}/include)

@@ -1,6 +1,4 @@
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS dependencies.txt)
-file(STRINGS dependencies.txt modules REGEX "^[^#]")
-list(TRANSFORM modules REPLACE " " "")
+list(TRANSFORM CPUDEV_MODULES REPLACE " " "" OUTPUT_VARIABLE modules)
 pkg_check_modules(CPUDEV_DEPS REQUIRED IMPORTED_TARGET ${modules})
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)

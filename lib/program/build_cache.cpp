@@ -49,9 +49,9 @@ std::optional<CacheEntry> CacheEntry::decode(std::string_view bytes, const Diges
     return std::nullopt;
   }
   CacheEntry entry;
-  entry.output = rest.substr(0, sizes.output);
-  entry.log = rest.substr(sizes.output, sizes.log);
-  rest.remove_prefix(sizes.output + sizes.log);
+  entry.output = rest.substr(0, static_cast<std::size_t>(sizes.output));
+  entry.log = rest.substr(entry.output.size(), static_cast<std::size_t>(sizes.log));
+  rest.remove_prefix(entry.output.size() + entry.log.size());
   while (!rest.empty()) {
     WatchedFile &file = entry.watched.emplace_back();
     rest.remove_prefix(rest.copy(file.contents.bytes.data(), sizeof(Digest)));

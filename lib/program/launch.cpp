@@ -96,7 +96,8 @@ std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t
   if (worker_index == 0 && run.needs_no_memory()) {
     return run.entry(&run.state, first, end);
   }
-  const std::size_t item_offset = round_up(run.total_local_size, CPUDEV_LOCAL_ALIGNMENT);
+  const auto item_offset =
+      static_cast<std::size_t>(round_up(run.total_local_size, CPUDEV_LOCAL_ALIGNMENT));
   const os::Scratch memory(item_offset + run.total_item_size);
   cpudev_kernel_state state = run.state;
   state.worker_index = worker_index;

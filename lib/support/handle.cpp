@@ -10,7 +10,7 @@ constexpr std::array kind_names{"platform", "device", "program", "kernel",
 
 /// Null if the byte is no kind.
 const char *kind_name(std::uint64_t byte) {
-  const std::uint64_t position = byte - static_cast<std::uint8_t>(Kind::platform);
+  const auto position = static_cast<std::size_t>(byte - static_cast<std::uint8_t>(Kind::platform));
   return position < kind_names.size() ? kind_names[position] : nullptr;
 }
 

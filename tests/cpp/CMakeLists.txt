@@ -34,15 +34,19 @@ block()
   file(CONFIGURE OUTPUT quick_start.cpp CONTENT "@program@" @ONLY)
   add_executable(test_cpp_quick_start ${CMAKE_CURRENT_BINARY_DIR}/quick_start.cpp)
   target_link_libraries(test_cpp_quick_start PRIVATE cpudev)
-  target_compile_options(test_cpp_quick_start PRIVATE -Wpedantic -Wconversion -Wsign-conversion)
+  target_compile_options(test_cpp_quick_start PRIVATE -O2 -Wpedantic -Wsign-conversion)
+  # Its loop takes the 64-bit index as a size_t.
+  if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+    target_compile_options(test_cpp_quick_start PRIVATE -Wconversion)
+  endif()
   cpudev_register_test(cpp_quick_start COMMAND test_cpp_quick_start)
   set_tests_properties(cpp_quick_start PROPERTIES PASS_REGULAR_EXPRESSION "^${output}$")
 endblock()
 
-cpudev_register_test(cpp_coverage NOT_IN asan tsan aarch64
+cpudev_register_test(cpp_coverage NOT_IN asan tsan aarch64 i386
   COMMAND ${CMAKE_COMMAND} -DHEADERS=${headers}/cpudev -P ${CMAKE_CURRENT_SOURCE_DIR}/Coverage.cmake)
 
-cpudev_register_test(cpp_rejected NOT_IN asan tsan aarch64
+cpudev_register_test(cpp_rejected NOT_IN asan tsan aarch64 i386
   COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DHEADERS=${headers}
           -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/rejected.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/Rejected.cmake)

@@ -1,6 +1,6 @@
 include_guard(GLOBAL)
 
-pkg_check_modules(TEST_TBB REQUIRED IMPORTED_TARGET GLOBAL tbb)
+pkg_check_modules(TEST_TBB REQUIRED IMPORTED_TARGET GLOBAL ${CPUDEV_TBB_MODULE})
 
 add_library(cpudev_dispatch_harness STATIC
   ${CMAKE_CURRENT_LIST_DIR}/dispatch.cpp ${CMAKE_CURRENT_LIST_DIR}/process.cpp)

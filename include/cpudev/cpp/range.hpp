@@ -91,8 +91,8 @@ template <int Rank> struct id : coordinates<detail::positions, Rank> {
 };
 
 /// @cond
-template <class... Values> range(Values...) -> range<sizeof...(Values)>;
-template <class... Values> id(Values...) -> id<sizeof...(Values)>;
+template <class... Values> range(Values...) -> range<int{sizeof...(Values)}>;
+template <class... Values> id(Values...) -> id<int{sizeof...(Values)}>;
 /// @endcond
 
 namespace detail {
