@@ -15,6 +15,3 @@ if(CPUDEV_SANITIZE MATCHES "thread")
   # The library's annotations for clients would hide its own races.
   add_compile_definitions(CPUDEV_TSAN_SEES_ATOMICS)
 endif()
-if(CPUDEV_BUILD_FUZZERS)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()

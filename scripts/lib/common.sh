@@ -30,16 +30,18 @@ require_packages() {
     say "There is no apt-get; assuming that you have the equivalents of: $*"
     return
   fi
-  local package missing=()
+  local package installed missing=()
+  installed=$(dpkg-query -W -f=' ${Package}=${db:Status-Status} ' "$@" 2>/dev/null) || true
   for package; do
-    if [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) != installed* ]]; then
+    [[ $installed == *" $package=installed "* || " ${missing[*]} " == *" $package "* ]] ||
       missing+=("$package")
-    fi
   done
   ((${#missing[@]} > 0)) || return 0
 
   say "Installing ${missing[*]}"
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # CI's machine is thrown away, so it needs neither manuals nor safety from a power cut.
+  [[ -z ${CI-} ]] || apt+=(-o Dpkg::Options::={--force-unsafe-io,--path-exclude='/usr/share/man/*'})
   # One unreachable source fails the update, though the others may hold all that we need.
   as_root "${apt[@]}" update >&2 || say "Not every package list could be updated"
   as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
@@ -54,7 +56,7 @@ quietly() {
   }
 }
 
-# configure FOLDER [CMAKE-OPTION...]
+# configure FOLDER [CMAKE-OPTION...]. This and `build` lock the folder, which stages may share.
 configure() {
   local folder=$1 cache=$1/CMakeCache.txt fresh=()
   shift
@@ -62,17 +64,17 @@ configure() {
   if [[ -f $cache ]] && ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$cache"; then
     fresh=(--fresh)
   fi
-  quietly cmake "${fresh[@]}" -S "$root" -B "$folder" -G Ninja "$@"
+  mkdir -p "$folder"
+  quietly flock "$folder" cmake "${fresh[@]}" -S "$root" -B "$folder" -G Ninja "$@"
 }
 
 # build FOLDER [TARGET...]
 build() {
-  local folder=$1
+  local folder=$1 options=()
   shift
   say "Building in ${folder#"$root/"}"
-  if [[ -t 2 ]]; then
-    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" >&2
-  else
-    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" -- --quiet -k 0 >&2
-  fi
+  [[ -t 2 ]] || options=(--quiet -k 0)
+  # Niced, so that it does not starve the tests of another stage.
+  flock "$folder" nice cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" \
+    -- "${options[@]}" >&2
 }

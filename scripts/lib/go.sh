@@ -52,6 +52,6 @@ use_library_in() {
 prepare_go_stage() {
   require_packages "${test_packages[@]}" "${tool_packages[@]}"
   require_go
-  stage=native configure_stage "${with_gcc[@]}"
+  configure_native
   use_library_in "$folder"
 }

@@ -33,7 +33,7 @@ use_installed_library() {
 # Sets $folder to the stage's own, and installs the library that the native stage builds.
 prepare_rust_stage() {
   require_packages "${test_packages[@]}" "${tool_packages[@]}"
-  stage=native configure_stage "${with_gcc[@]}"
+  configure_native
   build "$folder" cpudev
   use_installed_library "$folder" "$root/build-$stage/with a space"
   folder=$root/build-$stage

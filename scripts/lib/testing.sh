@@ -7,14 +7,20 @@ fuzz_seconds=5
 
 test_packages=("${core_packages[@]}" libcmocka-dev libpng-dev qemu-user python3)
 tool_packages=(libcli11-dev libfmt-dev nlohmann-json3-dev)
-clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
+clang_packages=(clang-19 libclang-rt-19-dev llvm-19 lld-19)
+# For cpudev-cc, the OpenCL driver and the MPI example.
+optional_packages=(clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev libclc-19
+  zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev)
 
 with_gcc=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
-with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19)
+with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+  -DCMAKE_{EXE,SHARED,MODULE}_LINKER_FLAGS=-fuse-ld=lld-19)
+with_every_part=(-DCPUDEV_BUILD_{TOOLS,COMPILER,OPENCL,MPI_EXAMPLE}'=ON')
+without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE}'=OFF')
 
-# Quick to compile, with assertions on and line numbers in reports.
-for_sanitizers=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only'
-  -DCPUDEV_UNITY_BUILD=ON)
+# With assertions on, and line numbers in reports.
+for_sanitizers=("${with_clang[@]}" "${without_optional_parts[@]}" -DCMAKE_BUILD_TYPE=Debug
+  -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only' -DCPUDEV_LIBRARY_OPTIONS=-O1)
 
 # lacks_toolchain REASON: a visible skip, but in CI a failure.
 lacks_toolchain() {
@@ -25,7 +31,32 @@ lacks_toolchain() {
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
 configure_stage() {
   folder=$root/build-$stage
-  configure "$folder" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "$@"
+  configure "$folder" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DBUILD_TESTING=ON -DCPUDEV_BUILD_DOCS=OFF \
+    -DCMAKE_PROJECT_cpudev_INCLUDE="$root/scripts/lib/QuickBuild.cmake" "$@"
+}
+
+# configure_native [CMAKE-OPTION...]: the build whose library the ABI gate and the bindings use too.
+configure_native() {
+  stage=native configure_stage "${with_gcc[@]}" -DCPUDEV_BUILD_STATIC=ON \
+    -DCPUDEV_LIBRARY_OPTIONS='-O3 -g -fno-var-tracking' "$@"
+}
+
+# The build that the tests under AddressSanitizer share with the fuzzers.
+configure_asan() {
+  stage=asan configure_stage "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=address,undefined \
+    -DCPUDEV_BUILD_{FUZZERS,TOOLS}=ON
+}
+
+# configure_cross ARCHITECTURE [CMAKE-OPTION...]: the core, for this architecture of Debian's, with
+# the toolchain file that is named after the stage.
+configure_cross() {
+  sysroot=$root/build-$stage/sysroot
+  "$root/scripts/lib/unpack-packages" "$sysroot" "$1" libtbb-dev libtbb12 libtbbmalloc2 \
+    libhwloc-dev libhwloc15 libudev1 libxxhash-dev libxxhash0 libcmocka-dev libcmocka0 \
+    libpng-dev libpng16-16 zlib1g-dev zlib1g
+  shift
+  configure_stage --toolchain "$root/cmake/toolchains/$stage.cmake" -DCPUDEV_SYSROOT="$sysroot" \
+    "${without_optional_parts[@]}" -DCPUDEV_BUILD_TOOLS=OFF "$@"
 }
 
 # Builds $folder and runs its tests, except those labelled no-STAGE.

@@ -1,8 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Each libFuzzer target in tests/fuzz, from a fixed seed
-require_packages "${core_packages[@]}" "${clang_packages[@]}"
-configure_stage "${with_clang[@]}" "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=address,undefined \
-  -DCPUDEV_BUILD_FUZZERS=ON -DBUILD_TESTING=OFF -DCPUDEV_BUILD_{TOOLS,EXAMPLES}=OFF
+require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}"
+configure_asan
 build "$folder" fuzzers
 
 ran=0
