@@ -1,5 +1,6 @@
 #include "census.hpp"
 
+#include "address_space.hpp"
 #include "memory_access.hpp"
 #include "operations.hpp"
 
@@ -93,12 +94,9 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
       work_by_loop[loop] += words * weight;
       if (is_scattered(instruction, shapes, unit)) {
         census.scattered_work += weight;
-        census.scattered_in_loop |= loop != nullptr;
-      } else if (isa<LoadInst, StoreInst>(instruction) &&
-                 classify_access(instruction, shapes) != Access::Shared) {
-        const uint64_t bits =
-            block->getDataLayout().getTypeSizeInBits(getLoadStoreType(&instruction));
-        census.least_bits = std::min<uint64_t>(census.least_bits, bits);
+        const Value *address = getLoadStorePointerOperand(&instruction);
+        census.scattered_in_loop |=
+            loop && address && address->getType()->getPointerAddressSpace() == space::global_memory;
       }
     }
   }
@@ -110,9 +108,19 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
   census.live_words = live_words_in(blocks, busiest, shapes, unit);
   census.diverges = busiest && flow.entered_node(busiest->getHeader()).diverges;
   census.has_loop = busiest != nullptr;
-  census.keeps_vectors = busiest && any_of(busiest->getHeader()->phis(), [](const PHINode &phi) {
-                           return phi.getType()->isVectorTy();
-                         });
+  if (busiest) {
+    SmallVector<BasicBlock *> exiting;
+    busiest->getExitingBlocks(exiting);
+    census.exits_are_even = all_of(exiting, [&](const BasicBlock *block) {
+      return shapes.of(cast<BranchInst>(block->getTerminator())->getCondition()).is_strided();
+    });
+    for (const PHINode &phi : busiest->getHeader()->phis()) {
+      if (!shapes.of(&phi).is_strided()) {
+        census.keeps_vectors |= phi.getType()->isVectorTy();
+        census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
+      }
+    }
+  }
   return census;
 }
 

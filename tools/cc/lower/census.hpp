@@ -11,6 +11,7 @@ struct Census {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane, in hardware or not. Those in loops count for more.
   double scattered_work = 0;
+  /// Whether a loop has such accesses to a buffer, each lane of which may be a stream of its own.
   bool scattered_in_loop = false;
   /// Whether most of the vector work is in a loop.
   bool has_loop = false;
@@ -18,10 +19,12 @@ struct Census {
   /// and how many 32-bit values of each item it needs in registers.
   bool diverges = false;
   double live_words = 0;
+  /// Lanes leave that loop by comparing an index with a bound, and so within a turn of one another.
+  bool exits_are_even = false;
+  /// The widest element that goes round that loop.
+  unsigned carried_bits = 32;
   /// Whether OpenCL vectors go round that loop whole.
   bool keeps_vectors = false;
-  /// The narrowest element that it loads or stores.
-  unsigned least_bits = 64;
 };
 
 Census take_census(const Shapes &shapes, const VectorUnit &unit);

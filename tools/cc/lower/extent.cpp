@@ -98,9 +98,9 @@ void Extent::note_condition(Value *condition, bool holds) {
   }
 }
 
-bool Extent::is_one_item() const {
-  const auto *limit = dyn_cast_or_null<ConstantInt>(bounds_[0].limit);
-  return limit && limit->equalsInt(bounds_[0].inclusive ? 0 : 1);
+bool Extent::is_one_item(unsigned axis) const {
+  const auto *limit = dyn_cast_or_null<ConstantInt>(bounds_[axis].limit);
+  return limit && limit->equalsInt(bounds_[axis].inclusive ? 0 : 1);
 }
 
 Value *Extent::emit(IRBuilderBase &builder, unsigned axis, Value *count,
@@ -108,6 +108,9 @@ Value *Extent::emit(IRBuilderBase &builder, unsigned axis, Value *count,
   const Bound &bound = bounds_[axis];
   if (!bound.limit) {
     return count;
+  }
+  if (is_one_item(axis)) {
+    return builder.getInt32(1);
   }
   Value *limit = builder.CreateFreeze(evaluate_beforehand(builder, bound.limit, arguments));
   Type *type = limit->getType();

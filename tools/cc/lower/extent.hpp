@@ -16,8 +16,8 @@ public:
   explicit Extent(llvm::Function &region);
 
   bool is_bounded(unsigned axis) const { return bounds_[axis].limit != nullptr; }
-  /// Whether only the first item of a row ever runs.
-  bool is_one_item() const;
+  /// Whether only the first item on `axis` ever runs.
+  bool is_one_item(unsigned axis = 0) const;
   /// How many of the `count` items on `axis` must run, at least one, given the region's arguments.
   llvm::Value *emit(llvm::IRBuilderBase &builder, unsigned axis, llvm::Value *count,
                     llvm::ArrayRef<llvm::Value *> arguments) const;

@@ -260,6 +260,11 @@ Function *create_extended(Function &model, Type *result, ArrayRef<Type *> more, 
   return extended;
 }
 
+bool asks_about_axis(const Function &function, unsigned axis) {
+  return any_of(ArrayRef<unsigned>{field::global_id, field::narrow_global_id, field::local_id},
+                [&](unsigned first) { return !function.getArg(first + axis)->use_empty(); });
+}
+
 bool sees_groups(const Function &function) {
   return any_of(function.args(), [](const Argument &parameter) {
     const unsigned index = parameter.getArgNo();

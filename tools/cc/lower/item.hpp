@@ -57,6 +57,9 @@ llvm::Function *create_sibling(llvm::Function &model, llvm::FunctionType *type,
 llvm::Function *create_extended(llvm::Function &model, llvm::Type *result,
                                 llvm::ArrayRef<llvm::Type *> more, const llvm::Twine &name);
 
+/// Whether the code uses an id on `axis`.
+bool asks_about_axis(const llvm::Function &function, unsigned axis);
+
 /// Whether the code tells one work-group from the next, so that groups cannot be joined.
 bool sees_groups(const llvm::Function &function);
 

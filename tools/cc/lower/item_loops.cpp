@@ -24,7 +24,7 @@ Arguments moved_along(IRBuilderBase &builder, const Function &region, Arguments 
   add(field::narrow_global_id + axis, distance, false);
   add(field::local_id + axis, distance, true);
   for (unsigned lower = 0; lower < axis; ++lower) {
-    distance = builder.CreateMul(distance, arguments[field::local_size + lower]);
+    distance = builder.CreateMul(distance, arguments[field::local_size + lower], "", true, true);
   }
   add(field::item_index, distance, true);
   return arguments;
@@ -42,107 +42,181 @@ Value *lesser(IRBuilderBase &builder, Value *one, Value *other) {
   return builder.CreateBinaryIntrinsic(Intrinsic::umin, one, other);
 }
 
-void emit_scalar_row(KernelFunctionBuilder &builder, Function &region, const Arguments &first,
-                     Value *count) {
-  build_count(builder, count, builder.getInt32(1), [&](Value *x) {
-    builder.call_inline(region, moved_along(builder, region, first, 0, x));
+void for_each_along(IRBuilderBase &builder, const Function &region, const Arguments &first,
+                    unsigned axis, Value *count, function_ref<void(const Arguments &)> body) {
+  if (count == builder.getInt32(1)) {
+    body(first);
+    return;
+  }
+  build_count(builder, count, builder.getInt32(1),
+              [&](Value *index) { body(moved_along(builder, region, first, axis, index)); });
+}
+
+/// Every row of a group, in as few nested loops as the region allows.
+void for_each_row(IRBuilderBase &builder, const Function &region, const Arguments &first,
+                  const std::array<Value *, axes> &counts,
+                  function_ref<void(const Arguments &)> body) {
+  if (!asks_about_axis(region, 1) && !asks_about_axis(region, 2)) {
+    for_each_along(builder, region, first, 1, builder.CreateMul(counts[1], counts[2]), body);
+    return;
+  }
+  for_each_along(builder, region, first, 2, counts[2], [&](const Arguments &plane) {
+    for_each_along(builder, region, plane, 1, counts[1], body);
   });
 }
 
-void emit_masked_row(KernelFunctionBuilder &builder, const RegionCode &code, const Arguments &first,
+void emit_scalar_row(KernelFunctionBuilder &builder, Function &region, const Arguments &first,
                      Value *count) {
+  for_each_along(builder, region, first, 0, count,
+                 [&](const Arguments &item) { builder.call_inline(region, item); });
+}
+
+void emit_masked_block(KernelFunctionBuilder &builder, const RegionCode &code,
+                       const Arguments &first, Value *count, Value *rows) {
   Value *step = builder.CreateSelect(ids_are_consecutive(builder, first, count),
                                      builder.getInt32(code.masked_lanes), builder.getInt32(1));
   build_count(builder, count, step, [&](Value *x) {
-    Arguments arguments = moved_along(builder, *code.scalar, first, 0, x);
-    arguments.push_back(lesser(builder, step, builder.CreateSub(count, x)));
-    builder.call_inline(*code.masked, arguments);
+    Value *active = lesser(builder, step, builder.CreateSub(count, x));
+    for_each_along(builder, *code.scalar, moved_along(builder, *code.scalar, first, 0, x), 1, rows,
+                   [&](Arguments arguments) {
+                     arguments.push_back(active);
+                     builder.call_inline(*code.masked, arguments);
+                   });
   });
 }
 
-/// Runs any number of items that the wide form leaves. As a function of its own, it keeps its
-/// set-up and its registers out of the wide loop.
+/// Runs the items that the wide form leaves: any number of them, on one row or, in a tile, several.
+/// As a function of its own, it keeps its set-up and its registers out of the wide loop.
 Function *build_remainder(const RegionCode &code, DISubprogram *scope, Optimizer &optimizer) {
   Function &region = *code.scalar;
-  Function *remainder =
-      create_extended(region, region.getReturnType(), {Type::getInt32Ty(region.getContext())},
-                      region.getName() + ".edge");
+  Type *integer = Type::getInt32Ty(region.getContext());
+  Function *remainder = create_extended(region, region.getReturnType(), {integer, integer},
+                                        region.getName() + ".edge");
   remainder->addFnAttr(Attribute::NoInline);
   KernelFunctionBuilder builder(*remainder, scope);
   Arguments first(make_pointer_range(remainder->args()));
+  Value *rows = first.pop_back_val();
+  rows = code.is_tiled ? rows : builder.getInt32(1);
   Value *count = first.pop_back_val();
   Value *enough = code.most_scalar_items == 0
                       ? builder.getTrue()
                       : builder.CreateICmpUGT(count, builder.getInt32(code.most_scalar_items));
   build_choice(
       builder, enough, Odds::Even,
-      [&] { return emit_masked_row(builder, code, first, count), nullptr; },
-      [&] { return emit_scalar_row(builder, region, first, count), nullptr; });
+      [&] { return emit_masked_block(builder, code, first, count, rows), nullptr; },
+      [&] {
+        for_each_along(builder, region, first, 1, rows,
+                       [&](const Arguments &row) { emit_scalar_row(builder, region, row, count); });
+        return nullptr;
+      });
   builder.CreateRetVoid();
   builder.finish(optimizer, Pipeline::VectorLoops);
   return remainder;
 }
 
-/// The remainder gets a copy of the slots, so that the wide loop can keep them in registers.
-void call_remainder(IRBuilderBase &builder, Function &remainder, Arguments arguments, Value *count,
-                    AllocaInst &slots) {
-  arguments.push_back(count);
-  auto *type = cast<StructType>(slots.getAllocatedType());
-  AllocaInst *copy = add_variable(builder, type);
-  arguments[field::group_slots] = copy;
-  const auto transfer = [&](Value *to, Value *from) {
-    if (!remainder.getArg(field::group_slots)->use_empty()) {
-      builder.CreateStore(builder.CreateLoad(type, from), to);
-    }
-  };
-  transfer(copy, &slots);
-  builder.CreateCall(&remainder, arguments);
-  transfer(&slots, copy);
-}
+class VectorLoops {
+public:
+  VectorLoops(KernelFunctionBuilder &builder, const RegionCode &code, AllocaInst &slots,
+              Optimizer &optimizer)
+      : builder_(builder), code_(code), region_(*code.scalar), slots_(slots),
+        remainder_(*build_remainder(code, builder.kernel_scope(), optimizer)),
+        lanes_(builder.getInt32(code.wide_lanes)) {}
 
-void emit_vector_row(KernelFunctionBuilder &builder, const RegionCode &code, Function &remainder,
-                     const Arguments &first, Value *count, AllocaInst &slots) {
-  Value *lanes = builder.getInt32(code.wide_lanes);
-  Value *wide_count = count;
-  if (!code.scalar->getArg(field::global_id)->use_empty() ||
-      !code.scalar->getArg(field::narrow_global_id)->use_empty()) {
-    wide_count = builder.CreateSelect(ids_are_consecutive(builder, first, count), count,
-                                      builder.getInt32(0));
+  void emit_row(const Arguments &first, Value *count) {
+    Value *whole = builder_.CreateAnd(count, -uint64_t{code_.wide_lanes});
+    Value *wide_end = builder_.CreateSelect(is_safe(first, count), whole, builder_.getInt32(0));
+    walk(first, 0, lanes_, wide_end, count, [&](const Arguments &place, Value *x) {
+      call_remainder(place, lesser(builder_, lanes_, builder_.CreateSub(count, x)),
+                     builder_.getInt32(1));
+      return lanes_;
+    });
   }
-  AllocaInst *done = add_variable(builder, builder.getInt32Ty());
-  builder.CreateStore(builder.getInt32(0), done);
-  BasicBlock *resume = add_block(builder, "row");
-  BasicBlock *test = add_block(builder, "wide.test");
-  BasicBlock *wide = add_block(builder, "wide");
-  BasicBlock *advance = add_block(builder, "wide.next");
-  BasicBlock *ending = add_block(builder, "wide.end");
-  BasicBlock *edge = add_block(builder, "edge");
-  BasicBlock *after = add_block(builder, "row.end");
-  builder.CreateBr(resume);
 
-  builder.SetInsertPoint(resume);
-  builder.CreateBr(test);
-  builder.SetInsertPoint(test);
-  Value *x = read(builder, done);
-  Value *next = builder.CreateAdd(x, lanes, "", true, true);
-  builder.CreateCondBr(builder.CreateICmpULE(next, wide_count), wide, ending);
-  builder.SetInsertPoint(wide);
-  branch_on(builder,
-            builder.call_inline(*code.wide, moved_along(builder, *code.scalar, first, 0, x)),
-            advance, edge, Odds::Likely);
-  builder.SetInsertPoint(advance);
-  builder.CreateStore(next, done);
-  builder.CreateBr(test);
+  /// Down each column of vectors, so that the innermost loop is not one of a single turn, and what
+  /// depends on x alone is computed once.
+  void emit_tile(const Arguments &first, Value *count, Value *rows) {
+    build_count(builder_, count, lanes_, [&](Value *x) {
+      const Arguments top = moved_along(builder_, region_, first, 0, x);
+      Value *active = lesser(builder_, lanes_, builder_.CreateSub(count, x));
+      Value *fits = builder_.CreateAnd(is_safe(top, lanes_), builder_.CreateICmpEQ(active, lanes_));
+      Value *wide_end = builder_.CreateSelect(fits, rows, builder_.getInt32(0));
+      walk(top, 1, builder_.getInt32(1), wide_end, rows, [&](const Arguments &place, Value *y) {
+        // What stopped one row of a tile mostly stops the next.
+        Value *left = builder_.CreateSub(rows, y);
+        call_remainder(place, active, left);
+        return left;
+      });
+    });
+  }
 
-  builder.SetInsertPoint(ending);
-  branch_on(builder, builder.CreateICmpUGE(x, count), after, edge, Odds::Likely);
-  builder.SetInsertPoint(edge);
-  call_remainder(builder, remainder, moved_along(builder, *code.scalar, first, 0, x),
-                 lesser(builder, lanes, builder.CreateSub(count, x)), slots);
-  builder.CreateStore(next, done);
-  builder.CreateCondBr(builder.CreateICmpULT(next, count), resume, after);
-  builder.SetInsertPoint(after);
-}
+private:
+  Value *is_safe(const Arguments &first, Value *count) {
+    const bool uses_id = !region_.getArg(field::global_id)->use_empty() ||
+                         !region_.getArg(field::narrow_global_id)->use_empty();
+    return uses_id ? ids_are_consecutive(builder_, first, count) : builder_.getTrue();
+  }
+
+  /// Runs the wide form at each `step` along `axis` below `wide_end`. Where it gives up, and from
+  /// there to `end`, `fall_back` runs, and returns how far it got.
+  void walk(const Arguments &first, unsigned axis, Value *step, Value *wide_end, Value *end,
+            function_ref<Value *(const Arguments &, Value *)> fall_back) {
+    AllocaInst *done = add_variable(builder_, builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(0), done);
+    const auto advance = [&](Value *distance) {
+      Value *next = builder_.CreateAdd(read(builder_, done), distance, "", true, true);
+      builder_.CreateStore(next, done);
+      return next;
+    };
+    const auto place = [&] {
+      return moved_along(builder_, region_, first, axis, read(builder_, done));
+    };
+    BasicBlock *resume = add_block(builder_, "resume");
+    BasicBlock *wide = add_block(builder_, "wide");
+    BasicBlock *onwards = add_block(builder_, "wide.next");
+    BasicBlock *ending = add_block(builder_, "wide.end");
+    BasicBlock *edge = add_block(builder_, "edge");
+    BasicBlock *after = add_block(builder_, "walked");
+    builder_.CreateBr(resume);
+
+    builder_.SetInsertPoint(resume);
+    branch_on(builder_, builder_.CreateICmpULT(read(builder_, done), wide_end), wide, edge,
+              code_.extent.is_bounded(0) ? Odds::Even : Odds::Likely);
+    builder_.SetInsertPoint(wide);
+    branch_on(builder_, builder_.call_inline(*code_.wide, place()), onwards, edge, Odds::Likely);
+    builder_.SetInsertPoint(onwards);
+    builder_.CreateCondBr(builder_.CreateICmpULT(advance(step), wide_end), wide, ending);
+    builder_.SetInsertPoint(ending);
+    branch_on(builder_, builder_.CreateICmpUGE(read(builder_, done), end), after, edge,
+              Odds::Likely);
+    builder_.SetInsertPoint(edge);
+    Value *reached = advance(fall_back(place(), read(builder_, done)));
+    builder_.CreateCondBr(builder_.CreateICmpULT(reached, end), resume, after);
+    builder_.SetInsertPoint(after);
+  }
+
+  /// The remainder gets a copy of the slots, so that the wide loop can keep them in registers.
+  void call_remainder(Arguments arguments, Value *count, Value *rows) {
+    arguments.append({count, rows});
+    Type *type = slots_.getAllocatedType();
+    AllocaInst *copy = add_variable(builder_, type);
+    arguments[field::group_slots] = copy;
+    const auto transfer = [&](Value *to, Value *from) {
+      if (!remainder_.getArg(field::group_slots)->use_empty()) {
+        builder_.CreateStore(builder_.CreateLoad(type, from), to);
+      }
+    };
+    transfer(copy, &slots_);
+    builder_.CreateCall(&remainder_, arguments);
+    transfer(&slots_, copy);
+  }
+
+  KernelFunctionBuilder &builder_;
+  const RegionCode &code_;
+  Function &region_;
+  AllocaInst &slots_;
+  Function &remainder_;
+  Value *lanes_;
+};
 
 } // namespace
 
@@ -179,30 +253,19 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
     counts[axis] = code.extent.emit(builder, axis, counts[axis], first);
   }
   Function &region = *code.scalar;
-  Function *remainder =
-      code.wide ? build_remainder(code, builder.kernel_scope(), optimizer) : nullptr;
-  // One loop over the rows of both upper axes costs each group less than two nested ones.
-  AllocaInst *y = add_variable(builder, builder.getInt32Ty());
-  AllocaInst *z = add_variable(builder, builder.getInt32Ty());
-  builder.CreateStore(builder.getInt32(0), y);
-  builder.CreateStore(builder.getInt32(0), z);
-  build_repeat(builder, [&] {
-    const Arguments row =
-        moved_along(builder, region, moved_along(builder, region, first, 2, read(builder, z)), 1,
-                    read(builder, y));
-    if (remainder) {
-      emit_vector_row(builder, code, *remainder, row, counts[0], slots);
-    } else {
-      emit_scalar_row(builder, region, row, counts[0]);
-    }
-    Value *next_y = builder.CreateAdd(read(builder, y), builder.getInt32(1));
-    Value *wraps = builder.CreateICmpEQ(next_y, counts[1]);
-    Value *next_z =
-        builder.CreateAdd(read(builder, z), builder.CreateZExt(wraps, builder.getInt32Ty()));
-    builder.CreateStore(builder.CreateSelect(wraps, builder.getInt32(0), next_y), y);
-    builder.CreateStore(next_z, z);
-    return builder.CreateICmpULT(next_z, counts[2]);
-  });
+  if (!code.wide) {
+    for_each_row(builder, region, first, counts,
+                 [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
+    return;
+  }
+  VectorLoops loops(builder, code, slots, optimizer);
+  if (code.is_tiled) {
+    for_each_along(builder, region, first, 2, counts[2],
+                   [&](const Arguments &plane) { loops.emit_tile(plane, counts[0], counts[1]); });
+  } else {
+    for_each_row(builder, region, first, counts,
+                 [&](const Arguments &row) { loops.emit_row(row, counts[0]); });
+  }
 }
 
 } // namespace cpudev::cc

@@ -20,6 +20,8 @@ struct RegionCode {
   unsigned masked_lanes = 0;
   /// Rows of up to this many items are quicker one by one.
   unsigned most_scalar_items = 0;
+  /// Whether groups are likely to be tiles, with rows of one or two vectors.
+  bool is_tiled = false;
   Extent extent;
 };
 

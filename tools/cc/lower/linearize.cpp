@@ -115,7 +115,9 @@ private:
   }
 
   void take_edge(const FlowNode &from, BasicBlock &to, Value *mask) {
-    write_phis(*from.block, to, mask);
+    // Lanes that go the other way overwrite these values later, if they come to `to` at all. The
+    // block's mask is known sooner than the edge's, and often is all lanes.
+    write_phis(*from.block, to, mask_of(from));
     if (from.parent && from.parent->block == &to) {
       const LoopBlocks loop = loops_[from.parent];
       loop.staying ? write(loop.staying, builder_.or_all_lanes(mask)) : jump(loop.head);

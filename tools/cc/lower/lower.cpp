@@ -17,6 +17,12 @@ using namespace llvm;
 
 namespace {
 
+bool has_tiles(const Regions &regions) {
+  return !can_join_groups(regions) && any_of(regions.list, [](const Region &region) {
+    return asks_about_axis(*region.function, 1);
+  });
+}
+
 /// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
 unsigned likely_row(const SourceKernel &kernel, const Regions &regions, const VectorUnit &unit) {
   if (can_join_groups(regions)) {
@@ -27,11 +33,7 @@ unsigned likely_row(const SourceKernel &kernel, const Regions &regions, const Ve
     return std::max<uint64_t>(
         {divisor, std::min<uint64_t>(unit.native_lanes(), bit_floor(required)), 2});
   }
-  const bool has_rows = any_of(regions.list, [](const Region &region) {
-    return any_of(ArrayRef<unsigned>{field::global_id, field::narrow_global_id, field::local_id},
-                  [&](unsigned first) { return !region.function->getArg(first + 1)->use_empty(); });
-  });
-  return has_rows ? 16 : 64;
+  return has_tiles(regions) ? 16 : 64;
 }
 
 class KernelLowering {
@@ -82,6 +84,7 @@ private:
   RegionCode prepare(const Region &region, const Regions &regions) {
     RegionCode code;
     code.scalar = region.function;
+    code.is_tiled = has_tiles(regions);
     if (options_.optimize && !regions.items_may_leave && !can_join_groups(regions)) {
       code.extent = Extent(*region.function);
     }

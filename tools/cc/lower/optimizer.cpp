@@ -44,7 +44,7 @@ constexpr PipelineText pipeline_texts[] = {
      false},
 };
 
-/// Local memory is apart from buffers, and constant memory does not change.
+/// Private memory, local memory and buffers are apart, and constant memory does not change.
 struct SpaceAliases : AAResultBase {
   SpaceAliases() = default;
 
@@ -56,9 +56,8 @@ struct SpaceAliases : AAResultBase {
                     const Instruction *) {
     const unsigned lower = std::min(space_of(one), space_of(other));
     const unsigned upper = std::max(space_of(one), space_of(other));
-    // Built-ins may cast any pointer to the private space.
-    const bool apart =
-        upper == space::local_memory && lower != upper && lower != space::private_memory;
+    const bool may_be_one_buffer = lower == space::global_memory && upper == space::constant_memory;
+    const bool apart = lower != upper && !may_be_one_buffer;
     return apart ? AliasResult::NoAlias : AliasResult::MayAlias;
   }
 

@@ -38,13 +38,13 @@ bool may_wait_for_others(const Shapes &shapes) {
 /// Several registers' worth of items make independent chains, which hide an instruction's latency.
 unsigned lanes_for(const Census &census, const VectorUnit &unit) {
   const unsigned native = unit.native_lanes();
-  // Bytes fill a register only with four times the lanes.
-  double registers = std::max(2U, 32 / std::max(census.least_bits, 8U));
-  if (census.has_loop && !census.diverges) {
-    registers = 8;
+  double registers = census.has_loop ? 8 : 4;
+  if (census.diverges && !census.exits_are_even) {
+    // The more lanes, the longer most of them wait for the slowest.
+    registers = std::max(2.0 * 32 / census.carried_bits, 16.0 / native);
   }
-  if (census.scattered_work > 0) {
-    registers = census.scattered_in_loop ? 1 : 2;
+  if (census.scattered_in_loop) {
+    registers = std::min(registers, 2.0);
   }
   const double live = std::max(census.live_words, 0.5);
   registers =
