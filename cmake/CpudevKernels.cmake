@@ -4,7 +4,7 @@ cpudev_add_kernels(<name> [LINKED] [SOURCES] <file>...
                    [COMPILE_DEFINITIONS <definition>...] [INCLUDE_DIRECTORIES <directory>...]
                    [LIBRARIES <library>...] [OUTPUT_DIRECTORY <directory>] [DESTINATION <directory>])
 
-Builds the C or C++ sources once for each target: by default x86-64 and its three higher levels,
+Builds C, C++ or OpenCL C (.cl) once for each target: by default x86-64 and its three higher levels,
 or aarch64, or on any other architecture native_cpu. TARGETS of other architectures are left out.
 
 Without LINKED, the CMake target <name> builds the files <name>.<target>.so in OUTPUT_DIRECTORY, by
@@ -17,6 +17,7 @@ cpudev_program_load_linked().
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20...3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/CpudevKernelsOpenCL.cmake")
 
 # Asks the compiler: CMAKE_SYSTEM_PROCESSOR does not follow options such as -m32.
 function(_cpudev_architecture language out)
@@ -187,6 +188,10 @@ function(cpudev_add_kernels name)
 
   _cpudev_architecture(${language} architecture)
   _cpudev_choose_targets(${architecture} "${arg_TARGETS}" targets)
+  if(sources MATCHES "\\.[cC][lL](;|$)")
+    _cpudev_add_opencl_kernels()
+    return()
+  endif()
   set(variants "")
   set(objects "")
   foreach(target IN LISTS targets)

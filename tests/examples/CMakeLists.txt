@@ -7,6 +7,9 @@ foreach(example matmul pipeline reduction stencil)
   cpudev_register_test(example_${example} COMMAND example_${example})
 endforeach()
 cpudev_register_test(example_stencil_per_unit COMMAND example_stencil --per-unit)
+if(TARGET example_histogram)
+  cpudev_register_test(example_histogram COMMAND example_histogram)
+endif()
 
 cpudev_register_test(example_query COMMAND example_query)
 set_tests_properties(example_query PROPERTIES

@@ -105,6 +105,8 @@ private:
 /// Refuses now what the library would refuse to load.
 void check_limits(const Signature &signature, const LoweredKernel &code) {
   try {
+    const auto [x, y, z] = signature.required_group_size;
+    limits::group_size.check(llvm::SaturatingMultiply(x * y, z));
     limits::local_memory.check(code.local_memory_size);
     limits::stack_bytes.check(code.stack_size);
   } catch (const Error &error) {

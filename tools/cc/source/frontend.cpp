@@ -7,6 +7,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -20,12 +21,14 @@ namespace {
 constexpr std::string_view own_folder = "/<cpudev-cc>/";
 constexpr std::string_view embedded_folder = "/<headers>/";
 
-constexpr const char *fixed_arguments[]{
-    "-triple=spir64", "-xcl", "-cl-std=CL1.2",
+constexpr const char *extensions =
     "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,"
     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
     "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
-    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_fp64",
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_fp64";
+
+constexpr const char *fixed_arguments[]{
+    "-triple=spir64", "-xcl", "-cl-std=CL1.2", extensions,
     // Parsing their declarations instead would take longer than all the rest.
     "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
     // The IR that optimisation wants, with lifetimes and aliasing, but no passes yet.
@@ -88,7 +91,8 @@ void read_arguments(clang::CompilerInstance &clang, const std::vector<std::strin
   for (const std::string &argument : arguments) {
     pointers.push_back(argument.c_str());
   }
-  const auto diagnostics = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions);
+  const auto defaults = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+  const auto diagnostics = clang::CompilerInstance::createDiagnostics(defaults.get());
   if (!clang::CompilerInvocation::CreateFromArgs(clang.getInvocation(), pointers, *diagnostics)) {
     fail_usage();
   }
@@ -99,6 +103,9 @@ void read_arguments(clang::CompilerInstance &clang, const std::vector<std::strin
 std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
                                              llvm::LLVMContext &context,
                                              std::vector<std::string> &included) {
+  if (llvm::hasUTF16ByteOrderMark({source.bytes.data(), source.bytes.size()})) {
+    fail_build(source.name(), " is in UTF-16; save it as UTF-8");
+  }
   clang::CompilerInstance clang;
   read_arguments(clang, arguments_for(source, options, context));
   clang.getDiagnosticOpts().IgnoreWarnings |= options.repeated;

@@ -24,7 +24,12 @@ std::string object_checksum(llvm::StringRef bitcode) {
 
 } // namespace
 
-bool is_object(const Input &input) { return input.bytes.starts_with("BC\xC0\xDE"); }
+bool is_object(const Input &input) {
+  if (input.bytes.starts_with("\177ELF")) {
+    fail_build(input.name(), " is machine code, and not a source or an object made with -c");
+  }
+  return input.bytes.starts_with("BC\xC0\xDE");
+}
 
 std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext &context) {
   const std::string name = input.name();

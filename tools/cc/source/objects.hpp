@@ -10,6 +10,7 @@
 
 namespace cpudev::cc {
 
+/// Fails the build if it is plainly no source either.
 bool is_object(const Input &input);
 
 /// Fails the build unless it is whole, and from a compiler like this one.

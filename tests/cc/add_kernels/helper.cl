@@ -1,0 +1,1 @@
+int helper(float angle) { return THREE + (int)tan(angle); }

@@ -1,0 +1,213 @@
+/* The command line, the files that it reads and writes, and bad input. */
+#include "cc/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define KERNEL(value) "kernel void k(global int *out) { *out = " value "; }\n"
+
+static void explains_itself(void **state) {
+  (void)state;
+  assert_has(assert_quiet(CC("--help")), "Usage: cpudev-cc");
+  assert_has(assert_quiet(CC("--version")), "LLVM 19");
+}
+
+static void invalid_options_end_with_2(void **state) {
+  (void)state;
+  static const char *const cases[][2] = {
+      {"--bogus", "unknown option \"--bogus\""},
+      {"-cl-bogus", "unknown option"},
+      {"-Wl,-z", "unknown option"},
+      {"-cl-std=CL9", "-cl-std takes"},
+      {"-cl-std=CLC++", "-cl-std takes"},
+      {"--width=3", "power of two"},
+      {"--width=128", "power of two"},
+      {"--width=4294967304", "power of two"},
+      {"--target=spir64", "not a CPU target"},
+      {"--target=x86-64+sve", "not a known feature"},
+      {"--header=a.h", "NAME=FILE"},
+      {"-D", "-D needs a value"},
+      {"-oagain.so", "twice"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    assert_logs(CC_TEXT(KERNEL("1"), "-o", "never.so", cases[i][0]), 2, cases[i][1]);
+  }
+  assert_logs(RUN(COMPILER), 2, "no input");
+  assert_logs(CC("-"), 2, "no output");
+  assert_logs(CC("-", "-c", "-S"), 2, "different outputs");
+  assert_logs(CC("-", "-S", "--target=x86-64", "--target=aarch64"), 2, "only one target");
+  assert_false(file_exists("never.so"));
+}
+
+static void takes_every_option_of_opencl(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT(KERNEL("A + B + __FAST_RELAXED_MATH__ + sizeof(1.0)"), "-o", "k.so", "-D",
+                       "A", "-DB=10", "-DC", "-UC", "-I", ".", "-cl-single-precision-constant",
+                       "-cl-denorms-are-zero", "-cl-fp32-correctly-rounded-divide-sqrt",
+                       "-cl-opt-disable", "-cl-strict-aliasing", "-cl-uniform-work-group-size",
+                       "-cl-no-subgroup-ifp", "-cl-mad-enable", "-cl-no-signed-zeros",
+                       "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
+                       "-cl-finite-math-only", "-cl-fast-relaxed-math", "-w", "-Werror",
+                       "-cl-std=cl1.1", "-cl-kernel-arg-info", "-g", "-enable-link-options"));
+  assert_int_equal(answer_of("k.so"), 1 + 10 + 1 + 4);
+  assert_logs(CC_TEXT("", "-S", "-cl-std=CL2.0"), 1, "OpenCL C 2.0 is not supported");
+}
+
+static void warnings_follow_their_options(void **state) {
+  (void)state;
+  const char *source = "#warning beware\n";
+  assert_quiet(CC_TEXT(source, "-c", "-o", "w.o", "-w"));
+  assert_logs(CC_TEXT(source, "-c", "-o", "w.o", "-Werror"), 1, "error: beware");
+  const outcome run = CC_TEXT(source, "-o", "w.so", "--target=x86-64", "--target=x86-64-v3");
+  assert_logs(run, 0, "<source>:1:2: warning: beware");
+  assert_lacks(strstr(run.err, "warning: beware") + 1, "warning: beware");
+}
+
+static void an_error_names_its_line_and_keeps_the_old_output(void **state) {
+  (void)state;
+  write_text("wrong.cl", "\n\n" KERNEL("nothing"));
+  write_text("old.so", "old");
+  assert_logs(CC("wrong.cl", "-o", "old.so"), 1, "wrong.cl:3:41: error: use of undeclared");
+  assert_string_equal(TEXT_OF("old.so"), "old");
+}
+
+static void how_a_source_is_saved_changes_nothing(void **state) {
+  (void)state;
+  const char *clean = "#define V \\\n 7\n" KERNEL("V + __LINE__");
+  const char *saved = "\xEF\xBB\xBF#define V \\\r\n 7\r\n"
+                      "kernel void k(global int *out) { *out = V + __LINE__; } // \xE9";
+  assert_int_equal(mkdir("näme 100%", 0700), 0);
+  write_text("näme 100%/源.CL", saved);
+  assert_quiet(CC("näme 100%/源.CL", "-o", "näme 100%/é.so"));
+  assert_int_equal(answer_of("näme 100%/é.so"), 10);
+
+  assert_quiet(CC_TEXT(clean, "-o", "clean.so"));
+  assert_quiet(CC_TEXT(saved, "-o", "saved.so"));
+  assert_quiet(RUN("cmp", "clean.so", "saved.so"));
+
+  write_bytes("wide.cl", "\xFF\xFEk\0", 4);
+  assert_logs(CC("wide.cl", "-S"), 1, "UTF-16");
+}
+
+static void files_that_cannot_be_used_are_named(void **state) {
+  (void)state;
+  assert_logs(CC("absent.cl", "-S"), 1, "cannot read absent.cl: No such file");
+  assert_logs(CC(".", "-S"), 1, "cannot read .: Is a directory");
+  assert_logs(CC_TEXT("", "-o", "absent/k.so"), 1, "cannot write absent/k.so: No such file");
+  assert_logs(CC_TEXT("", "-o", "/dev/full"), 1, "No space left");
+  write_text("mine.cl", KERNEL("1"));
+  assert_logs(CC("mine.cl", "-o", "./mine.cl"), 2, "would replace the input mine.cl");
+  assert_string_equal(TEXT_OF("mine.cl"), KERNEL("1"));
+}
+
+static void a_source_past_the_limit_is_refused(void **state) {
+  (void)state;
+  write_text("huge.cl", "");
+  assert_int_equal(truncate("huge.cl", (64 << 20) + 1), 0);
+  assert_logs(CC("huge.cl", "-S"), 1, "huge.cl is past the limit of 67108864 bytes");
+}
+
+static void a_crash_is_a_failed_build(void **state) {
+  (void)state;
+  assert_logs(CC_TEXT("#pragma clang __debug crash\n", "-S", "--status-file", "status"), 1,
+              "the compiler crashed");
+  assert_string_equal(TEXT_OF("status"), "1");
+  assert_logs(CC_TEXT("#pragma clang __debug llvm_fatal_error\n", "-S"), 1, "the compiler crashed");
+
+  enum { DEPTH = 1 << 20 };
+  static char nested[DEPTH + 32] = "constant int x = ";
+  memset(nested + strlen(nested), '!', DEPTH);
+  assert_logs(CC_TEXT(nested, "-S", "-w"), 1, "nested too deeply");
+}
+
+static void the_status_file_tells_every_outcome(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT("", "-S", "--status-file=status"));
+  assert_string_equal(TEXT_OF("status"), "0");
+  assert_logs(CC("--bogus", "--status-file", "status"), 2, "unknown option");
+  assert_string_equal(TEXT_OF("status"), "2");
+}
+
+static void several_targets_make_variants(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT(KERNEL("5"), "-o", "many.so", "--target", "AMD64", "--target=x86_64-v3",
+                       "--target=arm64", "--target=x86-64"));
+  static const char *const targets[] = {"x86-64", "x86-64-v3", "aarch64"};
+  for (size_t i = 0; i < COUNT_OF(targets); ++i) {
+    char path[64];
+    char target[64];
+    snprintf(path, sizeof path, "many.%s.so", targets[i]);
+    const cpudev_binary binary = {.struct_size = sizeof binary, .path = path};
+    assert_ok(cpudev_binary_get_target(&binary, sizeof target, target, NULL));
+    assert_string_equal(target, targets[i]);
+  }
+  cpudev_program program;
+  assert_ok(cpudev_program_load_variants(the_device(), "many", &program));
+  assert_ok(cpudev_program_release(program));
+}
+
+static void native_obeys_the_ceiling(void **state) {
+  (void)state;
+#ifdef __x86_64__
+  const char *ceiling = "x86-64";
+#else
+  const char *ceiling = "aarch64";
+#endif
+  the_device();
+  setenv("CPUDEV_MAX_ISA", ceiling, 1);
+  const outcome run = CC_TEXT("", "-o", "low.so");
+  unsetenv("CPUDEV_MAX_ISA");
+  assert_quiet(run);
+  char target[256];
+  const cpudev_binary binary = {.struct_size = sizeof binary, .path = "low.so"};
+  assert_ok(cpudev_binary_get_target(&binary, sizeof target, target, NULL));
+  assert_string_equal(target, ceiling);
+}
+
+static void needs_no_files_or_programs(void **state) {
+  (void)state;
+  const outcome run =
+      run_program(KERNEL("6"), (const char *[]){"env", "-i", "-C", "/proc", "PATH=/absent",
+                                                "TMPDIR=/absent", COMPILER, "-", "-o", "-", NULL});
+  write_bytes("piped.so", assert_quiet(run), run.out_size);
+  assert_int_equal(answer_of("piped.so"), 6);
+}
+
+static void headers_are_found_in_order_and_listed(void **state) {
+  (void)state;
+  assert_int_equal(mkdir("a $b", 0700), 0);
+  write_text("a $b/one.h", "#define ONE 1\n");
+  write_text("a $b/two.h", "#error the embedded one comes first\n");
+  write_text("one.h", "#error the working directory comes last\n");
+  write_text("three.h", "#define THREE 300\n");
+  write_text("em#bedded", "#define TWO 20\n");
+  const char *source = "#include \"one.h\"\n#include \"two.h\"\n#include <sub/two.h>\n"
+                       "#include \"three.h\"\n" KERNEL("ONE + TWO + THREE");
+  assert_quiet(CC_TEXT(source, "-I", "a $b", "--header", "two.h=em#bedded",
+                       "--header=sub/two.h=em#bedded", "-o", "h.so", "-MD"));
+  assert_int_equal(answer_of("h.so"), 321);
+  assert_string_equal(TEXT_OF("h.so.d"),
+                      "h.so: \\\n  a\\ $$b/one.h \\\n  em\\#bedded \\\n  three.h\n");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(explains_itself),
+      cmocka_unit_test(invalid_options_end_with_2),
+      cmocka_unit_test(takes_every_option_of_opencl),
+      cmocka_unit_test(warnings_follow_their_options),
+      cmocka_unit_test(an_error_names_its_line_and_keeps_the_old_output),
+      cmocka_unit_test(how_a_source_is_saved_changes_nothing),
+      cmocka_unit_test(files_that_cannot_be_used_are_named),
+      cmocka_unit_test(a_source_past_the_limit_is_refused),
+      cmocka_unit_test(a_crash_is_a_failed_build),
+      cmocka_unit_test(the_status_file_tells_every_outcome),
+      cmocka_unit_test(several_targets_make_variants),
+      cmocka_unit_test(native_obeys_the_ceiling),
+      cmocka_unit_test(needs_no_files_or_programs),
+      cmocka_unit_test(headers_are_found_in_order_and_listed),
+  };
+  return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}

@@ -1,0 +1,29 @@
+// Compiles only if the predefined macros are right. VERSION is the language's, and FUSES is defined
+// if the target has FMA.
+#if __OPENCL_VERSION__ != 300 || __OPENCL_C_VERSION__ != VERSION || !__ENDIAN_LITTLE__ || !__CPUDEV__
+#error a version is wrong
+#endif
+
+#if !cl_khr_fp64 || !cl_khr_byte_addressable_store || !cl_khr_global_int32_base_atomics ||        \
+    !cl_khr_global_int32_extended_atomics || !cl_khr_local_int32_base_atomics ||                   \
+    !cl_khr_local_int32_extended_atomics || !cl_khr_int64_base_atomics ||                          \
+    !cl_khr_int64_extended_atomics
+#error an extension is missing
+#endif
+
+#if VERSION == 300 && !(__opencl_c_fp64 && __opencl_c_int64)
+#error a feature is missing
+#endif
+
+#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_fp16 || cl_khr_subgroups ||   \
+    cl_khr_3d_image_writes || cl_khr_integer_dot_product || cl_ext_float_atomics ||                \
+    cl_intel_subgroups || cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||             \
+    __opencl_c_generic_address_space || __opencl_c_work_group_collective_functions ||              \
+    __opencl_c_atomic_order_seq_cst || __opencl_c_atomic_scope_device ||                           \
+    __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
+#error too much is claimed
+#endif
+
+#if defined(FP_FAST_FMAF) != defined(FUSES) || defined(FP_FAST_FMA) != defined(FUSES)
+#error FMA is misreported
+#endif
