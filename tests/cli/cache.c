@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void it_shows_the_cache_and_clears_it(void **state) {
@@ -11,10 +12,7 @@ static void it_shows_the_cache_and_clears_it(void **state) {
   char text[128];
   assert_non_null(mkdtemp(folder));
   snprintf(text, sizeof text, "%s/%032d.cpudev", folder, 0);
-  FILE *entry = fopen(text, "w");
-  assert_non_null(entry);
-  fprintf(entry, "%2048s", "");
-  fclose(entry);
+  assert_true(mknod(text, S_IFREG | S_IRUSR | S_IWUSR, 0) == 0 && truncate(text, 2048) == 0);
 
   snprintf(text, sizeof text, "CPUDEV_CACHE_DIR=%s", folder);
   assert_contains(output_of(RUN_WITH(text, "cache")), "1 build in 2 KiB");

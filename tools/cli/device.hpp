@@ -42,6 +42,9 @@ public:
   }
 
 private:
+  friend Subject;
+  Queryable() = default;
+
   std::string bytes_of(std::uint32_t query) const {
     return static_cast<const Subject &>(*this).ask(query).value_or("");
   }
