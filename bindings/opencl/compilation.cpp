@@ -12,23 +12,22 @@ bool Compilation::has_option(std::string_view name) const {
   return std::find(words_.begin(), words_.end(), name) != words_.end();
 }
 
-/// A linked program has a trait only if all of its parts have.
 std::uint32_t Compilation::traits() const {
-  std::uint32_t shared = Binary::partial_groups | Binary::flush_to_zero;
+  const bool is_version_3 = has_option("-cl-std=CL3.0") || has_option("-cl-std=cl3.0");
+  bool has_partial_groups =
+      source == nullptr || (is_version_3 && !has_option("-cl-uniform-work-group-size"));
+  bool flushes = source == nullptr;
+  bool has_argument_info = has_option("-cl-kernel-arg-info");
   for (const auto &input : inputs) {
-    shared &= input->traits;
-  }
-  if (source != nullptr) {
-    const bool is_version_3 = has_option("-cl-std=CL3.0") || has_option("-cl-std=cl3.0");
-    shared = is_version_3 && !has_option("-cl-uniform-work-group-size")
-                 ? std::uint32_t{Binary::partial_groups}
-                 : 0;
+    has_partial_groups &= input->has(Binary::partial_groups);
+    flushes &= input->has(Binary::flush_to_zero);
+    has_argument_info |= input->has(Binary::argument_info);
   }
   // Each of these implies the one before.
-  const bool flushes = has_option("-cl-denorms-are-zero") ||
-                       has_option("-cl-unsafe-math-optimizations") ||
-                       has_option("-cl-fast-relaxed-math");
-  return flushes ? shared | Binary::flush_to_zero : shared;
+  flushes |= has_option("-cl-denorms-are-zero") || has_option("-cl-unsafe-math-optimizations") ||
+             has_option("-cl-fast-relaxed-math");
+  return (has_partial_groups ? Binary::partial_groups : 0) | (flushes ? Binary::flush_to_zero : 0) |
+         (has_argument_info ? Binary::argument_info : 0);
 }
 
 std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::string &log) const {

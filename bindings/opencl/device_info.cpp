@@ -80,47 +80,47 @@ constexpr struct Forwarded {
 #undef SAME
 #undef RENAMED
 
-/// The features that the driver lacks, and the limits of each: zero, or empty.
+/// The features that the driver lacks, and their limits. Each answer is so many zero bytes.
 constexpr struct Lacking {
   cl_device_info query;
-  Shape shape;
+  size_t size;
 } lacking_queries[] = {
-    {CL_DEVICE_IMAGE_SUPPORT, Shape::uint},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, Shape::uint},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, Shape::uint},
-    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, Shape::uint},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, Shape::size},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, Shape::size},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, Shape::size},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, Shape::size},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, Shape::size},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, Shape::size},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, Shape::size},
-    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, Shape::uint},
-    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, Shape::uint},
-    {CL_DEVICE_MAX_SAMPLERS, Shape::uint},
-    {CL_DEVICE_PIPE_SUPPORT, Shape::uint},
-    {CL_DEVICE_MAX_PIPE_ARGS, Shape::uint},
-    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, Shape::uint},
-    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, Shape::uint},
-    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, Shape::bitfield},
-    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, Shape::bitfield},
-    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, Shape::uint},
-    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, Shape::uint},
-    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, Shape::uint},
-    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, Shape::uint},
-    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, Shape::size},
-    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, Shape::size},
-    {CL_DEVICE_MAX_NUM_SUB_GROUPS, Shape::uint},
-    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, Shape::uint},
-    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, Shape::uint},
-    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, Shape::uint},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, Shape::uint},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, Shape::uint},
-    {CL_DEVICE_HALF_FP_CONFIG, Shape::bitfield},
-    {CL_DEVICE_IL_VERSION, Shape::text},
-    {CL_DEVICE_ILS_WITH_VERSION, Shape::sizes},
-    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, Shape::sizes},
+    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t)},
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t)},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t)},
+    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t)},
+    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t)},
+    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t)},
+    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t)},
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint)},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint)},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint)},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint)},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t)},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t)},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint)},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_uint)},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_uint)},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_uint)},
+    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
+    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield)},
+    {CL_DEVICE_IL_VERSION, sizeof ""},
+    {CL_DEVICE_ILS_WITH_VERSION, 0},
+    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
 };
 
 Answer forwarded_answer(const Device &device, const Forwarded &row) {
@@ -139,23 +139,6 @@ Answer forwarded_answer(const Device &device, const Forwarded &row) {
     break;
   }
   return device.text(row.source);
-}
-
-Answer lacking_answer(Shape shape) {
-  switch (shape) {
-  case Shape::uint:
-    return cl_uint{0};
-  case Shape::ulong:
-  case Shape::bitfield:
-    return cl_ulong{0};
-  case Shape::size:
-    return size_t{0};
-  case Shape::sizes:
-    return {};
-  case Shape::text:
-    break;
-  }
-  return "";
 }
 
 std::string device_extensions(const Device &device) {
@@ -178,7 +161,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
   }
   for (const Lacking &row : lacking_queries) {
     if (row.query == query) {
-      return lacking_answer(row.shape);
+      return std::vector<char>(row.size);
     }
   }
   switch (query) {

@@ -14,18 +14,20 @@ std::vector<Kernel::Parameter> read_parameters(cpudev_kernel kernel) {
     const auto field = [&](cpudev_parameter_info query) {
       return ask<std::uint32_t>(cpudev_kernel_get_parameter_info, kernel, index, query);
     };
+    const std::string type =
+        ask_text(cpudev_kernel_get_parameter_info, kernel, index, CPUDEV_PARAMETER_INFO_TYPE_NAME);
     parameters[index] = {field(CPUDEV_PARAMETER_INFO_KIND), field(CPUDEV_PARAMETER_INFO_OFFSET),
-                         field(CPUDEV_PARAMETER_INFO_SIZE)};
+                         field(CPUDEV_PARAMETER_INFO_SIZE), type == "sampler_t"};
   }
   return parameters;
 }
 
 cpudev_launch_flags launch_flags(const Binary &binary) noexcept {
   cpudev_launch_flags flags = 0;
-  if ((binary.traits & Binary::partial_groups) == 0) {
+  if (!binary.has(Binary::partial_groups)) {
     flags |= CPUDEV_LAUNCH_WHOLE_GROUPS;
   }
-  if ((binary.traits & Binary::flush_to_zero) != 0) {
+  if (binary.has(Binary::flush_to_zero)) {
     flags |= CPUDEV_LAUNCH_FLUSH_TO_ZERO;
   }
   return flags;
@@ -116,6 +118,7 @@ void set_argument(Kernel &kernel, cl_uint index, size_t size, const void *value)
     require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
     require(size == parameter.size, CL_INVALID_ARG_SIZE,
             "arg_size is not the size of the parameter's type");
+    require(!parameter.is_sampler, CL_INVALID_SAMPLER, "the device has no samplers");
     store_argument(kernel, index, value);
   }
 }
@@ -154,6 +157,7 @@ Kernel::Kernel(Program &owner, const char *name) : program(owner) {
     } else {
       check(status);
       codes.push_back(std::move(code));
+      has_argument_info |= binary.has(Binary::argument_info);
     }
   }
   require(!codes.empty(), CL_INVALID_KERNEL_NAME, cpudev_error_message());

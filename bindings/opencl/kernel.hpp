@@ -21,6 +21,7 @@ struct Kernel {
     /// Of its slot in the arguments.
     std::uint32_t offset;
     std::uint32_t size;
+    bool is_sampler;
 
     bool operator==(const Parameter &) const = default;
   };
@@ -48,6 +49,7 @@ struct Kernel {
   /// Never empty.
   std::vector<Code> codes;
   std::vector<Parameter> parameters;
+  bool has_argument_info = false;
   Arguments arguments;
 };
 

@@ -98,6 +98,8 @@ cl_kernel_arg_type_qualifier type_qualifiers(std::uint32_t qualifiers) noexcept 
 
 Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query) {
   kernel.parameter(index);
+  require(kernel.has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+          "the program was built without -cl-kernel-arg-info");
   const cpudev_kernel native = kernel.codes[0].native;
   const auto field = [&](cpudev_parameter_info fact) {
     return ask<std::uint32_t>(cpudev_kernel_get_parameter_info, native, index, fact);

@@ -23,7 +23,7 @@ static cl_program program;
 static int build_kernels(void **state) {
   start_opencl(state);
   program = make_program(source);
-  return clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+  return clBuildProgram(program, 0, NULL, "-cl-kernel-arg-info", NULL, NULL);
 }
 
 static int release_kernels(void **state) {
@@ -164,6 +164,8 @@ static void groups_are_whole_unless_the_program_asks_for_version_3(void **state)
   assert_works(clBuildProgram(modern, 0, NULL, "-cl-std=CL3.0", NULL, NULL));
   kernel = make_kernel(modern, "sizes");
   assert_works(clReleaseProgram(modern));
+  assert_gives(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+               CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   assert_works(clSetKernelArgSVMPointer(kernel, 0, out));
   const size_t offset = 7, few = 5, group = 3;
   assert_works(clEnqueueNDRangeKernel(queue, kernel, 1, &offset, &few, &group, 0, NULL, NULL));
