@@ -1,6 +1,7 @@
 """Compiles and runs the C and C++ of the README and docs/, as docs/development.md describes."""
 
 import argparse
+import os
 import re
 import shlex
 import subprocess
@@ -45,6 +46,7 @@ class Program:
     name: str
     source: Path
     expected_output: str | None = None
+    needs_compiler: bool = False
 
 
 def blocks_of(page: Path) -> Iterator[Block]:
@@ -95,7 +97,10 @@ class Manual:
             print(f"{block}: {block.comment}")
         elif "int main(" in block.text:
             source = self.folder / f"{block.page.stem}_{block.line}{SUFFIXES[block.language]}"
-            self.programs.append(Program(str(block), block.write(source), expected_output(later)))
+            block.write(source)
+            needs_compiler = block.comment == "needs cpudev-cc"
+            program = Program(str(block), source, expected_output(later), needs_compiler)
+            self.programs.append(program)
         else:
             self.faults.append(f"{block}: the block has no main, and no comment says what tests it")
 
@@ -120,7 +125,11 @@ def faults_of_running(program: Program, options: argparse.Namespace, folder: Pat
     if subprocess.run(build, check=False).returncode != 0:
         yield f"{program.name} does not compile"
         return
-    run = subprocess.run(executable, stdout=subprocess.PIPE, text=True, cwd=folder, check=False)
+    if program.needs_compiler and not options.has_compiler:
+        print(f"{program.name}: compiled, but not run without cpudev-cc")
+        return
+    settings = os.environ | {"CPUDEV_CACHE_DIR": str(folder / "cache")}
+    run = subprocess.run(executable, stdout=subprocess.PIPE, text=True, env=settings, check=False)
     if run.returncode != 0:
         yield f"{program.name} failed with status {run.returncode}:\n{run.stdout}"
     elif program.expected_output not in (None, run.stdout):
@@ -133,6 +142,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cc", required=True, help="the C compiler, with any flags")
     parser.add_argument("--cxx", required=True, help="the C++ compiler, with any flags")
+    parser.add_argument("--has-compiler", type=int, default=0, help="1 if cpudev-cc is built")
     parser.add_argument("link", nargs="+", help="how to link libcpudev, hwloc and the test harness")
     options = parser.parse_args()
 
