@@ -11,6 +11,24 @@ table = {
   'matmul': {'sources': ['matmul/matmul.c'], 'dependencies': [kernels['matmul_kernels']]},
 }
 
+if 'cpudev-cc' in commands and not meson.is_cross_build()
+  objects = []
+  symbols = []
+  foreach target : default_targets
+    symbol = 'histogram_kernels_' + target.underscorify()
+    symbols += symbol
+    objects += custom_target(input: 'histogram/kernels.cl', output: symbol + '.o', command: [
+      cpudev_cc, '--target', target, '--table-symbol', symbol, '@INPUT@', '-o', '@OUTPUT@'])
+  endforeach
+  list = configure_file(input: variant_list, output: 'histogram_variants.c', configuration: {
+    'name': 'histogram_kernels', 'symbols': ', '.join(symbols),
+    'addresses': '&' + ', &'.join(symbols)})
+  table += {'histogram': {'sources': ['histogram/histogram.c', list, objects],
+                          'dependencies': [libm]}}
+else
+  message(leaving_out.format('the histogram example', 'cpudev-cc'))
+endif
+
 png = dependency('libpng', required: false)
 if png.found()
   table += {'blur': {'sources': ['blur/blur.c', 'blur/image.c', 'blur/reference.c'],

@@ -1,6 +1,8 @@
+# oneTBB's module is named for the width of a pointer.
+tbb_module = c.sizeof('void *') == 4 ? 'tbb32' : 'tbb'
 private_modules = []
 private_dependencies = [threads, libdl]
-foreach line : fs.read('dependencies.txt').strip().split('\n')
+foreach line : fs.read('dependencies.txt').replace('\ntbb ', f'\n@tbb_module@ ').strip().split('\n')
   if not line.startswith('#')
     words = line.split()
     private_modules += line

@@ -44,7 +44,7 @@ harness_library = static_library('harness', 'harness/harness.c', dependencies: h
                                  override_options: test_options)
 harness = declare_dependency(dependencies: harness, link_with: harness_library)
 
-tbb = dependency('tbb', method: 'pkg-config')
+tbb = dependency(tbb_module, method: 'pkg-config')
 dispatch_sources = files('harness/dispatch.cpp', 'harness/process.cpp')
 dispatch = declare_dependency(dependencies: tbb, link_with: static_library(
   'dispatch', dispatch_sources, dependencies: [harness, tbb], override_options: test_options))

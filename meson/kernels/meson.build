@@ -83,6 +83,7 @@ foreach name, sources : sample_libraries
   }}
 endforeach
 
+variant_list = files('variants.c.in')
 kernels = {}
 kernel_targets = {}
 kernel_folder = meson.current_build_dir()
@@ -144,7 +145,7 @@ foreach name, row : table
   endforeach
 
   if linked
-    list = configure_file(input: 'variants.c.in', output: name + '_variants.c', configuration: {
+    list = configure_file(input: variant_list, output: name + '_variants.c', configuration: {
       'name': name, 'symbols': ', '.join(symbols), 'addresses': '&' + ', &'.join(symbols)})
     variants = declare_dependency(link_with: static_library(
       name, list, sealed, link_with: variants, include_directories: public_headers,

@@ -25,7 +25,8 @@ page = top / 'docs/cpp.md'
 source = custom_target(input: page, output: 'quick_start.cpp', capture: true, command: [
   'awk', '/^```cpp$/ { inside = 1; next } inside && /^```$/ { exit } inside', '@INPUT@'])
 program = executable('test_cpp_quick_start', source, dependencies: cpudev_dep,
-  cpp_args: ['-Wpedantic', '-Wconversion', '-Wsign-conversion'], override_options: cpp17)
+  cpp_args: ['-Wpedantic', '-Wsign-conversion', c.sizeof('void *') == 8 ? '-Wconversion' : []],
+  override_options: cpp17)
 printed = fs.read(page).split('```text\n')[1].split('\n```')[0]
 test('cpp_quick_start', expect_output, args: [printed.replace('[', '[[]'), program],
      kwargs: each_test)

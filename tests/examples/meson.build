@@ -7,6 +7,9 @@ foreach name : ['matmul', 'pipeline', 'reduction', 'stencil']
   test('example_' + name, examples[name], kwargs: each_test)
 endforeach
 test('example_stencil_per_unit', examples['stencil'], args: '--per-unit', kwargs: each_test)
+if 'histogram' in examples
+  test('example_histogram', examples['histogram'], kwargs: each_test)
+endif
 
 test('example_query', expect_output,
   args: ['*Compute units  6\n*L2 cache* 256 KiB, for 2 CPU(s) from CPU 4', examples['query']],
