@@ -20,6 +20,10 @@ recipe CMake cmake |
 "$CMAKE" --build build
 expect_static build/app
 
+if ! echo 'int main(void) {}' | eval "$CC -x c - $(pkg-config --static --libs hwloc) -o probe"; then
+  echo "What hwloc names for a static link is missing"
+  exit 77
+fi
 rm "$libdir"/libcpudev.so*
 recipe Make make >Makefile
 make CC="$CC" LDLIBS="$(pkg-config --static --libs cpudev)" app

@@ -24,6 +24,9 @@ foreach row : [['lldELF', 'liblld-19-dev'], ['lldCommon', 'liblld-19-dev'],
   libraries += library
   missing += library.found() or row[1] in missing ? [] : row[1]
 endforeach
+if baseline == 'native_cpu'
+  missing = ['x86-64 or AArch64']
+endif
 if missing != []
   wanted['compiler'].require(false, error_message: 'this is missing: ' + ', '.join(missing))
   message(leaving_out.format('cpudev-cc', ', '.join(missing)))

@@ -2,7 +2,7 @@
 # Meson: it plans the same tests and files as CMake, and its installation serves each consumer
 require_packages "${test_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}" \
   meson make doxygen bash-completion libudev-dev
-configure_native
+configure_native "${with_every_part[@]}"
 build "$folder" cpudev
 cmake_library=$folder/lib/libcpudev.so
 
