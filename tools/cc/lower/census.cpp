@@ -75,6 +75,32 @@ double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
   return carried + most / 2;
 }
 
+LoopCensus describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit &unit) {
+  LoopCensus census;
+  census.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
+  for (const BasicBlock *block : loop.blocks()) {
+    if (loop.isLoopExiting(block)) {
+      const Value *condition = cast<BranchInst>(block->getTerminator())->getCondition();
+      census.exits_are_even &= shapes.of(condition).is_strided();
+    }
+    for (const Instruction &instruction : *block) {
+      const Value *address = getLoadStorePointerOperand(&instruction);
+      census.vector_work += words_of(instruction, shapes, unit);
+      if (address && address->getType()->getPointerAddressSpace() == space::global_memory &&
+          is_scattered(instruction, shapes, unit)) {
+        ++census.streams;
+      }
+    }
+  }
+  for (const PHINode &phi : loop.getHeader()->phis()) {
+    if (!shapes.of(&phi).is_strided()) {
+      census.keeps_vectors |= phi.getType()->isVectorTy();
+      census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
+    }
+  }
+  return census;
+}
+
 } // namespace
 
 double block_weight(const Flow &flow, const BasicBlock &block) {
@@ -86,40 +112,22 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
   Census census;
   MapVector<const Loop *, double> work_by_loop;
   for (const BasicBlock *block : flow.blocks()) {
-    const Loop *loop = flow.loops().getLoopFor(block);
     const double weight = block_weight(flow, *block);
-    for (Instruction &instruction : const_cast<BasicBlock &>(*block)) {
+    double &loop_work = work_by_loop[flow.loops().getLoopFor(block)];
+    for (const Instruction &instruction : *block) {
       const double words = words_of(instruction, shapes, unit);
+      const bool scattered = is_scattered(instruction, shapes, unit);
       census.vector_work += words;
-      work_by_loop[loop] += words * weight;
-      if (is_scattered(instruction, shapes, unit)) {
-        census.scattered_work += weight;
-        const Value *address = getLoadStorePointerOperand(&instruction);
-        census.scattered_in_loop |=
-            loop && address && address->getType()->getPointerAddressSpace() == space::global_memory;
-      }
+      census.scattered_work += scattered ? weight : 0;
+      loop_work += (scattered ? words + 1 : words) * weight;
     }
   }
   const Loop *busiest = max_element(work_by_loop, less_second())->first;
-  const auto blocks = to_vector_of<const BasicBlock *>(
-      make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
-        return !busiest || busiest->contains(block);
-      }));
+  const auto blocks = to_vector_of<const BasicBlock *>(make_filter_range(
+      flow.blocks(), [&](const BasicBlock *block) { return !busiest || busiest->contains(block); }));
   census.live_words = live_words_in(blocks, busiest, shapes, unit);
-  census.diverges = busiest && flow.entered_node(busiest->getHeader()).diverges;
-  census.has_loop = busiest != nullptr;
   if (busiest) {
-    SmallVector<BasicBlock *> exiting;
-    busiest->getExitingBlocks(exiting);
-    census.exits_are_even = all_of(exiting, [&](const BasicBlock *block) {
-      return shapes.of(cast<BranchInst>(block->getTerminator())->getCondition()).is_strided();
-    });
-    for (const PHINode &phi : busiest->getHeader()->phis()) {
-      if (!shapes.of(&phi).is_strided()) {
-        census.keeps_vectors |= phi.getType()->isVectorTy();
-        census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
-      }
-    }
+    census.loop = describe_loop(*busiest, shapes, unit);
   }
   return census;
 }

@@ -6,25 +6,29 @@
 
 namespace cpudev::cc {
 
+struct LoopCensus {
+  double vector_work = 0;
+  /// Accesses to buffers in which each lane goes its own way.
+  double streams = 0;
+  /// Whether lanes leave at different times.
+  bool diverges = false;
+  /// They leave by comparing an index with a bound, and so within a turn of one another.
+  bool exits_are_even = true;
+  /// Whether OpenCL vectors go round it whole.
+  bool keeps_vectors = false;
+  /// The widest element that goes round it.
+  unsigned carried_bits = 32;
+};
+
 struct Census {
   /// Instructions on vectors, counting one for each 32 bits of an item's value.
   double vector_work = 0;
-  /// Accesses and calls that go lane by lane, in hardware or not. Those in loops count for more.
+  /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
-  /// Whether a loop has such accesses to a buffer, each lane of which may be a stream of its own.
-  bool scattered_in_loop = false;
-  /// Whether most of the vector work is in a loop.
-  bool has_loop = false;
-  /// Of the busiest loop, or else of the whole region: whether lanes leave it at different times,
-  /// and how many 32-bit values of each item it needs in registers.
-  bool diverges = false;
+  /// The loop that has most of the work, if one has.
+  std::optional<LoopCensus> loop;
+  /// The 32-bit values of each item that need registers, in that loop or else in the region.
   double live_words = 0;
-  /// Lanes leave that loop by comparing an index with a bound, and so within a turn of one another.
-  bool exits_are_even = false;
-  /// The widest element that goes round that loop.
-  unsigned carried_bits = 32;
-  /// Whether OpenCL vectors go round that loop whole.
-  bool keeps_vectors = false;
 };
 
 Census take_census(const Shapes &shapes, const VectorUnit &unit);

@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "division.hpp"
+#include "gather.hpp"
 #include "masks.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -32,6 +33,7 @@ void lower_local_atomics(Function &function) {
 void finish_function(Function &function, const VectorUnit &unit) {
   lower_local_atomics(function);
   guard_divisions(function);
+  expand_gathers(function, unit);
   legalize_masks(function, unit);
 }
 

@@ -2,6 +2,8 @@
 
 #include "control.hpp"
 
+#include <map>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -68,51 +70,95 @@ private:
   std::vector<LaneBuffer> members_;
 };
 
-Value *strided_lane(LaneValues &values, Value *value, Value *lane) {
-  LaneBuilder &builder = values.builder();
-  const int64_t stride = values.shape(value).stride;
-  if (stride == 0) {
-    return values.base(value);
+/// Gives one lane of an instruction's operands. An address is worked out again from its indices,
+/// which are fewer bytes to pass through memory than pointers are.
+class LaneOperands {
+public:
+  LaneOperands(LaneValues &values, const Instruction &instruction)
+      : values_(values), builder_(values.builder()) {
+    buffer_operands(instruction);
   }
-  Value *offset = builder.CreateMul(lane, builder.getInt64(stride));
-  return value->getType()->isPointerTy()
-             ? builder.CreatePtrAdd(values.base(value), offset)
-             : builder.CreateAdd(values.base(value), builder.CreateTrunc(offset, value->getType()));
-}
+
+  Instruction *copy_for(const Instruction &instruction, Value *lane) {
+    Instruction *copy = instruction.clone();
+    for (Use &operand : copy->operands()) {
+      operand.set(value_in(operand, lane));
+    }
+    return builder_.Insert(copy);
+  }
+
+private:
+  void buffer_operands(const Instruction &instruction) {
+    for (Value *operand : instruction.operands()) {
+      if (values_.shape(operand).is_exact() || buffers_.contains(operand)) {
+        continue;
+      }
+      if (isa<GetElementPtrInst, SExtInst, ZExtInst>(operand)) {
+        buffer_operands(*cast<Instruction>(operand));
+      } else {
+        buffers_.try_emplace(operand, builder_, operand->getType())
+            .first->second.store(values_.vector(operand), nullptr);
+      }
+    }
+  }
+
+  Value *value_in(Value *value, Value *lane) {
+    if (const auto buffer = buffers_.find(value); buffer != buffers_.end()) {
+      return buffer->second.load(lane);
+    }
+    const Shape shape = values_.shape(value);
+    if (!shape.is_exact()) {
+      return copy_for(*cast<Instruction>(value), lane);
+    }
+    Value *base = values_.base(value);
+    if (shape.stride == 0) {
+      return base;
+    }
+    Value *offset = builder_.CreateMul(lane, builder_.getInt64(shape.stride));
+    return value->getType()->isPointerTy()
+               ? builder_.CreatePtrAdd(base, offset)
+               : builder_.CreateAdd(base, builder_.CreateTrunc(offset, value->getType()));
+  }
+
+  LaneValues &values_;
+  LaneBuilder &builder_;
+  std::map<Value *, LaneBuffer> buffers_;
+};
 
 } // namespace
 
 Value *run_lane_by_lane(LaneValues &values, Instruction &instruction, Value *mask) {
   LaneBuilder &builder = values.builder();
-  std::vector<std::optional<LaneBuffer>> operands;
-  for (Value *operand : instruction.operand_values()) {
-    std::optional<LaneBuffer> &buffer = operands.emplace_back();
-    if (!values.shape(operand).is_exact()) {
-      buffer.emplace(builder, operand->getType()).store(values.vector(operand), nullptr);
-    }
-  }
+  LaneOperands operands(values, instruction);
   std::optional<LaneBuffer> results;
   if (!instruction.use_empty()) {
     results.emplace(builder, instruction.getType());
   }
-
-  AllocaInst *waiting = add_variable(builder, builder.getInt64Ty());
-  builder.CreateStore(builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()), waiting);
-  build_repeat(builder, [&] {
-    Value *bits = read(builder, waiting);
-    Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
-    Instruction *copy = instruction.clone();
-    for (auto [operand, buffer] : zip(copy->operands(), operands)) {
-      operand.set(buffer ? buffer->load(lane) : strided_lane(values, operand, lane));
-    }
-    builder.Insert(copy);
+  const auto run = [&](Value *lane) {
+    Instruction *copy = operands.copy_for(instruction, lane);
     if (results) {
       results->store(copy, lane);
     }
-    Value *rest = builder.CreateAnd(bits, builder.CreateSub(bits, builder.getInt64(1)));
-    builder.CreateStore(rest, waiting);
-    return builder.CreateIsNotNull(rest);
-  });
+  };
+  if (mask) {
+    AllocaInst *waiting = add_variable(builder, builder.getInt64Ty());
+    builder.CreateStore(builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()), waiting);
+    build_repeat(builder, [&] {
+      Value *bits = read(builder, waiting);
+      run(builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue()));
+      Value *rest = builder.CreateAnd(bits, builder.CreateSub(bits, builder.getInt64(1)));
+      builder.CreateStore(rest, waiting);
+      return builder.CreateIsNotNull(rest);
+    });
+  } else {
+    const unsigned at_once = isa<CallInst>(instruction) ? 1 : std::min(builder.lanes(), 4U);
+    build_count(builder, builder.getInt64(builder.lanes()), builder.getInt64(at_once),
+                [&](Value *first) {
+                  for (unsigned next = 0; next < at_once; ++next) {
+                    run(builder.CreateAdd(first, builder.getInt64(next)));
+                  }
+                });
+  }
   return results ? results->load(nullptr) : nullptr;
 }
 

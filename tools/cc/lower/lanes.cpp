@@ -84,17 +84,11 @@ Value *LaneBuilder::mask_bits(Value *mask) {
   return CreateBitCast(or_all_lanes(mask), getIntNTy(lanes_));
 }
 
-Value *LaneBuilder::any_lane(Value *mask) {
-  const unsigned native = std::min(unit_.native_lanes(), lanes_);
-  Value *merged = slice(mask, 0, native);
-  for (unsigned first = native; first < lanes_; first += native) {
-    merged = CreateOr(merged, slice(mask, first, native));
-  }
-  return CreateIsNotNull(CreateBitCast(merged, getIntNTy(native)));
-}
+Value *LaneBuilder::any_lane(Value *mask) { return CreateIsNotNull(mask_bits(mask)); }
 
 Value *LaneBuilder::all_lanes(Value *mask) {
-  return mask ? CreateNot(any_lane(CreateNot(mask))) : getTrue();
+  return mask ? CreateICmpEQ(mask_bits(mask), Constant::getAllOnesValue(getIntNTy(lanes_)))
+              : getTrue();
 }
 
 Value *LaneBuilder::stretch(Value *vector, unsigned times) {

@@ -37,6 +37,8 @@ private:
     BasicBlock *after = nullptr;
     /// Of a divergent loop: the lanes that go round again.
     AllocaInst *staying = nullptr;
+    /// Whether this is the copy of it that runs for as long as all lanes do.
+    bool in_step = false;
   };
 
   Value *mask_of(const FlowNode &node) const { return masks_.lookup(node.mask_owner); }
@@ -214,12 +216,41 @@ private:
     if (node.targets.size() == 1) {
       take_edge(node, *node.targets[0], mask);
     } else if (node.diverges) {
+      if (node.parent && loops_[node.parent].in_step &&
+          &block == node.parent->loop->getLoopLatch()) {
+        go_round_in_step(node);
+      }
+
       Value *condition = values_.vector(cast<BranchInst>(block.getTerminator())->getCondition());
       take_edge(node, *node.targets[0], builder_.both(mask, condition));
       take_edge(node, *node.targets[1], builder_.both(mask, builder_.CreateNot(condition)));
     } else if (!node.targets.empty()) {
       emit_uniform_branch(node, arms);
     }
+  }
+
+  /// Whether a divergent loop ends on a test of an index, as a grid-stride loop does. Its lanes
+  /// then stay together until the last turn, and a copy without masks can run all the turns before.
+  bool stays_in_step(const FlowNode &node) const {
+    const FlowNode &latch = flow_.block_node(node.loop->getLoopLatch());
+    return node.loop->isInnermost() && node.loop->getExitingBlock() == latch.block &&
+           latch.mask_owner == node.body &&
+           values_.shape(cast<BranchInst>(latch.block->getTerminator())->getCondition())
+               .is_strided();
+  }
+
+  void go_round_in_step(const FlowNode &latch) {
+    Value *condition = cast<BranchInst>(latch.block->getTerminator())->getCondition();
+    Value *first = builder_.CreateFreeze(values_.base(condition));
+    Value *stays = latch.targets[0] == latch.parent->block ? first : builder_.CreateNot(first);
+    BasicBlock *again = add_block(builder_);
+    BasicBlock *parting = add_block(builder_);
+    branch_on(builder_, builder_.CreateAnd(values_.holds(condition), stays), again, parting,
+              Odds::Likely);
+    builder_.SetInsertPoint(again);
+    write_phis(*latch.block, *latch.parent->block, nullptr);
+    builder_.CreateBr(loops_[latch.parent].head);
+    builder_.SetInsertPoint(parting);
   }
 
   void emit_uniform_branch(const FlowNode &node, SmallPtrSetImpl<const FlowNode *> &arms) {
@@ -243,24 +274,35 @@ private:
   void emit_loop(const FlowNode &node) {
     const LoopBlocks loop{add_block(builder_, "loop"), add_block(builder_, "loop.end"),
                           node.diverges ? add_variable(builder_, mask_type()) : nullptr};
-    loops_[&node] = loop;
-    Value *mask = mask_of(node);
-    if (loop.staying) {
-      write(loop.staying, builder_.or_all_lanes(mask));
-    }
-    builder_.CreateBr(loop.head);
-    builder_.SetInsertPoint(loop.head);
-    if (loop.staying) {
-      mask = read(builder_, loop.staying);
+    const auto start = [this](BasicBlock *head) {
+      builder_.CreateBr(head);
+      builder_.SetInsertPoint(head);
+    };
+    const auto emit_body = [&](const LoopBlocks &blocks, Value *mask) {
+      loops_[&node] = blocks;
+      masks_[node.body] = mask;
+      if (!loop.staying) {
+        emit(*node.body);
+        builder_.CreateUnreachable();
+        return;
+      }
       write(loop.staying, Constant::getNullValue(mask_type()));
-    }
-    masks_[node.body] = mask;
-    emit(*node.body);
-    if (loop.staying) {
+      emit(*node.body);
       builder_.CreateCondBr(builder_.any_lane(read(builder_, loop.staying)), loop.head, loop.after);
+    };
+    Value *mask = mask_of(node);
+    if (loop.staying && !mask && stays_in_step(node)) {
+      const LoopBlocks in_step{add_block(builder_, "loop.in.step"), loop.after, loop.staying, true};
+      start(in_step.head);
+      emit_body(in_step, nullptr);
+      builder_.SetInsertPoint(loop.head);
     } else {
-      builder_.CreateUnreachable();
+      if (loop.staying) {
+        write(loop.staying, builder_.or_all_lanes(mask));
+      }
+      start(loop.head);
     }
+    emit_body(loop, loop.staying ? read(builder_, loop.staying) : mask);
     builder_.SetInsertPoint(loop.after);
   }
 

@@ -63,6 +63,10 @@ public:
     log << "kernel '" << name << "': ";
     if (obstacle_) {
       log << "scalar, because " << obstacle_ << "\n";
+    } else if (along_own_loop_) {
+      log << "vectorized, along each work-item's own loop\n";
+    } else if (widest_ == 1) {
+      log << "scalar, because one work-item of each row does all the work\n";
     } else {
       log << "vectorized, " << widest_ << " work-items wide\n";
     }
@@ -99,6 +103,8 @@ private:
     }
     if (plan.obstacle) {
       obstacle_ = plan.obstacle;
+    } else if (plan.along_own_loop) {
+      along_own_loop_ = true;
     } else {
       vectorize(code, plan, unit_, optimizer_);
       widest_ = std::max(widest_, plan.wide_lanes);
@@ -113,6 +119,7 @@ private:
   VectorUnit unit_;
   const char *obstacle_ = nullptr;
   unsigned widest_ = 1;
+  bool along_own_loop_ = false;
 };
 
 /// The private variables of `function` and of its hungriest callee.

@@ -5,7 +5,8 @@
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cpudev::cc {
@@ -14,41 +15,55 @@ using namespace llvm;
 namespace {
 
 bool is_mask(const Value &value) {
-  return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1);
+  return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1) &&
+         isPowerOf2_32(element_count(value.getType()));
 }
 
 bool combines_masks(const Instruction &mask) {
   return isa<PHINode, SelectInst, FreezeInst>(mask) || mask.isBitwiseLogicOp();
 }
 
-/// Cuts each mask into pieces that match one register of the values that were compared.
-class MaskSplitter {
+bool compares_values(const Instruction &mask) {
+  return isa<CmpInst>(mask) && !is_mask(*mask.getOperand(0));
+}
+
+/// Cuts each mask into pieces that match one register of the values that were compared. Without
+/// mask registers, a piece is a vector of integers as wide as those values.
+class MaskLegalizer {
 public:
-  MaskSplitter(Function &function, const VectorUnit &unit)
+  MaskLegalizer(Function &function, const VectorUnit &unit)
       : builder_(function.getContext()), unit_(unit) {
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
       append_range(masks_, make_pointer_range(make_filter_range(*block, is_mask)));
     }
   }
 
-  void split() {
-    choose_piece_lanes();
-    erase_if(masks_, [this](Instruction *mask) {
-      return !isPowerOf2_32(element_count(mask->getType())) ||
-             element_count(mask->getType()) <= piece_lanes(mask);
-    });
+  void run() {
+    find_families();
+    erase_if(masks_, [this](Instruction *mask) { return piece_type(mask) == mask->getType(); });
     for (Instruction *mask : masks_) {
       builder_.SetInsertPoint(isa<PHINode>(mask) ? mask : mask->getNextNode());
-      SmallVector<Value *, 4> pieces;
-      for (unsigned piece = 0; piece * piece_lanes(mask) < element_count(mask->getType());
-           ++piece) {
-        pieces.push_back(make_piece(*mask, piece));
+      FixedVectorType *type = piece_type(mask);
+      Pieces pieces;
+      for (unsigned first = 0; first < element_count(mask->getType());
+           first += type->getNumElements()) {
+        pieces.push_back(make_piece(*mask, first, type));
       }
       pieces_[mask] = std::move(pieces);
     }
-    erase_if(masks_, [](const Instruction *mask) { return !is_rebuilt(*mask); });
+    erase_if(masks_, [](const Instruction *mask) {
+      return !combines_masks(*mask) && !compares_values(*mask);
+    });
+    const SmallPtrSet<Instruction *, 32> replaced(masks_.begin(), masks_.end());
     for (Instruction *mask : masks_) {
-      connect(*mask);
+      if (auto *phi = dyn_cast<PHINode>(mask)) {
+        connect_phi(*phi);
+      }
+      for (Use &use : make_early_inc_range(mask->uses())) {
+        if (!replaced.contains(cast<Instruction>(use.getUser()))) {
+          connect_user(use);
+        }
+      }
     }
     for (Instruction *mask : masks_) {
       mask->replaceAllUsesWith(PoisonValue::get(mask->getType()));
@@ -57,77 +72,197 @@ public:
   }
 
 private:
-  static bool is_rebuilt(const Instruction &mask) {
-    return combines_masks(mask) || isa<CmpInst>(mask);
-  }
+  using Pieces = SmallVector<Value *, 4>;
 
-  void choose_piece_lanes() {
+  void find_families() {
     for (Instruction *mask : masks_) {
       families_.insert(mask);
       for (Value *operand : mask->operand_values()) {
-        const bool joined = combines_masks(*mask) || (isa<CmpInst>(mask) && is_mask(*operand));
-        if (joined && isa<Instruction>(operand) && is_mask(*operand)) {
+        if (combines_masks(*mask) && isa<Instruction>(operand) && is_mask(*operand)) {
           families_.unionSets(mask, cast<Instruction>(operand));
         }
       }
     }
-    for (Instruction *mask : make_filter_range(masks_, IsaPred<CmpInst>)) {
-      unsigned &bits = compared_bits_[families_.getLeaderValue(mask)];
-      Type *compared = mask->getOperand(0)->getType()->getScalarType();
-      bits =
-          std::max<uint64_t>(bits, PowerOf2Ceil(mask->getDataLayout().getTypeSizeInBits(compared)));
+    for (Instruction *mask : masks_) {
+      if (compares_values(*mask)) {
+        unsigned &bits = compared_bits_[families_.getLeaderValue(mask)];
+        Type *compared = mask->getOperand(0)->getType()->getScalarType();
+        const uint64_t own = PowerOf2Ceil(mask->getDataLayout().getTypeSizeInBits(compared));
+        bits = std::clamp<uint64_t>(own, std::max(bits, 8U), 64);
+      }
     }
   }
 
-  unsigned piece_lanes(Instruction *mask) const {
-    const unsigned bits = compared_bits_.lookup(families_.getLeaderValue(mask));
-    return unit_.register_bits() / (bits < 8 ? 32 : std::min(bits, 64U));
+  FixedVectorType *piece_type(Instruction *mask) {
+    const unsigned compared = compared_bits_.lookup(families_.getLeaderValue(mask));
+    const unsigned bits = compared != 0 ? compared : 32;
+    return FixedVectorType::get(
+        builder_.getIntNTy(unit_.has_mask_registers() ? 1 : bits),
+        std::min(unit_.register_bits() / bits, element_count(mask->getType())));
   }
 
-  Value *piece_of(Value *value, unsigned piece, unsigned lanes) {
-    if (!value->getType()->isVectorTy()) {
-      return value;
+  Value *slice_of(Value *vector, unsigned first, unsigned count) {
+    return builder_.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
+  }
+
+  Value *piece_of(Value *mask, unsigned first, FixedVectorType *type) {
+    if (const auto found = pieces_.find(mask); found != pieces_.end()) {
+      return found->second[first / type->getNumElements()];
     }
-    const auto found = pieces_.find(value);
-    return found != pieces_.end()
-               ? found->second[piece]
-               : builder_.CreateShuffleVector(value, createSequentialMask(piece * lanes, lanes, 0));
+    if (Value *flag = getSplatValue(mask)) {
+      return builder_.CreateVectorSplat(type->getNumElements(),
+                                        builder_.CreateSExt(flag, type->getElementType()));
+    }
+    return builder_.CreateSExt(slice_of(mask, first, type->getNumElements()), type);
   }
 
-  Value *make_piece(Instruction &mask, unsigned piece) {
-    const unsigned lanes = piece_lanes(&mask);
-    Type *type = FixedVectorType::get(builder_.getInt1Ty(), lanes);
+  Value *make_piece(Instruction &mask, unsigned first, FixedVectorType *type) {
+    const auto operand = [&](unsigned index) {
+      return piece_of(mask.getOperand(index), first, type);
+    };
+    if (compares_values(mask)) {
+      Value *left = slice_of(mask.getOperand(0), first, type->getNumElements());
+      Value *right = slice_of(mask.getOperand(1), first, type->getNumElements());
+      return builder_.CreateSExt(
+          builder_.CreateCmp(cast<CmpInst>(mask).getPredicate(), left, right), type);
+    }
+    if (!combines_masks(mask)) {
+      return piece_of(&mask, first, type);
+    }
     if (isa<PHINode>(mask)) {
       return builder_.CreatePHI(type, mask.getNumOperands());
     }
-    if (!is_rebuilt(mask)) {
-      return piece_of(&mask, piece, lanes);
+    if (isa<FreezeInst>(mask)) {
+      return operand(0);
     }
-    Instruction *copy = mask.clone();
-    copy->mutateType(type);
-    for (Use &operand : copy->operands()) {
-      operand.set(piece_of(operand, piece, lanes));
+    if (!isa<SelectInst>(mask)) {
+      return builder_.CreateBinOp(cast<BinaryOperator>(mask).getOpcode(), operand(0), operand(1));
     }
-    return builder_.Insert(copy);
+    if (!mask.getOperand(0)->getType()->isVectorTy()) {
+      return builder_.CreateSelect(mask.getOperand(0), operand(1), operand(2));
+    }
+    // Nothing that runs from here on makes use of poison, so plain logic will do.
+    if (PatternMatch::match(mask.getOperand(1), PatternMatch::m_AllOnes())) {
+      return builder_.CreateOr(operand(0), operand(2));
+    }
+    Value *chosen = builder_.CreateAnd(operand(0), operand(1));
+    return builder_.CreateOr(chosen,
+                             builder_.CreateAnd(builder_.CreateNot(operand(0)), operand(2)));
   }
 
-  void connect(Instruction &mask) {
-    const SmallVector<Value *, 4> pieces = pieces_[&mask];
-    if (const auto *phi = dyn_cast<PHINode>(&mask)) {
-      for (const auto &[index, piece] : enumerate(pieces)) {
-        for (const auto &[incoming, block] : zip(phi->incoming_values(), phi->blocks())) {
-          cast<PHINode>(piece)->addIncoming(piece_of(incoming, index, piece_lanes(&mask)), block);
-        }
+  void connect_phi(PHINode &phi) {
+    FixedVectorType *type = piece_type(&phi);
+    const Pieces pieces = pieces_[&phi];
+    for (const auto &[index, piece] : enumerate(pieces)) {
+      for (const auto &[incoming, block] : zip(phi.incoming_values(), phi.blocks())) {
+        cast<PHINode>(piece)->addIncoming(piece_of(incoming, index * type->getNumElements(), type),
+                                          block);
       }
     }
-    // Joined in the user's own block, where the code generator takes them apart again for nothing.
-    for (Use &use : make_early_inc_range(mask.uses())) {
-      auto *user = cast<Instruction>(use.getUser());
-      if (!pieces_.contains(user) || !is_rebuilt(*user)) {
-        builder_.SetInsertPoint(user);
-        use.set(concatenateVectors(builder_, pieces));
-      }
+  }
+
+  Value *to_flags(Value *piece) {
+    return unit_.has_mask_registers() ? piece : builder_.CreateIsNeg(piece);
+  }
+
+  /// A mask's bits as an integer. If that is only asked whether none or all are set, the pieces are
+  /// merged first, and the one result stands for each.
+  Value *to_bits(const Pieces &pieces, const Instruction &cast) {
+    using namespace PatternMatch;
+    const auto only_compared_with = [&](auto constant) {
+      return all_of(cast.users(), [&](const User *user) {
+        ICmpInst::Predicate predicate{};
+        return match(user, m_ICmp(predicate, m_Value(), constant)) &&
+               ICmpInst::isEquality(predicate);
+      });
+    };
+    const unsigned lanes = element_count(pieces[0]->getType());
+    const auto bits_of = [&](Value *piece) {
+      return builder_.CreateBitCast(to_flags(piece), builder_.getIntNTy(lanes));
+    };
+    if (only_compared_with(m_Zero())) {
+      return builder_.CreateZExt(bits_of(builder_.CreateOr(pieces)), cast.getType());
     }
+    if (only_compared_with(m_AllOnes())) {
+      return builder_.CreateNot(builder_.CreateZExt(
+          builder_.CreateNot(bits_of(builder_.CreateAnd(pieces))), cast.getType()));
+    }
+    Value *bits = ConstantInt::get(cast.getType(), 0);
+    for (const auto &[index, piece] : enumerate(pieces)) {
+      bits = builder_.CreateOr(
+          builder_.CreateShl(builder_.CreateZExt(bits_of(piece), cast.getType()), index * lanes),
+          bits);
+    }
+    return bits;
+  }
+
+  /// `count` lanes of a mask, in the form that suits an operation on elements of `bits` bits.
+  Value *flags_for(const Pieces &pieces, unsigned first, unsigned count, unsigned bits) {
+    const unsigned lanes = element_count(pieces[0]->getType());
+    Value *joined = pieces[first / lanes];
+    if (count > lanes) {
+      joined = concatenateVectors(builder_, ArrayRef(pieces).slice(first / lanes, count / lanes));
+    } else if (count < lanes) {
+      joined = slice_of(joined, first % lanes, count);
+    }
+    if (!unit_.has_mask_registers() && bits != 0) {
+      joined = builder_.CreateSExtOrTrunc(joined, joined->getType()->getWithNewBitWidth(bits));
+    }
+    return to_flags(joined);
+  }
+
+  static bool is_block_access(const Instruction &user) {
+    const auto *call = dyn_cast<IntrinsicInst>(&user);
+    return call && (call->getIntrinsicID() == Intrinsic::masked_load ||
+                    call->getIntrinsicID() == Intrinsic::masked_store);
+  }
+
+  /// `user` for the lanes of `type`, from `first` on.
+  Value *narrow_user(Instruction &user, FixedVectorType *type, unsigned first, Value *flags) {
+    const auto operand = [&](unsigned index) {
+      return slice_of(user.getOperand(index), first, type->getNumElements());
+    };
+    if (isa<SelectInst>(user)) {
+      return builder_.CreateSelect(flags, operand(1), operand(2), "", &user);
+    }
+    if (const auto *conversion = dyn_cast<CastInst>(&user)) {
+      return builder_.CreateCast(conversion->getOpcode(), flags, type);
+    }
+    const bool stores = user.getType()->isVoidTy();
+    Value *address =
+        builder_.CreateConstGEP1_32(type->getElementType(), user.getOperand(stores ? 1 : 0), first);
+    return stores ? builder_.CreateMaskedStore(operand(0), address, Align(1), flags)
+                  : builder_.CreateMaskedLoad(type, address, Align(1), flags, operand(3));
+  }
+
+  void connect_user(Use &use) {
+    auto &user = *cast<Instruction>(use.getUser());
+    const Pieces pieces = pieces_[use.get()];
+    builder_.SetInsertPoint(&user);
+    if (isa<BitCastInst>(user) && user.getType()->isIntegerTy()) {
+      user.replaceAllUsesWith(to_bits(pieces, user));
+      return;
+    }
+    Type *data = (user.getType()->isVoidTy() ? user.getOperand(0) : &user)->getType();
+    const unsigned size = data->getScalarSizeInBits();
+    const unsigned bits = size >= 8 && size <= 64 && isPowerOf2_32(size) ? size : 0;
+    const unsigned lanes = element_count(use->getType());
+    if (bits == 0 || !(isa<SelectInst, SExtInst, ZExtInst, UIToFPInst, SIToFPInst>(user) ||
+                       is_block_access(user))) {
+      use.set(flags_for(pieces, 0, lanes, bits));
+      return;
+    }
+    const unsigned count = std::min(unit_.register_bits() / bits, lanes);
+    Pieces results;
+    for (unsigned first = 0; first < lanes; first += count) {
+      results.push_back(narrow_user(user, FixedVectorType::get(data->getScalarType(), count), first,
+                                    flags_for(pieces, first, count, bits)));
+    }
+    if (!user.use_empty()) {
+      user.replaceAllUsesWith(results.size() == 1 ? results[0]
+                                                  : concatenateVectors(builder_, results));
+    }
+    user.eraseFromParent();
   }
 
   IRBuilder<> builder_;
@@ -136,68 +271,14 @@ private:
   /// Masks that are combined with one another are cut alike.
   EquivalenceClasses<Instruction *> families_;
   DenseMap<Instruction *, unsigned> compared_bits_;
-  DenseMap<Value *, SmallVector<Value *, 4>> pieces_;
+  DenseMap<Value *, Pieces> pieces_;
 };
-
-/// Without mask registers, a compare fills a whole register, and can pass between blocks as it is.
-void carry_masks_as_integers(Function &function, const VectorUnit &unit) {
-  SmallVector<Instruction *> masks;
-  for (Instruction &instruction : instructions(function)) {
-    if (is_mask(instruction) &&
-        (isa<PHINode>(instruction) || instruction.isUsedOutsideOfBlock(instruction.getParent()) ||
-         any_of(instruction.users(), IsaPred<PHINode>))) {
-      masks.push_back(&instruction);
-    }
-  }
-  DenseMap<Value *, Value *> integers;
-  IRBuilder<> builder(function.getContext());
-  const auto integer_type = [&](const Value *mask) {
-    const unsigned bits = unit.register_bits() / bit_ceil(element_count(mask->getType()));
-    return mask->getType()->getWithNewBitWidth(std::clamp(bits, 8U, 64U));
-  };
-  for (Instruction *mask : masks) {
-    builder.SetInsertPoint(isa<PHINode>(mask) ? mask : mask->getNextNode());
-    integers[mask] = isa<PHINode>(mask)
-                         ? builder.CreatePHI(integer_type(mask), mask->getNumOperands())
-                         : builder.CreateSExt(mask, integer_type(mask));
-  }
-  for (Instruction *mask : masks) {
-    if (const auto *phi = dyn_cast<PHINode>(mask)) {
-      for (const auto &[incoming, block] : zip(phi->incoming_values(), phi->blocks())) {
-        Value *integer = isa<Constant>(incoming) ? builder.CreateSExt(incoming, integer_type(mask))
-                                                 : integers.lookup(incoming);
-        cast<PHINode>(integers[mask])->addIncoming(integer, block);
-      }
-    }
-    SmallDenseMap<BasicBlock *, Value *> by_block;
-    for (Use &use : make_early_inc_range(mask->uses())) {
-      auto *user = cast<Instruction>(use.getUser());
-      BasicBlock *block = user->getParent();
-      if (isa<PHINode>(user) || (block == mask->getParent() && !isa<PHINode>(mask))) {
-        continue;
-      }
-      Value *&local = by_block[block];
-      if (!local) {
-        builder.SetInsertPoint(block, block->getFirstInsertionPt());
-        local = builder.CreateIsNeg(integers[mask]);
-      }
-      use.set(local);
-    }
-  }
-  for (Instruction *mask : make_filter_range(masks, IsaPred<PHINode>)) {
-    mask->replaceAllUsesWith(PoisonValue::get(mask->getType()));
-    mask->eraseFromParent();
-  }
-}
 
 } // namespace
 
 void legalize_masks(Function &function, const VectorUnit &unit) {
   EliminateUnreachableBlocks(function);
-  MaskSplitter(function, unit).split();
-  if (!unit.has_mask_registers()) {
-    carry_masks_as_integers(function, unit);
-  }
+  MaskLegalizer(function, unit).run();
 }
 
 } // namespace cpudev::cc

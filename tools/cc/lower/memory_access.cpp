@@ -1,9 +1,9 @@
 #include "memory_access.hpp"
 
 #include "control.hpp"
+#include "gather.hpp"
 #include "item.hpp"
 #include "lane_by_lane.hpp"
-#include "scattered.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -63,9 +63,9 @@ public:
       return nullptr;
     };
     const bool masks_are_free = builder_.unit().has_mask_registers();
-    if (kind_ == Access::Spaced) {
-      masks_are_free ? void(store_some()) : scatter(values_, cast<StoreInst>(access_), mask_);
-    } else if (mask_ && masks_are_free) {
+    if (kind_ == Access::Spaced && !masks_are_free) {
+      run_lane_by_lane(values_, access_, mask_);
+    } else if (kind_ == Access::Spaced || (mask_ && masks_are_free)) {
       store_some();
     } else if (mask_ && kind_ == Access::Consecutive && is_private()) {
       store_all(builder_.blend(mask_, block, load_block()));
@@ -270,18 +270,12 @@ void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
   if (kind == Access::Shared && values.shape(store.getPointerOperand()).is_uniform() &&
       values.shape(store.getValueOperand()).is_uniform()) {
     values.copy_on_bases(store);
-  } else if (kind == Access::LaneByLane || kind == Access::Shared) {
+  } else if (kind == Access::Shared || kind >= Access::Scattered) {
     one_by_one();
-  } else if (kind == Access::Scattered) {
-    scatter(values, store, mask);
   } else {
     build_choice(
         builder, values.holds(store.getPointerOperand()), Odds::Likely,
-        [&] { return BlockAccess(values, store, mask).store(), nullptr; },
-        [&] {
-          return prefers_short_fallback(builder) ? one_by_one()
-                                                 : (scatter(values, store, mask), nullptr);
-        });
+        [&] { return BlockAccess(values, store, mask).store(), nullptr; }, one_by_one);
   }
 }
 

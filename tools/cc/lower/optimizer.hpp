@@ -23,6 +23,8 @@ enum class Pipeline : uint8_t {
   Widened,
   /// Loops over work-items, around code that is already vectorized.
   VectorLoops,
+  /// LLVM's vectorizer, on the loops within one work-item.
+  InnerLoops,
   /// Loops over work-items, around scalar code.
   ScalarLoops,
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace cpudev::cc {
@@ -28,10 +29,13 @@ public:
   bool can_mask(llvm::Type *vector) const {
     return machine_.getTargetTriple().isX86() && costs_.isLegalMaskedLoad(vector, llvm::Align(1));
   }
-  /// AVX2 has a gather too, but on many CPUs it loses to separate loads.
-  bool can_gather(llvm::Type *element) const {
+  /// Gather instructions lose to separate loads on AMD's CPUs, and on Intel's that have the
+  /// microcode against Gather Data Sampling. That leaves those from Sapphire Rapids on, known by
+  /// AVX512-FP16.
+  bool has_fast_gather(llvm::Type *element) const {
     const uint64_t bits = element->getPrimitiveSizeInBits();
-    return has_mask_registers() && !element->isVectorTy() && (bits == 32 || bits == 64);
+    return has_mask_registers() && (bits == 32 || bits == 64) &&
+           machine_.getMCSubtargetInfo()->checkFeatures("+avx512fp16");
   }
 
 private:

@@ -21,6 +21,8 @@ struct WidthPlan {
   unsigned wide_lanes = 0;
   unsigned masked_lanes = 0;
   unsigned most_scalar_items = 0;
+  /// Items run one by one, and LLVM vectorizes the loop within each.
+  bool along_own_loop = false;
 };
 
 WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,

@@ -59,6 +59,7 @@ constexpr UsedFeature used_features[]{
     {"avx512vbmi", "+avx512vbmi"},
     {"avx512_vbmi2", "+avx512vbmi2"},
     {"avx512_vnni", "+avx512vnni"},
+    {"avx512_fp16", "+avx512fp16"},
 
     {"asimd", "+neon"},
     {"frint", "+fptoint"},

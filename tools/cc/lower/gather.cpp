@@ -1,0 +1,245 @@
+#include "gather.hpp"
+
+#include "address_space.hpp"
+#include "control.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// Each lane's address is `base + index * scale`, with a signed index. One of 32 bits takes half
+/// the registers and instructions that pointers would.
+struct Addresses {
+  Value *base = nullptr;
+  Value *index = nullptr;
+  uint64_t scale = 1;
+};
+
+using Terms = MapVector<Value *, APInt>;
+
+/// Strips from `pointer` all the steps that differ between lanes.
+Value *collect_terms(const LaneValues &values, Value *pointer, Terms &terms, APInt &constant) {
+  auto *step = dyn_cast<GetElementPtrInst>(pointer);
+  if (!step || values.shape(step).is_uniform()) {
+    return pointer;
+  }
+  step->collectOffset(step->getDataLayout(), 64, terms, constant);
+  return collect_terms(values, step->getPointerOperand(), terms, constant);
+}
+
+/// In `row + column` with a column that all lanes share, that goes to the base. The indices then
+/// stay the same from one turn of a loop to the next.
+Value *without_shared_part(LaneValues &values, Value *term, Addresses &addresses) {
+  using namespace PatternMatch;
+  Value *left = nullptr;
+  Value *right = nullptr;
+  if (!match(term, m_SExt(m_NSWAddLike(m_Value(left), m_Value(right))))) {
+    return term;
+  }
+  if (values.shape(left).is_uniform()) {
+    std::swap(left, right);
+  }
+  if (!values.shape(right).is_uniform()) {
+    return term;
+  }
+  addresses.base =
+      values.builder().CreateGEP(ArrayType::get(values.builder().getInt8Ty(), addresses.scale),
+                                 addresses.base, values.base(right));
+  return left;
+}
+
+/// The index of a lone term, in 32 bits if it fits.
+Value *narrow_index(LaneValues &values, Value *term) {
+  LaneBuilder &builder = values.builder();
+  const auto *extension = dyn_cast<ZExtInst>(term);
+  const bool fits = ComputeMaxSignificantBits(term, builder.layout()) <= 32 ||
+                    (extension && extension->hasNonNeg() && extension->getSrcTy()->isIntegerTy(32));
+  Value *index = values.vector(term);
+  return fits ? builder.CreateSExtOrTrunc(index, builder.widened(builder.getInt32Ty())) : index;
+}
+
+Addresses split_address(LaneValues &values, Value *pointer) {
+  LaneBuilder &builder = values.builder();
+  Terms terms;
+  APInt constant(64, 0);
+  Value *root = collect_terms(values, pointer, terms, constant);
+  const Shape root_shape = values.shape(root);
+  if (!root_shape.is_exact()) {
+    return {};
+  }
+  Addresses addresses{builder.CreatePtrAdd(values.base(root), builder.getInt(constant))};
+  terms.remove_if([&](const auto &term) {
+    if (!values.shape(term.first).is_uniform()) {
+      return false;
+    }
+    Value *index = builder.CreateSExtOrTrunc(values.base(term.first), builder.getInt64Ty());
+    addresses.base =
+        builder.CreatePtrAdd(addresses.base, builder.CreateMul(index, builder.getInt(term.second)));
+    return true;
+  });
+
+  const bool small =
+      pointer->getType()->getPointerAddressSpace() == space::local_memory || isa<AllocaInst>(root);
+  if (terms.size() == 1 && root_shape.stride == 0 && !small) {
+    addresses.scale = terms.front().second.getZExtValue();
+    addresses.index =
+        narrow_index(values, without_shared_part(values, terms.front().first, addresses));
+    return addresses;
+  }
+  uint64_t scale_bits = root_shape.stride | 8;
+  for (const auto &[term, scale] : terms) {
+    scale_bits |= scale.getZExtValue();
+  }
+  const unsigned shift = countr_zero(scale_bits);
+  addresses.scale = uint64_t{1} << shift;
+  Type *integer = builder.getIntNTy(small ? 32 : 64);
+  addresses.index = builder.steps(integer, root_shape.stride >> shift);
+  for (const auto &[term, scale] : terms) {
+    Value *index = builder.CreateSExtOrTrunc(values.vector(term), builder.widened(integer));
+    Value *factor = ConstantInt::getSigned(index->getType(), scale.getSExtValue() >> shift);
+    addresses.index = builder.CreateAdd(builder.CreateMul(index, factor), addresses.index);
+  }
+  return addresses;
+}
+
+/// `index` is a vector, or one lane of it.
+Value *address_at(LaneBuilder &builder, const Addresses &addresses, Value *index) {
+  if (!addresses.base) {
+    return index;
+  }
+  return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), addresses.scale), addresses.base,
+                           index);
+}
+
+Addresses find_addresses(LaneValues &values, Value *pointer) {
+  Addresses addresses = split_address(values, pointer);
+  if (addresses.base) {
+    // Or LLVM would fold the base's own steps into the vector.
+    addresses.base = values.builder().CreateFreeze(addresses.base);
+  } else {
+    addresses.index = values.vector(pointer);
+  }
+  return addresses;
+}
+
+/// Sends inactive lanes to the address of an active one, so that all can load without a branch.
+Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {
+  const unsigned lanes = element_count(index->getType());
+  Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(lanes));
+  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
+  return builder.CreateSelect(
+      mask, index, builder.CreateVectorSplat(lanes, builder.CreateExtractElement(index, lane)));
+}
+
+/// For elements that no gather instruction has room for, such as float4.
+Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst &load,
+                      Value *mask) {
+  Value *index = mask ? redirect_inactive(builder, addresses.index, mask) : addresses.index;
+  SmallVector<Value *> loaded;
+  for (unsigned lane = 0; lane < builder.lanes(); ++lane) {
+    Value *address = address_at(builder, addresses, builder.CreateExtractElement(index, lane));
+    loaded.push_back(builder.CreateAlignedLoad(load.getType(), address, load.getAlign()));
+  }
+  return builder.concatenate(loaded);
+}
+
+/// Intel's CPUs do not forward the upper half of a 64-byte store to a load. Volatile keeps the
+/// code generator from joining the halves again.
+void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory) {
+  Type *element = vector->getType()->getScalarType();
+  const unsigned lanes = element_count(vector->getType());
+  const unsigned at_once = std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
+  for (unsigned first = 0; first < lanes; first += at_once) {
+    builder.CreateStore(builder.CreateShuffleVector(vector, createSequentialMask(first, at_once, 0)),
+                        builder.CreateConstGEP1_32(element, memory, first), true);
+  }
+}
+
+void expand_gather(IntrinsicInst &gather) {
+  using namespace PatternMatch;
+  IRBuilder<> builder(&gather);
+  Value *index = gather.getArgOperand(0);
+  auto *step = dyn_cast<GetElementPtrInst>(index);
+  if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
+    index = step->getOperand(1);
+  } else {
+    step = nullptr;
+  }
+  const bool is_unsigned = step && isa<ZExtInst>(index);
+  if (step && isa<ZExtInst, SExtInst>(index)) {
+    const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
+    index = bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperand(0) : index;
+  }
+  if (Value *mask = gather.getArgOperand(2); !match(mask, m_AllOnes())) {
+    index = redirect_inactive(builder, index, mask);
+  }
+  AllocaInst *indices = add_variable(builder, index->getType());
+  // Where the indices are made, which may be before a loop.
+  auto *maker = dyn_cast<Instruction>(index);
+  IRBuilder<> early(&gather);
+  if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
+    early.SetInsertPoint(*after);
+  }
+  store_forwardable(early, index, indices);
+
+  Type *index_type = index->getType()->getScalarType();
+  Type *element = gather.getType()->getScalarType();
+  const unsigned lanes = element_count(gather.getType());
+  // Short chains of insertions overlap, where one long one would not.
+  const unsigned piece_lanes =
+      std::min<uint64_t>(lanes, 16 / gather.getDataLayout().getTypeStoreSize(element));
+  SmallVector<Value *> pieces(lanes / piece_lanes,
+                              PoisonValue::get(FixedVectorType::get(element, piece_lanes)));
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    Value *address =
+        builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
+    if (step) {
+      address =
+          builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
+                            builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
+    }
+    Value *&piece = pieces[lane / piece_lanes];
+    piece = builder.CreateInsertElement(
+        piece, builder.CreateAlignedLoad(element, address, Align(1)), lane % piece_lanes);
+  }
+  gather.replaceAllUsesWith(pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces));
+  gather.eraseFromParent();
+}
+
+} // namespace
+
+Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const Addresses addresses = find_addresses(values, load.getPointerOperand());
+  Type *element = load.getType();
+  if (element->isVectorTy()) {
+    const uint64_t bits = builder.layout().getTypeSizeInBits(element);
+    if (element->isPtrOrPtrVectorTy() || bits > 64 || !isPowerOf2_64(bits)) {
+      return gather_vectors(builder, addresses, load, mask);
+    }
+    element = builder.getIntNTy(bits);
+  }
+  Value *loaded = builder.CreateMaskedGather(builder.widened(element),
+                                             address_at(builder, addresses, addresses.index),
+                                             load.getAlign(), mask);
+  return builder.CreateBitCast(loaded, builder.widened(load.getType()));
+}
+
+void expand_gathers(Function &function, const VectorUnit &unit) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call && call->getIntrinsicID() == Intrinsic::masked_gather &&
+        !unit.has_fast_gather(call->getType()->getScalarType())) {
+      expand_gather(*call);
+    }
+  }
+}
+
+} // namespace cpudev::cc
