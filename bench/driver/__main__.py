@@ -21,7 +21,7 @@ from driver.report import Table, Verdict
 SUITES = sorted(path.parent.name for path in Path(__file__).parents[1].glob("suites/*/suite.py"))
 
 LEGEND = """\
-Figures are medians, and less is better. 'vs best' is the best peer's figure over ours.
+Figures are medians. Less is better, except in rates. 'vs best' is our speed over the best peer's.
 'spread' is the gap between two runs of our own program; a smaller gap than that is a tie."""
 
 

@@ -1,11 +1,13 @@
 """What a suite is made of. In every metric, less is better."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-Unit = Literal["ns", "bytes", "%", "x"]
+# A "rate" is measured in nanoseconds for each operation or byte, and shown as its inverse.
+Unit = Literal["ns", "rate", "bytes", "%", "x"]
 
 # Each peer's median, by name.
 Medians = Mapping[str, float]
@@ -100,6 +102,7 @@ def at_most(value: float, unit: Unit) -> Target:
 _SCALES: Mapping[Unit, Sequence[tuple[float, str]]] = {
     "ns": [(1e9, " s"), (1e6, " ms"), (1e3, " us"), (1, " ns")],
     "bytes": [(2**30, " GiB"), (2**20, " MiB"), (2**10, " KiB"), (1, " B")],
+    "rate": [(1e3, " T/s"), (1, " G/s")],
     "%": [(1, "%")],
     "x": [(1, "x")],
 }
@@ -107,6 +110,8 @@ _SCALES: Mapping[Unit, Sequence[tuple[float, str]]] = {
 
 def format_value(value: float, unit: Unit) -> str:
     """About three significant digits, in the largest unit that fits."""
+    if unit == "rate":
+        value = 1 / value if value else math.inf
     scales = _SCALES[unit]
     scale, suffix = next((entry for entry in scales if value >= entry[0]), scales[-1])
     scaled = value / scale

@@ -1,0 +1,1 @@
+add_dependencies(bench_clpeak bench_program_peak_fma)
