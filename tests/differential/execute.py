@@ -90,7 +90,9 @@ class Device:
             call("clSetKernelArg", kernel, index, c_size_t(size), value)
 
         rank, no_events = len(launch.offset), (0, None, None)
-        sizes = [(c_size_t * rank)(*s) for s in (launch.offset, launch.global_size, launch.local_size)]
+        sizes = [
+            (c_size_t * rank)(*s) for s in (launch.offset, launch.global_size, launch.local_size)
+        ]
         call("clEnqueueNDRangeKernel", self._queue, kernel, rank, *sizes, *no_events)
         result = ctypes.create_string_buffer(launch.output_bytes)
         whole = (c_size_t(0), c_size_t(len(result)))

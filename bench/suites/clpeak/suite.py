@@ -41,7 +41,11 @@ def cases(context: Context) -> Iterator[Case]:
     if context.quick:
         return
 
-    for test, kind in (("compute-dp", "double"), ("compute-integer", "int"), ("compute-intfast", "int")):
+    for test, kind in (
+        ("compute-dp", "double"),
+        ("compute-integer", "int"),
+        ("compute-intfast", "int"),
+    ):
         yield case(test, f"--{test}", [rate(kind + width) for width in WIDTHS])
     yield case("bandwidth", "--global-bandwidth", [rate(f"float{width}") for width in WIDTHS])
     yield case("transfer", "--transfer-bandwidth", [rate(name) for name in NAMES.values()])

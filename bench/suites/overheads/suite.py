@@ -10,10 +10,14 @@ from driver.opencl import PEERS, on, on_peers
 def first_build(
     context: Context, cache: str, kernel: str, time: Sequence[Target], memory: Sequence[Target]
 ) -> Case:
-    """'build' is from source to result; 'with_start' adds loading the runtime and making a queue."""
+    """'build' is from source to result; 'with_start' adds loading the runtime, up to a queue."""
     wrapper = str(Path(__file__).with_name("with_cache"))
     command = [wrapper, cache, *context.command("opencl_first_build", kernel)]
-    metrics = [Metric("build", "ns", time), Metric("with_start"), Metric("memory", "bytes", memory)]
+    metrics = [
+        Metric("build", "ns", time),
+        Metric("with_start", "ns", time),
+        Metric("memory", "bytes", memory),
+    ]
     return Case(f"{kernel}, {cache} cache", on("cpudev", command), on_peers(command), metrics, 5)
 
 

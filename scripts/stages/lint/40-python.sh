@@ -2,4 +2,5 @@
 # mypy on Python
 require_packages mypy
 sources '*.py' |
-  MYPYPATH=bench:tests/differential xargs -0 mypy --strict --explicit-package-bases --cache-dir=build-lint/mypy
+  MYPYPATH=bench:tests/differential \
+    xargs -0 mypy --strict --explicit-package-bases --cache-dir=build-lint/mypy

@@ -16,7 +16,11 @@ def _barrier_for(array: Variable) -> str:
 
 def _combine(array: Variable, other: str) -> str:
     own = f"{array.name}[lid]"
-    return f"{own} = {limited(array.type, f'{own} + {other}')};" if array.type.is_float else f"{own} ^= {other};"
+    return (
+        f"{own} = {limited(array.type, f'{own} + {other}')};"
+        if array.type.is_float
+        else f"{own} ^= {other};"
+    )
 
 
 def _between_barriers(array: Variable, before: str, write: str) -> str:
@@ -54,7 +58,9 @@ def reduce_in_tree(scope: Scope) -> str:
     wait, add = _barrier_for(array), _combine(array, f"{array.name}[lid + s]")
     step = f"if (lid < s) {add}"
     loop = f"for ({kind} s = size / 2; s > 0; s >>= 1)"
-    return scope.pick((f"{wait}\n{loop} {{ {step} {wait} }}", f"{loop} {{ {wait} {step} }}\n{wait}"))
+    return scope.pick(
+        (f"{wait}\n{loop} {{ {step} {wait} }}", f"{loop} {{ {wait} {step} }}\n{wait}")
+    )
 
 
 def scan(scope: Scope) -> str:

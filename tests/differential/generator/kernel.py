@@ -24,20 +24,22 @@ uint fold(ulong v) {{ return (uint)v + (uint)(v >> 32) * 7; }}
 record shuffled(record r) {{ r.pair[r.tag & 1] = r.total; r.total += r.tag; return r; }}
 """
 
+# For each rank.
 _GROUP_SIZES = (
-    [(size,) for size in (1, 3, 7, 8, 16, 17, 31, 32, 33, 48, 64, 64, 65, 100, 128, 129, 255, 256)],
-    [(1, 9), (2, 32), (4, 4), (5, 3), (8, 8), (16, 4), (16, 16), (17, 3), (32, 8), (64, 2), (70, 3)],
-    [(1, 1, 5), (2, 3, 4), (4, 4, 4), (8, 4, 2), (9, 2, 3), (16, 2, 2), (16, 4, 4), (33, 1, 2)],
+    "1 3 7 8 16 17 31 32 33 48 64 64 65 100 128 129 255 256",
+    "1x9 2x32 4x4 5x3 8x8 16x4 16x16 17x3 32x8 64x2 70x3",
+    "1x1x5 2x3x4 4x4x4 8x4x2 9x2x3 16x2x2 16x4x4 33x1x2",
 )
 
 
 def _launch(random: Random, name: str) -> Launch:
-    local = random.choice(random.choices(_GROUP_SIZES, (5, 3, 2))[0])
+    shape = random.choice(random.choices(_GROUP_SIZES, (5, 3, 2))[0].split())
+    local = [int(size) for size in shape.split("x")]
     sizes = [size * random.randint(1, 4 if len(local) == 1 else 2) for size in local]
     shifted = random.random() < 0.3
     offset = [random.randint(0, 40) if shifted else 0 for _ in local]
     n = random.randint(max(1, sizes[0] // 2), sizes[0])
-    return Launch(name, sizes, list(local), offset, n, random.randint(0, 6))
+    return Launch(name, sizes, local, offset, n, random.randint(0, 6))
 
 
 def _linear(axes: range, position: str, size: str) -> str:
@@ -103,7 +105,9 @@ def _share_more(scope: Scope, scratch: Variable) -> str:
         lines.append(f"local {arrays[-1].type} tile[{size}];")
     if scope.chance(0.25):
         arrays.append(Variable("board", UINT, length=size))
-        lines.append(f"global uint *board = {scope.draft.output(UINT, scope.draft.items)} + group * size;")
+        lines.append(
+            f"global uint *board = {scope.draft.output(UINT, scope.draft.items)} + group * size;"
+        )
     lines += cooperation.fill(scope, arrays).splitlines()
     scope.shared = arrays
     return "".join(f"\n  {line}" for line in lines)
@@ -128,7 +132,9 @@ def generate(seed: int) -> Block:
     scope = Scope(draft, True, [leave], [Variable("h", UINT)], counters=counters, helpers=helpers)
     fixed = ", ".join(map(str, [*launch.local_size, 1, 1][:3]))
     attribute = f"__attribute__((reqd_work_group_size({fixed}))) " if scope.chance(0.15) else ""
-    head = f"{attribute}kernel void {launch.name}(PARAMETERS) {{{ids}\n  uint h = item * 2654435761u;"
+    head = (
+        f"{attribute}kernel void {launch.name}(PARAMETERS) {{{ids}\n  uint h = item * 2654435761u;"
+    )
     if shared:
         head += _share_more(scope, shared[0])
     body: list[Statement] = [memory.declare(scope) for _ in range(scope.number(2, 3))]

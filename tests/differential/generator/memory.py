@@ -17,7 +17,9 @@ def _stored(scope: Scope, kind: Type, uniform: bool = False) -> str:
 
 
 def declare(scope: Scope) -> str:
-    variable = Variable(scope.draft.name("v"), scope.any_type(), scope.together and scope.chance(0.3))
+    variable = Variable(
+        scope.draft.name("v"), scope.any_type(), scope.together and scope.chance(0.3)
+    )
     text = f"{variable.type} {variable.name} = {_stored(scope, variable.type, variable.uniform)};"
     scope.variables.append(variable)
     return text
@@ -27,7 +29,8 @@ def declare_array(scope: Scope) -> str:
     name, kind, length = scope.draft.name("a"), scope.any_type(), scope.pick((2, 3, 4, 8, 13, 40))
     first = f"{input_array(kind.element)}[{Expressions(scope).index(1024)} + i]"
     scope.variables.append(Variable(name, kind, length=length))
-    return f"{kind} {name}[{length}];\nfor (int i = 0; i < {length}; i++) {name}[i] = ({kind})({first});"
+    fill = f"for (int i = 0; i < {length}; i++) {name}[i] = ({kind})({first});"
+    return f"{kind} {name}[{length}];\n{fill}"
 
 
 def declare_record(scope: Scope) -> str:
