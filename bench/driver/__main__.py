@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
         sys.exit(f"scripts/bench: no case matches '{arguments.filter.pattern}'")
 
     machine = f"{describe_cpu()}, {context.cpus} CPUs"
-    print(f"{machine}; {arguments.rounds} rounds\n{LEGEND}")
+    print(f"{machine}; up to {arguments.rounds} rounds\n{LEGEND}")
     verdicts: Counter[Verdict] = Counter()
     failures = 0
     for suite, cases in selected.items():
