@@ -1,6 +1,7 @@
 #include "census.hpp"
 
 #include "address_space.hpp"
+#include "item.hpp"
 #include "memory_access.hpp"
 #include "operations.hpp"
 
@@ -75,6 +76,37 @@ double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
   return carried + most / 2;
 }
 
+/// The values that are computed from an id on axis 1, other than through memory.
+DenseSet<const Value *> following_row(const Function &region) {
+  SmallVector<const Value *> pending{region.getArg(field::global_id + 1),
+                                     region.getArg(field::narrow_global_id + 1)};
+  DenseSet<const Value *> found;
+  while (!pending.empty()) {
+    for (const User *user : pending.pop_back_val()->users()) {
+      if (!isa<LoadInst>(user) && found.insert(user).second) {
+        pending.push_back(user);
+      }
+    }
+  }
+  return found;
+}
+
+bool rows_share_lines(const Shapes &shapes) {
+  const Flow &flow = shapes.flow();
+  const DenseSet<const Value *> of_row = following_row(*flow.root().block->getParent());
+  return !of_row.empty() && any_of(flow.blocks(), [&](const BasicBlock *block) {
+    return any_of(*block, [&](const Instruction &access) {
+      const Value *address = getLoadStorePointerOperand(&access);
+      if (!address || address->getType()->getPointerAddressSpace() != space::global_memory) {
+        return false;
+      }
+      const Access kind = classify_access(access, shapes);
+      return of_row.contains(address) ? kind == Access::Scattered
+                                      : kind != Access::Shared && flow.loops().getLoopFor(block);
+    });
+  });
+}
+
 LoopCensus describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit &unit) {
   LoopCensus census;
   census.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
@@ -123,9 +155,12 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
     }
   }
   const Loop *busiest = max_element(work_by_loop, less_second())->first;
-  const auto blocks = to_vector_of<const BasicBlock *>(make_filter_range(
-      flow.blocks(), [&](const BasicBlock *block) { return !busiest || busiest->contains(block); }));
+  const auto blocks = to_vector_of<const BasicBlock *>(
+      make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
+        return !busiest || busiest->contains(block);
+      }));
   census.live_words = live_words_in(blocks, busiest, shapes, unit);
+  census.rows_share_lines = rows_share_lines(shapes);
   if (busiest) {
     census.loop = describe_loop(*busiest, shapes, unit);
   }

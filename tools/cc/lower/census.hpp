@@ -25,6 +25,9 @@ struct Census {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
+  /// Whether the next row touches the cache lines that this one does: in a transposition, or where
+  /// a loop reads the same vectors for every row, as in a matrix product.
+  bool rows_share_lines = false;
   /// The loop that has most of the work, if one has.
   std::optional<LoopCensus> loop;
   /// The 32-bit values of each item that need registers, in that loop or else in the region.

@@ -20,6 +20,10 @@ Value *read(IRBuilderBase &builder, AllocaInst *variable) {
   return builder.CreateAlignedLoad(variable->getAllocatedType(), variable, variable->getAlign());
 }
 
+Value *lesser(IRBuilderBase &builder, Value *one, Value *other) {
+  return builder.CreateBinaryIntrinsic(Intrinsic::umin, one, other);
+}
+
 void branch_on(IRBuilderBase &builder, Value *condition, BasicBlock *taken, BasicBlock *otherwise,
                Odds odds) {
   MDBuilder weights(builder.getContext());

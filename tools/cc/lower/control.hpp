@@ -14,6 +14,9 @@ llvm::BasicBlock *add_block(llvm::IRBuilderBase &builder, const llvm::Twine &nam
 llvm::AllocaInst *add_variable(llvm::IRBuilderBase &builder, llvm::Type *type);
 llvm::Value *read(llvm::IRBuilderBase &builder, llvm::AllocaInst *variable);
 
+/// Of two unsigned integers.
+llvm::Value *lesser(llvm::IRBuilderBase &builder, llvm::Value *one, llvm::Value *other);
+
 void branch_on(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::BasicBlock *taken,
                llvm::BasicBlock *otherwise, Odds odds);
 

@@ -1,6 +1,6 @@
 #include "division.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace cpudev::cc {
@@ -67,8 +67,18 @@ Value *divide_as_reals(IRBuilderBase &builder, Instruction::BinaryOps operation,
                                                                       : builder.getDoubleTy());
   const bool is_signed = is_signed_division(operation);
   const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-  Value *ratio = builder.CreateFDiv(builder.CreateCast(to_real, dividend, real),
-                                    builder.CreateCast(to_real, divisor, real));
+  Value *ratio = builder.CreateCast(to_real, dividend, real);
+  if (Value *shared = getSplatValue(divisor)) {
+    // The excess outweighs rounding, and is too small to reach the next whole number.
+    Type *scalar = real->getScalarType();
+    Value *inverse =
+        builder.CreateFDiv(ConstantFP::get(scalar, 1 + (scalar->isFloatTy() ? 0x1p-20 : 0x1p-40)),
+                           builder.CreateCast(to_real, shared, scalar));
+    ratio = builder.CreateFMul(
+        ratio, builder.CreateVectorSplat(cast<VectorType>(type)->getElementCount(), inverse));
+  } else {
+    ratio = builder.CreateFDiv(ratio, builder.CreateCast(to_real, divisor, real));
+  }
   Value *quotient = builder.CreateFreeze(
       builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, ratio, type));
   return is_remainder(operation) ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor))

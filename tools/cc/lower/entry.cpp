@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "control.hpp"
+#include "walk.hpp"
 
 namespace cpudev::cc {
 using namespace llvm;
@@ -22,8 +23,6 @@ constexpr uint64_t cancelled = 144;
 constexpr uint64_t item_memory = 152;
 } // namespace state_offset
 
-/// Cancellation is looked for between spans of joined groups.
-constexpr uint64_t most_span_items = 1 << 16;
 constexpr uint64_t capacity_step = 64;
 
 class EntryBuilder {
@@ -36,7 +35,7 @@ public:
   void build() {
     read_launch();
     read_arguments();
-    walk_groups();
+    walk();
     const bool any_scalar = any_of(
         code_, [](const RegionCode &code) { return !code.wide && !code.extent.is_one_item(); });
     builder_.finish(optimizer_, any_scalar ? Pipeline::ScalarLoops : Pipeline::VectorLoops);
@@ -57,32 +56,35 @@ private:
 
   Value *narrowed(Value *value) { return builder_.CreateTrunc(value, builder_.getInt32Ty()); }
 
-  Value *least(Value *one, Value *other) {
-    return builder_.CreateBinaryIntrinsic(Intrinsic::umin, one, other);
-  }
-
   void read_launch() {
     launch_.assign(field::count, builder_.getInt32(0));
     Type *wide = builder_.getInt64Ty();
-    group_items_ = builder_.getInt64(1);
+    geometry_.group_items = builder_.getInt64(1);
     for (unsigned axis = 0; axis < axes; ++axis) {
       const uint64_t step = axis * sizeof(uint64_t);
       launch_[field::global_offset + axis] = load_state(wide, state_offset::global_offset + step);
       launch_[field::global_size + axis] = load_state(wide, state_offset::global_size + step);
       launch_[field::group_count + axis] = load_state(wide, state_offset::group_count + step);
+      geometry_.global_size[axis] = launch_[field::global_size + axis];
+      geometry_.group_count[axis] = launch_[field::group_count + axis];
       const uint64_t required = kernel_.required_group_size[axis];
-      local_size_[axis] = required != 0 ? builder_.getInt64(required)
-                                        : load_state(wide, state_offset::local_size + step);
-      launch_[field::whole_local_size + axis] = narrowed(local_size_[axis]);
-      group_items_ = builder_.CreateMul(group_items_, local_size_[axis]);
+      geometry_.local_size[axis] = required != 0
+                                       ? builder_.getInt64(required)
+                                       : load_state(wide, state_offset::local_size + step);
+      launch_[field::whole_local_size + axis] = narrowed(geometry_.local_size[axis]);
+      geometry_.group_items = builder_.CreateMul(geometry_.group_items, geometry_.local_size[axis]);
     }
+    geometry_.first_group = entry_.getArg(1);
+    geometry_.end_group = entry_.getArg(2);
+    geometry_.cancelled = load_state(builder_.getPtrTy(), state_offset::cancelled);
     launch_[field::rank] = load_state(builder_.getInt32Ty(), state_offset::rank);
     launch_[field::services] = load_state(builder_.getPtrTy(), state_offset::services);
     launch_[field::local_memory] =
         load_state(builder_.getPtrTy(space::local_memory), state_offset::local_memory);
     launch_[field::item_memory] = load_state(builder_.getPtrTy(), state_offset::item_memory);
     launch_[field::item_capacity] = builder_.CreateAnd(
-        builder_.CreateAdd(group_items_, builder_.getInt64(2 * capacity_step - 1)), -capacity_step);
+        builder_.CreateAdd(geometry_.group_items, builder_.getInt64(2 * capacity_step - 1)),
+        -capacity_step);
     launch_[field::group_slots] = slots_;
   }
 
@@ -102,90 +104,34 @@ private:
     }
   }
 
-  std::array<AllocaInst *, axes> first_group_id() {
-    Value *first = entry_.getArg(1);
-    std::array<AllocaInst *, axes> id{};
-    for (unsigned axis = 0; axis < axes; ++axis) {
-      id[axis] = add_variable(builder_, builder_.getInt64Ty());
-      builder_.CreateStore(axis == 0 ? first : builder_.getInt64(0), id[axis]);
+  void walk() {
+    const auto run = [this](const Box &box) { run_box(box); };
+    if (!can_join_groups(regions_)) {
+      walk_groups(builder_, geometry_, run);
+    } else if (code_.front().is_tiled) {
+      walk_bands(builder_, geometry_, code_.front().wide_lanes, run);
+    } else {
+      walk_spans(builder_, geometry_, run);
     }
-    // Never so in a 1-D launch, which is spared the divisions.
-    build_if(builder_, builder_.CreateICmpUGE(first, launch_[field::group_count]), [&] {
-      Value *row = builder_.CreateUDiv(first, launch_[field::group_count]);
-      builder_.CreateStore(builder_.CreateURem(first, launch_[field::group_count]), id[0]);
-      builder_.CreateStore(builder_.CreateURem(row, launch_[field::group_count + 1]), id[1]);
-      builder_.CreateStore(builder_.CreateUDiv(row, launch_[field::group_count + 1]), id[2]);
-    });
-    return id;
-  }
-
-  Value *may_go_on(Value *groups_left) {
-    LoadInst *cancelled = builder_.CreateAlignedLoad(
-        builder_.getInt32Ty(), load_state(builder_.getPtrTy(), state_offset::cancelled), Align(4));
-    cancelled->setAtomic(AtomicOrdering::Monotonic);
-    return builder_.CreateAnd(builder_.CreateIsNotNull(groups_left),
-                              builder_.CreateIsNull(cancelled));
-  }
-
-  void walk_groups() {
-    Value *all = builder_.CreateSub(entry_.getArg(2), entry_.getArg(1));
-    build_if(builder_, may_go_on(all), [&] {
-      AllocaInst *left = add_variable(builder_, builder_.getInt64Ty());
-      builder_.CreateStore(all, left);
-      const std::array<AllocaInst *, axes> id = first_group_id();
-      build_repeat(builder_, [&] {
-        Value *groups = builder_.getInt64(1);
-        if (can_join_groups(regions_)) {
-          groups = least(read(builder_, left), groups_to_join(read(builder_, id[0])));
-        }
-        run_group(id, groups);
-        step_id(id, groups);
-        builder_.CreateStore(builder_.CreateSub(read(builder_, left), groups), left);
-        return may_go_on(read(builder_, left));
-      });
-    });
     builder_.CreateRet(builder_.getInt32(0));
   }
 
-  Value *groups_to_join(Value *id) {
-    Value *zeros =
-        builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, group_items_, builder_.getTrue());
-    Value *most =
-        builder_.CreateLShr(builder_.getInt64(most_span_items), builder_.CreateXor(zeros, 63));
-    return least(most, builder_.CreateSub(launch_[field::group_count], id));
-  }
-
-  void step_id(const std::array<AllocaInst *, axes> &id, Value *groups) {
-    Value *carry = groups;
-    for (unsigned axis = 0; axis < axes; ++axis) {
-      Value *next = builder_.CreateAdd(read(builder_, id[axis]), carry);
-      Value *wraps = builder_.CreateICmpEQ(next, launch_[field::group_count + axis]);
-      builder_.CreateStore(builder_.CreateSelect(wraps, builder_.getInt64(0), next), id[axis]);
-      carry = builder_.CreateZExt(wraps, builder_.getInt64Ty());
-    }
-  }
-
-  void run_group(const std::array<AllocaInst *, axes> &id, Value *groups) {
+  void run_box(const Box &box) {
     Arguments first = launch_;
-    std::array<Value *, axes> counts{};
+    AxisValues counts{};
     for (unsigned axis = 0; axis < axes; ++axis) {
-      first[field::group_id + axis] = read(builder_, id[axis]);
-      Value *start = builder_.CreateMul(first[field::group_id + axis], local_size_[axis]);
-      Value *beyond = builder_.CreateSub(launch_[field::global_size + axis], start);
+      counts[axis] = narrowed(box.size[axis]);
+      first[field::group_id + axis] = box.group_id[axis];
       first[field::global_id + axis] =
-          builder_.CreateAdd(launch_[field::global_offset + axis], start);
+          builder_.CreateAdd(launch_[field::global_offset + axis], box.start[axis]);
       first[field::narrow_global_id + axis] = narrowed(first[field::global_id + axis]);
-      first[field::local_size + axis] = narrowed(least(local_size_[axis], beyond));
-      counts[axis] = axis == 0 ? narrowed(least(builder_.CreateMul(groups, local_size_[0]), beyond))
-                               : first[field::local_size + axis];
-      if (kernel_.required_group_size[axis] == 1 && axis != 0) {
-        counts[axis] = builder_.getInt32(1);
-      }
+      first[field::local_size + axis] =
+          can_join_groups(regions_) ? launch_[field::whole_local_size + axis] : counts[axis];
     }
     run_regions(first, counts);
   }
 
-  void run_regions(const Arguments &first, const std::array<Value *, axes> &counts) {
+  void run_regions(const Arguments &first, const AxisValues &counts) {
     SmallVector<BasicBlock *> starts;
     for (size_t index = 0; index < code_.size(); ++index) {
       starts.push_back(add_block(builder_, "region"));
@@ -227,8 +173,7 @@ private:
   AllocaInst *slots_;
   /// The arguments of a region that are the same for all groups.
   Arguments launch_;
-  std::array<Value *, axes> local_size_{};
-  Value *group_items_ = nullptr;
+  Launch geometry_;
 };
 
 } // namespace

@@ -155,11 +155,30 @@ Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst
 void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory) {
   Type *element = vector->getType()->getScalarType();
   const unsigned lanes = element_count(vector->getType());
-  const unsigned at_once = std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
+  const unsigned at_once =
+      std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
   for (unsigned first = 0; first < lanes; first += at_once) {
-    builder.CreateStore(builder.CreateShuffleVector(vector, createSequentialMask(first, at_once, 0)),
-                        builder.CreateConstGEP1_32(element, memory, first), true);
+    builder.CreateStore(
+        builder.CreateShuffleVector(vector, createSequentialMask(first, at_once, 0)),
+        builder.CreateConstGEP1_32(element, memory, first), true);
   }
+}
+
+/// A vector of the scalars that `element_of` builds.
+Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
+                function_ref<Value *(unsigned)> element_of) {
+  Type *element = type.getElementType();
+  const unsigned lanes = type.getNumElements();
+  const uint64_t bytes = builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(element);
+  // Short chains of insertions overlap, where one long one would not.
+  const unsigned piece_lanes = std::min<uint64_t>(lanes, 16 / bytes);
+  SmallVector<Value *> pieces(lanes / piece_lanes,
+                              PoisonValue::get(FixedVectorType::get(element, piece_lanes)));
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    Value *&piece = pieces[lane / piece_lanes];
+    piece = builder.CreateInsertElement(piece, element_of(lane), lane % piece_lanes);
+  }
+  return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
 }
 
 void expand_gather(IntrinsicInst &gather) {
@@ -190,26 +209,17 @@ void expand_gather(IntrinsicInst &gather) {
   store_forwardable(early, index, indices);
 
   Type *index_type = index->getType()->getScalarType();
-  Type *element = gather.getType()->getScalarType();
-  const unsigned lanes = element_count(gather.getType());
-  // Short chains of insertions overlap, where one long one would not.
-  const unsigned piece_lanes =
-      std::min<uint64_t>(lanes, 16 / gather.getDataLayout().getTypeStoreSize(element));
-  SmallVector<Value *> pieces(lanes / piece_lanes,
-                              PoisonValue::get(FixedVectorType::get(element, piece_lanes)));
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    Value *address =
-        builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
-    if (step) {
-      address =
-          builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
-                            builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
-    }
-    Value *&piece = pieces[lane / piece_lanes];
-    piece = builder.CreateInsertElement(
-        piece, builder.CreateAlignedLoad(element, address, Align(1)), lane % piece_lanes);
-  }
-  gather.replaceAllUsesWith(pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces));
+  gather.replaceAllUsesWith(
+      assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
+        Value *address =
+            builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
+        if (step) {
+          address =
+              builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
+                                builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
+        }
+        return builder.CreateAlignedLoad(gather.getType()->getScalarType(), address, Align(1));
+      }));
   gather.eraseFromParent();
 }
 

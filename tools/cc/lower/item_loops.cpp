@@ -38,10 +38,6 @@ Value *ids_are_consecutive(IRBuilderBase &builder, const Arguments &arguments, V
   return builder.CreateIsNotNeg(builder.CreateXor(first, last));
 }
 
-Value *lesser(IRBuilderBase &builder, Value *one, Value *other) {
-  return builder.CreateBinaryIntrinsic(Intrinsic::umin, one, other);
-}
-
 void for_each_along(IRBuilderBase &builder, const Function &region, const Arguments &first,
                     unsigned axis, Value *count, function_ref<void(const Arguments &)> body) {
   if (count == builder.getInt32(1)) {

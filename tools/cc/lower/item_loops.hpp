@@ -20,7 +20,7 @@ struct RegionCode {
   unsigned masked_lanes = 0;
   /// Rows of up to this many items are quicker one by one.
   unsigned most_scalar_items = 0;
-  /// Whether groups are likely to be tiles, with rows of one or two vectors.
+  /// Whether to walk by columns: rows are likely to be of one or two vectors, or share cache lines.
   bool is_tiled = false;
   Extent extent;
 };

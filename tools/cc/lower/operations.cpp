@@ -48,6 +48,13 @@ public:
   }
 
   Value *visitCastInst(CastInst &cast) {
+    // The code generator cannot take apart vectors of integers such as i48 or i128.
+    const auto is_odd = [](const Type *type) {
+      return type->isIntOrIntVectorTy() && !is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
+    };
+    if (isa<BitCastInst>(cast) && (is_odd(cast.getSrcTy()) || is_odd(cast.getDestTy()))) {
+      return nullptr;
+    }
     Value *source = wide(cast, 0);
     Value *result = builder_.CreateCast(cast.getOpcode(), source, builder_.widened(cast.getType()));
     return result == source ? result : like(cast, result);

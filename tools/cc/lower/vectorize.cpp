@@ -44,6 +44,7 @@ void vectorize(RegionCode &code, const WidthPlan &plan, const VectorUnit &unit,
   code.wide_lanes = plan.wide_lanes;
   code.masked_lanes = plan.masked_lanes;
   code.most_scalar_items = plan.most_scalar_items;
+  code.is_tiled |= plan.prefers_tiles;
   code.wide = build_vector_form(*code.scalar, {plan.wide_lanes, true}, unit, optimizer);
   code.masked = build_vector_form(*code.scalar, {plan.masked_lanes, false}, unit, optimizer);
 }

@@ -43,7 +43,7 @@ bool may_wait_for_others(const Shapes &shapes) {
 double registers_wanted(const Census &census, const VectorUnit &unit) {
   if (!census.loop) {
     // Short code spreads the cost of its loop and checks; long code needs registers for constants.
-    return census.vector_work < most_short_work ? 4 : 2;
+    return census.vector_work < most_short_work && census.scattered_work == 0 ? 4 : 2;
   }
   if (census.loop->streams > 0) {
     return 2;
@@ -59,10 +59,13 @@ double registers_wanted(const Census &census, const VectorUnit &unit) {
 
 unsigned lanes_for(const Census &census, const VectorUnit &unit) {
   const double fitting = unit.registers() / std::max(census.live_words, 0.5);
-  double registers = std::min({registers_wanted(census, unit), fitting, most_wide_work / (census.vector_work + 1)});
+  double registers = std::min(
+      {registers_wanted(census, unit), fitting, most_wide_work / (census.vector_work + 1)});
   // With values of many words, such as float16, a few items fill all the registers.
-  registers = std::max(registers, census.loop && census.loop->keeps_vectors ? std::min(fitting, 1.0) : 1.0);
-  return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U, most_lanes);
+  registers =
+      std::max(registers, census.loop && census.loop->keeps_vectors ? std::min(fitting, 1.0) : 1.0);
+  return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U,
+                    most_lanes);
 }
 
 /// As in a sparse product: lanes would idle, and every load would be a gather.
@@ -111,7 +114,8 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
       return {.along_own_loop = true};
     }
     if (is_ragged_and_gathers(*census.loop)) {
-      return {"its work-items walk memory apart, for different distances, which is quicker one by one"};
+      return {
+          "its work-items walk memory apart, for different distances, which is quicker one by one"};
     }
   }
   unsigned lanes = std::min(lanes_for(census, unit), limits.likely_row);
@@ -126,7 +130,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   }
   lanes = limits.forced != 0 ? limits.forced : lanes;
   const bool loops = !narrow.shapes().flow().loops().empty();
-  return {nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U};
+  return {nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U, census.rows_share_lines};
 }
 
 } // namespace cpudev::cc

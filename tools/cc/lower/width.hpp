@@ -21,6 +21,8 @@ struct WidthPlan {
   unsigned wide_lanes = 0;
   unsigned masked_lanes = 0;
   unsigned most_scalar_items = 0;
+  /// Whether to run down several rows before going on along them.
+  bool prefers_tiles = false;
   /// Items run one by one, and LLVM vectorizes the loop within each.
   bool along_own_loop = false;
 };
