@@ -127,7 +127,7 @@ Answer forwarded_answer(const Device &device, const Forwarded &row) {
   switch (row.shape) {
   case Shape::uint:
     return device.fact<cl_uint>(row.source);
-  case Shape::ulong:
+  case Shape::ulong: // NOLINT(bugprone-branch-clone): size_t is the same only on 64-bit machines
     return device.fact<cl_ulong>(row.source);
   case Shape::size:
     return device.fact<size_t>(row.source);

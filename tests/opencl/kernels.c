@@ -151,7 +151,7 @@ static void ranges_are_checked(void **state) {
 static void groups_are_whole_unless_the_program_asks_for_version_3(void **state) {
   (void)state;
   enum { items = 1001 };
-  cl_uint out[items];
+  cl_uint out[items] = {2}; /* No divisor of `items`. */
   cl_kernel kernel = make_kernel(program, "sizes");
   assert_works(clSetKernelArgSVMPointer(kernel, 0, out));
   assert_works(launch(kernel, items, 0));
