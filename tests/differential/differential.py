@@ -28,6 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--count", type=int, default=24, help="how many kernels (default 24)")
     add("--jobs", type=int, default=1, help="how many sources at a time (default 1)")
     add("--pocl", type=Path, default="/etc/OpenCL/vendors/pocl.icd", metavar="ICD")
+    add("--no-variants", action="store_true", help="only the default width and target")
     add("--no-pocl", action="store_true", help="compare only our own builds")
     add(
         "--referee",
@@ -73,7 +74,9 @@ class Batch:
         self._scalar = builds.ours(arguments.driver, "--no-vectorize")
         self._default = builds.ours(arguments.driver, "--remarks")
         self._pocl = builds.pocl(arguments.pocl)
-        self._others = [self._default, *builds.variants(arguments.driver, seeds[0] // BATCH)]
+        self._others = [self._default]
+        if not arguments.no_variants:
+            self._others += builds.variants(arguments.driver, seeds[0] // BATCH)
         if not arguments.no_pocl:
             self._others.append(self._pocl)
 
