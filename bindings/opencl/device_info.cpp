@@ -146,6 +146,16 @@ std::string device_extensions(const Device &device) {
   return of_compiler.empty() ? "cl_khr_icd" : of_compiler + " cl_khr_icd";
 }
 
+constexpr const char *language_features =
+    "__opencl_c_int64 __opencl_c_fp64 __opencl_c_atomic_order_acq_rel "
+    "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+    "__opencl_c_atomic_scope_all_devices";
+
+constexpr cl_device_atomic_capabilities atomic_capabilities =
+    CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+    CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+    CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+
 std::vector<cl_name_version> language_versions() {
   return {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
           {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
@@ -196,7 +206,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     return language_versions();
   case CL_DEVICE_OPENCL_C_FEATURES:
-    return with_version("__opencl_c_int64 __opencl_c_fp64", opencl_version);
+    return with_version(language_features, opencl_version);
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     return true;
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
@@ -206,14 +216,11 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_SVM_CAPABILITIES:
     return cl_device_svm_capabilities{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
                                       CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM};
+                                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS};
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
-    return cl_device_atomic_capabilities{CL_DEVICE_ATOMIC_ORDER_RELAXED |
-                                         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP};
+    return atomic_capabilities;
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-    return cl_device_atomic_capabilities{CL_DEVICE_ATOMIC_ORDER_RELAXED |
-                                         CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-                                         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP};
+    return atomic_capabilities | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
   case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     return device.fact<cl_uint>(CPUDEV_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE);

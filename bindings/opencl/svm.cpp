@@ -7,9 +7,11 @@ namespace {
 
 Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t size,
                                cl_uint alignment) {
-  require((flags & ~(kernel_access_flags | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == 0 &&
-              std::popcount(flags & kernel_access_flags) <= 1,
-          CL_INVALID_VALUE, "flags has an unsupported flag, or two that exclude each other");
+  const cl_svm_mem_flags sharing = flags & ~kernel_access_flags;
+  require(std::popcount(flags & kernel_access_flags) <= 1 &&
+              (sharing == 0 ||
+               (sharing & ~cl_svm_mem_flags{CL_MEM_SVM_ATOMICS}) == CL_MEM_SVM_FINE_GRAIN_BUFFER),
+          CL_INVALID_VALUE, "flags has an unknown flag, or ones that do not go together");
   context.allocator.check_size(size);
   Allocation allocation = context.allocator.allocate(size, alignment);
   context.allocator.add_shared(allocation.get(), size);

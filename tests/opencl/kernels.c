@@ -174,6 +174,28 @@ static void groups_are_whole_unless_the_program_asks_for_version_3(void **state)
   assert_works(clReleaseKernel(kernel));
 }
 
+static void host_and_kernel_share_an_atomic_counter(void **state) {
+  (void)state;
+  enum { items = 1 << 16 };
+  cl_program counting =
+      make_program("kernel void count(global atomic_int *n) { atomic_fetch_add(n, 1); }");
+  assert_works(clBuildProgram(counting, 0, NULL, "-cl-std=CL3.0", NULL, NULL));
+  cl_kernel kernel = make_kernel(counting, "count");
+  int *counter =
+      clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, sizeof(int), 0);
+  *counter = 0;
+  assert_works(clSetKernelArgSVMPointer(kernel, 0, counter));
+  assert_works(launch(kernel, items, 0));
+  for (int i = 0; i < items; ++i) {
+    __atomic_fetch_add(counter, 1, __ATOMIC_SEQ_CST);
+  }
+  assert_works(clFinish(queue));
+  assert_int_equal(*counter, 2 * items);
+  clSVMFree(context, counter);
+  assert_works(clReleaseKernel(kernel));
+  assert_works(clReleaseProgram(counting));
+}
+
 static void a_kernel_describes_itself(void **state) {
   (void)state;
   cl_kernel kernels[3];
@@ -220,6 +242,7 @@ int main(void) {
       cmocka_unit_test(a_launch_holds_its_buffers_and_a_kernel_does_not),
       cmocka_unit_test(ranges_are_checked),
       cmocka_unit_test(groups_are_whole_unless_the_program_asks_for_version_3),
+      cmocka_unit_test(host_and_kernel_share_an_atomic_counter),
       cmocka_unit_test(a_kernel_describes_itself),
   };
   return cmocka_run_group_tests(tests, build_kernels, release_kernels);

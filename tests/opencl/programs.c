@@ -1,6 +1,7 @@
 /* Building, linking and storing programs. */
 #include "support.h"
 
+#include <stdio.h>
 #include <xxhash.h>
 
 static const char answer_source[] = "kernel void answer(global int *out) { *out = VALUE; }";
@@ -177,6 +178,26 @@ static void an_executable_is_stored_and_any_damage_is_found(void **state) {
   assert_works(clReleaseProgram(program));
 }
 
+static void the_compiler_defines_each_feature_that_the_device_reports(void **state) {
+  (void)state;
+  char source[8192] = "";
+  const cl_device_info lists[] = {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION};
+  for (size_t list = 0; list < COUNT_OF(lists); ++list) {
+    cl_name_version features[24];
+    size_t size = 0;
+    assert_works(clGetDeviceInfo(device, lists[list], sizeof features, features, &size));
+    for (size_t i = 0; i < size / sizeof features[0]; ++i) {
+      if (strcmp(features[i].name, "cl_khr_icd") != 0) {
+        sprintf(source + strlen(source), "#ifndef %s\n#error\n#endif\n", features[i].name);
+      }
+    }
+  }
+  cl_program program = make_program(source);
+  assert_works(build(program, "-cl-std=CL3.0"));
+  assert_int_equal(INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS), 0);
+  assert_works(clReleaseProgram(program));
+}
+
 static void each_device_runs_its_own_build(void **state) {
   (void)state;
   const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
@@ -206,6 +227,7 @@ int main(void) {
       cmocka_unit_test(a_program_is_rebuilt_after_a_failure_but_not_under_its_kernels),
       cmocka_unit_test(objects_and_libraries_link_after_being_stored),
       cmocka_unit_test(an_executable_is_stored_and_any_damage_is_found),
+      cmocka_unit_test(the_compiler_defines_each_feature_that_the_device_reports),
       cmocka_unit_test(each_device_runs_its_own_build),
   };
   return cmocka_run_group_tests(tests, start_opencl, stop_opencl);
