@@ -16,6 +16,7 @@ using namespace llvm;
 namespace {
 
 constexpr double assumed_turns = 16;
+constexpr double scattered_cycles = 1.3;
 
 /// The vector registers that `value` takes, at one for each 32 bits of an item.
 double words_of(const Value &value, const Shapes &shapes, const VectorUnit &unit) {
@@ -45,35 +46,55 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
                 : isa<AtomicCmpXchgInst>(instruction);
 }
 
-/// Values that go round the loop must stay in registers. Those from before it can be operands in
-/// memory, and the scheduler can stagger temporaries, so these count for half.
+double scalar_cycles(const Instruction &instruction, const Shapes &shapes) {
+  if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) ||
+      shapes.of(&instruction).is_uniform()) {
+    return 0;
+  }
+  const bool may_mispredict =
+      instruction.isTerminator() && shapes.flow().block_node(instruction.getParent()).diverges;
+  if (may_mispredict || instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv) {
+    return 4;
+  }
+  return isa<StoreInst, CallInst>(instruction) || instruction.isAtomic() ? 1 : 0.4;
+}
+
+/// For an access that is not lane by lane, but has to pick its lanes out of a longer block.
+double spaced_cycles(const Instruction &access, const Shapes &shapes, const VectorUnit &unit) {
+  if (!isa<LoadInst, StoreInst>(access) || classify_access(access, shapes) != Access::Spaced) {
+    return 0;
+  }
+  const auto bits = static_cast<double>(shapes.of(getLoadStorePointerOperand(&access)).stride * 8);
+  return isa<StoreInst>(access) && !unit.has_mask_registers() ? scattered_cycles
+                                                              : 2 * bits / unit.register_bits();
+}
+
+/// The most words that are live at once. Those that go round the loop must stay in registers. The
+/// rest count for half: the scheduler can stagger them, or they can be operands in memory.
 double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, const Shapes &shapes,
                      const VectorUnit &unit) {
-  double carried = 0;
-  double live = 0;
-  double most = 0;
-  SmallPtrSet<const Value *, 32> seen;
-  const auto is_carried = [&](const Value *value) {
-    return loop && isa<PHINode>(value) && cast<PHINode>(value)->getParent() == loop->getHeader();
+  SmallPtrSet<const Value *, 32> live;
+  double words = 0;
+  const auto add = [&](const Value *value) {
+    words += live.insert(value).second ? words_of(*value, shapes, unit) : 0;
   };
-  for (const BasicBlock *block : reverse(blocks)) {
-    for (const Instruction &instruction : reverse(*block)) {
-      if (is_carried(&instruction)) {
-        carried += words_of(instruction, shapes, unit);
-        continue;
-      }
-      if (seen.erase(&instruction)) {
-        live -= words_of(instruction, shapes, unit);
-      }
-      for (const Value *operand : instruction.operand_values()) {
-        if (!is_carried(operand) && seen.insert(operand).second) {
-          live += words_of(*operand, shapes, unit);
-        }
-      }
-      most = std::max(most, live);
+  if (loop) {
+    for (const PHINode &phi : loop->getHeader()->phis()) {
+      add(phi.getIncomingValueForBlock(loop->getLoopLatch()));
     }
   }
-  return carried + most / 2;
+  const double carried = words;
+  double most = words;
+  for (const BasicBlock *block : reverse(blocks)) {
+    for (const Instruction &instruction : reverse(*block)) {
+      words -= live.erase(&instruction) ? words_of(instruction, shapes, unit) : 0;
+      if (!isa<PHINode>(instruction) || !loop || block != loop->getHeader()) {
+        for_each(instruction.operand_values(), add);
+      }
+      most = std::max(most, words);
+    }
+  }
+  return carried + (most - carried) / 2;
 }
 
 /// The values that are computed from an id on axis 1, other than through memory.
@@ -126,7 +147,7 @@ LoopCensus describe_loop(const Loop &loop, const Shapes &shapes, const VectorUni
   }
   for (const PHINode &phi : loop.getHeader()->phis()) {
     if (!shapes.of(&phi).is_strided()) {
-      census.keeps_vectors |= phi.getType()->isVectorTy();
+
       census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
     }
   }
@@ -150,6 +171,13 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
       const double words = words_of(instruction, shapes, unit);
       const bool scattered = is_scattered(instruction, shapes, unit);
       census.vector_work += words;
+      if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
+        census.widest_vector_words = std::max(census.widest_vector_words, words);
+      }
+      census.scalar_cycles += scalar_cycles(instruction, shapes);
+      census.vector_cycles +=
+          scattered ? scattered_cycles
+                    : words / (2 * unit.native_lanes()) + spaced_cycles(instruction, shapes, unit);
       census.scattered_work += scattered ? weight : 0;
       loop_work += (scattered ? words + 1 : words) * weight;
     }

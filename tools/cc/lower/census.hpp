@@ -6,6 +6,9 @@
 
 namespace cpudev::cc {
 
+/// Independent chains of vector instructions that keep two units busy at a latency of four.
+inline constexpr double enough_chains = 8;
+
 struct LoopCensus {
   double vector_work = 0;
   /// Accesses to buffers in which each lane goes its own way.
@@ -14,8 +17,7 @@ struct LoopCensus {
   bool diverges = false;
   /// They leave by comparing an index with a bound, and so within a turn of one another.
   bool exits_are_even = true;
-  /// Whether OpenCL vectors go round it whole.
-  bool keeps_vectors = false;
+
   /// The widest element that goes round it.
   unsigned carried_bits = 32;
 };
@@ -25,6 +27,11 @@ struct Census {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
+  /// Estimates for one item that runs every instruction once.
+  double scalar_cycles = 0;
+  double vector_cycles = 0;
+  /// The size of the largest OpenCL vector that it computes with, or one.
+  double widest_vector_words = 1;
   /// Whether the next row touches the cache lines that this one does: in a transposition, or where
   /// a loop reads the same vectors for every row, as in a matrix product.
   bool rows_share_lines = false;

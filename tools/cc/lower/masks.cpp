@@ -5,6 +5,7 @@
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -25,6 +26,40 @@ bool combines_masks(const Instruction &mask) {
 
 bool compares_values(const Instruction &mask) {
   return isa<CmpInst>(mask) && !is_mask(*mask.getOperand(0));
+}
+
+/// The size of the elements that `user` moves or makes, or zero if it is not a usual one.
+unsigned data_bits(const Instruction &user) {
+  const unsigned bits =
+      (user.getType()->isVoidTy() ? user.getOperand(0) : &user)->getType()->getScalarSizeInBits();
+  return bits >= 8 && bits <= 64 && isPowerOf2_32(bits) ? bits : 0;
+}
+
+unsigned bits_served_by(const Instruction &mask) {
+  const auto *user = mask.use_empty() ? nullptr : cast<Instruction>(*mask.user_begin());
+  if (user && isa<ShuffleVectorInst>(user)) {
+    return bits_served_by(*user);
+  }
+  return user && data_bits(*user) != 0 ? data_bits(*user) : 32;
+}
+
+/// The code generator shuffles bits slowly, and fails on long vectors of them.
+void shuffle_masks_as_integers(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+    if (!shuffle || !shuffle->getType()->isIntOrIntVectorTy(1) ||
+        (is_mask(*shuffle) && getSplatValue(shuffle))) {
+      continue;
+    }
+    IRBuilder<> builder(shuffle);
+    Type *integers =
+        shuffle->getOperand(0)->getType()->getWithNewBitWidth(bits_served_by(*shuffle));
+    Value *first = builder.CreateSExt(shuffle->getOperand(0), integers);
+    Value *second = builder.CreateSExt(shuffle->getOperand(1), integers);
+    shuffle->replaceAllUsesWith(
+        builder.CreateIsNeg(builder.CreateShuffleVector(first, second, shuffle->getShuffleMask())));
+    shuffle->eraseFromParent();
+  }
 }
 
 /// Cuts each mask into pieces that match one register of the values that were compared. Without
@@ -244,8 +279,7 @@ private:
       return;
     }
     Type *data = (user.getType()->isVoidTy() ? user.getOperand(0) : &user)->getType();
-    const unsigned size = data->getScalarSizeInBits();
-    const unsigned bits = size >= 8 && size <= 64 && isPowerOf2_32(size) ? size : 0;
+    const unsigned bits = data_bits(user);
     const unsigned lanes = element_count(use->getType());
     if (bits == 0 || !(isa<SelectInst, SExtInst, ZExtInst, UIToFPInst, SIToFPInst>(user) ||
                        is_block_access(user))) {
@@ -278,6 +312,7 @@ private:
 
 void legalize_masks(Function &function, const VectorUnit &unit) {
   EliminateUnreachableBlocks(function);
+  shuffle_masks_as_integers(function);
   MaskLegalizer(function, unit).run();
 }
 

@@ -1,5 +1,6 @@
 #include "memory_access.hpp"
 
+#include "address_space.hpp"
 #include "control.hpp"
 #include "gather.hpp"
 #include "item.hpp"
@@ -20,6 +21,11 @@ Type *accessed_type(const Instruction &access) {
   return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
 }
 
+/// The code generator fails on masked accesses to halves.
+Type *moved_type(Type *element) {
+  return element->isHalfTy() ? Type::getInt16Ty(element->getContext()) : element;
+}
+
 /// An access whose lanes lie at even distances within a block of memory. The block is loaded or
 /// stored whole, as far as the lanes are active, and shuffled.
 class BlockAccess {
@@ -28,12 +34,15 @@ public:
       : values_(values), builder_(values.builder()), access_(access), mask_(mask),
         pointer_(getLoadStorePointerOperand(&access)),
         kind_(classify_access(access, values.shapes())),
-        element_(accessed_type(access)->getScalarType()),
+        element_(moved_type(accessed_type(access)->getScalarType())),
         count_(element_count(accessed_type(access))),
         element_size_(static_cast<int64_t>(builder_.layout().getTypeStoreSize(element_))),
         spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {}
 
   Value *load() {
+    if (is_one_stream_of_many()) {
+      prefetch_for_later_items();
+    }
     const auto whole = [&] {
       return to_lanes(kind_ == Access::Spaced ? load_spaced() : load_block());
     };
@@ -49,7 +58,9 @@ public:
   }
 
   void store() {
-    Value *block = from_lanes(values_.vector(access_.getOperand(0)));
+    Value *block = from_lanes(
+        builder_.CreateBitCast(values_.vector(access_.getOperand(0)),
+                               FixedVectorType::get(element_, count_ * builder_.lanes())));
     const auto store_all = [&](Value *value) -> Value * {
       with_metadata(builder_.CreateAlignedStore(value, start(), alignment()));
       return nullptr;
@@ -77,6 +88,35 @@ public:
   }
 
 private:
+  /// A loop that takes long steps through a buffer starts more streams than the hardware follows.
+  /// Only if it gathers or is a grid-stride loop: others are mostly limited by their loads' number.
+  bool is_one_stream_of_many() const {
+    const Shapes &shapes = values_.shapes();
+    const Loop *loop = shapes.flow().loops().getLoopFor(access_.getParent());
+    if (!loop || kind_ != Access::Consecutive ||
+        pointer_->getType()->getPointerAddressSpace() != space::global_memory) {
+      return false;
+    }
+    return shapes.flow().entered_node(loop->getHeader()).diverges ||
+           any_of(loop->blocks(), [&](const BasicBlock *block) {
+             return any_of(*block, [&](const Instruction &other) {
+               return isa<LoadInst>(other) && classify_access(other, shapes) == Access::Scattered;
+             });
+           });
+  }
+
+  void prefetch_for_later_items() const {
+    constexpr int64_t line = 64;
+    const int64_t bytes = spacing_ * element_size_ * builder_.lanes();
+    for (int64_t offset = 0; offset < bytes; offset += line) {
+      Value *address = start((std::max(bytes, 2 * line) + offset) / element_size_);
+      // To read, into the second-level cache, as data.
+      builder_.CreateIntrinsic(
+          Intrinsic::prefetch, {address->getType()},
+          {address, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+    }
+  }
+
   bool is_private() const { return isa<AllocaInst>(getUnderlyingObject(pointer_, 0)); }
 
   bool has_room_for_all_lanes() const {
@@ -115,7 +155,9 @@ private:
   }
 
   Value *to_lanes(Value *block) const {
-    return kind_ == Access::Consecutive ? block : builder_.CreateShuffleVector(block, places());
+    Value *lanes =
+        kind_ == Access::Consecutive ? block : builder_.CreateShuffleVector(block, places());
+    return builder_.CreateBitCast(lanes, builder_.widened(access_.getType()));
   }
 
   /// The gaps are zero.

@@ -55,7 +55,6 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
   double split = 0;
   for (BasicBlock *block : shapes.flow().blocks()) {
     const double weight = block_weight(shapes.flow(), *block);
-    unsigned carried = 0;
     for (Instruction &instruction : *block) {
       Type *type =
           isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
@@ -71,12 +70,13 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
       } else if (type->isVectorTy() && isa<LoadInst, StoreInst>(instruction)) {
         split += weight * element_count(type);
       } else if (type->isVectorTy() && isa<PHINode>(instruction)) {
-        const FlowNode &node = shapes.flow().entered_node(block);
-        carried += node.loop ? element_count(type) : 0;
-        whole += node.mixes ? weight * element_count(type) : 0;
+        whole += shapes.flow().entered_node(block).mixes ? weight * element_count(type) : 0;
+      } else if (type->isVectorTy() &&
+                 static_cast<double>(type->getPrimitiveSizeInBits()) > 32 * enough_chains) {
+        // It would spill.
+        split += weight * element_count(type) / 2;
       }
     }
-    split += carried > unit.registers() * 3 / 4 ? weight * carried : 0;
   }
   return split < whole;
 }

@@ -50,7 +50,8 @@ public:
   Value *visitCastInst(CastInst &cast) {
     // The code generator cannot take apart vectors of integers such as i48 or i128.
     const auto is_odd = [](const Type *type) {
-      return type->isIntOrIntVectorTy() && !is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
+      return type->isIntOrIntVectorTy() &&
+             !is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
     };
     if (isa<BitCastInst>(cast) && (is_odd(cast.getSrcTy()) || is_odd(cast.getDestTy()))) {
       return nullptr;

@@ -59,7 +59,8 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
     widen_atomic(values, *atomic, mask);
   } else if (!widen_operation(values, instruction)) {
     // A cast may be in a block that runs with no lane active.
-    Value *results = run_lane_by_lane(values, instruction, isa<CastInst>(instruction) ? nullptr : mask);
+    Value *results =
+        run_lane_by_lane(values, instruction, isa<CastInst>(instruction) ? nullptr : mask);
     values.define(&instruction).vector = results;
   }
 }
@@ -95,7 +96,8 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
 
 bool needs_no_active_lane(const Instruction &instruction, const LaneValues &values) {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  const bool slow = instruction.isIntDivRem() || instruction.getType()->isVectorTy() || instruction.getOpcode() == Instruction::FDiv ||
+  const bool slow = instruction.isIntDivRem() || instruction.getType()->isVectorTy() ||
+                    instruction.getOpcode() == Instruction::FDiv ||
                     (call && call->getIntrinsicID() == Intrinsic::sqrt);
   return !slow && !instruction.mayReadOrWriteMemory() &&
          isSafeToSpeculativelyExecute(&instruction) &&

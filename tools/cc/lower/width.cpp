@@ -1,10 +1,11 @@
 #include "width.hpp"
 
+#include "address_space.hpp"
 #include "census.hpp"
 #include "private_arrays.hpp"
 #include "specimen.hpp"
 
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace cpudev::cc {
@@ -22,20 +23,28 @@ constexpr double most_wide_work = 1200;
 constexpr double most_short_work = 48;
 /// In vector instructions, beyond what the same load costs as scalar code.
 constexpr double gather_cost = 6;
+/// The estimates of cycles are rough, so scalar code must win by this much.
+constexpr double scalar_margin = 1.2;
 constexpr unsigned most_instructions_to_vectorize = 100'000;
 
+/// Whether `instruction` could be the look at a lock or a flag. Taking a ticket is not.
+bool observes_others(const Instruction &instruction) {
+  using namespace PatternMatch;
+  if (const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) {
+    const bool counts =
+        atomic->getOperation() == AtomicRMWInst::Add && !match(atomic->getValOperand(), m_Zero());
+    return !counts && !atomic->use_empty();
+  }
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return isa<AtomicCmpXchgInst>(instruction) ||
+         (load && !load->isSimple() && load->getPointerAddressSpace() != space::private_memory);
+}
+
 /// A lane that waits for another to release a lock would wait for ever.
-bool may_wait_for_others(const Shapes &shapes) {
-  return any_of(shapes.flow().blocks(), [&](const BasicBlock *block) {
-    return shapes.flow().loops().getLoopFor(block) &&
-           any_of(*block, [](const Instruction &instruction) {
-             const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-             const auto *load = dyn_cast<LoadInst>(&instruction);
-             const bool observes = isa<AtomicCmpXchgInst>(instruction) ||
-                                   (load && load->isAtomic()) ||
-                                   (atomic && atomic->getOperation() == AtomicRMWInst::Xchg);
-             return observes && !instruction.use_empty();
-           });
+bool may_wait_for_others(const Flow &flow) {
+  return any_of(flow.blocks(), [&](const BasicBlock *block) {
+    const FlowNode *loop = flow.block_node(block).parent;
+    return loop && loop->diverges && any_of(*block, observes_others);
   });
 }
 
@@ -43,13 +52,13 @@ bool may_wait_for_others(const Shapes &shapes) {
 double registers_wanted(const Census &census, const VectorUnit &unit) {
   if (!census.loop) {
     // Short code spreads the cost of its loop and checks; long code needs registers for constants.
-    return census.vector_work < most_short_work && census.scattered_work == 0 ? 4 : 2;
+    return census.vector_work < most_short_work && census.vector_cycles < 1 ? 4 : 2;
   }
   if (census.loop->streams > 0) {
     return 2;
   }
   if (!census.loop->diverges) {
-    return 8;
+    return enough_chains;
   }
   // The more lanes, the longer most of them wait for the slowest.
   return census.loop->exits_are_even
@@ -61,9 +70,8 @@ unsigned lanes_for(const Census &census, const VectorUnit &unit) {
   const double fitting = unit.registers() / std::max(census.live_words, 0.5);
   double registers = std::min(
       {registers_wanted(census, unit), fitting, most_wide_work / (census.vector_work + 1)});
-  // With values of many words, such as float16, a few items fill all the registers.
-  registers =
-      std::max(registers, census.loop && census.loop->keeps_vectors ? std::min(fitting, 1.0) : 1.0);
+  // With values of many words, such as float16, less than a register of items is plenty.
+  registers = std::min(std::max(registers, 1.0), enough_chains / census.widest_vector_words);
   return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U,
                     most_lanes);
 }
@@ -73,20 +81,30 @@ bool is_ragged_and_gathers(const LoopCensus &loop) {
   return loop.diverges && !loop.exits_are_even && loop.streams * gather_cost >= loop.vector_work;
 }
 
-size_t vector_loads(Function &function) {
-  return count_if(instructions(function), [](const Instruction &instruction) {
-    return isa<LoadInst>(instruction) && instruction.getType()->isVectorTy();
+/// The innermost loops that load or store; with `vectors`, only those that move vectors.
+size_t count_memory_loops(Function &function, bool vectors) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  return count_if(loops.getLoopsInPreorder(), [&](const Loop *loop) {
+    return loop->isInnermost() && any_of(loop->blocks(), [&](BasicBlock *block) {
+             return any_of(*block, [&](Instruction &access) {
+               return isa<LoadInst, StoreInst>(access) &&
+                      (!vectors || getLoadStoreType(&access)->isVectorTy());
+             });
+           });
   });
 }
 
 /// An item that walks its own stretch of memory is better vectorized along that walk.
-bool own_loop_vectorizes(Function &region, Optimizer &optimizer) {
+bool own_loops_vectorize(Function &region, Optimizer &optimizer) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&region, copies);
   optimizer.run(*copy, Pipeline::InnerLoops);
-  const bool gained = vector_loads(*copy) > vector_loads(region);
+  const size_t wanted = count_memory_loops(region, false);
+  const bool all =
+      wanted > 0 && count_memory_loops(*copy, true) >= count_memory_loops(region, true) + wanted;
   copy->eraseFromParent();
-  return gained;
+  return all;
 }
 
 } // namespace
@@ -105,18 +123,22 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     return {"it is too long"};
   }
   const Specimen narrow(region, {native, true}, optimizer);
-  if (may_wait_for_others(narrow.shapes())) {
-    return {"a loop with an atomic exchange or load may wait for another work-item"};
+  if (may_wait_for_others(narrow.shapes().flow())) {
+    return {"a loop that reads atomic or volatile data may wait for another work-item"};
   }
   const Census census = take_census(narrow.shapes(), unit);
   if (limits.forced == 0 && census.loop && census.loop->streams > 0) {
-    if (own_loop_vectorizes(region, optimizer)) {
+    if (own_loops_vectorize(region, optimizer)) {
       return {.along_own_loop = true};
     }
     if (is_ragged_and_gathers(*census.loop)) {
       return {
           "its work-items walk memory apart, for different distances, which is quicker one by one"};
     }
+  }
+  if (limits.forced == 0 && narrow.shapes().flow().loops().empty() &&
+      census.vector_cycles > scalar_margin * census.scalar_cycles) {
+    return {"it does little but move fields that lie apart, which is quicker one by one"};
   }
   unsigned lanes = std::min(lanes_for(census, unit), limits.likely_row);
   if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {
