@@ -11,7 +11,9 @@
 #error an extension is missing
 #endif
 
-#if VERSION == 300 && !(__opencl_c_fp64 && __opencl_c_int64)
+#if VERSION == 300 && !(__opencl_c_fp64 && __opencl_c_int64 && __opencl_c_atomic_order_acq_rel &&  \
+                        __opencl_c_atomic_order_seq_cst && __opencl_c_atomic_scope_device &&       \
+                        __opencl_c_atomic_scope_all_devices)
 #error a feature is missing
 #endif
 
@@ -19,7 +21,6 @@
     cl_khr_3d_image_writes || cl_khr_integer_dot_product || cl_ext_float_atomics ||                \
     cl_intel_subgroups || cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||             \
     __opencl_c_generic_address_space || __opencl_c_work_group_collective_functions ||              \
-    __opencl_c_atomic_order_seq_cst || __opencl_c_atomic_scope_device ||                           \
     __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
 #error too much is claimed
 #endif

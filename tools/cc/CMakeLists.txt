@@ -62,7 +62,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shared_sources.tx
 file(STRINGS shared_sources.txt shared_sources REGEX "^[^#]")
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)
 
-add_executable(cpudev_cc ${sources} ${shared_sources} source/headers.c)
+add_executable(cpudev_cc ${sources} ${shared_sources} source/base_header.c)
 add_executable(cpudev::cc ALIAS cpudev_cc)
 set_target_properties(cpudev_cc PROPERTIES OUTPUT_NAME cpudev-cc)
 target_include_directories(cpudev_cc
@@ -71,11 +71,10 @@ target_link_libraries(cpudev_cc PRIVATE cpudev_cc_builtins
   ${CPUDEV_LLD_ELF_LIBRARY} ${CPUDEV_LLD_COMMON_LIBRARY} ${CPUDEV_CLANG_LIBRARY} cpudev_cc_llvm
   ${CPUDEV_ZLIB_LIBRARY} ${CPUDEV_ZSTD_LIBRARY} Threads::Threads)
 
-set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/source/prelude.h)
-set_source_files_properties(source/headers.c PROPERTIES
-  COMPILE_DEFINITIONS "OPENCL_BASE_HEADER=\"${CPUDEV_OPENCL_BASE_HEADER}\";PRELUDE=\"${prelude}\""
-  OBJECT_DEPENDS "${CPUDEV_OPENCL_BASE_HEADER};${prelude}")
-set_source_files_properties(source/headers.c ${shared_sources}
+set_source_files_properties(source/base_header.c PROPERTIES
+  COMPILE_DEFINITIONS "OPENCL_BASE_HEADER=\"${CPUDEV_OPENCL_BASE_HEADER}\""
+  OBJECT_DEPENDS "${CPUDEV_OPENCL_BASE_HEADER}")
+set_source_files_properties(source/base_header.c ${shared_sources}
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 if(CPUDEV_UNITY_BUILD)

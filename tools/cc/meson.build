@@ -45,9 +45,8 @@ subdir('builtins')
 
 cpudev_cc = executable('cpudev-cc',
   run_command(list_files, meson.current_source_dir(), '*/*.cpp', check: true).stdout().split(),
-  shared_sources, builtins_bitcode, 'source/headers.c',
-  c_args: [f'-DOPENCL_BASE_HEADER="@opencl_base_header@"',
-           '-DPRELUDE="@0@"'.format(meson.current_source_dir() / 'source/prelude.h')],
+  shared_sources, builtins_bitcode, 'source/base_header.c',
+  c_args: f'-DOPENCL_BASE_HEADER="@opencl_base_header@"',
   include_directories: [private_headers, public_headers],
   dependencies: [llvm, threads],
   override_options: cpp20,

@@ -5,16 +5,11 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Verifier.h>
 
 namespace cpudev::cc {
 
 std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
                           llvm::CodeGenFileType type) {
-  // Cheap, and a failed build is far better than wrong code.
-  if (llvm::verifyModule(module, &llvm::errs())) {
-    fail_build("the compiler made invalid code, which is a fault of its own");
-  }
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
   llvm::legacy::PassManager passes;

@@ -12,7 +12,6 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 extern "C" const char cpudev_opencl_base_header[];
-extern "C" const char cpudev_prelude[];
 
 namespace cpudev::cc {
 namespace {
@@ -21,11 +20,28 @@ namespace {
 constexpr std::string_view own_folder = "/<cpudev-cc>/";
 constexpr std::string_view embedded_folder = "/<headers>/";
 
+/// Precedes every source. Clang takes SPIR's macros to mean that every optional feature is present.
+constexpr const char *prelude = R"(#pragma clang system_header
+#undef __SPIR
+#undef __SPIR__
+#undef __SPIR64
+#undef __SPIR64__
+#undef __IMAGE_SUPPORT__
+#define __OPENCL_VERSION__ 300
+#define __CPUDEV__ 1
+#if __OPENCL_C_VERSION__ == 300
+#define __opencl_c_atomic_scope_device 1
+#define __opencl_c_atomic_scope_all_devices 1
+#endif
+#include "opencl-c-base.h"
+)";
+
 constexpr const char *extensions =
     "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,"
     "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
     "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
-    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_fp64";
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_fp64,"
+    "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst";
 
 constexpr const char *fixed_arguments[]{
     "-triple=spir64", "-xcl", "-cl-std=CL1.2", extensions,
@@ -44,7 +60,7 @@ std::vector<std::string> arguments_for(const Input &source, const SourceOptions 
     add("-discard-value-names");
   }
   if (options.debug_info) {
-    add("-debug-info-kind=limited", "-dwarf-version=5", "-debugger-tuning=gdb");
+    add("-debug-info-kind=line-tables-only", "-dwarf-version=5", "-debugger-tuning=gdb");
   }
   if (options.has_fma) {
     add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");
@@ -63,7 +79,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(std::span<const Inpu
                        std::size_t size) {
     memory->addFile(concat(folder, name), 0, llvm::MemoryBuffer::getMemBuffer({text, size}));
   };
-  add(own_folder, "prelude.h", cpudev_prelude, std::strlen(cpudev_prelude));
+  add(own_folder, "prelude.h", prelude, std::strlen(prelude));
   add(own_folder, "opencl-c-base.h", cpudev_opencl_base_header,
       std::strlen(cpudev_opencl_base_header));
   // Of two with one name the first counts, as OpenCL demands.
