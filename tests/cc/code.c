@@ -44,6 +44,9 @@ static void remarks_say_how_each_kernel_runs(void **state) {
   (void)state;
   assert_true(has_line(CC_TEXT(saxpy, "-S", "--remarks", "--width=16").err, "saxpy", "16"));
   assert_true(has_line(CC_TEXT(saxpy, "-S", "--remarks", "--no-vectorize").err, "saxpy", "scalar"));
+  const char *hungry = "kernel void k(global int *p) {\n"
+                       "  int a[1 << 22]; p += get_global_id(0); a[*p] = 1; *p = a[*p / 2]; }";
+  assert_logs(CC_TEXT(hungry, "-S", "--remarks"), 0, "'k': scalar, because its private arrays");
 }
 
 static void only_libraries_that_are_called_are_needed(void **state) {
@@ -51,11 +54,14 @@ static void only_libraries_that_are_called_are_needed(void **state) {
   assert_quiet(CC_TEXT(saxpy, "-o", "plain.so"));
   assert_lacks(assert_quiet(RUN("readelf", "-d", "plain.so")), "NEEDED");
 
-  assert_quiet(CC_TEXT("kernel void k(global float *p) { p[0] = floor(p[0]); }", "-o", "floor.so",
-                       "--target=x86-64"));
-  const char *dynamic = assert_quiet(RUN("readelf", "-d", "floor.so"));
+  assert_quiet(CC_TEXT("kernel void k(global float *p) { *p = fma(p[0], p[1], p[2]); }", "-o",
+                       "fma.so", "--target=x86-64"));
+  const char *dynamic = assert_quiet(RUN("readelf", "-d", "fma.so"));
   assert_has(dynamic, "[libm.so.6]");
   assert_lacks(dynamic, "sleef");
+
+  assert_quiet(CC_TEXT("kernel void k(global double *p) { *p = tan(*p); }", "-o", "tan.so"));
+  assert_has(assert_quiet(RUN("readelf", "-d", "tan.so")), "[libsleef.so.3]");
 }
 
 static void the_stack_is_not_executable_and_is_probed(void **state) {

@@ -246,7 +246,7 @@ static void runs_on_emulated_aarch64(void **state) {
     }
   }
   write_bytes("requests", requests, sizeof requests);
-  const outcome run = RUN("qemu-aarch64", "-cpu", "cortex-a53", "-s", "1G", "-L",
+  const outcome run = RUN("qemu-aarch64", "-cpu", "cortex-a53", "-s", "64M", "-L",
                           "/usr/aarch64-linux-gnu", "./bare_runner", "./language.so", "requests");
   assert_quiet(run);
   assert_int_equal(run.out_size, sizeof results);

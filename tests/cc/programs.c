@@ -100,6 +100,16 @@ static void local_arguments_lie_apart_from_local_variables(void **state) {
   assert_ok(cpudev_kernel_release(launch.kernel));
 }
 
+static void a_sampler_may_be_declared(void **state) {
+  (void)state;
+  const char *source = "typedef sampler_t how; void f(how s) {} kernel void k(how s) { f(s); }";
+  assert_quiet(CC_TEXT(source, "-o", "k.so", "-cl-opt-disable"));
+  assert_quiet(CC_TEXT(source, "-o", "k.so"));
+  const cpudev_kernel kernel = load_kernel("k.so", "k");
+  assert_string_equal(parameter_text(kernel, 0, CPUDEV_PARAMETER_INFO_TYPE_NAME), "sampler_t");
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void a_program_may_have_no_kernels(void **state) {
   (void)state;
   assert_quiet(CC_TEXT("", "-o", "empty.so"));
@@ -126,7 +136,6 @@ static void what_cannot_run_is_refused(void **state) {
   (void)state;
   static const char *const cases[][2] = {
       {"kernel void k(read_only image2d_t picture) {}", "'picture', but images are not supported"},
-      {"kernel void k(sampler_t s) {}", "images are not supported"},
       {"kernel void k(global half *h) { h[0] += h[1]; }", "cl_khr_fp16"},
       {"int f(int x) { return x < 2 ? x : f(x - 1) + f(x - 2); }\n"
        "kernel void k(global int *p) { *p = f(*p); }",
@@ -207,6 +216,7 @@ int main(void) {
       cmocka_unit_test(parameters_are_described),
       cmocka_unit_test(attributes_are_reported),
       cmocka_unit_test(local_arguments_lie_apart_from_local_variables),
+      cmocka_unit_test(a_sampler_may_be_declared),
       cmocka_unit_test(a_program_may_have_no_kernels),
       cmocka_unit_test(macros_claim_what_works),
       cmocka_unit_test(what_cannot_run_is_refused),

@@ -1,5 +1,7 @@
 #include "inlining.hpp"
 
+#include "division.hpp"
+
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -26,6 +28,8 @@ public:
     }
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);
+    // Before any pass concludes from a division that its divisor is not zero.
+    guard_zero_divisors(function);
     optimizer_.run(function, Pipeline::Promote);
 
     SmallVector<CallBase *> calls;

@@ -1,6 +1,5 @@
 #include "lower.hpp"
 
-#include "division.hpp"
 #include "entry.hpp"
 #include "finish.hpp"
 #include "inlining.hpp"
@@ -45,7 +44,6 @@ public:
 
   Expected<LoweredKernel> run(raw_ostream &log) {
     const std::string name = kernel_.function->getName().str();
-    guard_zero_divisors(*item_.function);
     optimizer_.run(*item_.function, Pipeline::Item);
     drop_promises(*item_.function);
     if (!disabled_by()) {

@@ -187,6 +187,8 @@ void Machine::retarget(llvm::Module &module) const {
     function.setCallingConv(llvm::CallingConv::C);
     if (function.isDeclaration()) {
       function.setDSOLocal(false);
+      // Debug information for a declaration is invalid once a built-in gets its body.
+      function.setSubprogram(nullptr);
     }
     for (llvm::Instruction &instruction : llvm::instructions(function)) {
       if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {

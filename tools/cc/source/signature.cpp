@@ -60,7 +60,10 @@ Parameter describe_parameter(const llvm::Argument &argument) {
   parameter.type_name = fact_about(argument, "kernel_arg_type");
   parameter.qualifiers = read_qualifiers(fact_about(argument, "kernel_arg_type_qual"));
   read_element_type(fact_about(argument, "kernel_arg_base_type"), parameter);
-  if (argument.getType()->isTargetExtTy()) {
+  if (fact_about(argument, "kernel_arg_base_type") == "sampler_t") {
+    // Legal without images too, though nothing can be done with it.
+    parameter.type_name = "sampler_t";
+  } else if (argument.getType()->isTargetExtTy()) {
     fail_build("the kernel '", argument.getParent()->getName(), "' takes the ", parameter.type_name,
                " '", parameter.name, "', but images are not supported");
   }
