@@ -268,8 +268,8 @@ bool asks_about_axis(const Function &function, unsigned axis) {
 bool sees_groups(const Function &function) {
   return any_of(function.args(), [](const Argument &parameter) {
     const unsigned index = parameter.getArgNo();
-    const bool of_group = is_contained<unsigned>(
-        {field::local_id, field::group_id, field::local_size, field::item_index}, index);
+    const bool of_group =
+        (index >= field::local_id && index < field::whole_local_size) || index == field::item_index;
     const auto *pointer = dyn_cast<PointerType>(parameter.getType());
     const bool local = pointer && pointer->getAddressSpace() == space::local_memory;
     return (of_group || local) && !parameter.use_empty();

@@ -1,0 +1,98 @@
+/* The vectorizer's special paths give what unoptimised scalar code gives, over ranges that are too
+ * large or too far out for generated kernels. */
+#include <stdio.h>
+
+#include "cc/support.h"
+
+#define SOURCE CC_TESTS_DIR "/vectorizer.cl"
+
+enum { WORDS = 1 << 18 };
+
+static const struct {
+  const char *name;
+  const char *remark;
+} kernels[] = {
+    {"transposed", "vectorized, "},  {"transposed_by_groups", "vectorized, "},
+    {"narrow_ids", "vectorized, "},  {"clamped", "vectorized, "},
+    {"grid_stride", "vectorized, "}, {"shared_divisor", "vectorized, "},
+    {"tickets", "vectorized, "},     {"locked", "scalar, because a loop that reads atomic"},
+    {"own_stretch", "vectorized, along"}, {"ragged", "scalar, because its work-items walk memory apart"},
+    {"spaced_halves", ""},
+};
+
+static const cpudev_launch ranges[] = {
+    {.rank = 1, .global_size = {1}},
+    {.rank = 1, .global_size = {1000}, .local_size = {48}},
+    {.rank = 1, .global_size = {777}, .global_offset = {INT32_MAX - 100}},
+    {.rank = 1, .global_size = {777}, .global_offset = {UINT32_MAX - 301}, .local_size = {256}},
+    {.rank = 2, .global_size = {333, 259}},
+    {.rank = 2, .global_size = {333, 259}, .local_size = {16, 3}, .global_offset = {5, 9}},
+    {.rank = 2, .global_size = {7, 10007}, .local_size = {2, 32}},
+    {.rank = 3, .global_size = {259, 255, 1}, .local_size = {1, 1, 1}},
+    {.rank = 3, .global_size = {70, 35, 5}, .local_size = {32, 4, 2}},
+};
+
+static uint32_t noise[WORDS];
+
+static void run(cpudev_kernel kernel, cpudev_launch launch, uint32_t *out) {
+  const uint32_t *in = noise;
+  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out), CPUDEV_ARGUMENT(in)};
+  launch.struct_size = sizeof launch;
+  launch.kernel = kernel;
+  launch.arguments = arguments;
+  launch.argument_count = 2;
+  memset(out, 0, WORDS * sizeof *out);
+  assert_ok(cpudev_device_launch(the_device(), &launch));
+}
+
+static void agrees_with_plain_code(const char *library) {
+  static uint32_t expected[WORDS];
+  static uint32_t actual[WORDS];
+  for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
+    const cpudev_kernel plain = load_kernel("plain.so", kernels[k].name);
+    const cpudev_kernel vectorized = load_kernel(library, kernels[k].name);
+    for (size_t r = 0; r < sizeof ranges / sizeof *ranges; ++r) {
+      run(plain, ranges[r], expected);
+      run(vectorized, ranges[r], actual);
+      if (memcmp(expected, actual, sizeof actual) != 0) {
+        fail_msg("%s differs over range %zu", kernels[k].name, r);
+      }
+    }
+    assert_ok(cpudev_kernel_release(plain));
+    assert_ok(cpudev_kernel_release(vectorized));
+  }
+}
+
+static void the_chosen_widths_agree(void **state) {
+  (void)state;
+  const outcome build = CC(SOURCE, "--remarks", "-o", "chosen.so");
+  for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
+    char line[128];
+    snprintf(line, sizeof line, "kernel '%s': %s", kernels[k].name, kernels[k].remark);
+    assert_logs(build, 0, line);
+  }
+  agrees_with_plain_code("chosen.so");
+}
+
+static void a_forced_width_on_the_baseline_agrees(void **state) {
+  (void)state;
+  assert_quiet(CC(SOURCE, "--target", "native_cpu", "--width", "8", "-o", "forced.so"));
+  agrees_with_plain_code("forced.so");
+}
+
+static int set_up(void **state) {
+  uint64_t seed = 1;
+  for (size_t i = 0; i < WORDS; ++i) {
+    seed = seed * 6364136223846793005U + 1442695040888963407U;
+    noise[i] = (uint32_t)(seed >> 32);
+  }
+  return enter_scratch_folder(state) || CC(SOURCE, "-cl-opt-disable", "-o", "plain.so").status;
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_chosen_widths_agree),
+      cmocka_unit_test(a_forced_width_on_the_baseline_agrees),
+  };
+  return cmocka_run_group_tests(tests, set_up, leave_scratch_folder);
+}

@@ -1,0 +1,90 @@
+// Each kernel takes one of the vectorizer's special paths. `out` starts as zeros, and `in` as noise.
+#define KERNEL(name) kernel void name(global uint *out, global const uint *in)
+
+#define X ((uint)(get_global_id(0) - get_global_offset(0)))
+#define Y ((uint)(get_global_id(1) - get_global_offset(1)))
+#define Z ((uint)(get_global_id(2) - get_global_offset(2)))
+#define WIDTH ((uint)get_global_size(0))
+#define HEIGHT ((uint)get_global_size(1))
+#define PLACE ((Z * HEIGHT + Y) * WIDTH + X)
+
+// Adding shows an item that runs twice.
+KERNEL(transposed) { out[(Z * WIDTH + X) * HEIGHT + Y] += in[PLACE]; }
+
+KERNEL(transposed_by_groups) {
+  out[(Z * WIDTH + X) * HEIGHT + Y] +=
+      in[PLACE] + get_local_id(1) + 100 * get_group_id(1) + 10000 * get_local_size(1);
+}
+
+KERNEL(narrow_ids) {
+  const int narrow = get_global_id(0);
+  const long as_signed = narrow;
+  const ulong as_unsigned = (uint)narrow;
+  out[PLACE] += in[as_signed % 1000 + 1000] + in[as_unsigned % 999] + (as_signed >> 31) +
+                (as_unsigned >> 31) * 5 + (narrow < 7);
+}
+
+KERNEL(clamped) {
+  for (int dx = -2; dx <= (int)(in[0] % 2 + 1); ++dx) {
+    out[PLACE] = out[PLACE] * 3 + in[Y * WIDTH + clamp((int)X + dx, 0, (int)WIDTH - 1)];
+  }
+}
+
+KERNEL(grid_stride) {
+  for (size_t i = PLACE; i < 250001; i += WIDTH * HEIGHT * get_global_size(2)) {
+    out[i] += in[i] + 1;
+  }
+}
+
+KERNEL(shared_divisor) {
+  const uint divisor = in[Y + 1] >> in[Y] % 31 | 1;
+  const uint exact = in[PLACE] / divisor * divisor;
+  const int negative = -(int)(divisor >> 1) - 2;
+  out[PLACE] = exact / divisor + (exact - 1) / divisor * 3 + (int)in[PLACE] % negative +
+               (ushort)in[PLACE] / (ushort)divisor;
+}
+
+KERNEL(tickets) {
+  // Whatever their order, the shares are apart and leave no gap.
+  const uint count = in[PLACE] % 3;
+  if (in[PLACE] & 8) {
+    const uint first = atomic_add(out, count);
+    for (uint i = 0; i < count; ++i) {
+      out[4 + first + i] += 1;
+    }
+  }
+  atomic_max(&out[1], in[PLACE]);
+  atomic_xor(&out[2], in[PLACE]);
+  atomic_min((global int *)&out[3], in[PLACE]);
+}
+
+KERNEL(locked) {
+  while (atomic_cmpxchg(out, 0, 1) != 0) {
+  }
+  *(volatile global uint *)&out[1] += in[PLACE];
+  atomic_xchg(out, 0);
+}
+
+KERNEL(own_stretch) {
+  const size_t length = in[1] != 0 ? 3 : in[0];
+  for (size_t i = 0; i < length; ++i) {
+    out[PLACE * length + i] += in[PLACE * length + i];
+  }
+}
+
+KERNEL(ragged) {
+  uint sum = 1;
+  for (uint i = in[PLACE] % 100; i < in[PLACE] % 107; ++i) {
+    sum = sum * 3 + in[in[i] % 1000];
+  }
+  out[PLACE] = sum;
+}
+
+// Short elements that lie apart make masks of a hundred lanes and more.
+KERNEL(spaced_halves) {
+  if (PLACE < 30000 && (in[PLACE] & 1)) {
+    const float3 value = convert_float3((uint3)(in[PLACE] % 1000, X % 100, Y % 100));
+    vstore_half3(value, 0, (global half *)out + 8 * (size_t)PLACE);
+    vstore2((ushort2)(X, Y), 0, (global ushort *)out + 8 * (size_t)PLACE + 4);
+  }
+}
