@@ -29,7 +29,7 @@ struct VectorForm {
 std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lanes,
                                       const llvm::TargetMachine &machine);
 
-/// Puts the instructions in place of the "cpudev." functions, once their widths are settled.
+/// Chooses the instructions that depend on the vectors' widths, those of "cpudev." among them.
 void finish_builtins(llvm::Module &module);
 
 } // namespace cpudev::cc

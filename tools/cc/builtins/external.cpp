@@ -46,7 +46,7 @@ std::string intrinsic_name(llvm::StringRef instruction, llvm::StringRef precisio
   if (instruction == "rsqrt12") {
     return bits == 128 ? "llvm.x86.sse.rsqrt.ps" : "llvm.x86.avx.rsqrt.ps.256";
   }
-  return (llvm::Twine("llvm.x86.avx512.") + (instruction == "rsqrt14" ? "" : "mask.") +
+  return (llvm::Twine("llvm.x86.avx512.") + (instruction.ends_with("14") ? "" : "mask.") +
           instruction + "." + precision + "." + llvm::Twine(bits))
       .str();
 }
@@ -119,7 +119,7 @@ std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lan
       (function + llvm::Twine(width) + "_" + accuracy + extension->sleef_suffix).str(), width};
 }
 
-void finish_builtins(llvm::Module &module) {
+void emit_instructions(llvm::Module &module) {
   for (llvm::Function &function : llvm::make_early_inc_range(module)) {
     if (function.isDeclaration() && function.getName().starts_with(instruction_prefix)) {
       while (!function.use_empty()) {

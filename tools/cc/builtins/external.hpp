@@ -9,4 +9,7 @@ namespace cpudev::cc {
 /// Gives a declaration the name and the attributes that it has on `machine`.
 void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &machine);
 
+/// Puts an instruction in place of each call that stands for one.
+void emit_instructions(llvm::Module &module);
+
 } // namespace cpudev::cc

@@ -1,6 +1,8 @@
 #include "builtins.hpp"
 #include "definition.hpp"
+#include "external.hpp"
 #include "shortcuts.hpp"
+#include "square_roots.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Verifier.h>
@@ -56,6 +58,11 @@ llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machi
     }
   }
   return std::move(library).link();
+}
+
+void finish_builtins(llvm::Module &module) {
+  llvm::for_each(module, share_square_roots);
+  emit_instructions(module);
 }
 
 } // namespace cpudev::cc

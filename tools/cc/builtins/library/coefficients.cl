@@ -53,6 +53,20 @@
 #define POW_32 \
   0x1.ec70d2p-1f, 0x1.274c5ep-1f, 0x1.b94a04p-2f
 
+// 2 atanh(x) / log(2) = 2 (x + x^3 / 3) / log(2) + x^5 P(x^2), within 1.1e-20
+#define POW_64 \
+  0x1.2776c50ef9d22p-1, 0x1.a61762a759e84p-2, 0x1.484b1421539d5p-2, 0x1.0c9a63ee53656p-2, \
+  0x1.c69f83ac2183ap-3, 0x1.87b18410f3cd7p-3, 0x1.85e221b4c5520p-3
+
+// 1 / cbrt(1 + x) = P(x), within 3.8e-05
+#define CBRT_32 \
+  0x1.fffceep-1f, -0x1.54e42ap-2f, 0x1.cb7e88p-3f, -0x1.82e286p-3f, 0x1.06e710p-3f
+
+// 1 / cbrt(1 + x) = P(x), within 3.8e-05
+#define CBRT_64 \
+  0x1.fffcee7a07336p-1, -0x1.54e4295e18329p-2, 0x1.cb7e88fec6106p-3, -0x1.82e286366d0c1p-3, \
+  0x1.06e710bae3af0p-3
+
 // sin(x) = x + x^3 P(x^2), within 4.4e-09
 #define SIN_32 \
   -0x1.555544p-3f, 0x1.110674p-7f, -0x1.990088p-13f
@@ -66,10 +80,10 @@
 #define COS_32 \
   -0x1.ffffaap-2f, 0x1.553caap-5f, -0x1.63ff80p-10f
 
-// cos(x) = 1 + x^2 P(x^2), within 8.0e-17
+// cos(x) = 1 + x^2 P(x^2), within 5.3e-20
 #define COS_64 \
-  -0x1.fffffffffff7bp-2, 0x1.555555554db4ep-5, -0x1.6c16c162b4b3bp-10, 0x1.a019f6f40ffa9p-16, \
-  -0x1.27ded1e9c9e5dp-22, 0x1.1b69f3b8398dfp-29
+  -0x1.0000000000000p-1, 0x1.5555555555532p-5, -0x1.6c16c16c13163p-10, 0x1.a01a019a5c806p-16, \
+  -0x1.27e4f6a58fe82p-22, 0x1.1ee918bd162d8p-29, -0x1.8f4c2a8e8e0a1p-37
 
 // sin(x) = x + x^3 P(x^2), within 6.1e-09
 #define NATIVE_SIN_32 \

@@ -15,14 +15,22 @@
 
 INSTRUCTION(scalef, T, T);
 
-// x 2^n, rounded once.
+// x 2^n, rounded once, for an x below 2.
 HELPER T scale(T x, T carried) {
+  // A product that underflows takes Intel's processors over a hundred cycles.
+  x = carried < CARRIER + LEAST_EXPONENT + 2 ? 0 : x;
   if (cpudev_has_avx512()) {
     return scalef(x, carried - CARRIER);
   }
   const U first = bits_of(carried) >> 1;
   const U second = bits_of(carried) - first;
   return x * from_bits(first << FRACTION_BITS) * from_bits(second << FRACTION_BITS);
+}
+
+// Keeps x / per_octave among the exponents that scale() can take. With AVX-512 none is too low.
+HELPER T within_octaves(T x, T per_octave) {
+  x = min(x, GREATEST_EXPONENT * per_octave);
+  return cpudev_has_avx512() ? x : max(x, LEAST_EXPONENT * per_octave);
 }
 
 HELPER T less_ln2(T x, T times) { return mad(times, -LN2_LOW, mad(times, -LN2_HIGH, x)); }
@@ -32,19 +40,19 @@ HELPER T small_expm1(T x) { return mad(POLYNOMIAL(EXP, x), x * x, x); }
 HELPER T small_exp2(T x) { return mad(POLYNOMIAL(EXP2, x), x, (T)1); }
 
 BUILTIN T exp(T x) {
-  x = confine(x, LEAST_EXPONENT * (T)M_LN2, GREATEST_EXPONENT * (T)M_LN2);
+  x = within_octaves(x, (T)M_LN2);
   const T carried = mad(x, (T)M_LOG2E, CARRIER);
   return scale(small_exp(less_ln2(x, carried - CARRIER)), carried);
 }
 
 BUILTIN T exp2(T x) {
-  x = confine(x, LEAST_EXPONENT, GREATEST_EXPONENT);
+  x = within_octaves(x, (T)1);
   const T carried = x + CARRIER;
   return scale(small_exp2(x - (carried - CARRIER)), carried);
 }
 
 BUILTIN T exp10(T x) {
-  x = confine(x, LEAST_EXPONENT * LOG10_2_HIGH, GREATEST_EXPONENT * LOG10_2_HIGH);
+  x = within_octaves(x, LOG10_2_HIGH);
   const T carried = mad(x, (T)(M_LN10 * M_LOG2E), CARRIER);
   const T n = carried - CARRIER;
   const T rest = mad(n, -LOG10_2_LOW, mad(n, -LOG10_2_HIGH, x));

@@ -23,13 +23,13 @@ BUILTIN T normalize(T v) { return fabs(v) > 0 ? copysign((T)1, v) : v; }
 
 #define DEFINE_LENGTHS(V)                                                                          \
   BUILTIN T length(V v) {                                                                          \
-    T squares = dot(v, v), restorer = 1;                                                           \
+    const T squares = dot(v, v);                                                                   \
+    T result = ordinary_sqrt(squares);                                                             \
     if (RARELY(is_extreme(squares))) {                                                             \
       v *= tamer(squares);                                                                         \
-      restorer = 1 / tamer(squares);                                                               \
-      squares = dot(v, v);                                                                         \
+      result = sqrt(dot(v, v)) * (1 / tamer(squares));                                             \
     }                                                                                              \
-    return sqrt(squares) * restorer;                                                               \
+    return result;                                                                                 \
   }                                                                                                \
                                                                                                    \
   BUILTIN T distance(V a, V b) { return length(a - b); }                                           \

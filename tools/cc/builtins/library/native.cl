@@ -15,9 +15,26 @@ BOTH_SAME_AS(tan)
 SAME_AS(half_, sin)
 SAME_AS(half_, cos)
 
-BUILTIN float native_divide(float x, float y) { return x / y; }
+#define BITS 32
+#define T float
+#define PICK(for_float, for_double) for_float
+
+INSTRUCTION(rcp14, float);
+
+BUILTIN float native_recip(float x) {
+  if (!cpudev_has_avx512()) {
+    return 1 / x;
+  }
+  const float estimate = rcp14(x);
+  const float refined = mad(mad(-x, estimate, 1.0f), estimate, estimate);
+  return isnan(refined) ? estimate : refined;
+}
+
+BUILTIN float native_divide(float x, float y) {
+  return cpudev_has_avx512() ? x * native_recip(y) : x / y;
+}
+
 BUILTIN float half_divide(float x, float y) { return x / y; }
-BUILTIN float native_recip(float x) { return 1 / x; }
 BUILTIN float half_recip(float x) { return 1 / x; }
 BUILTIN float native_powr(float x, float y) { return exp2(y * log2(x)); }
 BUILTIN float half_powr(float x, float y) { return native_powr(x, y); }
@@ -34,18 +51,12 @@ BUILTIN float native_sqrt(float x) {
 
 BUILTIN float half_sqrt(float x) { return native_sqrt(x); }
 
-#define BITS 32
-#define T float
-
 // sin(x - pi half_turns), negated if the lowest bit of `parity` is set.
 HELPER float sin_less_half_turns(float x, float half_turns, uint parity) {
   const float rest = mad(half_turns, -0x1.fb5444p-11f, mad(half_turns, -0x1.92p+1f, x));
   const float sine = mad(POLYNOMIAL(NATIVE_SIN, rest * rest), rest * rest * rest, rest);
   return from_bits(bits_of(sine) ^ parity << 31);
 }
-
-#undef BITS
-#undef T
 
 BUILTIN float native_sin(float x) {
   const float carried = mad(x, M_1_PI_F, 0x1.8p23f);
@@ -66,3 +77,7 @@ DEFINE_FAST_LENGTHS(float)
 DEFINE_FAST_LENGTHS(float2)
 DEFINE_FAST_LENGTHS(float3)
 DEFINE_FAST_LENGTHS(float4)
+
+#undef BITS
+#undef T
+#undef PICK

@@ -1,35 +1,68 @@
-// Powers. The logarithm needs more than T's precision, since the exponent magnifies its error.
+// Powers and cube roots. A power's logarithm needs more than T's precision, since the exponent
+// magnifies its error.
 
+// log2(x), as the sum of the result and `low`. It needs FMA.
+HELPER T precise_log2(T x, T *low) {
+  // log2(1 + f) = k atanh(s), with s and k each in two parts.
+  const T k = PICK(0x1.715476p+1f, 0x1.71547652b82fep+1), k_low = PICK(0x1.4ae0cp-25f, 0x1.777d0ffda0d24p-55);
+  T exponent;
+  const T f = split(x, &exponent);
+  const T reciprocal = 1 / (2 + f);
+  const T s = f * reciprocal;
+  const T s_low = fma(-s, f, fma(s, (T)-2, f)) * reciprocal;
+  const T z = s * s;
+#if BITS == 32
+  const T tail = fma(s_low, fma(z, k, k), s * fma(POLYNOMIAL(POW, z), z, k_low));
+  const T high = exponent + fma(k, s, tail);
+  *low = fma(k, s, exponent - high) + tail;
+#else
+  // Exponents reach further here, so the cubic term too is in two parts.
+  const T third = 0x1.ec709dc3a03fdp-1, third_low = 0x1.d27f05548af0cp-55;
+  const T cube = z * s, cube_low = fma(fma(s, s, -z), s, fma(z, s, -cube));
+  const T linear = k * s, cubic = third * cube;
+  const T lost = fma(third, cube_low, fma(third, cube, -cubic)) + fma(k_low, s, fma(k, s, -linear));
+  const T tail = fma(cube, fma(POLYNOMIAL(POW, z), z, third_low), fma(s_low, fma(z, fma(z, k, k), k), lost));
+  const T high = exponent + (linear + (cubic + tail));
+  *low = exponent - high + linear + cubic + tail;
+#endif
+  return high;
+}
+
+// The edge cases of powr() are those of exp2(y log2(x)).
 #if BITS == 32
 
-// The edge cases that powr() has are those of exp2(y log2(x)).
 HELPER float powr_in_double(float x, double y) { return exp2(y * log2((double)x)); }
+HELPER float unfused_powr(float x, float y) { return powr_in_double(x, y); }
 
-BUILTIN float powr(float x, float y) {
+#else
+
+CONST double libm_pow(double, double) __asm("pow");
+
+static OUTLINED double cpudev_unfused_pow(double x, double y) { return libm_pow(x, y); }
+
+HELPER double unfused_powr(double x, double y) {
+  const bool undefined =
+      (x < 0) | isunordered(x, y) | ((y == 0) & ((x == 0) | isinf(x))) | ((x == 1) & isinf(y));
+  return undefined ? NAN : cpudev_unfused_pow(fabs(x), y);
+}
+
+#endif
+
+BUILTIN T powr(T x, T y) {
   if (!cpudev_has_fma()) {
-    return powr_in_double(x, y);
+    return unfused_powr(x, y);
   }
-  // log2(1 + f) = k atanh(s), with s and k each in two parts.
-  const float k = 0x1.715476p+1f, k_low = 0x1.4ae0cp-25f;
-  float exponent;
-  const float f = split(x, &exponent);
-  const float reciprocal = 1 / (2 + f);
-  const float s = f * reciprocal;
-  const float s_low = fma(-s, f, fma(s, -2.0f, f)) * reciprocal;
-  const float z = s * s;
-  const float tail = fma(s_low, fma(z, k, k), s * fma(POLYNOMIAL(POW, z), z, k_low));
-  const float logarithm = exponent + fma(k, s, tail);
-  const float logarithm_low = fma(k, s, exponent - logarithm) + tail;
-
-  const float product = y * logarithm;
-  const float confined = confine(product, LEAST_EXPONENT, GREATEST_EXPONENT);
-  const float carried = confined + CARRIER;
-  const float rest = fma(y, logarithm_low, fma(y, logarithm, CARRIER - carried));
+  T low;
+  const T high = precise_log2(x, &low);
+  const T product = y * high;
+  const T confined = confine(product, LEAST_EXPONENT, GREATEST_EXPONENT);
+  const T carried = confined + CARRIER;
+  const T rest = fma(y, low, fma(y, high, CARRIER - carried));
   return scale(small_exp2(islessgreater(product, confined) ? 0 : rest), carried);
 }
 
-BUILTIN float pow(float x, float y) {
-  float result = powr(fabs(x), y);
+BUILTIN T pow(T x, T y) {
+  T result = powr(fabs(x), y);
   if (RARELY(signbit(x) | isnan(result))) {
     const bool whole = trunc(y) == y;
     const bool odd = whole & (trunc(y / 2) != y / 2);
@@ -40,49 +73,42 @@ BUILTIN float pow(float x, float y) {
   return result;
 }
 
-BUILTIN float pown(float x, int n) {
-  float magnitude = powr(fabs(x), (float)n);
+BUILTIN T pown(T x, int n) {
+  T magnitude = powr(fabs(x), (T)n);
+#if BITS == 32
   if (RARELY(abs(n) > 1 << 24)) {
     magnitude = powr_in_double(fabs(x), n);
   }
+#endif
   return n == 0 ? 1 : n & 1 ? copysign(magnitude, x) : magnitude;
 }
 
-HELPER float unsigned_root(float x, int n) { return powr_in_double(x, 1.0 / n); }
-
-#else
-
-CONST double SLEEF(pow, u10)(double, double);
-CONST double libm_pow(double, double) __asm("pow");
-
-static OUTLINED double cpudev_huge_pow(double x, double y) { return libm_pow(x, y); }
-
-BUILTIN double pow(double x, double y) {
-  double result = SLEEF(pow, u10)(x, y);
-  // SLEEF overflows early.
-  if (RARELY(isinf(result))) {
-    result = cpudev_huge_pow(x, y);
-  }
-  return result;
-}
-
-BUILTIN double pown(double x, int n) { return pow(x, (double)n); }
-
-BUILTIN double powr(double x, double y) {
-  const bool undefined = (x < 0) | isunordered(x, y) | ((y == 0) & ((x == 0) | isinf(x))) |
-                         ((x == 1) & isinf(y));
-  return undefined ? NAN : pow(fabs(x), y);
-}
-
-HELPER double unsigned_root(double x, int n) {
-  const double y = 1.0 / n;
-  const double y_low = fma(-y, (double)n, 1.0) * y;
-  return pow(x, y) * ((x > 0) & isfinite(x) ? mad(y_low, log(x), 1.0) : 1);
-}
-
-#endif
-
 BUILTIN T rootn(T x, int n) {
-  const T magnitude = unsigned_root(fabs(x), n);
+  const T a = fabs(x);
+  const double y = 1.0 / n;
+#if BITS == 32
+  const T magnitude = powr_in_double(a, y);
+#else
+  const T y_low = fma(-y, (T)n, 1.0) * y;
+  const T magnitude = powr(a, y) * ((a > 0) & isfinite(a) ? mad(y_low, log(a), 1.0) : 1);
+#endif
   return n & 1 ? copysign(magnitude, x) : (n == 0) | (x < 0) ? NAN : magnitude;
+}
+
+BUILTIN T cbrt(T x) {
+  T exponent;
+  const T f = split(fabs(x), &exponent);
+  const T carried = mad(exponent, (T)1 / 3, CARRIER);
+  // What is left of the exponent is -1, 0 or 1, where the parabolas are 2^left and 2^(-left / 3).
+  const T left = mad(carried - CARRIER, (T)-3, exponent);
+  const T cube = (1 + f) * mad(mad(left, (T)0.25, (T)0.75), left, (T)1);
+  T inverse = POLYNOMIAL(CBRT, f) * mad(mad(left, (T)0.026810787, (T)-0.233110261), left, (T)1);
+  if (BITS == 64) {
+    const T e = mad(-cube * inverse, inverse * inverse, (T)1);
+    inverse = mad(inverse * e, mad(e, (T)2 / 9, (T)1 / 3), inverse);
+  }
+  const T square = inverse * inverse;
+  const T root = cube * square;
+  const T refined = mad(mad(-root * root, root, cube), square * ((T)1 / 3), root);
+  return isfinite(exponent) ? copysign(scale(refined, carried), x) : x;
 }

@@ -1,11 +1,9 @@
-// Square and cube roots.
+// Square roots.
 
 INSTRUCTION(rsqrt14, T);
 INSTRUCTION(rsqrt12, T);
-CONST T SLEEF(cbrt, u10)(T);
 
 BUILTIN T sqrt(T x) { return __builtin_elementwise_sqrt(x); }
-BUILTIN T cbrt(T x) { return SLEEF(cbrt, u10)(x); }
 
 // 1 / sqrt(x) is estimate / sqrt(1 - shortfall), whose series starts 1, 1/2, 3/8, 5/16, 35/128.
 // The shortfall is a NaN where x is zero or infinite.
@@ -29,4 +27,14 @@ BUILTIN T rsqrt(T x) {
     return result;
   }
   return 1 / sqrt(x);
+}
+
+// Within a unit, for a finite x that is far from underflow. Exact roots come out exact.
+HELPER T ordinary_sqrt(T x) {
+  if (!cpudev_has_avx512()) {
+    return sqrt(x);
+  }
+  const T estimate = PICK(rsqrt14(x), rsqrt(x));
+  const T root = x * estimate;
+  return mad(mad(-root, root, x), estimate / 2, root);
 }

@@ -6,7 +6,7 @@ BUILTIN T erf(T x) {
 }
 
 BUILTIN T erfc(T x) {
-  const T a = min(fabs(x), PICK(10.1f, 27.3));
+  const T a = min(fabs(x), PICK(10.25f, 27.4));
   const T t = a / (a + 3);
   const T factor = mad(POLYNOMIAL(ERFC, t - 0.5f), t, (T)1) / mad(a, (T)2, (T)1);
 
