@@ -12,11 +12,18 @@ static const struct {
   const char *name;
   const char *remark;
 } kernels[] = {
-    {"transposed", "vectorized, "},  {"transposed_by_groups", "vectorized, "},
-    {"narrow_ids", "vectorized, "},  {"clamped", "vectorized, "},
-    {"grid_stride", "vectorized, "}, {"shared_divisor", "vectorized, "},
-    {"tickets", "vectorized, "},     {"locked", "scalar, because a loop that reads atomic"},
-    {"own_stretch", "vectorized, along"}, {"ragged", "scalar, because its work-items walk memory apart"},
+    {"transposed", "vectorized, "},
+    {"transposed_by_groups", "vectorized, "},
+    {"narrow_ids", "vectorized, "},
+    {"clamped", "vectorized, "},
+    {"grid_stride", "vectorized, "},
+    {"shared_divisor", "vectorized, "},
+    {"tickets", "vectorized, "},
+    {"counted", ""},
+    {"counted_and_read", ""},
+    {"locked", "scalar, because a loop that reads atomic"},
+    {"own_stretch", "vectorized, along"},
+    {"ragged", "scalar, because its work-items walk memory apart"},
     {"spaced_halves", ""},
 };
 

@@ -58,6 +58,18 @@ KERNEL(tickets) {
   atomic_min((global int *)&out[3], in[PLACE]);
 }
 
+// More counters than can be held back at once.
+KERNEL(counted) {
+  const uint value = in[PLACE];
+  atomic_inc(&out[value % 7]);
+  atomic_add(&out[value % 5000], value);
+}
+
+KERNEL(counted_and_read) {
+  atomic_add(&out[2 * PLACE], in[PLACE]);
+  out[2 * PLACE + 1] = out[2 * PLACE + (in[0] == 0)];
+}
+
 KERNEL(locked) {
   while (atomic_cmpxchg(out, 0, 1) != 0) {
   }

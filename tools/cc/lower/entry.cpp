@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "control.hpp"
+#include "deferred_adds.hpp"
 #include "walk.hpp"
 
 namespace cpudev::cc {
@@ -27,15 +28,22 @@ constexpr uint64_t capacity_step = 64;
 
 class EntryBuilder {
 public:
-  EntryBuilder(Function &entry, DISubprogram *scope, const SourceKernel &kernel,
+  EntryBuilder(Function &entry, const Item &item, const SourceKernel &kernel,
                const Regions &regions, ArrayRef<RegionCode> code, Optimizer &optimizer)
-      : builder_(entry, scope), entry_(entry), kernel_(kernel), regions_(regions), code_(code),
-        optimizer_(optimizer), slots_(add_variable(builder_, regions.slots)) {}
+      : builder_(entry, item.scope), entry_(entry), item_(item), kernel_(kernel), regions_(regions),
+        code_(code), optimizer_(optimizer), slots_(add_variable(builder_, regions.slots)) {}
 
   void build() {
     read_launch();
     read_arguments();
+    Value *&table = launch_[field::deferred_adds];
+    table = item_.defers_adds ? open_deferred_adds(builder_)
+                              : Constant::getNullValue(builder_.getPtrTy());
     walk();
+    if (item_.defers_adds) {
+      flush_deferred_adds(builder_, table);
+    }
+    builder_.CreateRet(builder_.getInt32(0));
     const bool any_scalar = any_of(
         code_, [](const RegionCode &code) { return !code.wide && !code.extent.is_one_item(); });
     builder_.finish(optimizer_, any_scalar ? Pipeline::ScalarLoops : Pipeline::VectorLoops);
@@ -113,7 +121,6 @@ private:
     } else {
       walk_spans(builder_, geometry_, run);
     }
-    builder_.CreateRet(builder_.getInt32(0));
   }
 
   void run_box(const Box &box) {
@@ -166,6 +173,7 @@ private:
 
   KernelFunctionBuilder builder_;
   Function &entry_;
+  const Item &item_;
   const SourceKernel &kernel_;
   const Regions &regions_;
   ArrayRef<RegionCode> code_;
@@ -178,7 +186,7 @@ private:
 
 } // namespace
 
-Function *build_entry(const SourceKernel &kernel, DISubprogram *scope, const Regions &regions,
+Function *build_entry(const SourceKernel &kernel, const Item &item, const Regions &regions,
                       ArrayRef<RegionCode> code, Optimizer &optimizer) {
   LLVMContext &context = kernel.function->getContext();
   Type *group = Type::getInt64Ty(context);
@@ -186,7 +194,7 @@ Function *build_entry(const SourceKernel &kernel, DISubprogram *scope, const Reg
                                          {PointerType::getUnqual(context), group, group}, false);
   Function *entry = create_sibling(*code.front().scalar, type, "");
   entry->takeName(kernel.function);
-  EntryBuilder(*entry, scope, kernel, regions, code, optimizer).build();
+  EntryBuilder(*entry, item, kernel, regions, code, optimizer).build();
   return entry;
 }
 

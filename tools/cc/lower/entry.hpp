@@ -7,9 +7,8 @@
 namespace cpudev::cc {
 
 /// `code` has an element for each region.
-llvm::Function *build_entry(const SourceKernel &kernel, llvm::DISubprogram *scope,
-                            const Regions &regions, llvm::ArrayRef<RegionCode> code,
-                            Optimizer &optimizer);
+llvm::Function *build_entry(const SourceKernel &kernel, const Item &item, const Regions &regions,
+                            llvm::ArrayRef<RegionCode> code, Optimizer &optimizer);
 
 /// Whether groups that lie side by side can run as one long group.
 bool can_join_groups(const Regions &regions);

@@ -44,7 +44,8 @@ Type *field_type(unsigned index, LLVMContext &context) {
   if (index == field::local_memory) {
     return PointerType::get(context, space::local_memory);
   }
-  if (is_contained<unsigned>({field::services, field::item_memory, field::group_slots}, index)) {
+  if (is_contained<unsigned>(
+          {field::services, field::item_memory, field::group_slots, field::deferred_adds}, index)) {
     return PointerType::get(context, space::private_memory);
   }
   const bool narrow = within(field::narrow_global_id) || within(field::local_id) ||

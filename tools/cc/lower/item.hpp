@@ -33,6 +33,8 @@ enum : uint8_t {
   item_capacity,
   /// Where a region leaves the values that the whole group shares.
   group_slots,
+  /// See deferred_adds.hpp.
+  deferred_adds,
   /// The kernel's own parameters follow.
   count
 };
@@ -44,6 +46,7 @@ struct Item {
   /// an entry, all the functions made from an item have their locations in this scope.
   llvm::DISubprogram *scope = nullptr;
   uint64_t local_memory_size = 0;
+  bool defers_adds = false;
 };
 
 /// Moves the body out of a flattened kernel.

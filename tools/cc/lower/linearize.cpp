@@ -133,7 +133,7 @@ private:
     }
     // All lanes leave a uniform loop together, so nothing in it remains to be run.
     BasicBlock *after = nullptr;
-    for (const FlowNode *left = from.parent; left != target.parent && !left->diverges;
+    for (const FlowNode *left = from.parent; left && left != target.parent && !left->diverges;
          left = left->parent) {
       after = loops_[left].after;
     }

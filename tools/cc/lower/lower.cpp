@@ -1,5 +1,6 @@
 #include "lower.hpp"
 
+#include "deferred_adds.hpp"
 #include "entry.hpp"
 #include "finish.hpp"
 #include "inlining.hpp"
@@ -46,6 +47,7 @@ public:
     const std::string name = kernel_.function->getName().str();
     optimizer_.run(*item_.function, Pipeline::Item);
     drop_promises(*item_.function);
+    item_.defers_adds = options_.optimize && defer_atomic_adds(*item_.function, optimizer_);
     if (!disabled_by()) {
       normalize_for_lanes(*item_.function, unit_, optimizer_);
     }
@@ -57,7 +59,7 @@ public:
     for (const Region &region : regions.list) {
       code.push_back(prepare(region, regions));
     }
-    Function *entry = build_entry(kernel_, item_.scope, regions, code, optimizer_);
+    Function *entry = build_entry(kernel_, item_, regions, code, optimizer_);
     log << "kernel '" << name << "': ";
     if (obstacle_) {
       log << "scalar, because " << obstacle_ << "\n";
@@ -170,6 +172,7 @@ Expected<std::vector<LoweredKernel>> lower_kernels(Module &module, ArrayRef<Sour
     lowered.push_back(*result);
     kernel.function->deleteBody();
   }
+  inline_deferred_adds(module);
   keep_only(module, lowered, optimizer);
   for (Function &function : module) {
     if (!function.isDeclaration()) {

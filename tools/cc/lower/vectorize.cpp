@@ -23,7 +23,7 @@ Function *build_vector_form(Function &region, Across across, const VectorUnit &u
   }
   if (across.speculate) {
     BasicBlock *give_up = BasicBlock::Create(context, "give.up", result);
-    ReturnInst::Create(context, builder.getFalse(), give_up);
+    IRBuilder<>(give_up).CreateRet(builder.getFalse());
     linearize(values, nullptr, give_up);
     builder.CreateRet(builder.getTrue());
   } else {
