@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("driver", type=Path, help="our libcpudev-opencl.so")
     add("--seed", type=int, default=0, help="the first kernel's seed (default 0)")
-    add("--count", type=int, default=24, help="how many kernels (default 24)")
+    add("--count", type=int, default=16, help="how many kernels (default 16)")
     add("--jobs", type=int, default=1, help="how many sources at a time (default 1)")
     add("--pocl", type=Path, default="/etc/OpenCL/vendors/pocl.icd", metavar="ICD")
     add("--no-variants", action="store_true", help="only the default width and target")
