@@ -74,7 +74,7 @@ build() {
   shift
   say "Building in ${folder#"$root/"}"
   [[ -t 2 ]] || options=(--quiet -k 0)
-  # Niced, so that it does not starve the tests of another stage.
-  flock "$folder" nice cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" \
-    -- "${options[@]}" >&2
+  # A build must not starve the tests of another stage.
+  flock "$folder" nice -n $((${STAGES_AT_ONCE:-1} > 1 ? 10 : 0)) \
+    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" -- "${options[@]}" >&2
 }

@@ -53,5 +53,6 @@ prepare_go_stage() {
   require_packages "${test_packages[@]}" "${tool_packages[@]}"
   require_go
   configure_native
+  build "$folder" cpudev_static
   use_library_in "$folder"
 }

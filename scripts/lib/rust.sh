@@ -34,7 +34,7 @@ use_installed_library() {
 prepare_rust_stage() {
   require_packages "${test_packages[@]}" "${tool_packages[@]}"
   configure_native
-  build "$folder" cpudev
+  build "$folder" cpudev cpudev_static
   use_installed_library "$folder" "$root/build-$stage/with a space"
   folder=$root/build-$stage
   export CARGO_TARGET_DIR=$folder/target CARGO_PROFILE_DEV_DEBUG=0 RUSTFLAGS='-D warnings'

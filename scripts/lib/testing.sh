@@ -8,15 +8,16 @@ fuzz_seconds=5
 test_packages=("${core_packages[@]}" libcmocka-dev libpng-dev qemu-user python3)
 tool_packages=(libcli11-dev libfmt-dev nlohmann-json3-dev)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19 lld-19)
-# For cpudev-cc, the OpenCL driver and the MPI example.
-optional_packages=(clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev libclc-19
-  zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev)
+abi_packages=("${test_packages[@]}" "${tool_packages[@]}" abigail-tools clang-19)
+# For cpudev-cc, the OpenCL driver, the MPI example and the manual.
+optional_packages=(clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev
+  zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev doxygen)
 
 with_gcc=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
   -DCMAKE_{EXE,SHARED,MODULE}_LINKER_FLAGS=-fuse-ld=lld-19)
-with_every_part=(-DCPUDEV_BUILD_{TOOLS,COMPILER,OPENCL,MPI_EXAMPLE}'=ON')
-without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE}'=OFF')
+with_every_part=(-DCPUDEV_BUILD_{TOOLS,COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=ON')
+without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=OFF')
 
 # With assertions on, and line numbers in reports.
 for_sanitizers=("${with_clang[@]}" "${without_optional_parts[@]}" -DCMAKE_BUILD_TYPE=Debug
@@ -31,7 +32,7 @@ lacks_toolchain() {
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
 configure_stage() {
   folder=$root/build-$stage
-  configure "$folder" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DBUILD_TESTING=ON -DCPUDEV_BUILD_DOCS=OFF \
+  configure "$folder" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DBUILD_TESTING=ON \
     -DCMAKE_PROJECT_cpudev_INCLUDE="$root/scripts/lib/QuickBuild.cmake" "$@"
 }
 

@@ -1,0 +1,3 @@
+# scripts/abi builds and runs these. The target only shows them to editors and clang-tidy.
+add_library(abi_sources OBJECT EXCLUDE_FROM_ALL client.c kernel.c)
+target_link_libraries(abi_sources PRIVATE cpudev)
