@@ -24,6 +24,10 @@ static const struct {
     {"locked", "scalar, because a loop that reads atomic"},
     {"own_stretch", "vectorized, along"},
     {"ragged", "scalar, because its work-items walk memory apart"},
+    {"looked_up_or_zero", "vectorized, "},
+    {"clamped_at_the_top", "vectorized, "},
+    {"far_local_index", "vectorized, "},
+    {"barrier_on_any_turn", ""},
     {"spaced_halves", ""},
 };
 

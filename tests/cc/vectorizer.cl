@@ -92,6 +92,51 @@ KERNEL(ragged) {
   out[PLACE] = sum;
 }
 
+KERNEL(looked_up_or_zero) {
+  const int index = (int)(in[PLACE] % 2000) - 1000;
+  uint value = 0;
+  if (index >= 0) {
+    value = in[index];
+  }
+  out[PLACE] = value;
+}
+
+// Only the inactive lanes after the last item overflow.
+KERNEL(clamped_at_the_top) {
+  const int base = INT_MAX - (int)(in[0] % 2) - 10;
+  const int i = get_local_id(0);
+  if (i < 10 + (in[0] == 0)) {
+    out[PLACE] = in[min(base + i, INT_MAX - 6) - base];
+  }
+}
+
+KERNEL(far_local_index) {
+  local uint table[64];
+  if (get_local_id(0) == 0 && get_local_id(1) == 0 && get_local_id(2) == 0) {
+    for (int i = 0; i < 64; ++i) {
+      table[i] = in[i];
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const long far = 1700000000000 * (in[PLACE] != 0) + in[PLACE] % 64;
+  out[PLACE] = table[far - 1700000000000];
+}
+
+// One loop, in which items come to the barrier on different turns.
+KERNEL(barrier_on_any_turn) {
+  uint turn = 0;
+  uint meetings = 0;
+again:
+  if (in[PLACE + ++turn] % 3 != 0) {
+    goto again;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[PLACE] = out[PLACE] * 31 + turn;
+  if (++meetings < 2 + in[0] % 2) {
+    goto again;
+  }
+}
+
 // Short elements that lie apart make masks of a hundred lanes and more.
 KERNEL(spaced_halves) {
   if (PLACE < 30000 && (in[PLACE] & 1)) {

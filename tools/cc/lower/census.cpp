@@ -170,7 +170,7 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
     for (const Instruction &instruction : *block) {
       const double words = words_of(instruction, shapes, unit);
       const bool scattered = is_scattered(instruction, shapes, unit);
-      census.vector_work += words;
+      census.vector_work += scattered ? words + unit.native_lanes() : words;
       if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
         census.widest_vector_words = std::max(census.widest_vector_words, words);
       }

@@ -76,6 +76,14 @@ FlowNode &Flow::entered_node(const BasicBlock *block) const {
   return loops_.isLoopHeader(block) ? *node.parent : node;
 }
 
+bool Flow::is_in_divergent_loop(const BasicBlock *block) const {
+  const FlowNode *loop = block_node(block).parent;
+  while (loop && !loop->diverges) {
+    loop = loop->parent;
+  }
+  return loop != nullptr;
+}
+
 /// The node of `parent`'s graph that is or holds `block`; null if `block` is outside.
 FlowNode *Flow::node_within(const FlowNode *parent, const BasicBlock *block) const {
   FlowNode *node = &block_node(block);

@@ -62,6 +62,8 @@ public:
   FlowNode &block_node(const llvm::BasicBlock *block) const { return *block_nodes_.lookup(block); }
   /// The node that an edge into `block` enters, unless it is a loop's edge back.
   FlowNode &entered_node(const llvm::BasicBlock *block) const;
+  /// Whether lanes may be in `block` on different turns of a loop.
+  bool is_in_divergent_loop(const llvm::BasicBlock *block) const;
   /// In the order in which vector code runs them.
   llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return blocks_; }
   const llvm::LoopInfo &loops() const { return loops_; }

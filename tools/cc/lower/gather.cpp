@@ -8,6 +8,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cpudev::cc {
 using namespace llvm;
@@ -32,6 +33,12 @@ Value *collect_terms(const LaneValues &values, Value *pointer, Terms &terms, API
   }
   step->collectOffset(step->getDataLayout(), 64, terms, constant);
   return collect_terms(values, step->getPointerOperand(), terms, constant);
+}
+
+bool stays_in_bounds(const Value *pointer, const Value *root) {
+  const auto *step = dyn_cast<GetElementPtrInst>(pointer);
+  return pointer == root ||
+         (step->isInBounds() && stays_in_bounds(step->getPointerOperand(), root));
 }
 
 /// In `row + column` with a column that all lanes share, that goes to the base. The indices then
@@ -85,8 +92,10 @@ Addresses split_address(LaneValues &values, Value *pointer) {
     return true;
   });
 
-  const bool small =
-      pointer->getType()->getPointerAddressSpace() == space::local_memory || isa<AllocaInst>(root);
+  // Steps within a local or private array are short.
+  const bool small = (pointer->getType()->getPointerAddressSpace() == space::local_memory ||
+                      isa<AllocaInst>(root)) &&
+                     stays_in_bounds(pointer, root);
   if (terms.size() == 1 && root_shape.stride == 0 && !small) {
     addresses.scale = terms.front().second.getZExtValue();
     addresses.index =
@@ -181,9 +190,8 @@ Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
   return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
 }
 
-void expand_gather(IntrinsicInst &gather) {
-  using namespace PatternMatch;
-  IRBuilder<> builder(&gather);
+/// `mask` is null for all lanes, and has at least one.
+Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
   Value *index = gather.getArgOperand(0);
   auto *step = dyn_cast<GetElementPtrInst>(index);
   if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
@@ -196,30 +204,51 @@ void expand_gather(IntrinsicInst &gather) {
     const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
     index = bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperand(0) : index;
   }
-  if (Value *mask = gather.getArgOperand(2); !match(mask, m_AllOnes())) {
+  if (mask) {
     index = redirect_inactive(builder, index, mask);
   }
   AllocaInst *indices = add_variable(builder, index->getType());
   // Where the indices are made, which may be before a loop.
   auto *maker = dyn_cast<Instruction>(index);
-  IRBuilder<> early(&gather);
+  IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
   if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
     early.SetInsertPoint(*after);
   }
   store_forwardable(early, index, indices);
 
   Type *index_type = index->getType()->getScalarType();
-  gather.replaceAllUsesWith(
-      assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
-        Value *address =
-            builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
-        if (step) {
-          address =
-              builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
-                                builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
-        }
-        return builder.CreateAlignedLoad(gather.getType()->getScalarType(), address, Align(1));
-      }));
+  return assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
+    Value *address =
+        builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
+    if (step) {
+      address =
+          builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
+                            builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
+    }
+    return builder.CreateAlignedLoad(gather.getType()->getScalarType(), address, Align(1));
+  });
+}
+
+void expand_gather(IntrinsicInst &gather) {
+  IRBuilder<> builder(&gather);
+  Value *mask = gather.getArgOperand(2);
+  Value *otherwise = gather.getArgOperand(3);
+  if (PatternMatch::match(mask, PatternMatch::m_AllOnes())) {
+    gather.replaceAllUsesWith(load_separately(builder, gather, nullptr));
+  } else {
+    // LLVM's own vectorizer makes gathers whose mask may be empty.
+    BasicBlock *before = gather.getParent();
+    Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(element_count(mask->getType())));
+    Instruction *end = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(bits), &gather, false);
+    builder.SetInsertPoint(end);
+    Value *loaded = load_separately(builder, gather, mask);
+    loaded = isa<UndefValue>(otherwise) ? loaded : builder.CreateSelect(mask, loaded, otherwise);
+    builder.SetInsertPoint(&gather);
+    PHINode *result = builder.CreatePHI(gather.getType(), 2);
+    result->addIncoming(otherwise, before);
+    result->addIncoming(loaded, end->getParent());
+    gather.replaceAllUsesWith(result);
+  }
   gather.eraseFromParent();
 }
 
@@ -243,8 +272,8 @@ Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
 }
 
 void expand_gathers(Function &function, const VectorUnit &unit) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
+    auto *call = dyn_cast<IntrinsicInst>(instruction);
     if (call && call->getIntrinsicID() == Intrinsic::masked_gather &&
         !unit.has_fast_gather(call->getType()->getScalarType())) {
       expand_gather(*call);

@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "census.hpp"
+#include "control.hpp"
 #include "lanes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -45,6 +46,35 @@ void expand_if_short(MemIntrinsic &bulk) {
                  builder.CreateVectorSplat(bytes, cast<MemSetInst>(bulk).getValue()), type);
   builder.CreateAlignedStore(value, bulk.getRawDest(), bulk.getDestAlign().valueOrOne());
   bulk.eraseFromParent();
+}
+
+/// In lanes, choosing among the elements of a long vector would take a select for each of them.
+void index_long_vectors_in_memory(Function &item) {
+  DenseMap<std::pair<Value *, BasicBlock *>, AllocaInst *> copies;
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    auto *extract = dyn_cast<ExtractElementInst>(&instruction);
+    if (!extract || isa<Constant>(extract->getIndexOperand()) ||
+        extract->getType()->isIntegerTy(1)) {
+      continue;
+    }
+    Value *vector = extract->getVectorOperand();
+    const unsigned count = element_count(vector->getType());
+    if (count < 8 || !isPowerOf2_32(count)) {
+      continue;
+    }
+    IRBuilder<> builder(extract);
+    AllocaInst *&copy = copies[{vector, extract->getParent()}];
+    if (!copy) {
+      copy = add_variable(builder, vector->getType());
+      builder.CreateAlignedStore(vector, copy, copy->getAlign());
+    }
+    Value *index = builder.CreateZExtOrTrunc(builder.CreateFreeze(extract->getIndexOperand()),
+                                             builder.getInt64Ty());
+    extract->replaceAllUsesWith(builder.CreateLoad(
+        extract->getType(),
+        builder.CreateInBoundsGEP(extract->getType(), copy, builder.CreateAnd(index, count - 1))));
+    extract->eraseFromParent();
+  }
 }
 
 /// Kept whole, OpenCL's vectors cost shuffles wherever elements move. Split, they cost shuffles at
@@ -106,6 +136,7 @@ void normalize_for_lanes(Function &item, const VectorUnit &unit, Optimizer &opti
       expand_if_short(*bulk);
     }
   }
+  index_long_vectors_in_memory(item);
   if (any_of(instructions(item),
              [](const Instruction &any) { return any.getType()->isVectorTy(); })) {
     optimizer.run(item, Pipeline::Structure);

@@ -66,7 +66,9 @@ private:
       Kept &kept = kept_.emplace_back();
       kept.defined_in = value->getParent();
       kept.crossed = crossed;
-      if (in_group.of(value).is_uniform()) {
+      // In a divergent loop, items may come to one barrier on different turns.
+      if (in_group.of(value).is_uniform() &&
+          !in_group.flow().is_in_divergent_loop(kept.defined_in)) {
         kept.slot = slot_types.size();
         slot_types.push_back(value->getType());
         continue;

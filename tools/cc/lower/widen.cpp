@@ -23,7 +23,8 @@ void widen_variable(LaneValues &values, const AllocaInst &variable) {
   values.define(&variable).base = copies;
 }
 
-void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *give_up) {
+void define_strided(LaneValues &values, Instruction &instruction, const Value *mask,
+                    BasicBlock *give_up) {
   LaneBuilder &builder = values.builder();
   const Derivation &derivation = values.shapes().derivation(instruction);
   SmallVector<Value *, 4> bases;
@@ -35,7 +36,9 @@ void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *gi
     }
   }
   if (derivation.check != Check::None) {
-    const Shape checked = values.shape(instruction.getOperand(derivation.operand));
+    // The check looks at the last lane, which may wrap if it is inactive.
+    const Shape operand = values.shape(instruction.getOperand(derivation.operand));
+    const Shape checked = mask ? Shape::strided(operand.stride) : operand;
     Value *passes = emit_check(builder, instruction, derivation, bases, checked, builder.lanes());
     holds = builder.CreateAnd(holds, builder.CreateFreeze(passes));
   }
@@ -86,7 +89,7 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
     values.define(&instruction).base = base;
   } else {
     if (shape.is_strided()) {
-      define_strided(values, instruction, give_up);
+      define_strided(values, instruction, mask, give_up);
     }
     if (!shape.is_exact()) {
       define_vector(values, instruction, mask);

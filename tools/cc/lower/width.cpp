@@ -33,7 +33,10 @@ bool observes_others(const Instruction &instruction) {
   if (const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) {
     const bool counts =
         atomic->getOperation() == AtomicRMWInst::Add && !match(atomic->getValOperand(), m_Zero());
-    return !counts && !atomic->use_empty();
+    const bool is_tested = any_of(atomic->users(), [](const User *user) {
+      return isa<ICmpInst>(user) && cast<ICmpInst>(user)->isEquality();
+    });
+    return is_tested || (!counts && !atomic->use_empty());
   }
   const auto *load = dyn_cast<LoadInst>(&instruction);
   return isa<AtomicCmpXchgInst>(instruction) ||
@@ -43,8 +46,7 @@ bool observes_others(const Instruction &instruction) {
 /// A lane that waits for another to release a lock would wait for ever.
 bool may_wait_for_others(const Flow &flow) {
   return any_of(flow.blocks(), [&](const BasicBlock *block) {
-    const FlowNode *loop = flow.block_node(block).parent;
-    return loop && loop->diverges && any_of(*block, observes_others);
+    return flow.is_in_divergent_loop(block) && any_of(*block, observes_others);
   });
 }
 
