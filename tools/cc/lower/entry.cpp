@@ -44,8 +44,9 @@ public:
       flush_deferred_adds(builder_, table);
     }
     builder_.CreateRet(builder_.getInt32(0));
-    const bool any_scalar = any_of(
-        code_, [](const RegionCode &code) { return !code.wide && !code.extent.is_one_item(); });
+    const bool any_scalar = any_of(code_, [](const RegionCode &code) {
+      return !code.is_vector() && !code.extent.is_one_item();
+    });
     builder_.finish(optimizer_, any_scalar ? Pipeline::ScalarLoops : Pipeline::VectorLoops);
   }
 
@@ -117,7 +118,8 @@ private:
     if (!can_join_groups(regions_)) {
       walk_groups(builder_, geometry_, run);
     } else if (code_.front().is_tiled) {
-      walk_bands(builder_, geometry_, code_.front().wide_lanes, run);
+      walk_bands(builder_, geometry_,
+                 std::max(code_.front().wide_lanes, code_.front().masked_lanes), run);
     } else {
       walk_spans(builder_, geometry_, run);
     }

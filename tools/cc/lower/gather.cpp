@@ -15,6 +15,9 @@ using namespace llvm;
 
 namespace {
 
+/// In one function. More would cost seconds of compile time, and the instruction cache.
+constexpr unsigned most_separate_loads = 400;
+
 /// Each lane's address is `base + index * scale`, with a signed index. One of 32 bits takes half
 /// the registers and instructions that pointers would.
 struct Addresses {
@@ -272,10 +275,18 @@ Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
 }
 
 void expand_gathers(Function &function, const VectorUnit &unit) {
-  for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
-    auto *call = dyn_cast<IntrinsicInst>(instruction);
-    if (call && call->getIntrinsicID() == Intrinsic::masked_gather &&
-        !unit.has_fast_gather(call->getType()->getScalarType())) {
+  SmallVector<IntrinsicInst *> gathers;
+  unsigned loads = 0;
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call && call->getIntrinsicID() == Intrinsic::masked_gather) {
+      gathers.push_back(call);
+      loads += element_count(call->getType());
+    }
+  }
+  const bool keeps_instructions = unit.has_fast_gather() || loads > most_separate_loads;
+  for (IntrinsicInst *call : gathers) {
+    if (!keeps_instructions || !unit.can_gather(*cast<VectorType>(call->getType()))) {
       expand_gather(*call);
     }
   }

@@ -94,17 +94,22 @@ Function *build_remainder(const RegionCode &code, DISubprogram *scope, Optimizer
   Value *rows = first.pop_back_val();
   rows = code.is_tiled ? rows : builder.getInt32(1);
   Value *count = first.pop_back_val();
-  Value *enough = code.most_scalar_items == 0
-                      ? builder.getTrue()
-                      : builder.CreateICmpUGT(count, builder.getInt32(code.most_scalar_items));
-  build_choice(
-      builder, enough, Odds::Even,
-      [&] { return emit_masked_block(builder, code, first, count, rows), nullptr; },
-      [&] {
-        for_each_along(builder, region, first, 1, rows,
-                       [&](const Arguments &row) { emit_scalar_row(builder, region, row, count); });
-        return nullptr;
-      });
+  const auto in_vectors = [&] {
+    return emit_masked_block(builder, code, first, count, rows), nullptr;
+  };
+  const auto one_by_one = [&] {
+    for_each_along(builder, region, first, 1, rows,
+                   [&](const Arguments &row) { emit_scalar_row(builder, region, row, count); });
+    return nullptr;
+  };
+  if (!code.masked) {
+    one_by_one();
+  } else if (code.most_scalar_items == 0) {
+    in_vectors();
+  } else {
+    build_choice(builder, builder.CreateICmpUGT(count, builder.getInt32(code.most_scalar_items)),
+                 Odds::Even, in_vectors, one_by_one);
+  }
   builder.CreateRetVoid();
   builder.finish(optimizer, Pipeline::VectorLoops);
   return remainder;
@@ -119,6 +124,10 @@ public:
         lanes_(builder.getInt32(code.wide_lanes)) {}
 
   void emit_row(const Arguments &first, Value *count) {
+    if (!code_.wide) {
+      call_remainder(first, count, builder_.getInt32(1));
+      return;
+    }
     Value *whole = builder_.CreateAnd(count, -uint64_t{code_.wide_lanes});
     Value *wide_end = builder_.CreateSelect(is_safe(first, count), whole, builder_.getInt32(0));
     walk(first, 0, lanes_, wide_end, count, [&](const Arguments &place, Value *x) {
@@ -131,6 +140,10 @@ public:
   /// Down each column of vectors, so that the innermost loop is not one of a single turn, and what
   /// depends on x alone is computed once.
   void emit_tile(const Arguments &first, Value *count, Value *rows) {
+    if (!code_.wide) {
+      call_remainder(first, count, rows);
+      return;
+    }
     build_count(builder_, count, lanes_, [&](Value *x) {
       const Arguments top = moved_along(builder_, region_, first, 0, x);
       Value *active = lesser(builder_, lanes_, builder_.CreateSub(count, x));
@@ -249,7 +262,7 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
     counts[axis] = code.extent.emit(builder, axis, counts[axis], first);
   }
   Function &region = *code.scalar;
-  if (!code.wide) {
+  if (!code.is_vector()) {
     for_each_row(builder, region, first, counts,
                  [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
     return;

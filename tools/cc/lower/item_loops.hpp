@@ -9,13 +9,14 @@ namespace cpudev::cc {
 /// The forms in which a region can run. Each has the region's parameters, with its first item's
 /// ids.
 struct RegionCode {
+  bool is_vector() const { return wide || masked; }
+
   /// One item. Loops inline it, so it is left as it is.
   llvm::Function *scalar = nullptr;
-  /// `wide_lanes` items. It may return false, and has then done nothing. Null if all runs as
-  /// scalar.
+  /// `wide_lanes` items. It may return false, and has then done nothing. May be null.
   llvm::Function *wide = nullptr;
   unsigned wide_lanes = 0;
-  /// As many items as a last parameter says, up to `masked_lanes`.
+  /// As many items as a last parameter says, up to `masked_lanes`. May be null.
   llvm::Function *masked = nullptr;
   unsigned masked_lanes = 0;
   /// Rows of up to this many items are quicker one by one.

@@ -98,6 +98,7 @@ private:
     }
     if (!plan.obstacle) {
       const WidthLimits limits{options_.width, likely_row(kernel_, regions, unit_),
+                               can_join_groups(regions) ? 0 : kernel_.required_group_size[0],
                                code.extent.is_bounded(0)};
       plan = plan_width(*region.function, limits, unit_, optimizer_);
     }
@@ -107,7 +108,7 @@ private:
       along_own_loop_ = true;
     } else {
       vectorize(code, plan, unit_, optimizer_);
-      widest_ = std::max(widest_, plan.wide_lanes);
+      widest_ = std::max({widest_, plan.wide_lanes, plan.masked_lanes});
     }
     return code;
   }

@@ -32,10 +32,13 @@ public:
   /// Gather instructions lose to separate loads on AMD's CPUs, and on Intel's that have the
   /// microcode against Gather Data Sampling. That leaves those from Sapphire Rapids on, known by
   /// AVX512-FP16.
-  bool has_fast_gather(llvm::Type *element) const {
-    const uint64_t bits = element->getPrimitiveSizeInBits();
-    return has_mask_registers() && (bits == 32 || bits == 64) &&
-           machine_.getMCSubtargetInfo()->checkFeatures("+avx512fp16");
+  bool has_fast_gather() const {
+    return has_mask_registers() && machine_.getMCSubtargetInfo()->checkFeatures("+avx512fp16");
+  }
+  bool can_gather(llvm::VectorType &vector) const {
+    return machine_.getTargetTriple().isX86() &&
+           costs_.isLegalMaskedGather(&vector, llvm::Align(1)) &&
+           !costs_.forceScalarizeMaskedGather(&vector, llvm::Align(1));
   }
 
 private:

@@ -8,20 +8,19 @@ using namespace llvm;
 
 namespace {
 
-Function *build_vector_form(Function &region, Across across, const VectorUnit &unit,
+Function *build_vector_form(Function &region, Across across, bool is_wide, const VectorUnit &unit,
                             Optimizer &optimizer) {
   const Specimen specimen(region, across, optimizer);
   LLVMContext &context = region.getContext();
-  Function *result =
-      across.speculate
-          ? create_extended(region, Type::getInt1Ty(context), {}, "wide")
-          : create_extended(region, region.getReturnType(), {Type::getInt32Ty(context)}, "masked");
+  Function *result = is_wide ? create_extended(region, Type::getInt1Ty(context), {}, "wide")
+                             : create_extended(region, region.getReturnType(),
+                                               {Type::getInt32Ty(context)}, "masked");
   LaneBuilder builder(*result, across.lanes, unit);
   LaneValues values(builder, specimen.shapes());
   for (const Argument &parameter : specimen.function().args()) {
     values.define(&parameter).base = result->getArg(parameter.getArgNo());
   }
-  if (across.speculate) {
+  if (is_wide) {
     BasicBlock *give_up = BasicBlock::Create(context, "give.up", result);
     IRBuilder<>(give_up).CreateRet(builder.getFalse());
     linearize(values, nullptr, give_up);
@@ -45,8 +44,15 @@ void vectorize(RegionCode &code, const WidthPlan &plan, const VectorUnit &unit,
   code.masked_lanes = plan.masked_lanes;
   code.most_scalar_items = plan.most_scalar_items;
   code.is_tiled |= plan.prefers_tiles;
-  code.wide = build_vector_form(*code.scalar, {plan.wide_lanes, true}, unit, optimizer);
-  code.masked = build_vector_form(*code.scalar, {plan.masked_lanes, false}, unit, optimizer);
+  if (plan.wide_lanes != 0) {
+    // Without a masked form, giving up would mean scalar code.
+    const Across across{plan.wide_lanes, plan.masked_lanes != 0};
+    code.wide = build_vector_form(*code.scalar, across, true, unit, optimizer);
+  }
+  if (plan.masked_lanes != 0) {
+    code.masked =
+        build_vector_form(*code.scalar, {plan.masked_lanes, false}, false, unit, optimizer);
+  }
 }
 
 } // namespace cpudev::cc

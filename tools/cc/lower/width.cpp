@@ -25,6 +25,8 @@ constexpr double most_short_work = 48;
 constexpr double gather_cost = 6;
 /// The estimates of cycles are rough, so scalar code must win by this much.
 constexpr double scalar_margin = 1.2;
+/// A longer region gets one vector form, which halves its compile time.
+constexpr unsigned most_instructions_to_build_twice = 400;
 constexpr unsigned most_instructions_to_vectorize = 100'000;
 
 /// Whether `instruction` could be the look at a lock or a flag. Taking a ticket is not.
@@ -154,7 +156,14 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   }
   lanes = limits.forced != 0 ? limits.forced : lanes;
   const bool loops = !narrow.shapes().flow().loops().empty();
-  return {nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U, census.rows_share_lines};
+  WidthPlan plan{nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U, census.rows_share_lines};
+  if (region.getInstructionCount() > most_instructions_to_build_twice && lanes <= native) {
+    const bool rows_are_whole =
+        limits.required_row != 0 && limits.required_row % lanes == 0 && !limits.is_narrowed;
+    (rows_are_whole ? plan.masked_lanes : plan.wide_lanes) = 0;
+    plan.most_scalar_items = 0;
+  }
+  return plan;
 }
 
 } // namespace cpudev::cc

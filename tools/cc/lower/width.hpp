@@ -11,13 +11,16 @@ struct WidthLimits {
   unsigned forced = 0;
   /// The items that a row can be expected to have.
   unsigned likely_row = 0;
-  /// Whether that row is all that most launches run, so that no more lanes can be filled.
+  /// The items that every whole row has, or zero.
+  uint64_t required_row = 0;
+  /// Whether only the first items of a row run, which seldom fill more than a register.
   bool is_narrowed = false;
 };
 
 struct WidthPlan {
   /// Why the region must be scalar; null if it need not be.
   const char *obstacle = nullptr;
+  /// Either is zero if the region is to have no such form.
   unsigned wide_lanes = 0;
   unsigned masked_lanes = 0;
   unsigned most_scalar_items = 0;

@@ -141,6 +141,8 @@ std::string feature_string(const host::Target &target) {
   }
   if (target.architecture == Architecture::x86_64) {
     names.emplace_back("-prefer-256-bit");
+    // Lowering decides which gathers stay instructions.
+    names.emplace_back("+fast-gather");
   }
   return llvm::join(names, ",");
 }
