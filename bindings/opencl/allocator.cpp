@@ -6,6 +6,8 @@ namespace cpudev::opencl {
 namespace {
 
 constexpr size_t usual_huge_page = 2 << 20;
+/// Kernels written for GPUs often stray a little past a buffer's end, where that does no harm.
+constexpr size_t slack = 128;
 constexpr size_t most_spare_bytes = 64 << 20;
 /// In a small container, spare blocks take no more than one part in this many.
 constexpr size_t spare_share = 32;
@@ -39,8 +41,10 @@ Allocation Allocator::allocate(size_t size, size_t alignment) {
   options.struct_size = sizeof options;
   options.flags = is_large ? cpudev_memory_flags{CPUDEV_MEMORY_HUGE_PAGES} : 0;
   options.alignment = alignment;
+  const auto padded =
+      static_cast<size_t>(std::clamp<cl_ulong>(largest_, size, cl_ulong{size} + slack));
   void *start = nullptr;
-  check(translate(cpudev_memory_allocate(device_.native, size, &options, &start),
+  check(translate(cpudev_memory_allocate(device_.native, padded, &options, &start),
                   CPUDEV_ERROR_OUT_OF_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE));
   return Allocation(static_cast<std::byte *>(start));
 }

@@ -29,7 +29,6 @@ unpack_client() {
 use_driver() {
   export OCL_ICD_VENDORS=$1/bindings/opencl/vendors XDG_CACHE_HOME=$1/client-cache
   [[ -f $1/bindings/opencl/libcpudev-opencl.so ]] || die "$1 holds no build of the OpenCL driver"
-  rm -rf "$XDG_CACHE_HOME"
 }
 
 # run_piglit [ARGUMENT...]: those of tests/opencl/piglit.py.

@@ -47,12 +47,13 @@ static void creation_checks_flags_size_and_pointer(void **state) {
                  CL_INVALID_PROPERTY);
 }
 
-static void buffers_are_aligned_and_large_ones_ask_for_huge_pages(void **state) {
+static void buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages(void **state) {
   (void)state;
   for (size_t size = 1; size <= 16 << 20; size *= 16) {
     cl_mem buffer = make_buffer(size, NULL);
     char *start = map(buffer, CL_MAP_READ, 0, 1);
     assert_int_equal((uintptr_t)start % 128, 0);
+    assert_true(INFO(size_t, cpudev_memory_get_info, start, CPUDEV_MEMORY_INFO_SIZE) >= size + 128);
     assert_int_equal(INFO(uint32_t, cpudev_memory_get_info, start, CPUDEV_MEMORY_INFO_FLAGS),
                      size > 1 << 20 ? CPUDEV_MEMORY_HUGE_PAGES : 0);
     assert_works(clReleaseMemObject(buffer));
@@ -311,7 +312,7 @@ static void shared_memory_is_filled_copied_and_freed(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_checks_flags_size_and_pointer),
-      cmocka_unit_test(buffers_are_aligned_and_large_ones_ask_for_huge_pages),
+      cmocka_unit_test(buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages),
       cmocka_unit_test(released_memory_is_reused_but_only_so_much_is_kept),
       cmocka_unit_test(a_sub_buffer_shares_bytes_and_inherits_flags),
       cmocka_unit_test(rectangular_transfers_match_a_loop),

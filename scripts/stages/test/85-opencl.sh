@@ -18,6 +18,8 @@ fi
 
 say "PyOpenCL"
 unpack_client python3-pyopencl '*/dist-packages/*'
+# It would reuse what an earlier build of the compiler made.
+rm -rf "$XDG_CACHE_HOME/pyopencl"
 PYTHONPATH=$clients/python3-pyopencl/usr/lib/python3/dist-packages \
   /usr/bin/python3 -B "$root/tests/opencl/with_pyopencl.py"
 
