@@ -32,10 +32,13 @@ endfunction()
 
 # The C++ tests are small programs that include the same headers.
 function(precompile_test_headers tests)
-  target_precompile_headers(cpudev_dispatch_harness PRIVATE
-    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common_headers.hpp")
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(test_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
+  target_link_libraries(test_headers PRIVATE cpudev_dispatch_harness)
+  target_precompile_headers(test_headers
+    PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common_headers.hpp")
   foreach(test IN LISTS tests)
-    target_precompile_headers(${test} REUSE_FROM cpudev_dispatch_harness)
+    target_precompile_headers(${test} REUSE_FROM test_headers)
   endforeach()
 endfunction()
 
@@ -57,6 +60,8 @@ function(make_targets_quick)
   endforeach()
   if(dispatch_tests)
     precompile_test_headers("${dispatch_tests}")
+    # It holds the tests' long loops.
+    target_compile_options(cpudev_dispatch_harness PRIVATE -O1)
   endif()
 endfunction()
 

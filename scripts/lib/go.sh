@@ -38,9 +38,9 @@ require_go() {
 use_library_in() {
   local prefix=$1/go-prefix pc
   build "$1" cpudev
-  rm -rf "$prefix"
-  # Only the top folder's rules: the library, its headers and cpudev.pc.
-  quietly cmake -DCMAKE_INSTALL_LOCAL_ONLY=ON -DCMAKE_INSTALL_PREFIX="$prefix" -P "$1/cmake_install.cmake"
+  # Only the top folder's rules: the library, its headers and cpudev.pc. Stages share the prefix.
+  quietly flock "$1" cmake -DCMAKE_INSTALL_LOCAL_ONLY=ON -DCMAKE_INSTALL_PREFIX="$prefix" \
+    -P "$1/cmake_install.cmake"
   pc=$(find "$prefix" -name cpudev.pc -printf %h)
   export PKG_CONFIG_PATH=$pc LD_LIBRARY_PATH=${pc%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   # Go's cache does not see a change to a header outside the package, but does one to this.

@@ -52,6 +52,8 @@ run_stage() {
 run_stage_aside() {
   local name
   name=$(stage_name "$1")
+  # A job in the background would ignore Ctrl-C.
+  trap - INT QUIT
   run_stage "$@" &>"$2/$name.log"
   { say "Output of stage $name" 2>&1 && cat "$2/$name.log"; } | flock "$2" cat
 }

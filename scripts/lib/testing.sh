@@ -23,6 +23,9 @@ without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=OFF')
 for_sanitizers=("${with_clang[@]}" "${without_optional_parts[@]}" -DCMAKE_BUILD_TYPE=Debug
   -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only' -DCPUDEV_LIBRARY_OPTIONS=-O1)
 
+# Where code runs many times slower, the million commands run once, with several workers.
+for_slow_stages=(--exclude-regex '^queue_scale\.1$')
+
 # lacks_toolchain REASON: a visible skip, but in CI a failure.
 lacks_toolchain() {
   [[ -z ${CI-} ]] || die "$1"
@@ -60,9 +63,9 @@ configure_cross() {
     "${without_optional_parts[@]}" -DCPUDEV_BUILD_TOOLS=OFF "$@"
 }
 
-# Builds $folder and runs its tests, except those labelled no-STAGE.
+# build_and_test [CTEST-OPTION...]: builds $folder, and runs its tests but those labelled no-STAGE.
 build_and_test() {
   build "$folder"
   ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error \
-    --no-label-summary --tests-regex "$test_filter" --label-exclude "^no-$stage\$"
+    --no-label-summary --tests-regex "$test_filter" --label-exclude "^no-$stage\$" "$@"
 }

@@ -4,4 +4,4 @@ require_packages "${test_packages[@]}" "${clang_packages[@]}"
 configure_stage "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=thread -DCPUDEV_BUILD_TOOLS=OFF
 # By default, a process that has threads sleeps for a second before it exits.
 export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:atexit_sleep_ms=0
-build_and_test
+build_and_test "${for_slow_stages[@]}"
