@@ -25,6 +25,7 @@ constexpr uint64_t item_memory = 152;
 } // namespace state_offset
 
 constexpr uint64_t capacity_step = 64;
+constexpr size_t most_regions_to_tune = 48;
 
 class EntryBuilder {
 public:
@@ -47,7 +48,9 @@ public:
     const bool any_scalar = any_of(code_, [](const RegionCode &code) {
       return !code.is_vector() && !code.extent.is_one_item();
     });
-    builder_.finish(optimizer_, any_scalar ? Pipeline::ScalarLoops : Pipeline::VectorLoops);
+    const Pipeline thorough = any_scalar ? Pipeline::ScalarLoops : Pipeline::VectorLoops;
+    builder_.finish(optimizer_,
+                    code_.size() > most_regions_to_tune ? Pipeline::ManyLoops : thorough);
   }
 
 private:

@@ -107,7 +107,9 @@ void Flow::connect(const Graph &graph) {
     }
     if (node != graph.front()) {
       node->dominator = node_within(node->parent, dominators_[node->block]->getIDom()->getBlock());
-      node->dominator->children.push_back(node);
+      auto &siblings = node->dominator->children;
+      const auto is_join = [](const FlowNode *other) { return other->predecessors.size() > 1; };
+      siblings.insert(is_join(node) ? siblings.end() : find_if(siblings, is_join), node);
     }
   }
 }
@@ -145,13 +147,8 @@ void Flow::list_blocks(const FlowNode &node) {
   } else {
     blocks_.push_back(node.block);
   }
-  // Those with one predecessor come first: behind a uniform branch they run as its arms.
-  for (const bool single : {true, false}) {
-    for (const FlowNode *child : node.children) {
-      if ((child->predecessors.size() == 1) == single) {
-        list_blocks(*child);
-      }
-    }
+  for (const FlowNode *child : node.children) {
+    list_blocks(*child);
   }
 }
 

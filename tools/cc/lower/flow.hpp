@@ -31,7 +31,8 @@ struct FlowNode {
   /// The node of the loop that holds this one, or null.
   FlowNode *parent = nullptr;
   FlowNode *dominator = nullptr;
-  /// Those that it dominates directly, each after all that can reach it.
+  /// Those that it dominates directly, each after all that can reach it. Those with one predecessor
+  /// come first: behind a uniform branch they run as its arms.
   llvm::SmallVector<FlowNode *, 2> children;
   llvm::SmallVector<FlowNode *, 2> predecessors;
   /// The blocks that it can go on to, within its graph or not.

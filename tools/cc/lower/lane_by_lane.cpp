@@ -14,9 +14,7 @@ class LaneBuffer {
 public:
   LaneBuffer(LaneBuilder &builder, Type *type) : builder_(builder), type_(type), stored_(type) {
     if (type->isAggregateType()) {
-      const uint64_t count =
-          type->isStructTy() ? type->getStructNumElements() : type->getArrayNumElements();
-      for (unsigned member = 0; member < count; ++member) {
+      for (unsigned member = 0; member < member_count(type); ++member) {
         members_.emplace_back(builder, ExtractValueInst::getIndexedType(type, member));
       }
       return;

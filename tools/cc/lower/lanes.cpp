@@ -7,11 +7,6 @@ using namespace llvm;
 
 namespace {
 
-unsigned member_count(const Type *aggregate) {
-  return aggregate->isStructTy() ? aggregate->getStructNumElements()
-                                 : aggregate->getArrayNumElements();
-}
-
 /// A vector such as uchar4 fits a 32-bit lane, where shifts take it apart quicker than shuffles.
 bool packs_into_integer(const Type *element, unsigned count) {
   const uint64_t bits = element->getScalarSizeInBits();
@@ -19,6 +14,11 @@ bool packs_into_integer(const Type *element, unsigned count) {
 }
 
 } // namespace
+
+unsigned member_count(const Type *aggregate) {
+  return aggregate->isStructTy() ? aggregate->getStructNumElements()
+                                 : aggregate->getArrayNumElements();
+}
 
 unsigned element_count(const Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);

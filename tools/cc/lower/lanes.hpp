@@ -43,6 +43,8 @@ private:
   const VectorUnit &unit_;
 };
 
+/// Of a struct or an array.
+unsigned member_count(const llvm::Type *aggregate);
 /// One for a scalar.
 unsigned element_count(const llvm::Type *type);
 

@@ -192,11 +192,9 @@ private:
     }
     SmallPtrSet<const FlowNode *, 2> arms;
     node.loop ? emit_loop(node) : emit_block(node, arms);
-    for (const bool single : {true, false}) {
-      for (const FlowNode *child : node.children) {
-        if ((child->predecessors.size() == 1) == single && !arms.contains(child)) {
-          emit_guarded(*child);
-        }
+    for (const FlowNode *child : node.children) {
+      if (!arms.contains(child)) {
+        emit_guarded(*child);
       }
     }
   }

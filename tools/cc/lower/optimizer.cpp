@@ -37,6 +37,7 @@ constexpr PipelineText pipeline_texts[] = {
      "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),early-cse<memssa>,"
      "instcombine<no-verify-fixpoint>,adce,div-rem-pairs,simplifycfg",
      false},
+    {"early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg", false},
     {"loop(indvars),instcombine<no-verify-fixpoint>,loop-vectorize", false},
     {"sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
      "loop-mssa(loop-rotate,licm),loop(indvars,loop-idiom,loop-deletion),gvn,loop-vectorize,"

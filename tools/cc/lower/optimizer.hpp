@@ -23,6 +23,8 @@ enum class Pipeline : uint8_t {
   Widened,
   /// Loops over work-items, around code that is already vectorized.
   VectorLoops,
+  /// So many loops over work-items that the passes on loops would take minutes.
+  ManyLoops,
   /// LLVM's vectorizer, on the loops within one work-item.
   InnerLoops,
   /// Loops over work-items, around scalar code.

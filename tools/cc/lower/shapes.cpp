@@ -157,7 +157,7 @@ bool Shapes::update() {
 
 void Shapes::find_steering_values() {
   SmallVector<const Value *> pending;
-  SmallVector<const BasicBlock *> latches;
+  SmallVector<const BasicBlock *> headers;
   for (const BasicBlock *block : flow_.blocks()) {
     for (const Instruction &instruction : *block) {
       if (const Value *address = getLoadStorePointerOperand(&instruction)) {
@@ -169,7 +169,7 @@ void Shapes::find_steering_values() {
       pending.push_back(branch->getCondition());
     }
     if (flow_.loops().isLoopHeader(block)) {
-      latches.push_back(block);
+      headers.push_back(block);
     }
   }
   while (!pending.empty()) {
@@ -179,7 +179,7 @@ void Shapes::find_steering_values() {
       append_range(pending, instruction->operand_values());
     }
   }
-  add_reachable(latches, after_loop_);
+  add_reachable(headers, after_loop_);
 }
 
 void Shapes::find_open_instructions() {

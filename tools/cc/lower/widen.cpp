@@ -72,8 +72,7 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
 
 void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
                        BasicBlock *give_up) {
-  if (isInstructionTriviallyDead(&instruction) ||
-      isa<NoAliasScopeDeclInst, AssumeInst>(instruction)) {
+  if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction)) {
     return;
   }
   const Shape shape = values.shape(&instruction);
@@ -84,7 +83,7 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
   const bool first_lane_does = shape.is_exact() && (same_operands || isa<LoadInst>(instruction));
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     widen_variable(values, *variable);
-  } else if (first_lane_does || isa<FenceInst>(instruction)) {
+  } else if (first_lane_does || isa<FenceInst, NoAliasScopeDeclInst>(instruction)) {
     Value *base = values.copy_on_bases(instruction);
     values.define(&instruction).base = base;
   } else {

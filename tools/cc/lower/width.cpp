@@ -27,7 +27,6 @@ constexpr double gather_cost = 6;
 constexpr double scalar_margin = 1.2;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
-constexpr unsigned most_instructions_to_vectorize = 100'000;
 
 /// Whether `instruction` could be the look at a lock or a flag. Taking a ticket is not.
 bool observes_others(const Instruction &instruction) {
@@ -113,6 +112,11 @@ bool own_loops_vectorize(Function &region, Optimizer &optimizer) {
 
 } // namespace
 
+bool is_too_long_to_vectorize(const Function &function) {
+  // The analysis of control flow recurses once for each block in a row.
+  return function.getInstructionCount() > 100'000 || function.size() > 4'000;
+}
+
 WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Optimizer &optimizer) {
   const unsigned native = unit.native_lanes();
@@ -123,7 +127,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   if (bytes * std::max(native, limits.forced) > most_private_bytes) {
     return {"its private arrays are too large to keep one for each lane"};
   }
-  if (region.getInstructionCount() > most_instructions_to_vectorize) {
+  if (is_too_long_to_vectorize(region)) {
     return {"it is too long"};
   }
   const Specimen narrow(region, {native, true}, optimizer);

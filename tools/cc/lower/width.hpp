@@ -30,6 +30,8 @@ struct WidthPlan {
   bool along_own_loop = false;
 };
 
+bool is_too_long_to_vectorize(const llvm::Function &function);
+
 WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Optimizer &optimizer);
 
