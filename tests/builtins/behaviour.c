@@ -1,4 +1,5 @@
 /* Runs the kernels of behaviour.cl, and checks what the options and printf do. */
+#include <fcntl.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -74,13 +75,17 @@ static const char *printed_by(cpudev_program program, const char *name, size_t i
                               int *results) {
   fflush(stdout);
   const int saved = dup(STDOUT_FILENO);
-  FILE *file = fopen("printed", "w");
-  dup2(fileno(file), STDOUT_FILENO);
+  const int file = creat("printed", 0600);
+  if (saved < 0 || file < 0) {
+    fail_msg("cannot capture standard output");
+    return "";
+  }
+  dup2(file, STDOUT_FILENO);
   RUN_KERNEL(program, name, items, items, results);
   fflush(stdout);
   dup2(saved, STDOUT_FILENO);
   close(saved);
-  fclose(file);
+  close(file);
   return TEXT_OF("printed");
 }
 

@@ -34,19 +34,23 @@ llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operat
   return body.CreateZExt(body.CreateIsNeg(combined), body.result_type());
 }
 
-llvm::Value *shuffle_lanes(Definition &body, bool from_two) {
-  llvm::Value *order = body.argument(from_two ? 2 : 1);
-  const unsigned count = lanes_in(body.argument(0)->getType());
+/// Through an array, which goes if the order is constant. Vectorizing a choice among lanes would
+/// take code for every pair of an input and an output.
+llvm::Value *shuffle_lanes(Definition &body, unsigned inputs) {
+  llvm::Type *element = body.result_type()->getScalarType();
+  const unsigned input_lanes = lanes_in(body.argument(0)->getType());
+  const unsigned count = inputs * input_lanes;
+  llvm::Value *array = body.CreateAlloca(llvm::ArrayType::get(element, count));
+  for (unsigned i = 0; i < count; ++i) {
+    body.CreateStore(body.CreateExtractElement(body.argument(i / input_lanes), i % input_lanes),
+                     body.CreateConstInBoundsGEP1_32(element, array, i));
+  }
   llvm::Value *result = llvm::PoisonValue::get(body.result_type());
   for (unsigned lane = 0; lane < lanes_in(body.result_type()); ++lane) {
-    llvm::Value *index = body.CreateExtractElement(order, lane);
-    llvm::Value *place = body.CreateAnd(index, count - 1);
-    llvm::Value *element = body.CreateExtractElement(body.argument(0), place);
-    if (from_two) {
-      element = body.CreateSelect(body.CreateIsNull(body.CreateAnd(index, count)), element,
-                                  body.CreateExtractElement(body.argument(1), place));
-    }
-    result = body.CreateInsertElement(result, element, lane);
+    llvm::Value *index =
+        body.CreateAnd(body.CreateExtractElement(body.argument(inputs), lane), count - 1);
+    llvm::Value *chosen = body.CreateLoad(element, body.CreateInBoundsGEP(element, array, index));
+    result = body.CreateInsertElement(result, chosen, lane);
   }
   return result;
 }
@@ -58,8 +62,8 @@ llvm::Value *define_selection(Definition &body) {
          : body.is("select", 3)   ? select_values(body)
          : body.is("any", 1)      ? combine_signs(body, llvm::Instruction::Or)
          : body.is("all", 1)      ? combine_signs(body, llvm::Instruction::And)
-         : body.is("shuffle", 2)  ? shuffle_lanes(body, false)
-         : body.is("shuffle2", 3) ? shuffle_lanes(body, true)
+         : body.is("shuffle", 2)  ? shuffle_lanes(body, 1)
+         : body.is("shuffle2", 3) ? shuffle_lanes(body, 2)
                                   : nullptr;
 }
 
