@@ -24,4 +24,6 @@ PYTHONPATH=$clients/python3-pyopencl/usr/lib/python3/dist-packages \
   /usr/bin/python3 -B "$root/tests/opencl/with_pyopencl.py"
 
 say "piglit"
-run_piglit 'api/*' 'custom/*' 'program/build/*'
+run_piglit 'api/*' 'custom/*' 'program/build/*' program/{max-work-item-sizes,predefined-macros} \
+  program/execute/{bswap,calls,'get-*',local-memory,'*-loop',builtin/atomic/'atomic_cmpxchg-*'} \
+  builtin/{common/'*-clamp-*',int/'*-int-mul_hi-*',math/'*-sin-*',relational/'*-isnan-*'}
