@@ -5,13 +5,13 @@ set -euo pipefail
 source "$SOURCE/tests/install/installed.sh"
 
 recipe CMake cmake >CMakeLists.txt
-"$CMAKE" -B build -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" -B build -DCMAKE_PREFIX_PATH="$search_path"
 grep -F "cpudev_DIR:PATH=$prefix/" build/CMakeCache.txt
 "$CMAKE" --build build
 expect_best build/app
 
 cp -R "$SOURCE/examples" examples
-"$CMAKE" -S examples -B examples/build -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" -S examples -B examples/build -DCMAKE_PREFIX_PATH="$search_path"
 "$CMAKE" --build examples/build --target example_reduction
 examples/build/reduction
 

@@ -14,6 +14,9 @@ fi
 prefix="$scratch/a moved prefix"
 mv "$scratch/staged$PREFIX" "$prefix"
 libdir=$prefix/$LIBDIR
+# CMake looks only in the library folders that are usual on this system.
+# shellcheck disable=SC2034
+search_path="$prefix;$libdir/cmake"
 
 export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 # /usr is the one prefix that is not made to be moved.

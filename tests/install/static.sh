@@ -16,7 +16,7 @@ expect_static() {
 
 recipe CMake cmake |
   sed 's/cpudev REQUIRED/& COMPONENTS static/; s/cpudev::cpudev/cpudev::static/' >CMakeLists.txt
-"$CMAKE" -B build -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE" -B build -DCMAKE_PREFIX_PATH="$search_path"
 "$CMAKE" --build build
 expect_static build/app
 

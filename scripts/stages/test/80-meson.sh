@@ -23,6 +23,6 @@ python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
   "$cmake_library" "$folder/meson/lib/libcpudev.so"
 
 # The native stage has built and run the rest, from the same lists.
-quietly meson configure "$folder/meson" -D{compiler,opencl,docs}=disabled
-meson test -C "$folder/meson" --print-errorlogs --quiet \
-  install_{pkg_config,find_package,static} help_cpudev program_variants host_facts
+quietly meson configure "$folder/meson" -D{tools,compiler,opencl,docs}=disabled
+quietly meson test -C "$folder/meson" --print-errorlogs \
+  install_{pkg_config,find_package,static} program_variants
