@@ -40,8 +40,8 @@ require_packages() {
 
   say "Installing ${missing[*]}"
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  # CI's machine is thrown away, so it needs neither manuals nor safety from a power cut.
-  [[ -z ${CI-} ]] || apt+=(-o Dpkg::Options::={--force-unsafe-io,--path-exclude='/usr/share/man/*'})
+  # CI's machine is thrown away, so it needs no safety from a power cut.
+  [[ -z ${CI-} ]] || apt+=(-o Dpkg::Options::=--force-unsafe-io)
   # One unreachable source fails the update, though the others may hold all that we need.
   as_root "${apt[@]}" update >&2 || say "Not every package list could be updated"
   as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
