@@ -10,7 +10,7 @@ type BuildKind uint32
 
 // Values of [BuildKind].
 const (
-	// A kernel library for the device's target, which Device.LoadImage loads.
+	// A kernel library for the device's CPU, which Device.LoadImage loads.
 	BuildProgram BuildKind = C.CPUDEV_BUILD_PROGRAM
 	// An object, for any CPU, to be an input of later builds. It may call what it does not define.
 	BuildObject BuildKind = C.CPUDEV_BUILD_OBJECT

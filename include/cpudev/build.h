@@ -25,7 +25,7 @@ typedef uint32_t cpudev_build_kind;
 
 /** Values of #cpudev_build_kind. */
 enum {
-  /** A kernel library for the device's target, which cpudev_program_load_memory() loads. */
+  /** A kernel library for the device's CPU, which cpudev_program_load_memory() loads. */
   CPUDEV_BUILD_PROGRAM = 0,
   /** An object, for any CPU, to be an input of later builds. It may call what it does not define.
    */

@@ -57,7 +57,7 @@ target_link_libraries(cpudev_cc_llvm INTERFACE ${CPUDEV_LLVM_LIBRARY})
 
 add_subdirectory(builtins)
 
-file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shared_sources.txt)
 file(STRINGS shared_sources.txt shared_sources REGEX "^[^#]")
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)

@@ -9,7 +9,7 @@ CPUDEV_BEGIN_NAMESPACE
 
 /// What a build makes.
 enum class build_kind : std::uint32_t {
-  program = CPUDEV_BUILD_PROGRAM, ///< A kernel library for the device's target.
+  program = CPUDEV_BUILD_PROGRAM, ///< A kernel library for the device's CPU.
   object = CPUDEV_BUILD_OBJECT,   ///< An object, for any CPU, to be an input of later builds.
 };
 

@@ -1,8 +1,8 @@
 #include "driver/build.hpp"
 
 #include "builtins/builtins.hpp"
-#include "driver/failure.hpp"
-#include "driver/files.hpp"
+#include "common/failure.hpp"
+#include "common/files.hpp"
 #include "lower/lower.hpp"
 #include "output/code.hpp"
 #include "output/machine.hpp"

@@ -1,5 +1,5 @@
+#include "common/failure.hpp"
 #include "driver/build.hpp"
-#include "driver/failure.hpp"
 
 #include <cpudev/version.h>
 

@@ -1,6 +1,6 @@
 #include "driver/options.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 

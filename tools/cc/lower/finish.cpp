@@ -2,8 +2,8 @@
 
 #include "address_space.hpp"
 #include "division.hpp"
-#include "gather.hpp"
 #include "masks.hpp"
+#include "separate_loads.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

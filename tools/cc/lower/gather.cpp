@@ -1,22 +1,15 @@
 #include "gather.hpp"
 
 #include "address_space.hpp"
-#include "control.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cpudev::cc {
 using namespace llvm;
 
 namespace {
-
-/// In one function. More would cost seconds of compile time, and the instruction cache.
-constexpr unsigned most_separate_loads = 400;
 
 /// Each lane's address is `base + index * scale`, with a signed index. One of 32 bits takes half
 /// the registers and instructions that pointers would.
@@ -141,15 +134,6 @@ Addresses find_addresses(LaneValues &values, Value *pointer) {
   return addresses;
 }
 
-/// Sends inactive lanes to the address of an active one, so that all can load without a branch.
-Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {
-  const unsigned lanes = element_count(index->getType());
-  Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(lanes));
-  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
-  return builder.CreateSelect(
-      mask, index, builder.CreateVectorSplat(lanes, builder.CreateExtractElement(index, lane)));
-}
-
 /// For elements that no gather instruction has room for, such as float4.
 Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst &load,
                       Value *mask) {
@@ -160,99 +144,6 @@ Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst
     loaded.push_back(builder.CreateAlignedLoad(load.getType(), address, load.getAlign()));
   }
   return builder.concatenate(loaded);
-}
-
-/// Intel's CPUs do not forward the upper half of a 64-byte store to a load. Volatile keeps the
-/// code generator from joining the halves again.
-void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory) {
-  Type *element = vector->getType()->getScalarType();
-  const unsigned lanes = element_count(vector->getType());
-  const unsigned at_once =
-      std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
-  for (unsigned first = 0; first < lanes; first += at_once) {
-    builder.CreateStore(
-        builder.CreateShuffleVector(vector, createSequentialMask(first, at_once, 0)),
-        builder.CreateConstGEP1_32(element, memory, first), true);
-  }
-}
-
-/// A vector of the scalars that `element_of` builds.
-Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
-                function_ref<Value *(unsigned)> element_of) {
-  Type *element = type.getElementType();
-  const unsigned lanes = type.getNumElements();
-  const uint64_t bytes = builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(element);
-  // Short chains of insertions overlap, where one long one would not.
-  const unsigned piece_lanes = std::min<uint64_t>(lanes, 16 / bytes);
-  SmallVector<Value *> pieces(lanes / piece_lanes,
-                              PoisonValue::get(FixedVectorType::get(element, piece_lanes)));
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    Value *&piece = pieces[lane / piece_lanes];
-    piece = builder.CreateInsertElement(piece, element_of(lane), lane % piece_lanes);
-  }
-  return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
-}
-
-/// `mask` is null for all lanes, and has at least one.
-Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
-  Value *index = gather.getArgOperand(0);
-  auto *step = dyn_cast<GetElementPtrInst>(index);
-  if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
-    index = step->getOperand(1);
-  } else {
-    step = nullptr;
-  }
-  const bool is_unsigned = step && isa<ZExtInst>(index);
-  if (step && isa<ZExtInst, SExtInst>(index)) {
-    const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
-    index = bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperand(0) : index;
-  }
-  if (mask) {
-    index = redirect_inactive(builder, index, mask);
-  }
-  AllocaInst *indices = add_variable(builder, index->getType());
-  // Where the indices are made, which may be before a loop.
-  auto *maker = dyn_cast<Instruction>(index);
-  IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
-  if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
-    early.SetInsertPoint(*after);
-  }
-  store_forwardable(early, index, indices);
-
-  Type *index_type = index->getType()->getScalarType();
-  return assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
-    Value *address =
-        builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
-    if (step) {
-      address =
-          builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
-                            builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
-    }
-    return builder.CreateAlignedLoad(gather.getType()->getScalarType(), address, Align(1));
-  });
-}
-
-void expand_gather(IntrinsicInst &gather) {
-  IRBuilder<> builder(&gather);
-  Value *mask = gather.getArgOperand(2);
-  Value *otherwise = gather.getArgOperand(3);
-  if (PatternMatch::match(mask, PatternMatch::m_AllOnes())) {
-    gather.replaceAllUsesWith(load_separately(builder, gather, nullptr));
-  } else {
-    // LLVM's own vectorizer makes gathers whose mask may be empty.
-    BasicBlock *before = gather.getParent();
-    Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(element_count(mask->getType())));
-    Instruction *end = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(bits), &gather, false);
-    builder.SetInsertPoint(end);
-    Value *loaded = load_separately(builder, gather, mask);
-    loaded = isa<UndefValue>(otherwise) ? loaded : builder.CreateSelect(mask, loaded, otherwise);
-    builder.SetInsertPoint(&gather);
-    PHINode *result = builder.CreatePHI(gather.getType(), 2);
-    result->addIncoming(otherwise, before);
-    result->addIncoming(loaded, end->getParent());
-    gather.replaceAllUsesWith(result);
-  }
-  gather.eraseFromParent();
 }
 
 } // namespace
@@ -272,24 +163,6 @@ Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
                                              address_at(builder, addresses, addresses.index),
                                              load.getAlign(), mask);
   return builder.CreateBitCast(loaded, builder.widened(load.getType()));
-}
-
-void expand_gathers(Function &function, const VectorUnit &unit) {
-  SmallVector<IntrinsicInst *> gathers;
-  unsigned loads = 0;
-  for (Instruction &instruction : instructions(function)) {
-    auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    if (call && call->getIntrinsicID() == Intrinsic::masked_gather) {
-      gathers.push_back(call);
-      loads += element_count(call->getType());
-    }
-  }
-  const bool keeps_instructions = unit.has_fast_gather() || loads > most_separate_loads;
-  for (IntrinsicInst *call : gathers) {
-    if (!keeps_instructions || !unit.can_gather(*cast<VectorType>(call->getType()))) {
-      expand_gather(*call);
-    }
-  }
 }
 
 } // namespace cpudev::cc

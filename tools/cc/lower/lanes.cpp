@@ -25,6 +25,14 @@ unsigned element_count(const Type *type) {
   return vector ? vector->getNumElements() : 1;
 }
 
+Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {
+  const unsigned lanes = element_count(index->getType());
+  Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(lanes));
+  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
+  return builder.CreateSelect(
+      mask, index, builder.CreateVectorSplat(lanes, builder.CreateExtractElement(index, lane)));
+}
+
 LaneBuilder::LaneBuilder(Function &function, unsigned lanes, const VectorUnit &unit)
     : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), lanes_(lanes),
       unit_(unit) {}

@@ -43,6 +43,9 @@ private:
   const VectorUnit &unit_;
 };
 
+/// Sends inactive lanes to the address of an active one, so that all can load without a branch.
+llvm::Value *redirect_inactive(llvm::IRBuilderBase &builder, llvm::Value *index, llvm::Value *mask);
+
 /// Of a struct or an array.
 unsigned member_count(const llvm::Type *aggregate);
 /// One for a scalar.

@@ -221,36 +221,6 @@ bool prefers_short_fallback(const LaneBuilder &builder) {
   return builder.lanes() > builder.unit().native_lanes();
 }
 
-struct Combination {
-  AtomicRMWInst::BinOp operation;
-  Intrinsic::ID reduction;
-  APInt (*neutral)(unsigned bits);
-};
-
-constexpr Combination combinations[] = {
-    {AtomicRMWInst::Add, Intrinsic::vector_reduce_add, APInt::getZero},
-    {AtomicRMWInst::Sub, Intrinsic::vector_reduce_add, APInt::getZero},
-    {AtomicRMWInst::Or, Intrinsic::vector_reduce_or, APInt::getZero},
-    {AtomicRMWInst::Xor, Intrinsic::vector_reduce_xor, APInt::getZero},
-    {AtomicRMWInst::And, Intrinsic::vector_reduce_and, APInt::getAllOnes},
-    {AtomicRMWInst::UMax, Intrinsic::vector_reduce_umax, APInt::getZero},
-    {AtomicRMWInst::UMin, Intrinsic::vector_reduce_umin, APInt::getAllOnes},
-    {AtomicRMWInst::Max, Intrinsic::vector_reduce_smax, APInt::getSignedMinValue},
-    {AtomicRMWInst::Min, Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue},
-};
-
-/// For each lane, the sum of those before it.
-Value *sums_before(LaneBuilder &builder, Value *amounts) {
-  Value *sums = amounts;
-  for (unsigned distance = 1; distance < builder.lanes(); distance *= 2) {
-    Value *earlier = builder.CreateShuffleVector(
-        Constant::getNullValue(sums->getType()), sums,
-        createSequentialMask(builder.lanes() - distance, builder.lanes(), 0));
-    sums = builder.CreateAdd(sums, earlier);
-  }
-  return builder.CreateSub(sums, amounts);
-}
-
 } // namespace
 
 Access classify_access(const Instruction &access, const Shapes &shapes) {
@@ -318,33 +288,6 @@ void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
     build_choice(
         builder, values.holds(store.getPointerOperand()), Odds::Likely,
         [&] { return BlockAccess(values, store, mask).store(), nullptr; }, one_by_one);
-  }
-}
-
-void widen_atomic(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
-  LaneBuilder &builder = values.builder();
-  const AtomicRMWInst::BinOp operation = atomic.getOperation();
-  const auto *combination =
-      find_if(combinations, [&](const Combination &row) { return row.operation == operation; });
-  if (combination == std::end(combinations) ||
-      !values.shape(atomic.getPointerOperand()).is_uniform() ||
-      (!atomic.use_empty() && combination->reduction != Intrinsic::vector_reduce_add)) {
-    Value *results = run_lane_by_lane(values, atomic, mask);
-    values.define(&atomic).vector = results;
-    return;
-  }
-  // All lanes update one counter, so one operation does for them all.
-  Value *neutral = builder.getInt(combination->neutral(atomic.getType()->getIntegerBitWidth()));
-  Value *amounts =
-      builder.blend(mask, values.vector(atomic.getValOperand()), builder.splat(neutral));
-  Value *before =
-      builder.CreateAtomicRMW(operation, values.base(atomic.getPointerOperand()),
-                              builder.CreateUnaryIntrinsic(combination->reduction, amounts),
-                              atomic.getAlign(), atomic.getOrdering(), atomic.getSyncScopeID());
-  if (!atomic.use_empty()) {
-    values.define(&atomic).vector =
-        builder.CreateBinOp(operation == AtomicRMWInst::Add ? Instruction::Add : Instruction::Sub,
-                            builder.splat(before), sums_before(builder, amounts));
   }
 }
 

@@ -1,4 +1,4 @@
-// Vector loads, stores and atomic operations.
+// Vector loads and stores.
 #pragma once
 
 #include "lane_values.hpp"
@@ -23,6 +23,5 @@ Access classify_access(const llvm::Instruction &access, const Shapes &shapes);
 /// `mask` has at least one lane.
 void widen_load(LaneValues &values, llvm::LoadInst &load, llvm::Value *mask);
 void widen_store(LaneValues &values, llvm::StoreInst &store, llvm::Value *mask);
-void widen_atomic(LaneValues &values, llvm::AtomicRMWInst &atomic, llvm::Value *mask);
 
 } // namespace cpudev::cc

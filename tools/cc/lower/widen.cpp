@@ -1,5 +1,6 @@
 #include "widen.hpp"
 
+#include "atomics.hpp"
 #include "control.hpp"
 #include "lane_by_lane.hpp"
 #include "memory_access.hpp"

@@ -1,6 +1,6 @@
 #include "output/code.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

@@ -1,6 +1,6 @@
 #include "output/machine.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 #include "host/isa.hpp"
 #include "support/error.hpp"
 

@@ -1,7 +1,7 @@
 #include "output/shared_object.hpp"
 
-#include "driver/failure.hpp"
-#include "driver/files.hpp"
+#include "common/failure.hpp"
+#include "common/files.hpp"
 #include "os/descriptor.hpp"
 
 #include <lld/Common/Driver.h>

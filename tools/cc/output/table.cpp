@@ -1,6 +1,6 @@
 #include "output/table.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 #include "support/limits.hpp"
 
 #define CPUDEV_HOST_SIDE_

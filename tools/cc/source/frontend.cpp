@@ -1,6 +1,6 @@
 #include "source/frontend.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/CodeGen/CodeGenAction.h>

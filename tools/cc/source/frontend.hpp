@@ -2,7 +2,7 @@
 // spaces and passes every vector as it is.
 #pragma once
 
-#include "driver/files.hpp"
+#include "common/files.hpp"
 
 #include <llvm/IR/Module.h>
 

@@ -1,6 +1,6 @@
 #include "source/objects.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

@@ -1,7 +1,7 @@
 // Separate compilation. An object is the front end's module, as bitcode.
 #pragma once
 
-#include "driver/files.hpp"
+#include "common/files.hpp"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/Module.h>

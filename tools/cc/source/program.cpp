@@ -1,6 +1,6 @@
 #include "source/program.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 #include "source/signature.hpp"
 
 #include <llvm/ADT/SCCIterator.h>

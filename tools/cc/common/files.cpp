@@ -1,6 +1,6 @@
-#include "driver/files.hpp"
+#include "common/files.hpp"
 
-#include "driver/failure.hpp"
+#include "common/failure.hpp"
 #include "os/descriptor.hpp"
 
 #include <llvm/Support/FileSystem.h>
