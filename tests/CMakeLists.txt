@@ -32,11 +32,17 @@ function(cpudev_add_test name)
   cpudev_register_test(${name} COMMAND test_${name} NOT_IN ${arg_NOT_IN})
 endfunction()
 
+set(CPUDEV_TESTS_LEFT_OUT "^$" CACHE STRING
+    "Matches the sources of tests.txt, and the FOLDER/ names, that are neither built nor run")
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 # The fuzzers have a build of their own.
 list(REMOVE_ITEM suites ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
-  add_subdirectory("${directory}")
+  cmake_path(GET directory FILENAME folder)
+  if(NOT "${folder}/" MATCHES "${CPUDEV_TESTS_LEFT_OUT}")
+    add_subdirectory("${directory}")
+  endif()
 endforeach()
 include(harness/List.cmake)

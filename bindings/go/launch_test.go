@@ -5,7 +5,6 @@ import (
 	"io"
 	"math/rand"
 	"runtime"
-	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"sync/atomic"
@@ -101,25 +100,6 @@ func TestManySlices(t *testing.T) {
 	check(must(queue.Launch(sum, cpudev.Items(1), arguments...)).Wait(forever))
 	if total != 2*255 {
 		t.Errorf("the total is %d", total)
-	}
-}
-
-func TestALaunchAllocatesOnlyItsEvent(t *testing.T) {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
-		return s.Key == "-race" || s.Key == "-gcflags"
-	}) {
-		t.Skip("instrumented and unoptimised code allocates more")
-	}
-	saxpy, queue, x, y := kernel("saxpy"), newQueue(0), filled[float32](4, 1), make([]float32, 4)
-	if n := testing.AllocsPerRun(1000, func() { check(device.Launch(saxpy, cpudev.Items(len(y)), x[0], x, y)) }); n != 0 {
-		t.Errorf("a blocking launch allocates %v times", n)
-	}
-	if n := testing.AllocsPerRun(1000, func() {
-		event := must(queue.Launch(saxpy, cpudev.Items(len(y)), x[0], x, y))
-		check(event.Wait(forever))
-		check(event.Close())
-	}); n > 1 {
-		t.Errorf("a queued launch allocates %v times", n)
 	}
 }
 

@@ -23,8 +23,9 @@ without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=OFF')
 for_sanitizers=("${with_clang[@]}" "${without_optional_parts[@]}" -DCMAKE_BUILD_TYPE=Debug
   -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only' -DCPUDEV_LIBRARY_OPTIONS=-O1)
 
-# Where code runs many times slower, the million commands run once, with several workers.
-for_slow_stages=(--exclude-regex '^queue_scale\.1$')
+# Tests that are dear to build or to emulate, and whose subject is the same on every architecture.
+portable_tests='cpp/|trace/|queue/(failure|graph|ordering|scale)|exec/(limits|placement)'
+portable_tests+='|process/(confinement|neighbours)|host/cgroup_files|info/reference'
 
 # lacks_toolchain REASON: a visible skip, but in CI a failure.
 lacks_toolchain() {
@@ -60,7 +61,8 @@ configure_cross() {
     libpng-dev libpng16-16 zlib1g-dev zlib1g
   shift
   configure_stage --toolchain "$root/cmake/toolchains/$stage.cmake" -DCPUDEV_SYSROOT="$sysroot" \
-    "${without_optional_parts[@]}" -DCPUDEV_BUILD_TOOLS=OFF "$@"
+    "${without_optional_parts[@]}" -DCPUDEV_BUILD_TOOLS=OFF \
+    -DCPUDEV_TESTS_LEFT_OUT="^($portable_tests)" "$@"
 }
 
 # build_and_test [CTEST-OPTION...]: builds $folder, and runs its tests but those labelled no-STAGE.

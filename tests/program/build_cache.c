@@ -66,6 +66,9 @@ static void cpus_that_share_a_cache_get_their_own_code(void **state) {
   static const char *const levels[] = {"x86-64", "x86-64-v2"};
 #else
   static const char *const levels[] = {"aarch64", "aarch64+crc32"};
+#ifndef __aarch64__
+  skip(); /* Other architectures have one target. */
+#endif
 #endif
   for (size_t i = 0; i < 4; ++i) {
     IN_CHILD({

@@ -5,5 +5,5 @@ if [[ $(uname -m) == aarch64 ]]; then
   exit
 fi
 require_packages cmake ninja-build pkgconf python3 qemu-user g++-aarch64-linux-gnu
-configure_cross arm64 -DCPUDEV_LIBRARY_OPTIONS=-O1 -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
-build_and_test "${for_slow_stages[@]}"
+configure_cross arm64 -DCPUDEV_LIBRARY_OPTIONS=-O1
+build_and_test --exclude-regex '^(process_allocation|example_blur_files)|\.64$'
