@@ -4,7 +4,7 @@
 
 #include "cc/support.h"
 
-#define SOURCE CC_TESTS_DIR "/vectorizer.cl"
+static const char source[] = CC_TESTS_DIR "/vectorizer.cl";
 
 enum { WORDS = 1 << 18 };
 
@@ -76,7 +76,7 @@ static void agrees_with_plain_code(const char *library) {
 
 static void the_chosen_widths_agree(void **state) {
   (void)state;
-  const outcome build = CC(SOURCE, "--remarks", "-o", "chosen.so");
+  const outcome build = CC(source, "--remarks", "-o", "chosen.so");
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
     char line[128];
     snprintf(line, sizeof line, "kernel '%s': %s", kernels[k].name, kernels[k].remark);
@@ -87,7 +87,7 @@ static void the_chosen_widths_agree(void **state) {
 
 static void a_forced_width_on_the_baseline_agrees(void **state) {
   (void)state;
-  assert_quiet(CC(SOURCE, "--target", "native_cpu", "--width", "8", "-o", "forced.so"));
+  assert_quiet(CC(source, "--target", "native_cpu", "--width", "8", "-o", "forced.so"));
   agrees_with_plain_code("forced.so");
 }
 
@@ -97,7 +97,7 @@ static int set_up(void **state) {
     seed = seed * 6364136223846793005U + 1442695040888963407U;
     noise[i] = (uint32_t)(seed >> 32);
   }
-  return enter_scratch_folder(state) || CC(SOURCE, "-cl-opt-disable", "-o", "plain.so").status;
+  return enter_scratch_folder(state) || CC(source, "-cl-opt-disable", "-o", "plain.so").status;
 }
 
 int main(void) {

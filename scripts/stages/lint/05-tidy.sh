@@ -21,6 +21,7 @@ jq --arg generated "$folder/" --arg wanted "${TIDY_FILES-}" \
   def gathers: contains("UnifiedSource");
   map(select(.file | test($wanted) and (gathers or (startswith($generated) | not))))
   | unique_by(.file) | sort_by(.file | gathers | not)
+  | .[].command |= gsub(" -f(sanitize|align)[^ ]*"; "")
   | (.[].command | select(contains("-std=c++20") and (contains("-march") | not))) += $precompiled' \
   "$folder/compile_commands.json" >"$tidy/compile_commands.json"
 jq -j '.[].file + "\u0000"' "$tidy/compile_commands.json" |

@@ -34,7 +34,7 @@ Value *collect_terms(const LaneValues &values, Value *pointer, Terms &terms, API
 bool stays_in_bounds(const Value *pointer, const Value *root) {
   const auto *step = dyn_cast<GetElementPtrInst>(pointer);
   return pointer == root ||
-         (step->isInBounds() && stays_in_bounds(step->getPointerOperand(), root));
+         (step && step->isInBounds() && stays_in_bounds(step->getPointerOperand(), root));
 }
 
 /// In `row + column` with a column that all lanes share, that goes to the base. The indices then

@@ -50,17 +50,18 @@ Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
 
 /// `mask` is null for all lanes, and has at least one.
 Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
-  Value *index = gather.getArgOperand(0);
+  Value *index = gather.getArgOperandUse(0);
   auto *step = dyn_cast<GetElementPtrInst>(index);
   if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
-    index = step->getOperand(1);
+    index = step->getOperandUse(1);
   } else {
     step = nullptr;
   }
   const bool is_unsigned = step && isa<ZExtInst>(index);
   if (step && isa<ZExtInst, SExtInst>(index)) {
     const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
-    index = bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperand(0) : index;
+    index =
+        bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperandUse(0).get() : index;
   }
   if (mask) {
     index = redirect_inactive(builder, index, mask);
