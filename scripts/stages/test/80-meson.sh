@@ -13,9 +13,9 @@ touch "$folder/cmake/.cmake/api/v1/query/codemodel-v2"
 configure "$folder/cmake" --preset everything "${with_gcc[@]}" \
   -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib/multiarch
 
-again=()
-[[ ! -f $folder/meson/build.ninja ]] || again=(--wipe)
-quietly meson setup "${again[@]}" "$folder/meson" "$root" --prefix "$prefix" --libdir lib/multiarch \
+# --wipe would keep the options with which the last run ended.
+rm -rf "$folder/meson"
+quietly meson setup  "$folder/meson" "$root" --prefix "$prefix" --libdir lib/multiarch \
   --auto-features enabled --default-library both --buildtype plain --unity on --unity-size 1000
 say "Building in ${folder#"$root/"}/meson"
 quietly meson compile -C "$folder/meson" lib/cpudev:shared_library
