@@ -15,7 +15,7 @@ configure "$folder/cmake" --preset everything "${with_gcc[@]}" \
 
 # --wipe would keep the options with which the last run ended.
 rm -rf "$folder/meson"
-quietly meson setup  "$folder/meson" "$root" --prefix "$prefix" --libdir lib/multiarch \
+quietly meson setup "$folder/meson" "$root" --prefix "$prefix" --libdir lib/multiarch \
   --auto-features enabled --default-library both --buildtype plain --unity on --unity-size 1000
 say "Building in ${folder#"$root/"}/meson"
 quietly meson compile -C "$folder/meson" lib/cpudev:shared_library
