@@ -14,13 +14,18 @@ namespace {
 
 using Status = Lane::Status;
 
+/// A job that may widen is cut into at least this many units for each thread that it may get.
+constexpr std::uint64_t spare_units_per_thread = 4;
+
 /// Fine enough to balance long items; for short ones, coarse enough to keep vector loops aligned.
 std::uint64_t choose_grain(std::uint64_t items, const Plan &plan) noexcept {
   constexpr std::uint64_t coarsest = 64;
   constexpr std::uint64_t units_per_lane = 1024;
   constexpr std::uint64_t negligible_ns = 100;
-  const std::uint64_t units = std::clamp<std::uint64_t>(plan.expected_ns / negligible_ns,
-                                                        plan.width, plan.width * units_per_lane);
+  const std::uint64_t fewest =
+      plan.width < plan.widest ? plan.widest * spare_units_per_thread : plan.width;
+  const std::uint64_t units =
+      std::clamp(plan.expected_ns / negligible_ns, fewest, plan.widest * units_per_lane);
   return items >= units * coarsest ? coarsest
                                    : std::bit_floor(std::max<std::uint64_t>(items / units, 1));
 }
@@ -42,7 +47,7 @@ std::uint32_t chunk_size(std::uint32_t left, std::uint32_t pace) noexcept {
 } // namespace
 
 void Job::open(const Context &context, const Range &range, const Plan &plan,
-               std::optional<std::uint32_t> seat) noexcept {
+               std::optional<std::uint32_t> seat, const Recruiter *recruiter) noexcept {
   const std::uint64_t items = range.count - plan.begin;
   std::uint64_t unit = range.grain != 0 ? range.grain : choose_grain(items, plan);
   std::uint64_t units = divide_up(items, unit);
@@ -51,7 +56,7 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
     units = divide_up(items, unit);
   }
   const auto lanes = static_cast<std::uint32_t>(std::min<std::uint64_t>(plan.width, units));
-  const std::uint32_t pace = pace_of(units, plan.expected_ns);
+  const auto widest = static_cast<std::uint32_t>(std::min<std::uint64_t>(plan.widest, units));
 
   fn_ = range.fn;
   user_ = range.user;
@@ -59,18 +64,24 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
   end_ = range.count;
   items_per_unit_ = unit;
   cancelled_ = context.cancelled;
-  first_pace_ = pace;
+  first_pace_.store(pace_of(units, plan.expected_ns), std::memory_order_relaxed);
+  largest_first_chunk_ = static_cast<std::uint32_t>(
+      lanes < widest ? divide_up(units, widest * spare_units_per_thread) : Lane::most_units);
   spin_ns_ = context.team.spin_ns;
   failed_.store(false, std::memory_order_relaxed);
   flush_to_zero_ = range.flush_to_zero;
   is_bound_ = static_cast<bool>(context.team.cpus);
-  is_brief_ = seat && plan.expected_ns < lanes * tuning::last_chunk_time;
+  is_brief_.store(seat && plan.expected_ns < lanes * tuning::last_chunk_time,
+                  std::memory_order_relaxed);
   if (width() != lanes) {
     width_.store(lanes, std::memory_order_relaxed);
   }
   team_ = &context.team;
   beacon_ = context.beacon;
   name_ = range.name;
+  recruiter_ = recruiter;
+  widest_ = widest;
+  has_proved_long_.store(false, std::memory_order_relaxed);
   leader_lane_ = seat ? std::optional(*seat % lanes) : std::nullopt;
   epoch_ = os::process_epoch();
 
@@ -120,7 +131,9 @@ void Job::work(std::uint32_t lane, bool always_steal) noexcept {
   const os::FloatModeScope float_mode(flush_to_zero_);
   const UserCallScope user_call(lane);
   Lane &own = lanes_[lane];
-  std::uint32_t pace = first_pace_;
+  std::uint32_t pace = first_pace_.load(std::memory_order_relaxed);
+  std::uint32_t largest_chunk = largest_first_chunk_;
+  bool is_thought_short = is_brief() || largest_chunk != Lane::most_units;
   const std::uint64_t started = os::rough_ns();
   std::uint64_t now = started;
   while (!stopped()) {
@@ -132,7 +145,7 @@ void Job::work(std::uint32_t lane, bool always_steal) noexcept {
       }
       break;
     }
-    const std::uint32_t units = chunk_size(seen.units(), pace);
+    const std::uint32_t units = std::min(chunk_size(seen.units(), pace), largest_chunk);
     if (!own.replace(seen, {seen.status, seen.begin + units, seen.end})) {
       continue;
     }
@@ -152,8 +165,31 @@ void Job::work(std::uint32_t lane, bool always_steal) noexcept {
     const std::uint64_t ceiling = std::max<std::uint64_t>(pace, std::uint64_t{units} * 8);
     pace =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(pace_of(units, now - before), ceiling));
+    largest_chunk = Lane::most_units;
+    if (is_thought_short && now - started > tuning::worth_waking) [[unlikely]] {
+      is_thought_short = false;
+      treat_as_long(pace);
+    }
   }
   own.busy_ns += now - started;
+}
+
+/// Corrects a plan that expected little. The caller holds a lane, so the leader sees the new ones.
+void Job::treat_as_long(std::uint32_t pace) noexcept {
+  if (has_proved_long_.exchange(true, std::memory_order_relaxed)) {
+    return;
+  }
+  is_brief_.store(false, std::memory_order_relaxed);
+  first_pace_.store(pace, std::memory_order_relaxed);
+  if (width() == widest_ || stopped()) {
+    return;
+  }
+  for (std::uint32_t lane = width(); lane < widest_; ++lane) {
+    lanes_[lane].busy_ns = 0;
+    lanes_[lane].store({Status::vacant, 0, 0});
+  }
+  width_.store(widest_, std::memory_order_release);
+  recruiter_->fill(widest_);
 }
 
 bool Job::steal_into(std::uint32_t lane) noexcept {
@@ -162,7 +198,7 @@ bool Job::steal_into(std::uint32_t lane) noexcept {
     Lane &victim = lanes_[(lane + i) % lanes];
     for (Lane::State seen = victim.load(); seen.units() != 0;) {
       const std::uint32_t loot =
-          is_brief_ && seen.status == Status::vacant ? seen.units() : (seen.units() + 1) / 2;
+          is_brief() && seen.status == Status::vacant ? seen.units() : (seen.units() + 1) / 2;
       const std::uint32_t cut = seen.end - loot;
       if (victim.replace(seen, {seen.status, seen.begin, cut})) {
         Lane::State own = lanes_[lane].load();
@@ -176,7 +212,7 @@ bool Job::steal_into(std::uint32_t lane) noexcept {
 }
 
 void Job::work_and_leave(std::uint32_t lane) noexcept {
-  work(lane, !is_brief_);
+  work(lane, !is_brief());
   tsan::release(&failure_);
   if (lanes_[lane].exchange({Status::closed, 0, 0}).status == Status::occupied_and_awaited) {
     wake_leader();
@@ -203,8 +239,8 @@ Job::Result Job::finish(Placement &placement) noexcept {
     work(*leader_lane_, true);
   }
   Result result;
-  const std::uint32_t lanes = width();
-  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+  // The job can widen until its last lane is closed.
+  for (std::uint32_t lane = 0; lane < width(); ++lane) {
     if (lane != leader_lane_ && !await(lanes_[lane], placement)) {
       return {forked_failure()};
     }
@@ -213,7 +249,7 @@ Job::Result Job::finish(Placement &placement) noexcept {
     lanes_[*leader_lane_].store({Status::closed, 0, 0});
   }
   tsan::acquire(&failure_);
-  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+  for (std::uint32_t lane = 0; lane < width(); ++lane) {
     result.busy_ns += lanes_[lane].busy_ns;
     result.was_helped |= lane != leader_lane_ && lanes_[lane].busy_ns != 0;
   }

@@ -25,17 +25,36 @@ Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
   }
   Lane lane;
   Job job(&lane);
-  plan.width = 1;
+  plan.width = plan.widest = 1;
   job.open(context, range, plan, 0);
   return job.finish(context.placement);
 }
 
+class BoardRecruiter final : public Recruiter {
+public:
+  BoardRecruiter(const Posting &posting, const Context &context, Leader leader) noexcept
+      : posting_(posting), context_(context), leader_(leader) {}
+
+  void fill(std::uint32_t lanes) const noexcept override {
+    posting_.announce(lanes - (leader_ == Leader::works ? 1 : 0), context_.beacon);
+    call_for_help(context_.team.spin_ns);
+    if (context_.beacon != nullptr) {
+      context_.beacon->nudge();
+    }
+  }
+
+private:
+  const Posting &posting_;
+  const Context &context_;
+  Leader leader_;
+};
+
 [[gnu::noinline]] Job::Result lead(const Context &context, const Range &range, Plan plan,
                                    Leader leader) noexcept {
   const std::uint32_t threads = thread_budget();
+  plan.widest = std::min(context.team.threads, threads);
   plan.width = static_cast<std::uint32_t>(std::min<std::uint64_t>(
-      {context.team.threads, threads,
-       std::max<std::uint64_t>(plan.expected_ns / tuning::least_share, 2)}));
+      plan.widest, std::max<std::uint64_t>(plan.expected_ns / tuning::least_share, 2)));
   // A helper that stayed out could be the only one, and would then wait for itself.
   const bool can_share =
       leader == Leader::works ? plan.width > 1 : helpers_exist() && own_seat() == 0;
@@ -47,13 +66,10 @@ Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
     return lead_alone(context, range, plan, leader);
   }
   Job &job = posting.job();
-  job.open(context, range, plan,
-           leader == Leader::works ? std::optional(own_seat()) : std::nullopt);
-  posting.announce(job.width() - (leader == Leader::works ? 1 : 0), context.beacon);
-  call_for_help(context.team.spin_ns);
-  if (context.beacon != nullptr) {
-    context.beacon->nudge();
-  }
+  const BoardRecruiter recruiter(posting, context, leader);
+  job.open(context, range, plan, leader == Leader::works ? std::optional(own_seat()) : std::nullopt,
+           &recruiter);
+  recruiter.fill(job.width());
   return job.finish(context.placement);
 }
 

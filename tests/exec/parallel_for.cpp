@@ -119,21 +119,45 @@ void a_first_launch_of_two_long_items_runs_both_at_once(void **) {
   assert_ok(cpudev_parallel_for(root, 2, 0, meet, &both));
 }
 
-void a_loop_that_was_tiny_and_is_now_large_gets_every_worker(void **) {
-  skip_with_one_worker();
+/// A loop that takes `short_ns` until it grows, and then returns only once every worker has run it.
+struct GrowingLoop {
   const uint64_t count = uint64_t{64} * workers;
-  const auto body = [](void *rendezvous, uint64_t begin, uint64_t) {
-    if (rendezvous != nullptr) {
+  const uint64_t short_ns;
+  bool has_grown = false;
+  std::vector<uint8_t> has_come = std::vector<uint8_t>(workers);
+  Counter arrived{0};
+
+  static int32_t run(void *user, uint64_t begin, uint64_t end) {
+    GrowingLoop &loop = *static_cast<GrowingLoop *>(user);
+    if (!loop.has_grown) {
+      const uint64_t until = now_ns() + loop.short_ns * (end - begin) / loop.count;
+      while (now_ns() < until) {
+      }
+      return 0;
+    }
+    loop.arrived += std::exchange(loop.has_come[cpudev_worker_index()], 1) == 0 ? 1 : 0;
+    if (begin == 0) {
       // The first range may be run alone, to learn that it is long.
-      begin == 0 ? sleep_us(20'000) : static_cast<Rendezvous *>(rendezvous)->meet();
+      sleep_us(2'000);
+    } else {
+      assert_true(eventually([&] { return loop.arrived == workers; }));
     }
     return 0;
-  };
-  for (int round = 0; round < 1000; ++round) {
-    assert_ok(cpudev_parallel_for(root, count, 1, body, nullptr));
   }
-  Rendezvous all{workers};
-  assert_ok(cpudev_parallel_for(root, count, 1, body, &all));
+};
+
+void a_loop_that_was_short_and_is_now_large_gets_every_worker(void **) {
+  skip_with_one_worker();
+  // From loops that stay on one thread, through those shared by a few, to those shared by all.
+  for (const uint64_t short_ns : {0, 2'000, 6'000, 20'000, 60'000}) {
+    GrowingLoop loop{.short_ns = short_ns};
+    for (int round = 0; round < 100; ++round) {
+      assert_ok(cpudev_parallel_for(root, loop.count, 1, GrowingLoop::run, &loop));
+    }
+    loop.has_grown = true;
+    assert_ok(cpudev_parallel_for(root, loop.count, 1, GrowingLoop::run, &loop));
+    assert_int_equal(loop.arrived, workers);
+  }
 }
 
 void others_take_over_from_a_stalled_worker(void **) {
@@ -221,7 +245,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(uses_every_worker_each_with_its_own_index),
       cmocka_unit_test(running_calls_never_share_an_index),
       cmocka_unit_test(loops_nest_and_keep_the_outer_index),
-      cmocka_unit_test(a_loop_that_was_tiny_and_is_now_large_gets_every_worker),
+      cmocka_unit_test(a_loop_that_was_short_and_is_now_large_gets_every_worker),
       cmocka_unit_test(others_take_over_from_a_stalled_worker),
       cmocka_unit_test(a_failure_names_its_cause),
       cmocka_unit_test(nothing_is_running_when_a_failure_returns),
