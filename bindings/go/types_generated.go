@@ -12,7 +12,8 @@ type BuildKind uint32
 const (
 	// A kernel library for the device's CPU, which Device.LoadImage loads.
 	BuildProgram BuildKind = C.CPUDEV_BUILD_PROGRAM
-	// An object, for any CPU, to be an input of later builds. It may call what it does not define.
+	// An object, for any CPU, to be an input of other builds, also with a later release. It may
+	// call what it does not define.
 	BuildObject BuildKind = C.CPUDEV_BUILD_OBJECT
 )
 

@@ -27,8 +27,8 @@ typedef uint32_t cpudev_build_kind;
 enum {
   /** A kernel library for the device's CPU, which cpudev_program_load_memory() loads. */
   CPUDEV_BUILD_PROGRAM = 0,
-  /** An object, for any CPU, to be an input of later builds. It may call what it does not define.
-   */
+  /** An object, for any CPU, to be an input of other builds, also with a later release. It may call
+   * what it does not define. */
   CPUDEV_BUILD_OBJECT = 1
 };
 

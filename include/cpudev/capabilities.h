@@ -181,7 +181,8 @@ enum {
 /** The type of an element of a vector or matrix. */
 typedef uint32_t cpudev_element_type;
 
-/** Values of #cpudev_element_type. */
+/** Values of #cpudev_element_type. They share one numbering with the `CPUDEV_SCALAR_` values of
+ * kernel.h, so that no number names two types. */
 enum {
   /** `int8_t`. */
   CPUDEV_ELEMENT_I8 = 1,
@@ -206,7 +207,7 @@ enum {
   /** `double`. */
   CPUDEV_ELEMENT_F64 = 11,
   /** bfloat16. */
-  CPUDEV_ELEMENT_BF16 = 12
+  CPUDEV_ELEMENT_BF16 = 16
 };
 
 /** A product D = A B + C that the matrix unit can do, with A of M by K and B of K by N. */

@@ -22,6 +22,7 @@
 #include <cpudev/query.h>
 #include <cpudev/queue.h>
 #include <cpudev/status.h>
+#include <cpudev/target.h>
 #include <cpudev/topology.h>
 #include <cpudev/trace.h>
 #include <cpudev/transfer.h>

@@ -1,5 +1,9 @@
 /** @file
  * Queries about a device. Each one's comment starts with the type of its answer.
+ *
+ * The answers about sub-groups and half precision hold for kernels in C, C++ and Rust, where a
+ * sub-group is one work-item. OpenCL C has neither here: #CPUDEV_DEVICE_INFO_EXTENSIONS lists what
+ * it has.
  */
 #ifndef CPUDEV_DEVICE_INFO_H
 #define CPUDEV_DEVICE_INFO_H

@@ -10,7 +10,8 @@
 namespace cpudev::program {
 
 /// Element `index` of an array of records, whose step is the first one's size. A longer record is
-/// accepted when all that we do not know of it is zero.
+/// accepted when all that we do not know of it is zero. Every record still has its first layout;
+/// one that grows must also accept each earlier size, which stored kernel libraries have.
 template <class Record>
 const Record &read_record(const Record *first, std::size_t index, std::string_view what) {
   constexpr std::uint32_t largest_plausible = 4096;

@@ -176,7 +176,7 @@ constants! {
         CPUDEV_ELEMENT_F16 = 9,
         CPUDEV_ELEMENT_F32 = 10,
         CPUDEV_ELEMENT_F64 = 11,
-        CPUDEV_ELEMENT_BF16 = 12,
+        CPUDEV_ELEMENT_BF16 = 16,
     }
     cpudev_cache_kind {
         CPUDEV_CACHE_UNIFIED = 1,
