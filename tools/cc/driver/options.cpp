@@ -184,7 +184,7 @@ private:
       if (options_.product != Product::assembly && options_.product != Product::llvm_text) {
         fail_usage("no output; name it with -o");
       }
-      options_.output = "-";
+      options_.output.push_back('-');
     }
     if (options_.targets.size() > 1 && options_.product != Product::object &&
         (options_.output == "-" || options_.product == Product::linked_table)) {

@@ -36,7 +36,7 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
     return false;
   }
   if (isa<LoadInst, StoreInst>(instruction)) {
-    return classify_access(instruction, shapes) >= Access::Scattered;
+    return goes_apart(classify_access(instruction, shapes));
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
     return !isAssumeLikeIntrinsic(call) && !has_vector_form(*call, shapes, unit);
@@ -147,7 +147,6 @@ LoopCensus describe_loop(const Loop &loop, const Shapes &shapes, const VectorUni
   }
   for (const PHINode &phi : loop.getHeader()->phis()) {
     if (!shapes.of(&phi).is_strided()) {
-
       census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
     }
   }

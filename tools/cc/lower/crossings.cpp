@@ -1,5 +1,6 @@
 #include "crossings.hpp"
 
+#include "copies.hpp"
 #include "inlining.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -87,14 +88,12 @@ void recompute_at_uses(Instruction &value, ArrayRef<Instruction *> recipe) {
   }
   for (const auto &[block, uses] : by_block) {
     const BasicBlock::iterator place = block->getFirstInsertionPt();
-    SmallDenseMap<Value *, Instruction *> copies;
+    SmallDenseMap<Value *, Value *> copies;
     for (Instruction *step : recipe) {
-      Instruction *copy = step->clone();
-      for (Use &operand : copy->operands()) {
-        if (Instruction *earlier = copies.lookup(operand)) {
-          operand.set(earlier);
-        }
-      }
+      Instruction *copy = copy_with_operands(*step, [&](Use &operand) {
+        Value *earlier = copies.lookup(operand);
+        return earlier ? earlier : operand.get();
+      });
       copy->insertBefore(*block, place);
       copies[step] = copy;
     }

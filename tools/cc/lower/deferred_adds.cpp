@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "control.hpp"
+#include "copies.hpp"
 #include "inlining.hpp"
 #include "item.hpp"
 #include "shapes.hpp"

@@ -2,6 +2,7 @@
 
 #include "address_space.hpp"
 #include "control.hpp"
+#include "copies.hpp"
 #include "deferred_adds.hpp"
 #include "walk.hpp"
 

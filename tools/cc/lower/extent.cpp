@@ -1,5 +1,7 @@
 #include "extent.hpp"
 
+#include "copies.hpp"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -32,11 +34,9 @@ Value *evaluate_beforehand(IRBuilderBase &builder, Value *value, ArrayRef<Value 
   if (!instruction) {
     return value;
   }
-  Instruction *copy = instruction->clone();
-  for (Use &operand : copy->operands()) {
-    operand.set(evaluate_beforehand(builder, operand, arguments));
-  }
-  return builder.Insert(copy);
+  return builder.Insert(copy_with_operands(*instruction, [&](Use &operand) {
+    return evaluate_beforehand(builder, operand, arguments);
+  }));
 }
 
 std::optional<unsigned> axis_of_local_id(const Value *value) {

@@ -1,6 +1,7 @@
 #include "item.hpp"
 
 #include "address_space.hpp"
+#include "copies.hpp"
 #include "inlining.hpp"
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
@@ -236,29 +237,6 @@ Item make_item(const SourceKernel &kernel) {
   resolve_calls(item);
   use_narrow_ids(item);
   return {&item, source.getSubprogram(), place_local_variables(item)};
-}
-
-Function *create_sibling(Function &model, FunctionType *type, const Twine &name) {
-  Function *sibling = Function::Create(type, GlobalValue::InternalLinkage, name, model.getParent());
-  for (const Attribute attribute : model.getAttributes().getFnAttrs()) {
-    if (attribute.isStringAttribute() || attribute.hasAttribute(Attribute::UWTable)) {
-      sibling->addFnAttr(attribute);
-    }
-  }
-  sibling->setDoesNotThrow();
-  return sibling;
-}
-
-Function *create_extended(Function &model, Type *result, ArrayRef<Type *> more, const Twine &name) {
-  SmallVector<Type *> types(model.getFunctionType()->params());
-  append_range(types, more);
-  Function *extended = create_sibling(model, FunctionType::get(result, types, false), name);
-  for (const Argument &parameter : model.args()) {
-    const unsigned index = parameter.getArgNo();
-    extended->addParamAttrs(
-        index, AttrBuilder(model.getContext(), model.getAttributes().getParamAttrs(index)));
-  }
-  return extended;
 }
 
 bool asks_about_axis(const Function &function, unsigned axis) {

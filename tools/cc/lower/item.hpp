@@ -52,14 +52,6 @@ struct Item {
 /// Moves the body out of a flattened kernel.
 Item make_item(const SourceKernel &kernel);
 
-/// An empty internal function with the attributes of `model`.
-llvm::Function *create_sibling(llvm::Function &model, llvm::FunctionType *type,
-                               const llvm::Twine &name);
-
-/// The same, with the parameters of `model` followed by `more`.
-llvm::Function *create_extended(llvm::Function &model, llvm::Type *result,
-                                llvm::ArrayRef<llvm::Type *> more, const llvm::Twine &name);
-
 /// Whether the code uses an id on `axis`.
 bool asks_about_axis(const llvm::Function &function, unsigned axis);
 

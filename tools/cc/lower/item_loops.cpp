@@ -1,6 +1,7 @@
 #include "item_loops.hpp"
 
 #include "control.hpp"
+#include "copies.hpp"
 #include "inlining.hpp"
 
 #include <llvm/IR/DIBuilder.h>

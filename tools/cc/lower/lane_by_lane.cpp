@@ -1,6 +1,7 @@
 #include "lane_by_lane.hpp"
 
 #include "control.hpp"
+#include "copies.hpp"
 
 #include <map>
 
@@ -78,11 +79,8 @@ public:
   }
 
   Instruction *copy_for(const Instruction &instruction, Value *lane) {
-    Instruction *copy = instruction.clone();
-    for (Use &operand : copy->operands()) {
-      operand.set(value_in(operand, lane));
-    }
-    return builder_.Insert(copy);
+    return builder_.Insert(
+        copy_with_operands(instruction, [&](Use &operand) { return value_in(operand, lane); }));
   }
 
 private:

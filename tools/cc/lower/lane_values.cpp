@@ -1,5 +1,7 @@
 #include "lane_values.hpp"
 
+#include "copies.hpp"
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -41,11 +43,8 @@ Value *LaneValues::component(Value *value, unsigned index) {
 }
 
 Instruction *LaneValues::copy_on_bases(const Instruction &instruction) {
-  Instruction *copy = instruction.clone();
-  for (Use &operand : copy->operands()) {
-    operand.set(base(operand));
-  }
-  return builder_.Insert(copy);
+  return builder_.Insert(
+      copy_with_operands(instruction, [this](Use &operand) { return base(operand); }));
 }
 
 } // namespace cpudev::cc

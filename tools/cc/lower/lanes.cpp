@@ -25,6 +25,12 @@ unsigned element_count(const Type *type) {
   return vector ? vector->getNumElements() : 1;
 }
 
+Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned count) {
+  return count == element_count(vector->getType())
+             ? vector
+             : builder.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
+}
+
 Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {
   const unsigned lanes = element_count(index->getType());
   Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(lanes));
@@ -145,12 +151,6 @@ Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
                       packed);
   }
   return CreateBitCast(packed, FixedVectorType::get(element, count * lanes_));
-}
-
-Value *LaneBuilder::slice(Value *vector, unsigned first, unsigned count) {
-  return count == element_count(vector->getType())
-             ? vector
-             : CreateShuffleVector(vector, createSequentialMask(first, count, 0));
 }
 
 Value *LaneBuilder::concatenate(ArrayRef<Value *> vectors) {

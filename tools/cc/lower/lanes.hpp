@@ -35,13 +35,16 @@ public:
   llvm::Value *component(llvm::Value *wide, unsigned index);
   /// The reverse: takes an element from each of `components` in turn.
   llvm::Value *interleave(llvm::ArrayRef<llvm::Value *> components);
-  llvm::Value *slice(llvm::Value *vector, unsigned first, unsigned count);
+
   llvm::Value *concatenate(llvm::ArrayRef<llvm::Value *> vectors);
 
 private:
   unsigned lanes_;
   const VectorUnit &unit_;
 };
+
+llvm::Value *slice(llvm::IRBuilderBase &builder, llvm::Value *vector, unsigned first,
+                   unsigned count);
 
 /// Sends inactive lanes to the address of an active one, so that all can load without a branch.
 llvm::Value *redirect_inactive(llvm::IRBuilderBase &builder, llvm::Value *index, llvm::Value *mask);

@@ -136,10 +136,6 @@ private:
         std::min(unit_.register_bits() / bits, element_count(mask->getType())));
   }
 
-  Value *slice_of(Value *vector, unsigned first, unsigned count) {
-    return builder_.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
-  }
-
   Value *piece_of(Value *mask, unsigned first, FixedVectorType *type) {
     if (const auto found = pieces_.find(mask); found != pieces_.end()) {
       return found->second[first / type->getNumElements()];
@@ -148,7 +144,7 @@ private:
       return builder_.CreateVectorSplat(type->getNumElements(),
                                         builder_.CreateSExt(flag, type->getElementType()));
     }
-    return builder_.CreateSExt(slice_of(mask, first, type->getNumElements()), type);
+    return builder_.CreateSExt(slice(builder_, mask, first, type->getNumElements()), type);
   }
 
   Value *make_piece(Instruction &mask, unsigned first, FixedVectorType *type) {
@@ -156,8 +152,8 @@ private:
       return piece_of(mask.getOperand(index), first, type);
     };
     if (compares_values(mask)) {
-      Value *left = slice_of(mask.getOperand(0), first, type->getNumElements());
-      Value *right = slice_of(mask.getOperand(1), first, type->getNumElements());
+      Value *left = slice(builder_, mask.getOperand(0), first, type->getNumElements());
+      Value *right = slice(builder_, mask.getOperand(1), first, type->getNumElements());
       return builder_.CreateSExt(
           builder_.CreateCmp(cast<CmpInst>(mask).getPredicate(), left, right), type);
     }
@@ -238,7 +234,7 @@ private:
     if (count > lanes) {
       joined = concatenateVectors(builder_, ArrayRef(pieces).slice(first / lanes, count / lanes));
     } else if (count < lanes) {
-      joined = slice_of(joined, first % lanes, count);
+      joined = slice(builder_, joined, first % lanes, count);
     }
     if (!unit_.has_mask_registers() && bits != 0) {
       joined = builder_.CreateSExtOrTrunc(joined, joined->getType()->getWithNewBitWidth(bits));
@@ -255,7 +251,7 @@ private:
   /// `user` for the lanes of `type`, from `first` on.
   Value *narrow_user(Instruction &user, FixedVectorType *type, unsigned first, Value *flags) {
     const auto operand = [&](unsigned index) {
-      return slice_of(user.getOperand(index), first, type->getNumElements());
+      return slice(builder_, user.getOperand(index), first, type->getNumElements());
     };
     if (isa<SelectInst>(user)) {
       return builder_.CreateSelect(flags, operand(1), operand(2), "", &user);

@@ -282,7 +282,7 @@ void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
   if (kind == Access::Shared && values.shape(store.getPointerOperand()).is_uniform() &&
       values.shape(store.getValueOperand()).is_uniform()) {
     values.copy_on_bases(store);
-  } else if (kind == Access::Shared || kind >= Access::Scattered) {
+  } else if (kind == Access::Shared || goes_apart(kind)) {
     one_by_one();
   } else {
     build_choice(

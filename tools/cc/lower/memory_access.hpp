@@ -17,6 +17,10 @@ enum class Access : uint8_t {
   LaneByLane,
 };
 
+inline bool goes_apart(Access kind) {
+  return kind == Access::Scattered || kind == Access::LaneByLane;
+}
+
 /// For a load or store, supposing that its address's stride holds.
 Access classify_access(const llvm::Instruction &access, const Shapes &shapes);
 

@@ -203,7 +203,7 @@ private:
     for (unsigned first = 0; first < builder_.lanes(); first += form->lanes) {
       pieces.push_back(
           builder_.CreateCall(target, to_vector(map_range(arguments, [&](Value *argument) {
-                                return builder_.slice(argument, first, form->lanes);
+                                return slice(builder_, argument, first, form->lanes);
                               }))));
     }
     return builder_.concatenate(pieces);

@@ -12,34 +12,40 @@ using namespace llvm;
 namespace {
 
 struct PipelineText {
+  Pipeline pipeline;
   const char *passes;
   bool required;
 };
 
-// In the order of Pipeline. Induction variables are not widened before the vectorizer has run,
+// Induction variables are not widened before the vectorizer has run,
 // since a 64-bit lane costs twice as much as a 32-bit one.
 constexpr PipelineText pipeline_texts[] = {
-    {"sroa<modify-cfg>,instsimplify,simplifycfg", true},
-    {"early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
+    {Pipeline::Promote, "sroa<modify-cfg>,instsimplify,simplifycfg", true},
+    {Pipeline::Item,
+     "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
      "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),simplifycfg,"
      "instcombine<no-verify-fixpoint>,loop(loop-deletion,loop-unroll-full),sroa<modify-cfg>,gvn,"
      "sccp,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm),adce,"
      "simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>,"
      "instcombine<no-verify-fixpoint>",
      false},
-    {"sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    {Pipeline::Region,
+     "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
      "loop-mssa(loop-rotate,licm),adce,simplifycfg",
      false},
-    {"scalarizer,early-cse,adce", false},
-    {"lower-switch,fix-irreducible,loop-simplify,lcssa", true},
-    {"sroa<modify-cfg>,adce,instsimplify,jump-threading,simplifycfg,early-cse", true},
-    {"sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    {Pipeline::Scalarize, "scalarizer,early-cse,adce", false},
+    {Pipeline::Structure, "lower-switch,fix-irreducible,loop-simplify,lcssa", true},
+    {Pipeline::Widened, "sroa<modify-cfg>,adce,instsimplify,jump-threading,simplifycfg,early-cse",
+     true},
+    {Pipeline::VectorLoops,
+     "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
      "loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),early-cse<memssa>,"
      "instcombine<no-verify-fixpoint>,adce,div-rem-pairs,simplifycfg",
      false},
-    {"early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg", false},
-    {"loop(indvars),instcombine<no-verify-fixpoint>,loop-vectorize", false},
-    {"sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    {Pipeline::ManyLoops, "early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg", false},
+    {Pipeline::InnerLoops, "loop(indvars),instcombine<no-verify-fixpoint>,loop-vectorize", false},
+    {Pipeline::ScalarLoops,
+     "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
      "loop-mssa(loop-rotate,licm),loop(indvars,loop-idiom,loop-deletion),gvn,loop-vectorize,"
      "instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
      "instcombine<no-verify-fixpoint>,adce,div-rem-pairs,simplifycfg",
@@ -108,7 +114,8 @@ Optimizer::Optimizer(TargetMachine &machine, bool enabled)
 Optimizer::~Optimizer() = default;
 
 void Optimizer::run(Function &function, Pipeline pipeline) {
-  const PipelineText &text = pipeline_texts[static_cast<size_t>(pipeline)];
+  const PipelineText &text =
+      *find_if(pipeline_texts, [&](const PipelineText &row) { return row.pipeline == pipeline; });
   if (!enabled_ && !text.required) {
     return;
   }

@@ -1,5 +1,6 @@
 #include "regions.hpp"
 
+#include "copies.hpp"
 #include "crossings.hpp"
 #include "inlining.hpp"
 #include "item.hpp"

@@ -25,9 +25,8 @@ void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory
   const unsigned at_once =
       std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
   for (unsigned first = 0; first < lanes; first += at_once) {
-    builder.CreateStore(
-        builder.CreateShuffleVector(vector, createSequentialMask(first, at_once, 0)),
-        builder.CreateConstGEP1_32(element, memory, first), true);
+    builder.CreateStore(slice(builder, vector, first, at_once),
+                        builder.CreateConstGEP1_32(element, memory, first), true);
   }
 }
 

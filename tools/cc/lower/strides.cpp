@@ -1,6 +1,7 @@
 #include "strides.hpp"
 
 #include "address_space.hpp"
+#include "copies.hpp"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -319,10 +320,8 @@ private:
 /// `instruction` on other operands, without the promises that hold only in active lanes.
 Value *repeat_on(IRBuilderBase &builder, const Instruction &instruction,
                  ArrayRef<Value *> operands) {
-  Instruction *copy = instruction.clone();
-  for (Use &use : copy->operands()) {
-    use.set(operands[use.getOperandNo()]);
-  }
+  Instruction *copy =
+      copy_with_operands(instruction, [&](Use &use) { return operands[use.getOperandNo()]; });
   copy->dropPoisonGeneratingAnnotations();
   copy->dropUBImplyingAttrsAndMetadata();
   return builder.Insert(copy);

@@ -1,5 +1,6 @@
 #include "vectorize.hpp"
 
+#include "copies.hpp"
 #include "linearize.hpp"
 #include "specimen.hpp"
 
