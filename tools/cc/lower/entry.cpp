@@ -4,6 +4,7 @@
 #include "control.hpp"
 #include "copies.hpp"
 #include "deferred_adds.hpp"
+#include "lane_axis.hpp"
 #include "walk.hpp"
 
 namespace cpudev::cc {
@@ -30,9 +31,8 @@ constexpr size_t most_regions_to_tune = 48;
 
 class EntryBuilder {
 public:
-  EntryBuilder(Function &entry, const Item &item, const SourceKernel &kernel,
-               const Regions &regions, ArrayRef<RegionCode> code, Optimizer &optimizer)
-      : builder_(entry, item.scope), entry_(entry), item_(item), kernel_(kernel), regions_(regions),
+  EntryBuilder(Function &entry, const Item &item, const Regions &regions, ArrayRef<RegionCode> code, Optimizer &optimizer)
+      : builder_(entry, item.scope), entry_(entry), item_(item),  regions_(regions),
         code_(code), optimizer_(optimizer), slots_(add_variable(builder_, regions.slots)) {}
 
   void build() {
@@ -74,13 +74,13 @@ private:
     Type *wide = builder_.getInt64Ty();
     geometry_.group_items = builder_.getInt64(1);
     for (unsigned axis = 0; axis < axes; ++axis) {
-      const uint64_t step = axis * sizeof(uint64_t);
+      const uint64_t step = item_.launch_axis(axis) * sizeof(uint64_t);
       launch_[field::global_offset + axis] = load_state(wide, state_offset::global_offset + step);
       launch_[field::global_size + axis] = load_state(wide, state_offset::global_size + step);
       launch_[field::group_count + axis] = load_state(wide, state_offset::group_count + step);
       geometry_.global_size[axis] = launch_[field::global_size + axis];
       geometry_.group_count[axis] = launch_[field::group_count + axis];
-      const uint64_t required = kernel_.required_group_size[axis];
+      const uint64_t required = item_.required_size(axis);
       geometry_.local_size[axis] = required != 0
                                        ? builder_.getInt64(required)
                                        : load_state(wide, state_offset::local_size + step);
@@ -103,8 +103,8 @@ private:
 
   void read_arguments() {
     Value *arguments = load_state(builder_.getPtrTy(), state_offset::arguments);
-    for (const Argument &parameter : kernel_.function->args()) {
-      const uint64_t offset = kernel_.argument_offsets[parameter.getArgNo()];
+    for (const Argument &parameter : item_.kernel->function->args()) {
+      const uint64_t offset = item_.kernel->argument_offsets[parameter.getArgNo()];
       Type *type = parameter.getType();
       if (parameter.hasByValAttr()) {
         launch_.push_back(builder_.CreateInBoundsPtrAdd(arguments, builder_.getInt64(offset)));
@@ -121,11 +121,15 @@ private:
     const auto run = [this](const Box &box) { run_box(box); };
     if (!can_join_groups(regions_)) {
       walk_groups(builder_, geometry_, run);
-    } else if (code_.front().is_tiled) {
-      walk_bands(builder_, geometry_,
+      return;
+    }
+    // Groups were shaped for rows along the launch's axis 0.
+    const Launch launch = item_.lane_axis != 0 ? without_groups(builder_, geometry_) : geometry_;
+    if (code_.front().is_tiled) {
+      walk_bands(builder_, launch,
                  std::max(code_.front().wide_lanes, code_.front().masked_lanes), run);
     } else {
-      walk_spans(builder_, geometry_, run);
+      walk_spans(builder_, launch, run);
     }
   }
 
@@ -180,7 +184,7 @@ private:
   KernelFunctionBuilder builder_;
   Function &entry_;
   const Item &item_;
-  const SourceKernel &kernel_;
+  
   const Regions &regions_;
   ArrayRef<RegionCode> code_;
   Optimizer &optimizer_;
@@ -192,15 +196,29 @@ private:
 
 } // namespace
 
-Function *build_entry(const SourceKernel &kernel, const Item &item, const Regions &regions,
+Function *build_entry( const Item &item, const Regions &regions,
                       ArrayRef<RegionCode> code, Optimizer &optimizer) {
-  LLVMContext &context = kernel.function->getContext();
+  LLVMContext &context = item.kernel->function->getContext();
   Type *group = Type::getInt64Ty(context);
   FunctionType *type = FunctionType::get(Type::getInt32Ty(context),
                                          {PointerType::getUnqual(context), group, group}, false);
-  Function *entry = create_sibling(*code.front().scalar, type, "");
-  entry->takeName(kernel.function);
-  EntryBuilder(*entry, item, kernel, regions, code, optimizer).build();
+  Function *entry = create_sibling(*code.front().scalar, type, item.kernel->function->getName() + ".axis" + Twine(item.lane_axis));
+  EntryBuilder(*entry, item, regions, code, optimizer).build();
+  return entry;
+}
+
+Function *build_axis_choice(const Item &item, Function &plain, TurnedEntry turned) {
+  Function *entry = create_sibling(plain, plain.getFunctionType(), "");
+  KernelFunctionBuilder builder(*entry, item.scope);
+  const uint64_t sizes = turned.joins_groups ? state_offset::global_size : state_offset::local_size;
+  const auto row_along = [&](unsigned axis) {
+    return builder.CreateLoad(builder.getInt64Ty(), builder.CreateInBoundsPtrAdd(entry->getArg(0), builder.getInt64(sizes + axis * sizeof(uint64_t))));
+  };
+  Value *shortest = lesser(builder, row_along(0), builder.getInt64(shortest_turned_row));
+  const Arguments arguments(make_pointer_range(entry->args()));
+  builder.CreateRet(build_choice(builder, builder.CreateICmpUGE(row_along(item.lane_axis), shortest), Odds::Even,
+      [&] { return builder.CreateCall(turned.function, arguments); },
+      [&] { return builder.CreateCall(&plain, arguments); }));
   return entry;
 }
 

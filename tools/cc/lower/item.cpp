@@ -236,7 +236,7 @@ Item make_item(const SourceKernel &kernel) {
   adopt_parameters(source, item);
   resolve_calls(item);
   use_narrow_ids(item);
-  return {&item, source.getSubprogram(), place_local_variables(item)};
+  return {&kernel, &item, source.getSubprogram(), place_local_variables(item)};
 }
 
 bool asks_about_axis(const Function &function, unsigned axis) {

@@ -41,12 +41,20 @@ enum : uint8_t {
 } // namespace field
 
 struct Item {
+  /// The launch's axis that the function knows as `axis`, and the reverse.
+  unsigned launch_axis(unsigned axis) const { return axis == 0 ? lane_axis : axis == lane_axis ? 0 : axis; }
+  /// Of a group, or zero.
+  uint64_t required_size(unsigned axis) const { return kernel->required_group_size[launch_axis(axis)]; }
+
+  const SourceKernel *kernel = nullptr;
   llvm::Function *function = nullptr;
   /// The kernel's place in the source, if there is debug information. Until they are inlined into
   /// an entry, all the functions made from an item have their locations in this scope.
   llvm::DISubprogram *scope = nullptr;
   uint64_t local_memory_size = 0;
   bool defers_adds = false;
+  /// See lane_axis.hpp.
+  unsigned lane_axis = 0;
 };
 
 /// Moves the body out of a flattened kernel.

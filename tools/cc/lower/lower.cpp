@@ -4,6 +4,7 @@
 #include "entry.hpp"
 #include "finish.hpp"
 #include "inlining.hpp"
+#include "lane_axis.hpp"
 #include "normalize.hpp"
 #include "private_arrays.hpp"
 #include "vectorize.hpp"
@@ -24,11 +25,11 @@ bool has_tiles(const Regions &regions) {
 }
 
 /// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
-unsigned likely_row(const SourceKernel &kernel, const Regions &regions, const VectorUnit &unit) {
+unsigned likely_row(const Item &item, const Regions &regions, const VectorUnit &unit) {
   if (can_join_groups(regions)) {
     return std::numeric_limits<unsigned>::max();
   }
-  if (const uint64_t required = kernel.required_group_size[0]; required != 0) {
+  if (const uint64_t required = item.required_size(0); required != 0) {
     const uint64_t divisor = uint64_t{1} << countr_zero(required);
     return std::max<uint64_t>(
         {divisor, std::min<uint64_t>(unit.native_lanes(), bit_floor(required)), 2});
@@ -36,53 +37,58 @@ unsigned likely_row(const SourceKernel &kernel, const Regions &regions, const Ve
   return has_tiles(regions) ? 16 : 64;
 }
 
-class KernelLowering {
-public:
-  KernelLowering(const SourceKernel &kernel, TargetMachine &machine, const LowerOptions &options,
-                 Optimizer &optimizer)
-      : kernel_(kernel), options_(options), optimizer_(optimizer), item_(make_item(kernel)),
-        unit_(machine, *item_.function) {}
+const char *disabled_by(const LowerOptions &options) {
+  if (!options.optimize) {
+    return "optimisation is off";
+  }
+  return !options.vectorize || options.width == 1 ? "the vectorizer is off" : nullptr;
+}
 
-  Expected<LoweredKernel> run(raw_ostream &log) {
-    const std::string name = kernel_.function->getName().str();
-    optimizer_.run(*item_.function, Pipeline::Item);
-    drop_promises(*item_.function);
+struct LoweredItem {
+  Function *entry;
+  uint64_t item_memory_size;
+  bool joins_groups;
+  std::string remark;
+};
+
+class ItemLowering {
+public:
+  ItemLowering(const Item &item, const VectorUnit &unit, const LowerOptions &options, Optimizer &optimizer)
+      : item_(item), unit_(unit), options_(options), optimizer_(optimizer) {}
+
+  LoweredItem run() {
     item_.defers_adds = options_.optimize && defer_atomic_adds(*item_.function, optimizer_);
-    if (!disabled_by()) {
+    if (!standing_obstacle()) {
       normalize_for_lanes(*item_.function, unit_, optimizer_);
     }
     const Regions regions = split_at_barriers(*item_.function, optimizer_);
-    if (regions.item_memory_size > std::numeric_limits<uint32_t>::max()) {
-      return createStringError("the kernel '" + name + "' keeps over 4 GiB in each work-item");
-    }
     SmallVector<RegionCode, 1> code;
     for (const Region &region : regions.list) {
       code.push_back(prepare(region, regions));
     }
-    Function *entry = build_entry(kernel_, item_, regions, code, optimizer_);
-    log << "kernel '" << name << "': ";
-    if (obstacle_) {
-      log << "scalar, because " << obstacle_ << "\n";
-    } else if (along_own_loop_) {
-      log << "vectorized, along each work-item's own loop\n";
-    } else if (widest_ == 1) {
-      log << "scalar, because one work-item of each row does all the work\n";
-    } else {
-      log << "vectorized, " << widest_ << " work-items wide\n";
-    }
-    return LoweredKernel{entry, item_.local_memory_size,
-                         static_cast<uint32_t>(regions.item_memory_size), 0};
+    return {build_entry(item_, regions, code, optimizer_), regions.item_memory_size, can_join_groups(regions), remark()};
   }
 
 private:
-  const char *disabled_by() const {
-    if (!options_.optimize) {
-      return "optimisation is off";
+  const char *standing_obstacle() const {
+    if (const char *option = disabled_by(options_)) {
+      return option;
     }
-    if (!options_.vectorize || options_.width == 1) {
-      return "the vectorizer is off";
+    return item_.required_size(0) == 1 ? "its groups are one work-item wide" : nullptr;
+  }
+
+  std::string remark() const {
+    if (obstacle_) {
+      return std::string("scalar, because ") + obstacle_;
     }
-    return kernel_.required_group_size[0] == 1 ? "its groups are one work-item wide" : nullptr;
+    if (along_own_loop_) {
+      return "vectorized, along each work-item's own loop";
+    }
+    if (widest_ == 1) {
+      return "scalar, because one work-item of each row does all the work";
+    }
+    const std::string axis = item_.lane_axis == 0 ? "" : " on axis " + std::to_string(item_.lane_axis);
+    return "vectorized, " + std::to_string(widest_) + " work-items wide" + axis;
   }
 
   RegionCode prepare(const Region &region, const Regions &regions) {
@@ -92,13 +98,13 @@ private:
     if (options_.optimize && !regions.items_may_leave && !can_join_groups(regions)) {
       code.extent = Extent(*region.function);
     }
-    WidthPlan plan{disabled_by()};
+    WidthPlan plan{standing_obstacle()};
     if (!plan.obstacle && code.extent.is_one_item()) {
       return code;
     }
     if (!plan.obstacle) {
-      const WidthLimits limits{options_.width, likely_row(kernel_, regions, unit_),
-                               can_join_groups(regions) ? 0 : kernel_.required_group_size[0],
+      const WidthLimits limits{options_.width, likely_row(item_, regions, unit_),
+                               can_join_groups(regions) ? 0 : item_.required_size(0),
                                code.extent.is_bounded(0)};
       plan = plan_width(*region.function, limits, unit_, optimizer_);
     }
@@ -113,15 +119,36 @@ private:
     return code;
   }
 
-  const SourceKernel &kernel_;
+  Item item_;
+  const VectorUnit &unit_;
   const LowerOptions &options_;
   Optimizer &optimizer_;
-  Item item_;
-  VectorUnit unit_;
   const char *obstacle_ = nullptr;
   unsigned widest_ = 1;
   bool along_own_loop_ = false;
 };
+
+Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine, const LowerOptions &options, Optimizer &optimizer, raw_ostream &log) {
+  const Item item = make_item(kernel);
+  const VectorUnit unit(machine, *item.function);
+  optimizer.run(*item.function, Pipeline::Item);
+  drop_promises(*item.function);
+  const std::optional<Item> turned = disabled_by(options) ? std::nullopt : turn_to_better_axis(item, unit, optimizer);
+  LoweredItem lowered = ItemLowering(item, unit, options, optimizer).run();
+  if (turned) {
+    const LoweredItem other = ItemLowering(*turned, unit, options, optimizer).run();
+    lowered.entry = build_axis_choice(*turned, *lowered.entry, {other.entry, other.joins_groups});
+    lowered.item_memory_size = std::max(lowered.item_memory_size, other.item_memory_size);
+    lowered.remark = other.remark;
+  }
+  lowered.entry->takeName(kernel.function);
+  const StringRef name = lowered.entry->getName();
+  if (lowered.item_memory_size > std::numeric_limits<uint32_t>::max()) {
+    return createStringError("the kernel '" + name + "' keeps over 4 GiB in each work-item");
+  }
+  log << "kernel '" << name << "': " << lowered.remark << "\n";
+  return LoweredKernel{lowered.entry, item.local_memory_size, static_cast<uint32_t>(lowered.item_memory_size), 0};
+}
 
 /// The private variables of `function` and of its hungriest callee.
 uint64_t stack_bytes(Function &function) {
@@ -166,7 +193,7 @@ Expected<std::vector<LoweredKernel>> lower_kernels(Module &module, ArrayRef<Sour
   }
   std::vector<LoweredKernel> lowered;
   for (const SourceKernel &kernel : kernels) {
-    Expected<LoweredKernel> result = KernelLowering(kernel, machine, options, optimizer).run(log);
+    Expected<LoweredKernel> result = lower_kernel(kernel, machine, options, optimizer, log);
     if (!result) {
       return result.takeError();
     }

@@ -90,6 +90,26 @@ void walk_rows(IRBuilderBase &builder, const Launch &launch, bool joins, BoxRunn
 
 } // namespace
 
+Launch without_groups(IRBuilderBase &builder, const Launch &launch) {
+  const auto volume = [&](const AxisValues &sizes) {
+    return builder.CreateMul(builder.CreateMul(sizes[0], sizes[1]), sizes[2]);
+  };
+  Value *items = volume(launch.global_size);
+  Value *groups = volume(launch.group_count);
+  Value *each = builder.CreateUDiv(items, groups);
+  Value *left_over = builder.CreateURem(items, groups);
+  const auto items_before = [&](Value *group) {
+    return builder.CreateAdd(builder.CreateMul(group, each), lesser(builder, group, left_over));
+  };
+  Launch single = launch;
+  single.group_items = builder.getInt64(1);
+  single.local_size.fill(single.group_items);
+  single.group_count = launch.global_size;
+  single.first_group = items_before(launch.first_group);
+  single.end_group = items_before(launch.end_group);
+  return single;
+}
+
 void walk_groups(IRBuilderBase &builder, const Launch &launch, BoxRunner run) {
   walk_rows(builder, launch, false, run);
 }

@@ -29,6 +29,10 @@ struct Box {
 
 using BoxRunner = llvm::function_ref<void(const Box &)>;
 
+/// For a kernel that cannot tell groups apart: the same launch in groups of one item. The run gets
+/// its share of those, so that all runs together have each item once.
+Launch without_groups(llvm::IRBuilderBase &builder, const Launch &launch);
+
 /// Runs each group, until the launch is cancelled.
 void walk_groups(llvm::IRBuilderBase &builder, const Launch &launch, BoxRunner run);
 
