@@ -13,7 +13,7 @@ namespace cpudev::cc {
 namespace {
 
 // LLVM's reader trusts its input, so the bitcode is followed by its hash. The seed changes with the
-// meaning of objects.
+// meaning of objects, and every earlier seed must stay readable: see docs/abi.md.
 constexpr std::uint64_t object_version = 1;
 
 std::string object_checksum(llvm::StringRef bitcode) {
