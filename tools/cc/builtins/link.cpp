@@ -1,6 +1,7 @@
 #include "builtins.hpp"
 #include "definition.hpp"
 #include "external.hpp"
+#include "high_products.hpp"
 #include "shortcuts.hpp"
 #include "square_roots.hpp"
 
@@ -62,6 +63,7 @@ llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machi
 
 void finish_builtins(llvm::Module &module) {
   llvm::for_each(module, share_square_roots);
+  llvm::for_each(module, multiply_in_place);
   emit_instructions(module);
 }
 

@@ -139,3 +139,8 @@
   -0x1.17945869c6f9fp-3, -0x1.ca28650091968p-5, 0x1.674aef5566616p-4, 0x1.92a43e49a8068p-5, \
   -0x1.a8b7b0afca131p-5, -0x1.60fdd57c1c678p-5, 0x1.47dd0383019fap-6, 0x1.883db94065780p-6, \
   0x1.46f41a3ea2499p-10
+
+// gamma(x) exp(x) / x^(x - 1/2) = P(1 / x), within 1.1e-12
+#define GAMMA_64 \
+  0x1.40d931ff3a95ap+1, 0x1.abcc43a711dc5p-3, 0x1.1d308f629f200p-7, -0x1.b8273afbaedebp-8, \
+  -0x1.46cba31536f40p-11, 0x1.251808f77c40cp-9, -0x1.60e967f7223c1p-11, -0x1.12e20e1fed847p-12

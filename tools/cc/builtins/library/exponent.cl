@@ -1,8 +1,15 @@
 // Taking a number apart into a fraction and a power of two, and putting it together.
 
+INSTRUCTION(getexp, T);
+
 // For the exponents of normal numbers.
 HELPER T PASTE(power_of_two, BITS)(int n) { return from_bits((U)(n + BIAS) << FRACTION_BITS); }
 #define POWER_OF_TWO PASTE(power_of_two, BITS)
+
+// The exponent field, as a signed number. Without AVX-512, only an int converts quickly.
+HELPER T exponent_field(U bits) {
+  return (int)(bits >> (BITS - 32)) >> (FRACTION_BITS - (BITS - 32));
+}
 
 BUILTIN T frexp(T x, int *exponent) {
   const bool subnormal = fabs(x) < LEAST_NORMAL;
@@ -33,7 +40,13 @@ BUILTIN int ilogb(T x) {
 }
 
 BUILTIN T logb(T x) {
-  int exponent;
-  frexp(x, &exponent);
-  return x == 0 ? -INFINITY : isfinite(x) ? (T)(exponent - 1) : fabs(x);
+  if (cpudev_has_avx512()) {
+    return getexp(x);
+  }
+  T result = exponent_field(bits_of(fabs(x))) - BIAS;
+  if (RARELY(!isnormal(x))) {
+    const T of_subnormal = exponent_field(bits_of(fabs(x) / EPSILON)) - (BIAS + FRACTION_BITS);
+    result = x == 0 ? -INFINITY : isfinite(x) ? of_subnormal : fabs(x);
+  }
+  return result;
 }

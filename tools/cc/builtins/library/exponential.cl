@@ -10,27 +10,30 @@
 #define LEAST_EXPONENT (T)(-BIAS - FRACTION_BITS - 2)
 #define GREATEST_EXPONENT (T)(BIAS + 3)
 
-// An integer n is carried as n + CARRIER, whose low bits are the sum of two biased exponents.
-#define CARRIER (ROUNDER + 2 * BIAS)
-
 INSTRUCTION(scalef, T, T);
 
-// x 2^n, rounded once, for an x below 2.
+// x 2^n, rounded once, for an x from 2^-7 to 2. The integer n comes as n + ROUNDER. Where n is out
+// of range x may be anything, except that with AVX-512 it must be positive if n is too great.
 HELPER T scale(T x, T carried) {
+  const T n = carried - ROUNDER;
   // A product that underflows takes Intel's processors over a hundred cycles.
-  x = carried < CARRIER + LEAST_EXPONENT + 2 ? 0 : x;
+  const T flushed = n < LEAST_EXPONENT + 2 ? 0 : x;
   if (cpudev_has_avx512()) {
-    return scalef(x, carried - CARRIER);
+    return scalef(flushed, n);
   }
-  const U first = bits_of(carried) >> 1;
-  const U second = bits_of(carried) - first;
-  return x * from_bits(first << FRACTION_BITS) * from_bits(second << FRACTION_BITS);
+  T result = from_bits(bits_of(x) + (bits_of(carried) << FRACTION_BITS));
+  if (RARELY(!(fabs(n) < BIAS - 8))) {
+    // The low bits are the sum of two biased exponents.
+    const U both = bits_of(confine(n, LEAST_EXPONENT, GREATEST_EXPONENT) + (ROUNDER + 2 * BIAS));
+    result = (n > GREATEST_EXPONENT ? 1 : flushed) * from_bits(both / 2 << FRACTION_BITS) *
+             from_bits((both - both / 2) << FRACTION_BITS);
+  }
+  return result;
 }
 
-// Keeps x / per_octave among the exponents that scale() can take. With AVX-512 none is too low.
+// Keeps x / per_octave among the exponents that scale() can take.
 HELPER T within_octaves(T x, T per_octave) {
-  x = min(x, GREATEST_EXPONENT * per_octave);
-  return cpudev_has_avx512() ? x : max(x, LEAST_EXPONENT * per_octave);
+  return cpudev_has_avx512() ? min(x, GREATEST_EXPONENT * per_octave) : x;
 }
 
 HELPER T less_ln2(T x, T times) { return mad(times, -LN2_LOW, mad(times, -LN2_HIGH, x)); }
@@ -41,20 +44,20 @@ HELPER T small_exp2(T x) { return mad(POLYNOMIAL(EXP2, x), x, (T)1); }
 
 BUILTIN T exp(T x) {
   x = within_octaves(x, (T)M_LN2);
-  const T carried = mad(x, (T)M_LOG2E, CARRIER);
-  return scale(small_exp(less_ln2(x, carried - CARRIER)), carried);
+  const T carried = mad(x, (T)M_LOG2E, ROUNDER);
+  return scale(small_exp(less_ln2(x, carried - ROUNDER)), carried);
 }
 
 BUILTIN T exp2(T x) {
   x = within_octaves(x, (T)1);
-  const T carried = x + CARRIER;
-  return scale(small_exp2(x - (carried - CARRIER)), carried);
+  const T carried = x + ROUNDER;
+  return scale(small_exp2(x - (carried - ROUNDER)), carried);
 }
 
 BUILTIN T exp10(T x) {
   x = within_octaves(x, LOG10_2_HIGH);
-  const T carried = mad(x, (T)(M_LN10 * M_LOG2E), CARRIER);
-  const T n = carried - CARRIER;
+  const T carried = mad(x, (T)(M_LN10 * M_LOG2E), ROUNDER);
+  const T n = carried - ROUNDER;
   const T rest = mad(n, -LOG10_2_LOW, mad(n, -LOG10_2_HIGH, x));
   return scale(mad(POLYNOMIAL(EXP10, rest), rest, (T)1), carried);
 }
@@ -74,9 +77,9 @@ BUILTIN T expm1(T x) {
 
 // exp(|x|) / 2, which is finite a little longer than exp(|x|).
 HELPER T half_of_exp(T x) {
-  x = min(fabs(x), GREATEST_EXPONENT * (T)M_LN2);
-  const T carried = mad(x, (T)M_LOG2E, CARRIER);
-  return scale(small_exp(less_ln2(x, carried - CARRIER)), carried - 1);
+  x = within_octaves(fabs(x), (T)M_LN2);
+  const T carried = mad(x, (T)M_LOG2E, ROUNDER);
+  return scale(small_exp(less_ln2(x, carried - ROUNDER)), carried - 1);
 }
 
 BUILTIN T cosh(T x) {

@@ -87,6 +87,9 @@ FITS = [
     erf(64, 23, 6),
     erfc(32, 8, 10.1),
     erfc(64, 21, 27.3),
+    Fit("GAMMA", "gamma(x) exp(x) / x^(x - 1/2) = P(1 / x)", {64: 8}, 3, 53,
+        lambda x: mp.gamma(x) * mp.exp(x) / x ** (x - 0.5), lambda x: 0, lambda x: 1,
+        lambda x: 1 / x),
 ]
 
 

@@ -38,6 +38,9 @@ BUILTIN T mul_hi(T x, T y) { return ((WIDE)x * (WIDE)y) >> BITS; }
 BUILTIN WIDE upsample(T high, U low) { return (WIDE)high << BITS | low; }
 
 BUILTIN T mad_sat(T x, T y, T z) {
+  if (BITS == 32 && !IS_SIGNED) {
+    return mul_hi(x, y) != 0 ? GREATEST : add_sat((T)((U)x * (U)y), z);
+  }
   const WIDE exact = (WIDE)x * (WIDE)y + (WIDE)z;
   const WIDE raised = exact < LEAST ? LEAST : exact;
   return raised > GREATEST ? GREATEST : raised;

@@ -4,7 +4,7 @@
 HELPER T folded_asin(T x) {
   const bool small = fabs(x) < 0.5f;
   const T square = small ? x * x : mad(fabs(x), (T)-0.5, (T)0.5);
-  const T sine = small ? fabs(x) : sqrt(square);
+  const T sine = small ? fabs(x) : ordinary_sqrt(square);
   return mad(POLYNOMIAL(ASIN, square), square * sine, sine);
 }
 

@@ -1,13 +1,12 @@
 // Logarithms and inverse hyperbolic functions.
 
-INSTRUCTION(getexp, T);
 INSTRUCTION(getmant, T);
 
 // Splits the bits of a normal number so that it is fraction 2^exponent.
 HELPER T split_normal(T x, T *exponent) {
   const U least = bits_of((T)M_SQRT1_2);
   const U offset = bits_of(x) - least;
-  *exponent = (int)(offset >> (BITS - 32)) >> (FRACTION_BITS - (BITS - 32));
+  *exponent = exponent_field(offset);
   return from_bits((offset & (((U)1 << FRACTION_BITS) - 1)) + least);
 }
 

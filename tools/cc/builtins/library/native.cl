@@ -35,7 +35,7 @@ BUILTIN float native_divide(float x, float y) {
 }
 
 BUILTIN float half_divide(float x, float y) { return x / y; }
-BUILTIN float half_recip(float x) { return 1 / x; }
+BUILTIN float half_recip(float x) { return native_recip(x); }
 BUILTIN float native_powr(float x, float y) { return exp2(y * log2(x)); }
 BUILTIN float half_powr(float x, float y) { return native_powr(x, y); }
 

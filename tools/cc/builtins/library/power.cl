@@ -12,19 +12,18 @@ HELPER T precise_log2(T x, T *low) {
   const T s_low = fma(-s, f, fma(s, (T)-2, f)) * reciprocal;
   const T z = s * s;
 #if BITS == 32
+  const T factor = k;
   const T tail = fma(s_low, fma(z, k, k), s * fma(POLYNOMIAL(POW, z), z, k_low));
-  const T high = exponent + fma(k, s, tail);
-  *low = fma(k, s, exponent - high) + tail;
 #else
-  // Exponents reach further here, so the cubic term too is in two parts.
+  // Exponents reach further here, so the factor of s is in two parts up to its square term.
   const T third = 0x1.ec709dc3a03fdp-1, third_low = 0x1.d27f05548af0cp-55;
-  const T cube = z * s, cube_low = fma(fma(s, s, -z), s, fma(z, s, -cube));
-  const T linear = k * s, cubic = third * cube;
-  const T lost = fma(third, cube_low, fma(third, cube, -cubic)) + fma(k_low, s, fma(k, s, -linear));
-  const T tail = fma(cube, fma(POLYNOMIAL(POW, z), z, third_low), fma(s_low, fma(z, fma(z, k, k), k), lost));
-  const T high = exponent + (linear + (cubic + tail));
-  *low = exponent - high + linear + cubic + tail;
+  const T factor = fma(third, z, k);
+  const T lost = fma(third, z, k - factor) + fma(third, fma(s, s, -z), k_low);
+  const T factor_low = fma(fma(POLYNOMIAL(POW, z), z, third_low), z, lost);
+  const T tail = fma(s, factor_low, s_low * fma(z, fma(z, k, k), k));
 #endif
+  const T high = exponent + fma(factor, s, tail);
+  *low = fma(factor, s, exponent - high) + tail;
   return high;
 }
 
@@ -55,10 +54,10 @@ BUILTIN T powr(T x, T y) {
   T low;
   const T high = precise_log2(x, &low);
   const T product = y * high;
-  const T confined = confine(product, LEAST_EXPONENT, GREATEST_EXPONENT);
-  const T carried = confined + CARRIER;
-  const T rest = fma(y, low, fma(y, high, CARRIER - carried));
-  return scale(small_exp2(islessgreater(product, confined) ? 0 : rest), carried);
+  const T carried = product + ROUNDER;
+  const T rest = fma(y, low, fma(y, high, ROUNDER - carried));
+  const bool overflows = cpudev_has_avx512() && product > GREATEST_EXPONENT;
+  return scale(small_exp2(overflows ? 0 : rest), carried);
 }
 
 BUILTIN T pow(T x, T y) {
@@ -98,9 +97,9 @@ BUILTIN T rootn(T x, int n) {
 BUILTIN T cbrt(T x) {
   T exponent;
   const T f = split(fabs(x), &exponent);
-  const T carried = mad(exponent, (T)1 / 3, CARRIER);
+  const T carried = mad(exponent, (T)1 / 3, ROUNDER);
   // What is left of the exponent is -1, 0 or 1, where the parabolas are 2^left and 2^(-left / 3).
-  const T left = mad(carried - CARRIER, (T)-3, exponent);
+  const T left = mad(carried - ROUNDER, (T)-3, exponent);
   const T cube = (1 + f) * mad(mad(left, (T)0.25, (T)0.75), left, (T)1);
   T inverse = POLYNOMIAL(CBRT, f) * mad(mad(left, (T)0.026810787, (T)-0.233110261), left, (T)1);
   if (BITS == 64) {

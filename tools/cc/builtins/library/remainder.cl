@@ -24,12 +24,19 @@ BUILTIN T fmod(T x, T y) { return copysign(unsigned_fmod(fabs(x), fabs(y)), x); 
 // The remainder nearest to zero, and a quotient that is right modulo `period`, a power of two.
 HELPER T nearest_remainder(T x, T y, T period, int *quotient) {
   const T divisor = fabs(y);
-  const T within_period = unsigned_fmod(fabs(x), period * divisor);
-  const T rest = unsigned_fmod(within_period, divisor);
-  const int below = isnan(rest) ? 0 : bits_of((within_period - rest) / divisor + ROUNDER) & 0xff;
-  const bool up = (rest > divisor - rest) | ((rest == divisor - rest) & below);
-  *quotient = below + up;
-  return from_bits(bits_of(up ? rest - divisor : rest) ^ (bits_of(x) & SIGN_BIT));
+  const T guess = rint(fabs(x) / divisor);
+  T result = mad(-guess, divisor, fabs(x));
+  *quotient = bits_of(guess + 1 / EPSILON);
+  // Only the right guess leaves less than half the divisor. Ties go the long way.
+  if (!cpudev_has_fma() || RARELY(!((2 * fabs(result) < divisor) & (guess < 1 / EPSILON)))) {
+    const T within_period = unsigned_fmod(fabs(x), period * divisor);
+    const T rest = unsigned_fmod(within_period, divisor);
+    const int below = isnan(rest) ? 0 : bits_of((within_period - rest) / divisor + ROUNDER) & 0xff;
+    const bool up = (rest > divisor - rest) | ((rest == divisor - rest) & below);
+    *quotient = below + up;
+    result = up ? rest - divisor : rest;
+  }
+  return from_bits(bits_of(result) ^ (bits_of(x) & SIGN_BIT));
 }
 
 BUILTIN T remainder(T x, T y) {

@@ -19,9 +19,10 @@ BUILTIN T rsqrt(T x) {
   if (BITS == 32 && cpudev_has_avx2()) {
     const T estimate = rsqrt12(x);
     const T e = shortfall_of(estimate, x);
-    T result = mad(estimate * e, mad(e, (T)0.375, (T)0.5), estimate);
-    // The instruction takes a subnormal for zero, and the shortfall is then infinite.
-    if (RARELY(!(fabs(e) < 1))) {
+    const T growth = e * mad(e, (T)0.375, (T)0.5);
+    T result = mad(estimate, growth, estimate);
+    // The instruction takes a subnormal for zero, and the growth is then infinite.
+    if (RARELY(!(growth < 1))) {
       result = 1 / sqrt(x);
     }
     return result;
@@ -29,12 +30,18 @@ BUILTIN T rsqrt(T x) {
   return 1 / sqrt(x);
 }
 
-// Within a unit, for a finite x that is far from underflow. Exact roots come out exact.
+// Within a unit, for an x that is zero, or finite and far from underflow. Exact roots come out
+// exact. It leaves the divider free.
 HELPER T ordinary_sqrt(T x) {
   if (!cpudev_has_avx512()) {
     return sqrt(x);
   }
-  const T estimate = PICK(rsqrt14(x), rsqrt(x));
-  const T root = x * estimate;
-  return mad(mad(-root, root, x), estimate / 2, root);
+  const T estimate = rsqrt14(x + LEAST_NORMAL);
+  T root = x * estimate, slope = estimate / 2;
+  if (BITS == 64) {
+    const T error = mad(-root, slope, (T)0.5);
+    root = mad(root, error, root);
+    slope = mad(slope, error, slope);
+  }
+  return mad(mad(-root, root, x), slope, root);
 }

@@ -12,8 +12,8 @@ BUILTIN T erfc(T x) {
 
   // exp(-a^2) would magnify the rounding of the square. That of the high half of a is exact.
   const T high = from_bits(bits_of(a) & (U)-1 << PICK(12, 27));
-  const T carried = mad(a * a, (T)-M_LOG2E, CARRIER);
-  const T rest = mad(high - a, high + a, less_ln2(-high * high, carried - CARRIER));
+  const T carried = mad(a * a, (T)-M_LOG2E, ROUNDER);
+  const T rest = mad(high - a, high + a, less_ln2(-high * high, carried - ROUNDER));
   const T result = scale(small_exp(rest) * factor, carried);
   return x < 0 ? 2 - result : result;
 }
@@ -39,8 +39,24 @@ BUILTIN double lgamma(double x) { return SLEEF(lgamma, u10)(x); }
 
 #else
 
-// SLEEF's float forms fail near the ends of the range.
-BUILTIN float tgamma(float x) { return tgamma((double)x); }
+// From 3 to 53, and only precise enough for floats.
+HELPER double stirling_gamma(double x) {
+  const double coefficients[] = {GAMMA_64};
+  const double series = horner(1 / x, coefficients, sizeof coefficients / sizeof(double));
+  return exp(mad(x - 0.5, log(x), -x)) * series;
+}
+
+BUILTIN float tgamma(float x) {
+  const double a = min(fabs(x), 50.0f);
+  // a! is above / below, and gamma(-a) = pi / (sin(-pi a) a!).
+  const double above = stirling_gamma(a + 3), below = (a + 1) * (a + 2);
+  const double sine = sinpi((double)x);
+  const double result = (x < 0 ? M_PI * below : above) /
+                        (x < 0 ? sine * above : copysign(a, (double)x) * below);
+  return (x < 0) & (sine == 0) ? NAN : result;
+}
+
+// SLEEF's float form fails near the ends of the range.
 BUILTIN float lgamma(float x) { return lgamma((double)x); }
 
 #endif
