@@ -1,10 +1,12 @@
 #include "allocator.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace cpudev::opencl {
 namespace {
 
+constexpr size_t smallest_page = 4096;
 constexpr size_t usual_huge_page = 2 << 20;
 /// Kernels written for GPUs often stray a little past a buffer's end, where that does no harm.
 constexpr size_t slack = 128;
@@ -40,7 +42,8 @@ Allocation Allocator::allocate(size_t size, size_t alignment) {
   cpudev_memory_options options{};
   options.struct_size = sizeof options;
   options.flags = is_large ? cpudev_memory_flags{CPUDEV_MEMORY_HUGE_PAGES} : 0;
-  options.alignment = alignment;
+  // Kernels look up a small table much faster if it lies within one page.
+  options.alignment = alignment == 0 && size <= smallest_page ? std::bit_ceil(size) : alignment;
   const auto padded =
       static_cast<size_t>(std::clamp<cl_ulong>(largest_, size, cl_ulong{size} + slack));
   void *start = nullptr;

@@ -1,6 +1,8 @@
 /* The vectorizer's special paths give what unoptimised scalar code gives, over ranges that are too
  * large or too far out for generated kernels. */
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "cc/support.h"
 
@@ -29,6 +31,14 @@ static const struct {
     {"far_local_index", "vectorized, "},
     {"barrier_on_any_turn", ""},
     {"spaced_halves", ""},
+    {"by_columns", "vectorized, "},
+    {"by_depth", "vectorized, "},
+    {"by_columns_with_barrier", "vectorized, "},
+    {"small_tables", "vectorized, "},
+    {"adjacent_loads", "vectorized, "},
+    {"adjacent_stores", ""},
+    {"own_rows", "vectorized, "},
+    {"long_vectors", ""},
 };
 
 static const cpudev_launch ranges[] = {
@@ -41,19 +51,24 @@ static const cpudev_launch ranges[] = {
     {.rank = 2, .global_size = {7, 10007}, .local_size = {2, 32}},
     {.rank = 3, .global_size = {259, 255, 1}, .local_size = {1, 1, 1}},
     {.rank = 3, .global_size = {70, 35, 5}, .local_size = {32, 4, 2}},
+    {.rank = 3, .global_size = {9, 41, 150}, .local_size = {2, 16, 32}, .global_offset = {1, 2, 3}},
 };
 
 static uint32_t noise[WORDS];
 
-static void run(cpudev_kernel kernel, cpudev_launch launch, uint32_t *out) {
-  const uint32_t *in = noise;
+static void launch_on(cpudev_kernel kernel, cpudev_launch launch, uint32_t *out,
+                      const uint32_t *in) {
   const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out), CPUDEV_ARGUMENT(in)};
   launch.struct_size = sizeof launch;
   launch.kernel = kernel;
   launch.arguments = arguments;
   launch.argument_count = 2;
-  memset(out, 0, WORDS * sizeof *out);
   assert_ok(cpudev_device_launch(the_device(), &launch));
+}
+
+static void run(cpudev_kernel kernel, cpudev_launch launch, uint32_t *out) {
+  memset(out, 0, WORDS * sizeof *out);
+  launch_on(kernel, launch, out, noise);
 }
 
 static void agrees_with_plain_code(const char *library) {
@@ -82,7 +97,58 @@ static void the_chosen_widths_agree(void **state) {
     snprintf(line, sizeof line, "kernel '%s': %s", kernels[k].name, kernels[k].remark);
     assert_logs(build, 0, line);
   }
+  assert_logs(build, 0, "wide on axis 1");
+  assert_logs(build, 0, "wide on axis 2");
   agrees_with_plain_code("chosen.so");
+}
+
+/* A CPU with AVX-512 would otherwise never run this code. */
+static void avx2_with_line_numbers_agrees(void **state) {
+  (void)state;
+  if (cpudev_target_check(the_device(), "x86-64-v3") != CPUDEV_SUCCESS) {
+    skip();
+  }
+  assert_quiet(CC(source, "--target", "x86-64-v3", "--width", "32", "-g", "-o", "avx2.so"));
+  agrees_with_plain_code("avx2.so");
+}
+
+static void tables_build_without_avx512_byte_instructions(void **state) {
+  (void)state;
+#ifdef __x86_64__
+  assert_quiet(CC_TEXT("kernel void k(global uchar *p, global uchar *table) {"
+                       "  p[get_global_id(0)] = table[p[get_global_id(0)] & 15];"
+                       "}",
+                       "--target", "x86-64-v3+avx512f", "--width", "64", "-o", "partial.so"));
+#else
+  skip();
+#endif
+}
+
+static void a_short_table_may_end_where_memory_does(void **state) {
+  (void)state;
+  enum { ENTRIES = 5, ITEMS = 1000 };
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  assert_true(pages != MAP_FAILED);
+  assert_int_equal(mprotect(pages + page, page, PROT_NONE), 0);
+  uint32_t *table = (uint32_t *)(pages + page) - ENTRIES;
+  memcpy(table, noise, ENTRIES * sizeof *table);
+
+  /* The second table has no entries, and no item reads it. */
+  const cpudev_kernel kernel = load_kernel("chosen.so", "short_table");
+  for (uint32_t first = 0; first <= ENTRIES; first += ENTRIES) {
+    uint32_t keys[ITEMS];
+    for (uint32_t i = 0; i < ITEMS; ++i) {
+      keys[i] = first + i % 8;
+    }
+    launch_on(kernel, (cpudev_launch){.rank = 1, .global_size = {ITEMS}}, keys, table + first);
+    for (uint32_t i = 0; i < ITEMS; ++i) {
+      const uint32_t key = first + i % 8;
+      assert_int_equal(keys[i], key < ENTRIES ? table[key] + ((uint8_t *)table)[key] : key);
+    }
+  }
+  assert_ok(cpudev_kernel_release(kernel));
+  assert_int_equal(munmap(pages, 2 * page), 0);
 }
 
 static void a_forced_width_on_the_baseline_agrees(void **state) {
@@ -103,6 +169,9 @@ static int set_up(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_chosen_widths_agree),
+      cmocka_unit_test(avx2_with_line_numbers_agrees),
+      cmocka_unit_test(tables_build_without_avx512_byte_instructions),
+      cmocka_unit_test(a_short_table_may_end_where_memory_does),
       cmocka_unit_test(a_forced_width_on_the_baseline_agrees),
   };
   return cmocka_run_group_tests(tests, set_up, leave_scratch_folder);

@@ -145,3 +145,95 @@ KERNEL(spaced_halves) {
     vstore2((ushort2)(X, Y), 0, (global ushort *)out + 8 * (size_t)PLACE + 4);
   }
 }
+
+// Axis 0 is the row, so the lanes go along another.
+KERNEL(by_columns) { out[(Z * WIDTH + X) * HEIGHT + Y] += in[(Z * WIDTH + X) * HEIGHT + Y] + X; }
+
+KERNEL(by_depth) {
+  const size_t place = (Y * WIDTH + X) * (uint)get_global_size(2) + Z;
+  out[place] += in[place] * get_local_id(2) + get_group_id(0) + 100 * get_num_groups(2);
+}
+
+KERNEL(by_columns_with_barrier) {
+  local uint shared[1024];
+  const size_t place = (Z * WIDTH + X) * HEIGHT + Y;
+  const size_t column = (get_local_id(2) * get_local_size(0) + get_local_id(0)) * get_local_size(1);
+  const bool fits = get_local_size(0) * get_local_size(1) * get_local_size(2) <= 1024;
+  const uint own = in[place];
+  if (fits) {
+    shared[column + get_local_id(1)] = own;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[place] += own + (fits ? shared[column + get_local_size(1) - 1 - get_local_id(1)] : 0);
+}
+
+constant ushort squares[] = {0, 1, 4, 9, 16, 25, 36, 49, 64, 81, 100};
+
+// The tables move with the row, so that some cross a page.
+KERNEL(small_tables) {
+  global const uint *words = in + 5 * Y;
+  global const uchar *bytes = (global const uchar *)words + 1;
+  const uint key = in[PLACE];
+  out[PLACE] += bytes[key & 15] + 3 * bytes[key >> 24] + 5 * bytes[key % 50] + words[key & 7] +
+                7 * words[key >> 8 & 31] + 11 * words[key >> 16 & 255] + squares[key % 11] +
+                13 * ((global const ushort *)words)[key % 70];
+}
+
+// Its table is shorter than the index's range.
+KERNEL(short_table) {
+  const uint key = out[PLACE] & 63;
+  if (key < 5) {
+    out[PLACE] = in[key] + ((global const uchar *)in)[key];
+  }
+}
+
+KERNEL(adjacent_loads) {
+  const int at = in[PLACE] % 50000 + 4;
+  global const uchar *bytes = (global const uchar *)in;
+  global const ushort *shorts = (global const ushort *)in + 6 * (size_t)PLACE;
+  out[PLACE] += in[at + 1] + 3 * in[at - 1] + 5 * in[at] + 7 * in[at + 2] + 11 * in[at + 3] +
+                bytes[at] + 13 * bytes[at + 1] + 17 * bytes[at + 2] + 19 * bytes[at + 3] +
+                23 * bytes[at + 5] + shorts[1] + 29 * shorts[0] + 31 * shorts[2];
+}
+
+// Loads and stores of the same bytes come between those that could be joined.
+KERNEL(adjacent_stores) {
+  if (PLACE < 20000) {
+    const uint key = in[PLACE];
+    global uchar *own = (global uchar *)out + 48 * (size_t)PLACE + key % 5;
+    for (int i = 0; i < 9; ++i) {
+      own[i] = key >> i;
+    }
+    own[9] = own[key % 9] + 1;
+    own[10] = own[key % 10] + 1;
+    const uchar before = own[2];
+    own[key >> 8 & 3] = 7;
+    own[11] = before + own[3];
+  }
+}
+
+// The rows' lengths are not multiples of the unrolling, and some are zero.
+KERNEL(own_rows) {
+  const int length = in[Y] % 23;
+  const int row = in[PLACE] % 100000;
+  global const uchar *bytes = (global const uchar *)in + row;
+  uint hash = 1;
+  for (int i = 0; i < length; ++i) {
+    hash = hash * 31 ^ in[row + i] ^ in[i];
+  }
+  for (size_t i = 1; i < length; ++i) {
+    hash = hash * 33 ^ bytes[i];
+  }
+  out[PLACE] += hash;
+}
+
+KERNEL(long_vectors) {
+  if (PLACE < 16000) {
+    const uint16 v = vload16(PLACE, in);
+    const uchar16 b = convert_uchar16(v);
+    const uint16 mixed = (uint16)(v.odd * v.even.s10325476, v.lo + v.hi.s76543210);
+    vstore16(mixed.sfedcba9876543210 + mixed.s3 * b.s9 + mul_hi(v.s1, v.s2) +
+                 (uint)mul_hi((int)v.s4, (int)v.s5),
+             PLACE, out);
+  }
+}

@@ -31,9 +31,10 @@ constexpr size_t most_regions_to_tune = 48;
 
 class EntryBuilder {
 public:
-  EntryBuilder(Function &entry, const Item &item, const Regions &regions, ArrayRef<RegionCode> code, Optimizer &optimizer)
-      : builder_(entry, item.scope), entry_(entry), item_(item),  regions_(regions),
-        code_(code), optimizer_(optimizer), slots_(add_variable(builder_, regions.slots)) {}
+  EntryBuilder(Function &entry, const Item &item, const Regions &regions, ArrayRef<RegionCode> code,
+               Optimizer &optimizer)
+      : builder_(entry, item.scope), entry_(entry), item_(item), regions_(regions), code_(code),
+        optimizer_(optimizer), slots_(add_variable(builder_, regions.slots)) {}
 
   void build() {
     read_launch();
@@ -126,8 +127,8 @@ private:
     // Groups were shaped for rows along the launch's axis 0.
     const Launch launch = item_.lane_axis != 0 ? without_groups(builder_, geometry_) : geometry_;
     if (code_.front().is_tiled) {
-      walk_bands(builder_, launch,
-                 std::max(code_.front().wide_lanes, code_.front().masked_lanes), run);
+      walk_bands(builder_, launch, std::max(code_.front().wide_lanes, code_.front().masked_lanes),
+                 run);
     } else {
       walk_spans(builder_, launch, run);
     }
@@ -184,7 +185,7 @@ private:
   KernelFunctionBuilder builder_;
   Function &entry_;
   const Item &item_;
-  
+
   const Regions &regions_;
   ArrayRef<RegionCode> code_;
   Optimizer &optimizer_;
@@ -196,13 +197,15 @@ private:
 
 } // namespace
 
-Function *build_entry( const Item &item, const Regions &regions,
-                      ArrayRef<RegionCode> code, Optimizer &optimizer) {
+Function *build_entry(const Item &item, const Regions &regions, ArrayRef<RegionCode> code,
+                      Optimizer &optimizer) {
   LLVMContext &context = item.kernel->function->getContext();
   Type *group = Type::getInt64Ty(context);
   FunctionType *type = FunctionType::get(Type::getInt32Ty(context),
                                          {PointerType::getUnqual(context), group, group}, false);
-  Function *entry = create_sibling(*code.front().scalar, type, item.kernel->function->getName() + ".axis" + Twine(item.lane_axis));
+  Function *entry =
+      create_sibling(*code.front().scalar, type,
+                     item.kernel->function->getName() + ".axis" + Twine(item.lane_axis));
   EntryBuilder(*entry, item, regions, code, optimizer).build();
   return entry;
 }
@@ -212,11 +215,15 @@ Function *build_axis_choice(const Item &item, Function &plain, TurnedEntry turne
   KernelFunctionBuilder builder(*entry, item.scope);
   const uint64_t sizes = turned.joins_groups ? state_offset::global_size : state_offset::local_size;
   const auto row_along = [&](unsigned axis) {
-    return builder.CreateLoad(builder.getInt64Ty(), builder.CreateInBoundsPtrAdd(entry->getArg(0), builder.getInt64(sizes + axis * sizeof(uint64_t))));
+    return builder.CreateLoad(
+        builder.getInt64Ty(),
+        builder.CreateInBoundsPtrAdd(entry->getArg(0),
+                                     builder.getInt64(sizes + axis * sizeof(uint64_t))));
   };
   Value *shortest = lesser(builder, row_along(0), builder.getInt64(shortest_turned_row));
   const Arguments arguments(make_pointer_range(entry->args()));
-  builder.CreateRet(build_choice(builder, builder.CreateICmpUGE(row_along(item.lane_axis), shortest), Odds::Even,
+  builder.CreateRet(build_choice(
+      builder, builder.CreateICmpUGE(row_along(item.lane_axis), shortest), Odds::Even,
       [&] { return builder.CreateCall(turned.function, arguments); },
       [&] { return builder.CreateCall(&plain, arguments); }));
   return entry;

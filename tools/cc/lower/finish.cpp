@@ -4,6 +4,7 @@
 #include "division.hpp"
 #include "masks.hpp"
 #include "separate_loads.hpp"
+#include "tables.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -33,6 +34,7 @@ void lower_local_atomics(Function &function) {
 void finish_function(Function &function, const VectorUnit &unit) {
   lower_local_atomics(function);
   guard_divisions(function);
+  shuffle_small_tables(function, unit);
   expand_gathers(function, unit);
   legalize_masks(function, unit);
 }

@@ -42,9 +42,13 @@ enum : uint8_t {
 
 struct Item {
   /// The launch's axis that the function knows as `axis`, and the reverse.
-  unsigned launch_axis(unsigned axis) const { return axis == 0 ? lane_axis : axis == lane_axis ? 0 : axis; }
+  unsigned launch_axis(unsigned axis) const {
+    return axis == 0 ? lane_axis : axis == lane_axis ? 0 : axis;
+  }
   /// Of a group, or zero.
-  uint64_t required_size(unsigned axis) const { return kernel->required_group_size[launch_axis(axis)]; }
+  uint64_t required_size(unsigned axis) const {
+    return kernel->required_group_size[launch_axis(axis)];
+  }
 
   const SourceKernel *kernel = nullptr;
   llvm::Function *function = nullptr;

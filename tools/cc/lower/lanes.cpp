@@ -13,6 +13,9 @@ bool packs_into_integer(const Type *element, unsigned count) {
   return element->isIntegerTy() && bits >= 8 && (bits * count == 16 || bits * count == 32);
 }
 
+/// A transposition by halves shares its steps among the components: n log n shuffles, not n^2.
+bool transposes_by_halves(unsigned count) { return count >= 8 && count % 2 == 0; }
+
 } // namespace
 
 unsigned member_count(const Type *aggregate) {
@@ -134,12 +137,25 @@ Value *LaneBuilder::component(Value *wide, unsigned index) {
     Value *packed = CreateBitCast(CreateFreeze(wide), widened(getIntNTy(bits * count)));
     return CreateTrunc(CreateLShr(packed, bits * index), widened(element));
   }
+  if (transposes_by_halves(count)) {
+    Value *half = CreateShuffleVector(wide, createStrideMask(index % 2, 2, count / 2 * lanes_));
+    return component(CreateFreeze(half), index / 2);
+  }
   return CreateShuffleVector(wide, createStrideMask(index, count, lanes_));
 }
 
 Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
   Type *element = components.front()->getType()->getScalarType();
   const unsigned count = components.size();
+  if (transposes_by_halves(count)) {
+    SmallVector<Value *> halves[2];
+    for (const auto &[index, part] : enumerate(components)) {
+      halves[index % 2].push_back(part);
+    }
+    Value *even = CreateFreeze(interleave(halves[0]));
+    return CreateShuffleVector(even, CreateFreeze(interleave(halves[1])),
+                               createInterleaveMask(count / 2 * lanes_, 2));
+  }
   if (count == 1 || !packs_into_integer(element, count)) {
     return CreateShuffleVector(concatenate(components), createInterleaveMask(lanes_, count));
   }

@@ -53,7 +53,8 @@ struct LoweredItem {
 
 class ItemLowering {
 public:
-  ItemLowering(const Item &item, const VectorUnit &unit, const LowerOptions &options, Optimizer &optimizer)
+  ItemLowering(const Item &item, const VectorUnit &unit, const LowerOptions &options,
+               Optimizer &optimizer)
       : item_(item), unit_(unit), options_(options), optimizer_(optimizer) {}
 
   LoweredItem run() {
@@ -66,7 +67,8 @@ public:
     for (const Region &region : regions.list) {
       code.push_back(prepare(region, regions));
     }
-    return {build_entry(item_, regions, code, optimizer_), regions.item_memory_size, can_join_groups(regions), remark()};
+    return {build_entry(item_, regions, code, optimizer_), regions.item_memory_size,
+            can_join_groups(regions), remark()};
   }
 
 private:
@@ -87,7 +89,8 @@ private:
     if (widest_ == 1) {
       return "scalar, because one work-item of each row does all the work";
     }
-    const std::string axis = item_.lane_axis == 0 ? "" : " on axis " + std::to_string(item_.lane_axis);
+    const std::string axis =
+        item_.lane_axis == 0 ? "" : " on axis " + std::to_string(item_.lane_axis);
     return "vectorized, " + std::to_string(widest_) + " work-items wide" + axis;
   }
 
@@ -128,12 +131,15 @@ private:
   bool along_own_loop_ = false;
 };
 
-Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine, const LowerOptions &options, Optimizer &optimizer, raw_ostream &log) {
+Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine,
+                                     const LowerOptions &options, Optimizer &optimizer,
+                                     raw_ostream &log) {
   const Item item = make_item(kernel);
   const VectorUnit unit(machine, *item.function);
   optimizer.run(*item.function, Pipeline::Item);
   drop_promises(*item.function);
-  const std::optional<Item> turned = disabled_by(options) ? std::nullopt : turn_to_better_axis(item, unit, optimizer);
+  const std::optional<Item> turned =
+      disabled_by(options) ? std::nullopt : turn_to_better_axis(item, unit, optimizer);
   LoweredItem lowered = ItemLowering(item, unit, options, optimizer).run();
   if (turned) {
     const LoweredItem other = ItemLowering(*turned, unit, options, optimizer).run();
@@ -147,7 +153,8 @@ Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &
     return createStringError("the kernel '" + name + "' keeps over 4 GiB in each work-item");
   }
   log << "kernel '" << name << "': " << lowered.remark << "\n";
-  return LoweredKernel{lowered.entry, item.local_memory_size, static_cast<uint32_t>(lowered.item_memory_size), 0};
+  return LoweredKernel{lowered.entry, item.local_memory_size,
+                       static_cast<uint32_t>(lowered.item_memory_size), 0};
 }
 
 /// The private variables of `function` and of its hungriest callee.

@@ -19,6 +19,8 @@ enum class Pipeline : uint8_t {
   Scalarize,
   /// Reducible control flow without switches, with loops in simplified and closed form.
   Structure,
+  /// Loops whose metadata asks for it.
+  Unroll,
   /// What the vectorizer leaves.
   Widened,
   /// Loops over work-items, around code that is already vectorized.

@@ -1,6 +1,8 @@
 #include "specimen.hpp"
 
+#include "adjacent.hpp"
 #include "private_arrays.hpp"
+#include "streams.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -9,24 +11,30 @@ using namespace llvm;
 
 namespace {
 
-Function *interleaved_copy(Function &region, unsigned lanes, Optimizer &optimizer) {
+Function *interleaved_copy(Function &region, Across across, Optimizer &optimizer) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&region, copies);
+  optimizer.run(*copy, Pipeline::Structure);
+  unroll_streams(*copy, across, optimizer);
   LLVMContext &context = region.getContext();
   for (AllocaInst *variable : private_variables(*copy)) {
     const uint64_t stride =
-        interleave_variable(*variable, ConstantInt::get(Type::getInt64Ty(context), lanes));
+        interleave_variable(*variable, ConstantInt::get(Type::getInt64Ty(context), across.lanes));
     if (stride != 0) {
       variable->setMetadata(stride_metadata, stride_hint(context, static_cast<int64_t>(stride)));
     }
   }
-  optimizer.run(*copy, Pipeline::Structure);
   return copy;
 }
 
 } // namespace
 
 Specimen::Specimen(Function &region, Across across, Optimizer &optimizer)
-    : copy_(interleaved_copy(region, across.lanes, optimizer)), shapes_(*copy_, across) {}
+    : copy_(interleaved_copy(region, across, optimizer)),
+      shapes_(std::make_unique<Shapes>(*copy_, across)) {
+  if (join_adjacent_accesses(*copy_, *shapes_)) {
+    shapes_ = std::make_unique<Shapes>(*copy_, across);
+  }
+}
 
 } // namespace cpudev::cc

@@ -6,13 +6,14 @@
 
 namespace cpudev::cc {
 
-/// Its private arrays are interleaved, so it describes a lane but is no longer fit to run.
+/// Its adjacent accesses are joined. Its private arrays are interleaved, so it describes a lane but
+/// is no longer fit to run.
 class Specimen {
 public:
   Specimen(llvm::Function &region, Across across, Optimizer &optimizer);
 
   llvm::Function &function() const { return *copy_; }
-  const Shapes &shapes() const { return shapes_; }
+  const Shapes &shapes() const { return *shapes_; }
 
 private:
   struct Eraser {
@@ -20,7 +21,7 @@ private:
   };
 
   std::unique_ptr<llvm::Function, Eraser> copy_;
-  Shapes shapes_;
+  std::unique_ptr<Shapes> shapes_;
 };
 
 } // namespace cpudev::cc

@@ -24,6 +24,12 @@ public:
     return costs_.getNumberOfRegisters(costs_.getRegisterClassForType(true));
   }
 
+  /// `feature` is as in "+avx2".
+  bool has_x86_feature(llvm::StringRef feature) const {
+    return machine_.getTargetTriple().isX86() &&
+           machine_.getMCSubtargetInfo()->checkFeatures(feature);
+  }
+
   /// Without them, a mask is a vector of integers, and a masked store is slow.
   bool has_mask_registers() const { return register_bits() == 512; }
   bool can_mask(llvm::Type *vector) const {
@@ -32,9 +38,7 @@ public:
   /// Gather instructions lose to separate loads on AMD's CPUs, and on Intel's that have the
   /// microcode against Gather Data Sampling. That leaves those from Sapphire Rapids on, known by
   /// AVX512-FP16.
-  bool has_fast_gather() const {
-    return has_mask_registers() && machine_.getMCSubtargetInfo()->checkFeatures("+avx512fp16");
-  }
+  bool has_fast_gather() const { return has_mask_registers() && has_x86_feature("+avx512fp16"); }
   bool can_gather(llvm::VectorType &vector) const {
     return machine_.getTargetTriple().isX86() &&
            costs_.isLegalMaskedGather(&vector, llvm::Align(1)) &&

@@ -1,0 +1,75 @@
+#include "places.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned deepest_sum = 4;
+
+Term term_of(Value *index, int64_t scale) {
+  if (!index->getType()->isIntegerTy(64)) {
+    return {index, Instruction::SExt, scale};
+  }
+  if (!isa<SExtInst, ZExtInst>(index)) {
+    return {index, 0, scale};
+  }
+  const auto &extension = *cast<CastInst>(index);
+  const bool is_signed = isa<SExtInst>(index) || extension.hasNonNeg();
+  return {extension.getOperand(0), is_signed ? Instruction::SExt : Instruction::ZExt, scale};
+}
+
+/// Whether the term is a sum that does not wrap before it is extended.
+bool is_exact_sum(const Term &term) {
+  using namespace PatternMatch;
+  if (term.extension == 0) {
+    return match(term.value, m_AddLike(m_Value(), m_Value()));
+  }
+  return term.extension == Instruction::SExt
+             ? match(term.value, m_NSWAddLike(m_Value(), m_Value()))
+             : match(term.value, m_NUWAddLike(m_Value(), m_Value()));
+}
+
+void add_term(const Term &term, unsigned depth, Place &place, int64_t &offset) {
+  const auto *constant = dyn_cast<ConstantInt>(term.value);
+  if (constant && constant->getValue().isSignedIntN(16) &&
+      (term.extension != Instruction::ZExt || !constant->isNegative())) {
+    offset += constant->getSExtValue() * term.scale;
+  } else if (depth < deepest_sum && is_exact_sum(term)) {
+    for (Value *part : cast<User>(term.value)->operand_values()) {
+      add_term(term.extension == 0 ? term_of(part, term.scale)
+                                   : Term{part, term.extension, term.scale},
+               depth + 1, place, offset);
+    }
+  } else {
+    place.terms.push_back(term);
+  }
+}
+
+} // namespace
+
+std::optional<std::pair<Place, int64_t>> locate(Instruction &access) {
+  MapVector<Value *, APInt> indices;
+  APInt constant(64, 0);
+  Place place{
+      getLoadStorePointerOperand(&access), {}, getLoadStoreType(&access), isa<StoreInst>(access)};
+  while (auto *step = dyn_cast<GetElementPtrInst>(place.root)) {
+    step->collectOffset(access.getDataLayout(), 64, indices, constant);
+    place.root = step->getPointerOperand();
+  }
+  if (!constant.isSignedIntN(32) ||
+      !all_of(indices, [](const auto &index) { return index.second.isSignedIntN(32); })) {
+    return std::nullopt;
+  }
+  int64_t offset = constant.getSExtValue();
+  for (const auto &[index, scale] : indices) {
+    add_term(term_of(index, scale.getSExtValue()), 0, place, offset);
+  }
+  sort(place.terms);
+  return std::pair(std::move(place), offset);
+}
+
+} // namespace cpudev::cc

@@ -1,0 +1,94 @@
+#include "streams.hpp"
+
+#include "address_space.hpp"
+#include "adjacent.hpp"
+#include "memory_access.hpp"
+#include "places.hpp"
+
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t most_unrolled_instructions = 240;
+
+bool counts_up(Value *value, const Loop &loop) {
+  using namespace PatternMatch;
+  const auto *counter = dyn_cast<PHINode>(value);
+  return counter && counter->getParent() == loop.getHeader() &&
+         match(counter->getIncomingValueForBlock(loop.getLoopLatch()),
+               m_Add(m_Specific(counter), m_One()));
+}
+
+/// Whether each turn reads the element after the last.
+bool is_stream(LoadInst &load, const Loop &loop) {
+  const auto located = locate(load);
+  if (!located || load.getType()->isVectorTy() || !loop.isLoopInvariant(located->first.root)) {
+    return false;
+  }
+  std::vector<Term> moving = located->first.terms;
+  std::erase_if(moving, [&](const Term &term) { return loop.isLoopInvariant(term.value); });
+  return moving.size() == 1 && counts_up(moving[0].value, loop) &&
+         moving[0].scale * 8 == load.getType()->getScalarSizeInBits();
+}
+
+/// Loads are joined within one block, and not past a store to a buffer.
+bool could_join_turns(const Loop &loop) {
+  return loop.getNumBlocks() == 1 && none_of(*loop.getHeader(), [](Instruction &instruction) {
+           return instruction.mayWriteToMemory() &&
+                  (!isa<StoreInst>(instruction) ||
+                   getLoadStoreAddressSpace(&instruction) == space::global_memory);
+         });
+}
+
+SmallVector<LoadInst *> find_streams(Function &function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  SmallVector<LoadInst *> streams;
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (!could_join_turns(*loop)) {
+      continue;
+    }
+    for (Instruction &instruction : *loop->getHeader()) {
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      if (load && load->getPointerAddressSpace() == space::global_memory &&
+          is_stream(*load, *loop)) {
+        streams.push_back(load);
+      }
+    }
+  }
+  return streams;
+}
+
+bool ask_for_unrolling(LoadInst &stream, const Shapes &shapes) {
+  const BasicBlock *body = stream.getParent();
+  const uint64_t turns = bit_floor(
+      std::min<uint64_t>(8 * longest_scattered_run / stream.getType()->getScalarSizeInBits(),
+                         most_unrolled_instructions / body->size()));
+  if (turns < 2 || shapes.flow().entered_node(body).diverges ||
+      classify_access(stream, shapes) != Access::Scattered) {
+    return false;
+  }
+  addStringMetadataToLoop(shapes.flow().loops().getLoopFor(body), "llvm.loop.unroll.count", turns);
+  return true;
+}
+
+} // namespace
+
+void unroll_streams(Function &function, Across across, Optimizer &optimizer) {
+  const SmallVector<LoadInst *> streams = find_streams(function);
+  if (streams.empty()) {
+    return;
+  }
+  const Shapes shapes(function, across);
+  if (count_if(streams, [&](LoadInst *stream) { return ask_for_unrolling(*stream, shapes); }) !=
+      0) {
+    optimizer.run(function, Pipeline::Unroll);
+    optimizer.run(function, Pipeline::Structure);
+  }
+}
+
+} // namespace cpudev::cc

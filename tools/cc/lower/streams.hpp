@@ -1,0 +1,13 @@
+// Loops in which each work-item reads its own row of a buffer, one element after another.
+#pragma once
+
+#include "optimizer.hpp"
+#include "shapes.hpp"
+
+namespace cpudev::cc {
+
+/// Unrolls them, so that the loads of several turns can be joined. Needs, and leaves, the form that
+/// Pipeline::Structure gives.
+void unroll_streams(llvm::Function &function, Across across, Optimizer &optimizer);
+
+} // namespace cpudev::cc
