@@ -9,7 +9,7 @@ add_compile_definitions(_GNU_SOURCE)
 # Where a short loop falls within a cache line can change its speed by half.
 add_compile_options(-falign-functions=64 -falign-loops=64)
 
-add_library(bench_harness STATIC harness/measure.c)
+add_library(bench_harness STATIC harness/measure.c harness/process.c)
 target_link_libraries(bench_harness PUBLIC Threads::Threads m)
 
 add_library(bench_axpby STATIC harness/axpby.c)

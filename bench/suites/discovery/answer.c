@@ -1,6 +1,7 @@
 /* Gets one answer, then prints the time, and the most memory that it has used. For start.c. */
 #include "discover.h"
 #include "harness/measure.h"
+#include "harness/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,22 +9,11 @@
 int main(void) {
   const uint32_t cpus = discover();
   const uint64_t now = bench_now_ns();
-
-  unsigned long peak_kib = 0;
-  unsigned threads = 0;
-  char line[256];
-  FILE *status = fopen("/proc/self/status", "r");
-  if (status == NULL) {
-    bench_fail("cannot read /proc/self/status");
-  }
-  while (fgets(line, sizeof line, status) != NULL) {
-    sscanf(line, "VmHWM: %lu", &peak_kib);
-    sscanf(line, "Threads: %u", &threads);
-  }
-  fclose(status);
+  const uint64_t peak_bytes = bench_peak_bytes();
+  const uint64_t threads = bench_thread_count();
   if (cpus == 0 || threads != 1) {
-    bench_fail("found %u CPUs, and has %u threads", cpus, threads);
+    bench_fail("found %u CPUs, and has %" PRIu64 " threads", cpus, threads);
   }
-  printf("%" PRIu64 " %lu\n", now, peak_kib * 1024);
+  printf("%" PRIu64 " %" PRIu64 "\n", now, peak_bytes);
   return 0;
 }

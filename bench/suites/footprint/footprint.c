@@ -1,27 +1,9 @@
 /* footprint blocking|waited|unwaited LAUNCHES: how far the peak of resident memory rises after the
  * first hundredth of the launches. */
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "harness/commands.h"
-
-/* getrusage would also count the peak of the process that started this one. */
-static uint64_t peak_resident_bytes(void) {
-  FILE *status = fopen("/proc/self/status", "r");
-  if (status == NULL) {
-    bench_fail("cannot open /proc/self/status");
-  }
-  char line[256];
-  uint64_t kib = 0;
-  while (fgets(line, sizeof line, status) != NULL && sscanf(line, "VmHWM: %" SCNu64, &kib) != 1) {
-  }
-  fclose(status);
-  if (kib == 0) {
-    bench_fail("/proc/self/status has no VmHWM");
-  }
-  return kib * 1024;
-}
+#include "harness/process.h"
 
 static void run(const char *way, cpudev_queue queue, const cpudev_launch *launch, uint64_t count) {
   const cpudev_device device = bench_device();
@@ -48,11 +30,11 @@ int main(int argc, char **argv) {
 
   const uint64_t early = launches / 100;
   run(way, queue, launch, early);
-  const uint64_t peak_before = peak_resident_bytes();
+  const uint64_t peak_before = bench_peak_bytes();
   const uint64_t start = bench_now_ns();
   run(way, queue, launch, launches - early);
   const uint64_t elapsed = bench_now_ns() - start;
-  const uint64_t peak = peak_resident_bytes();
+  const uint64_t peak = bench_peak_bytes();
 
   bench_report("growth", peak > peak_before ? (double)(peak - peak_before) : 0);
   bench_report("peak", (double)peak);

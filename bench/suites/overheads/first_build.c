@@ -1,11 +1,11 @@
 /* first_build saxpy|sin_exp: the time from the first OpenCL call to a kernel's result, and the most
  * memory that this process has held by then. */
 #include "harness/measure.h"
+#include "harness/process.h"
 #include "opencl/client.h"
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { COUNT = 4096 };
@@ -19,20 +19,6 @@ static const char SIN_EXP[] = "kernel void run(global const float *x, global flo
                               "  size_t i = get_global_id(0);\n"
                               "  y[i] = sin(a * x[i]) * exp(y[i]);\n"
                               "}\n";
-
-static double peak_memory_bytes(void) {
-  unsigned long kib = 0;
-  char line[256];
-  FILE *status = fopen("/proc/self/status", "r");
-  if (status == NULL) {
-    bench_fail("cannot read /proc/self/status");
-  }
-  while (fgets(line, sizeof line, status) != NULL) {
-    sscanf(line, "VmHWM: %lu", &kib);
-  }
-  fclose(status);
-  return (double)kib * 1024;
-}
 
 int main(int argc, char **argv) {
   const bool is_saxpy = strcmp(bench_argument(argc, argv, 1), "saxpy") == 0;
@@ -57,7 +43,7 @@ int main(int argc, char **argv) {
 
   bench_report("build", (double)(end - opened));
   bench_report("with_start", (double)(end - start));
-  bench_report("memory", peak_memory_bytes());
+  bench_report("memory", (double)bench_peak_bytes());
   for (int i = 0; i < COUNT; ++i) {
     const float expected = is_saxpy ? a * x[i] + x[i] : sinf(a * x[i]) * expf(x[i]);
     if (!(fabsf(y[i] - expected) < 1e-5F)) {
