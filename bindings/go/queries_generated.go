@@ -122,7 +122,7 @@ var (
 	DeviceInfoLowPowerEvents = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_LOW_POWER_EVENTS, decodeBool}
 	// OpenCL's minimum. Prints are not buffered, so a launch may print any amount.
 	DeviceInfoPrintfBufferSize = Query[*Device, uint]{C.CPUDEV_DEVICE_INFO_PRINTF_BUFFER_SIZE, decodeValue[uint]}
-	// Their names.
+	// Names of built-in kernels. There are none.
 	DeviceInfoBuiltInKernels = Query[*Device, []string]{C.CPUDEV_DEVICE_INFO_BUILT_IN_KERNELS, decodeKernelNames}
 	// The schemes that can give two or more parts.
 	DeviceInfoSupportedPartitions = Query[*Device, []PartitionScheme]{C.CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS, decodeList[PartitionScheme]}
@@ -376,7 +376,7 @@ var (
 	PlatformInfoVersion = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_VERSION, decodeText}
 	// The same as the device's profile.
 	PlatformInfoProfile = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_PROFILE, decodeText}
-	// Extensions of the library.
+	// Extensions of the library. There are none.
 	PlatformInfoExtensions = Query[Platform, []string]{C.CPUDEV_PLATFORM_INFO_EXTENSIONS, decodeNames}
 	// The cpudev-cc that builds from source; empty if there is none.
 	PlatformInfoCompilerPath = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_COMPILER_PATH, decodeText}

@@ -828,7 +828,8 @@ const (
 	ErrDevicePartitionFailed Status = C.CPUDEV_ERROR_DEVICE_PARTITION_FAILED
 	// A range has a bad rank, or overflows.
 	ErrInvalidRange Status = C.CPUDEV_ERROR_INVALID_RANGE
-	// A group size is partly zero, or is not the one that the kernel requires.
+	// A group size is partly zero, is not the one that the kernel requires, or does not divide a
+	// range that needs whole groups.
 	ErrInvalidGroupSize Status = C.CPUDEV_ERROR_INVALID_GROUP_SIZE
 	// Arguments do not match the kernel's parameters.
 	ErrInvalidArguments Status = C.CPUDEV_ERROR_INVALID_ARGUMENTS

@@ -1,5 +1,5 @@
 /** @file
- * The whole C API of libcpudev. Kernel authors include `<cpudev/kernel.h>` instead.
+ * The whole C API of libcpudev. A kernel library's source needs only `<cpudev/kernel.h>`.
  */
 #ifndef CPUDEV_CPUDEV_H
 #define CPUDEV_CPUDEV_H

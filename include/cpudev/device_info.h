@@ -134,7 +134,7 @@ enum {
   CPUDEV_DEVICE_INFO_LOW_POWER_EVENTS = 226,
   /** `size_t`: OpenCL's minimum. Prints are not buffered, so a launch may print any amount. */
   CPUDEV_DEVICE_INFO_PRINTF_BUFFER_SIZE = 227,
-  /** `char[]`: Their names, with `;` between. */
+  /** `char[]`: Names of built-in kernels, with `;` between. There are none. */
   CPUDEV_DEVICE_INFO_BUILT_IN_KERNELS = 228,
   /** `cpudev_partition_scheme[]`: The schemes that can give two or more parts. */
   CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS = 229,

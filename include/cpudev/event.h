@@ -84,7 +84,7 @@ CPUDEV_API cpudev_status cpudev_event_get_times(cpudev_event event, cpudev_event
  * The command keeps its place in the order, and fails with #CPUDEV_ERROR_CANCELLED when its turn
  * comes or its running groups end. One that is already complete keeps its result. A user event
  * fails at once. A call of a range function or kernel entry that is under way is not interrupted;
- * kernel.h's loops end it at the next group.
+ * kernel.h's loops end it at the next group or span.
  *
  * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
  */

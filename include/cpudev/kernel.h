@@ -66,7 +66,8 @@ typedef struct cpudev_kernel_state {
 } cpudev_kernel_state;
 
 /** Runs groups `first_group` up to but not including `end_group`, numbered with axis 0 varying
- * fastest. Nonzero fails the launch. */
+ * fastest. Nonzero fails the launch. A launch's calls cover each number once, and all see the same
+ * geometry, so an entry may also deal out the work in an order of its own. */
 typedef int32_t (*cpudev_kernel_fn)(const cpudev_kernel_state *state, uint64_t first_group,
                                     uint64_t end_group);
 

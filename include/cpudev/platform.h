@@ -34,7 +34,7 @@ enum {
   CPUDEV_PLATFORM_INFO_VERSION = 3,
   /** `char[]`: The same as the device's profile. */
   CPUDEV_PLATFORM_INFO_PROFILE = 4,
-  /** `char[]`: Extensions of the library, with single spaces between. */
+  /** `char[]`: Extensions of the library, with single spaces between. There are none. */
   CPUDEV_PLATFORM_INFO_EXTENSIONS = 5,
   /** `char[]`: The `cpudev-cc` that builds from source; empty if there is none. */
   CPUDEV_PLATFORM_INFO_COMPILER_PATH = 6,

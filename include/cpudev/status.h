@@ -49,7 +49,8 @@ enum {
   CPUDEV_ERROR_DEVICE_PARTITION_FAILED = 16,
   /** A range has a bad rank, or overflows. */
   CPUDEV_ERROR_INVALID_RANGE = 17,
-  /** A group size is partly zero, or is not the one that the kernel requires. */
+  /** A group size is partly zero, is not the one that the kernel requires, or does not divide a
+   * range that needs whole groups. */
   CPUDEV_ERROR_INVALID_GROUP_SIZE = 18,
   /** Arguments do not match the kernel's parameters. */
   CPUDEV_ERROR_INVALID_ARGUMENTS = 19,

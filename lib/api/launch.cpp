@@ -13,7 +13,10 @@ const cpudev_launch &read_launch(const cpudev_launch *given) {
   const cpudev_launch &launch = api::read_struct(given, "launch");
   api::require_known_flags(launch.flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO | CPUDEV_LAUNCH_WHOLE_GROUPS,
                            "launch->flags");
-  api::require_known_flags(launch.reserved, 0, "launch->reserved");
+  if (launch.reserved != 0) {
+    fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE,
+         "launch->reserved is not zero: it may be a field that this library does not know");
+  }
   return launch;
 }
 

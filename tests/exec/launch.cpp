@@ -193,7 +193,6 @@ void local_memory_is_aligned_and_never_shared(void **) {
   const Kernel kernel = kernel_taking(
       {parameter("a", 0, 8, CPUDEV_PARAMETER_LOCAL), parameter("b", 8, 8, CPUDEV_PARAMETER_LOCAL)},
       body, desc);
-  // No other test has groups of 77, so the library cannot take this launch for a quick one.
   cpudev_launch what = launch_of(kernel, uint64_t{77} * workers, 77);
   what.local_memory_size = extra;
   what.packed_arguments = sizes.data();
@@ -202,7 +201,7 @@ void local_memory_is_aligned_and_never_shared(void **) {
 }
 
 void item_memory_is_aligned_and_never_shared(void **) {
-  constexpr uint64_t group = 79; // As above: no other test has it.
+  constexpr uint64_t group = 79;
   static constexpr size_t per_item = 1000;
   static constexpr size_t size = per_item * (128 + 64);
   for (const uint64_t local_size : {0, 5}) {
@@ -305,7 +304,7 @@ void a_bad_launch_is_refused_and_its_keep_alive_destroyed(void **) {
        [](Launch &l, Argument *) { l.local_memory_size = UINT64_MAX; }},
       {CPUDEV_ERROR_INVALID_ENUMERATION, "flags",
        [](Launch &l, Argument *) { l.flags = 1U << 30; }},
-      {CPUDEV_ERROR_INVALID_ENUMERATION, "reserved", [](Launch &l, Argument *) { l.reserved = 1; }},
+      {CPUDEV_ERROR_UNSUPPORTED_FEATURE, "reserved", [](Launch &l, Argument *) { l.reserved = 1; }},
       {CPUDEV_ERROR_INVALID_NULL_HANDLE, "kernel", [](Launch &l, Argument *) { l.kernel = {}; }},
   };
   const Queue queue = make_queue();
@@ -333,13 +332,15 @@ void a_bad_launch_is_refused_and_its_keep_alive_destroyed(void **) {
 int main(int argc, char **argv) {
   start(argc, argv);
   const CMUnitTest tests[] = {
+      // These two need every worker. They come first, and no two of their launches have one group
+      // size, so that the library cannot take any for a quick one.
+      cmocka_unit_test(local_memory_is_aligned_and_never_shared),
+      cmocka_unit_test(item_memory_is_aligned_and_never_shared),
       cmocka_unit_test(odd_ranges_run_each_item_once),
       cmocka_unit_test(random_ranges_run_each_item_once),
       cmocka_unit_test(whole_groups_divide_the_range_and_suit_vectors),
       cmocka_unit_test(ids_and_group_numbers_have_64_bits),
       cmocka_unit_test(arguments_are_copied_at_submission_and_aligned),
-      cmocka_unit_test(local_memory_is_aligned_and_never_shared),
-      cmocka_unit_test(item_memory_is_aligned_and_never_shared),
       cmocka_unit_test(a_kernel_gets_the_stack_that_it_declares_on_any_thread),
       cmocka_unit_test(a_bad_launch_is_refused_and_its_keep_alive_destroyed),
   };

@@ -36,7 +36,7 @@ std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext 
   const llvm::StringRef bytes = input.bytes;
   const llvm::StringRef bitcode = bytes.drop_back(std::min(bytes.size(), sizeof(std::uint64_t)));
   if (!bytes.ends_with(object_checksum(bitcode))) {
-    fail_build(name, " is damaged, or is not an object from this version of cpudev-cc");
+    fail_build(name, " is damaged, or is not an object that this or an earlier cpudev-cc made");
   }
   return or_fail(llvm::parseBitcodeFile({bitcode, name}, context), name, ": ");
 }
