@@ -121,7 +121,10 @@ void a_first_launch_of_two_long_items_runs_both_at_once(void **) {
 
 /// A loop that takes `short_ns` until it grows, and then returns only once every worker has run it.
 struct GrowingLoop {
-  const uint64_t count = uint64_t{64} * workers;
+  /// So many that the others cannot halve the first lanes to nothing while one thief is preempted.
+  /// That thief would find no work, and leave.
+  static constexpr uint64_t count = INT32_MAX;
+
   const uint64_t short_ns;
   bool has_grown = false;
   std::vector<uint8_t> has_come = std::vector<uint8_t>(workers);
@@ -130,7 +133,7 @@ struct GrowingLoop {
   static int32_t run(void *user, uint64_t begin, uint64_t end) {
     GrowingLoop &loop = *static_cast<GrowingLoop *>(user);
     if (!loop.has_grown) {
-      const uint64_t until = now_ns() + loop.short_ns * (end - begin) / loop.count;
+      const uint64_t until = now_ns() + loop.short_ns * (end - begin) / count;
       while (now_ns() < until) {
       }
       return 0;
@@ -152,10 +155,10 @@ void a_loop_that_was_short_and_is_now_large_gets_every_worker(void **) {
   for (const uint64_t short_ns : {0, 2'000, 6'000, 20'000, 60'000}) {
     GrowingLoop loop{.short_ns = short_ns};
     for (int round = 0; round < 100; ++round) {
-      assert_ok(cpudev_parallel_for(root, loop.count, 1, GrowingLoop::run, &loop));
+      assert_ok(cpudev_parallel_for(root, GrowingLoop::count, 1, GrowingLoop::run, &loop));
     }
     loop.has_grown = true;
-    assert_ok(cpudev_parallel_for(root, loop.count, 1, GrowingLoop::run, &loop));
+    assert_ok(cpudev_parallel_for(root, GrowingLoop::count, 1, GrowingLoop::run, &loop));
     assert_int_equal(loop.arrived, workers);
   }
 }

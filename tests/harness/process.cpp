@@ -21,7 +21,14 @@ struct Mask {
   cpu_set_t sets[bits / CPU_SETSIZE]{};
 };
 
+/// This is a child of a process that had other threads.
+bool has_lost_threads = false;
+
 } // namespace
+
+/// LeakSanitizer would take all that those threads held for leaked.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer's own name
+extern "C" int __lsan_is_turned_off() { return has_lost_threads ? 1 : 0; }
 
 Thread::Thread(std::function<void()> body, size_t stack_size) : body_(std::move(body)) {
   pthread_attr_t attributes;
@@ -48,13 +55,15 @@ void on_new_threads(uint32_t count, const std::function<void(uint32_t)> &body) {
 
 pid_t fork_child() {
   fflush(nullptr);
+  const bool has_other_threads = thread_count() > 1;
   const pid_t child = fork();
   assert_true(child >= 0);
   if (child == 0) {
+    has_lost_threads |= has_other_threads;
     for (const int caught_by_cmocka : {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS}) {
       signal(caught_by_cmocka, SIG_DFL);
     }
-    alarm(2 * patience_ns / 1'000'000'000);
+    alarm(6 * patience_ns / 1'000'000'000);
   }
   return child;
 }

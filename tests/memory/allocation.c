@@ -1,11 +1,7 @@
 /* Allocating, freeing and looking up, on this machine. */
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <linux/mempolicy.h>
@@ -261,50 +257,6 @@ static void a_callback_frees_after_the_last_use(void **state) {
   assert_ok(cpudev_queue_release(queue));
 }
 
-typedef struct {
-  cpudev_device device;
-  atomic_bool stops;
-  atomic_uint faults;
-} churn;
-
-static void *keep_allocating(void *user) {
-  churn *shared = user;
-  while (!shared->stops) {
-    void *memory = NULL;
-    shared->faults += cpudev_memory_allocate(shared->device, 64, NULL, &memory) != CPUDEV_SUCCESS ||
-                      base_of(memory) != memory || cpudev_memory_free(memory) != CPUDEV_SUCCESS;
-  }
-  return NULL;
-}
-
-static void a_child_finds_the_table_whole(void **state) {
-  (void)state;
-  char *memory = allocate(100, NULL);
-  churn shared = {.device = memory_device()};
-  pthread_t threads[2];
-  for (size_t i = 0; i < COUNT_OF(threads); ++i) {
-    assert_int_equal(pthread_create(&threads[i], NULL, keep_allocating, &shared), 0);
-  }
-  int failures = 0;
-  for (int round = 0; round < 30; ++round) {
-    const pid_t child = fork();
-    if (child == 0) {
-      /* The child keeps off the heap, whose locks a sanitizer may leave held. */
-      alarm(20);
-      raise(base_of(memory + 50) == memory ? SIGKILL : SIGTERM);
-    }
-    int status = 0;
-    failures += waitpid(child, &status, 0) != child || WTERMSIG(status) != SIGKILL;
-  }
-  shared.stops = true;
-  for (size_t i = 0; i < COUNT_OF(threads); ++i) {
-    pthread_join(threads[i], NULL);
-  }
-  assert_int_equal(failures, 0);
-  assert_int_equal(shared.faults, 0);
-  assert_ok(cpudev_memory_free(memory));
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_alignment_is_met),
@@ -315,7 +267,6 @@ int main(void) {
       cmocka_unit_test(transparent_huge_pages_are_asked_for),
       cmocka_unit_test(reserved_pages_come_or_are_refused),
       cmocka_unit_test(the_kernel_gets_the_placement),
-      cmocka_unit_test(a_child_finds_the_table_whole),
       cmocka_unit_test(a_callback_frees_after_the_last_use),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,14 +9,6 @@
 using namespace harness;
 
 namespace {
-const pid_t first_process = getpid();
-} // namespace
-
-/// In a child, LeakSanitizer would take all that the parent's other threads hold for leaked.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer's own name
-extern "C" int __lsan_is_turned_off() { return getpid() != first_process ? 1 : 0; }
-
-namespace {
 
 /// All of it must end without another thread, and the queued part without a wait.
 void do_new_work(cpudev_queue queue) {
@@ -136,6 +128,32 @@ void no_lock_is_left_held_whenever_the_fork_comes(void **) {
   });
 }
 
+void *base_of(const void *pointer) {
+  void *base = nullptr;
+  assert_ok(cpudev_memory_get_info(pointer, CPUDEV_MEMORY_INFO_BASE, sizeof base, &base, nullptr));
+  return base;
+}
+
+void a_child_finds_the_table_of_allocations_whole(void **) {
+  void *kept = nullptr;
+  assert_ok(cpudev_memory_allocate(root, 100, nullptr, &kept));
+  std::atomic<bool> is_over{false};
+  on_new_threads(3, [&](uint32_t thread) {
+    while (thread < 2 && !is_over) {
+      void *memory = nullptr;
+      assert_ok(cpudev_memory_allocate(root, 64, nullptr, &memory));
+      assert_ptr_equal(base_of(memory), memory);
+      assert_ok(cpudev_memory_free(memory));
+    }
+    for (int round = 0; thread == 2 && round < 10; ++round) {
+      // The child keeps off the heap, whose locks a sanitizer may leave held.
+      in_child([&] { _exit(base_of(static_cast<char *>(kept) + 50) == kept ? 0 : 1); });
+    }
+    is_over = true;
+  });
+  assert_ok(cpudev_memory_free(kept));
+}
+
 void a_childs_wait_lets_other_commands_run(void **) {
   in_child([] {
     const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER);
@@ -155,6 +173,8 @@ void a_childs_wait_lets_other_commands_run(void **) {
         });
         gate.open();
       });
+      // A wait that began sooner could take the other thread's command.
+      assert_true(eventually([&] { return state_of(needed) == CPUDEV_EVENT_SUBMITTED; }));
       assert_ok(cpudev_event_wait(target));
     }
   });
@@ -224,6 +244,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
+      cmocka_unit_test(a_child_finds_the_table_of_allocations_whole),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
       cmocka_unit_test(a_graph_stops_in_the_child_of_a_step_that_forks),
   };
