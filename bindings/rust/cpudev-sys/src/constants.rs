@@ -40,8 +40,8 @@ constants! {
         CPUDEV_ERROR_BUILD_FAILED = 32,
     }
     u32 {
-        CPUDEV_VERSION_MAJOR = 0,
-        CPUDEV_VERSION_MINOR = 1,
+        CPUDEV_VERSION_MAJOR = 1,
+        CPUDEV_VERSION_MINOR = 0,
         CPUDEV_VERSION_PATCH = 0,
     }
     cpudev_platform_info {
