@@ -1,0 +1,114 @@
+/** @file
+ * Building OpenCL C at run time.
+ *
+ * The compiler is a separate program, `cpudev-cc`, which runs for the length of one call. What it
+ * makes goes into a per-user cache, so that the same build later starts no process.
+ */
+#ifndef CPUDEV_BUILD_H
+#define CPUDEV_BUILD_H
+
+#include <cpudev/status.h>
+
+CPUDEV_BEGIN_DECLS
+
+/** Builds `source` for the device and loads the result. The caller releases `program`.
+ *
+ * This is cpudev_build_create() and cpudev_program_load_build() in one, with the errors of both.
+ * The log is the program's #CPUDEV_PROGRAM_INFO_BUILD_LOG; after a failure, the error message has
+ * its beginning. `options` are as in #cpudev_build_desc.
+ */
+CPUDEV_API cpudev_status cpudev_program_build(cpudev_device device, const char *source,
+                                              const char *options, cpudev_program *program);
+
+/** What a build makes. */
+typedef uint32_t cpudev_build_kind;
+
+/** Values of #cpudev_build_kind. */
+enum {
+  /** A kernel library for the device's CPU, which cpudev_program_load_memory() loads. */
+  CPUDEV_BUILD_PROGRAM = 0,
+  /** An object, for any CPU, to be an input of other builds, also with a later release. It may call
+   * what it does not define. */
+  CPUDEV_BUILD_OBJECT = 1
+};
+
+/** A file that a build takes from memory. */
+typedef struct cpudev_build_input {
+  const char *name; /**< Of a header: what `#include` calls it. Of an object: unused. */
+  const void *data; /**< Its bytes. May be NULL if there are none. */
+  size_t size;      /**< The number of those bytes. */
+} cpudev_build_input;
+
+/** What to build: a source, objects to link, or both. */
+typedef struct cpudev_build_desc {
+  uint32_t struct_size;   /**< `sizeof(cpudev_build_desc)`. */
+  cpudev_build_kind kind; /**< What to make. */
+  const char *source;     /**< OpenCL C, up to a NUL. NULL to link objects alone. */
+  /** OpenCL's build options, such as `-D N=4 -I "my headers" -cl-mad-enable`. May be NULL. */
+  const char *options;
+  const cpudev_build_input *headers; /**< Found before any file. Of two of one name, the first. */
+  const cpudev_build_input *objects; /**< Outputs of #CPUDEV_BUILD_OBJECT builds. */
+  uint32_t header_count;             /**< Entries in `headers`. */
+  uint32_t object_count;             /**< Entries in `objects`. */
+} cpudev_build_desc;
+
+/** Runs the compiler, unless the cache has the result. The caller releases `build`.
+ *
+ * The call succeeds even if the options or the source are at fault, so that there is a log to read:
+ * #CPUDEV_BUILD_INFO_STATUS has the verdict.
+ *
+ * @retval CPUDEV_ERROR_COMPILER_NOT_AVAILABLE The message says what to install.
+ * @retval CPUDEV_ERROR_INVALID_VALUE  There is nothing to build, or a header's name is unusable.
+ * @retval CPUDEV_ERROR_LIMIT_EXCEEDED The inputs are too large or too many.
+ */
+CPUDEV_API cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc *desc,
+                                             cpudev_build *build);
+
+/** Adds a reference to a build. */
+CPUDEV_API cpudev_status cpudev_build_retain(cpudev_build build);
+
+/** Drops a reference to a build. Programs loaded from it live on. */
+CPUDEV_API cpudev_status cpudev_build_release(cpudev_build build);
+
+/** A fact about a build. */
+typedef uint32_t cpudev_build_info;
+
+/** Values of #cpudev_build_info. */
+enum {
+  /** `cpudev_status`: success, #CPUDEV_ERROR_INVALID_BUILD_OPTIONS or #CPUDEV_ERROR_BUILD_FAILED.
+   */
+  CPUDEV_BUILD_INFO_STATUS = 1,
+  /** `char[]`: The compiler's errors, warnings and remarks. */
+  CPUDEV_BUILD_INFO_LOG = 2,
+  /** `uint8_t[]`: The kernel library or the object, which may be stored. Empty after a failure. */
+  CPUDEV_BUILD_INFO_OUTPUT = 3,
+  /** `cpudev_bool`: Whether it came from the cache. */
+  CPUDEV_BUILD_INFO_IS_CACHED = 4,
+  /** `uint32_t`: The references held by its handle. */
+  CPUDEV_BUILD_INFO_REFERENCE_COUNT = 5
+};
+
+/** Queries a build. */
+CPUDEV_API cpudev_status cpudev_build_get_info(cpudev_build build, cpudev_build_info query,
+                                               size_t size, void *value, size_t *size_ret);
+
+/** Loads what a build made. The caller releases `program`.
+ *
+ * Unlike a load of the output's bytes, this lets a profiler find the symbols of a build with `-g`.
+ *
+ * @retval CPUDEV_ERROR_INVALID_BUILD_OPTIONS That is the build's status.
+ * @retval CPUDEV_ERROR_BUILD_FAILED          Likewise. The message has the beginning of the log.
+ * @retval CPUDEV_ERROR_INVALID_OPERATION     The build made an object.
+ */
+CPUDEV_API cpudev_status cpudev_program_load_build(cpudev_device device, cpudev_build build,
+                                                   cpudev_program *program);
+
+/** Empties the cache of builds. Builds under way, in any process, are unharmed.
+ *
+ * @retval CPUDEV_ERROR_SYSTEM An entry could not be removed.
+ */
+CPUDEV_API cpudev_status cpudev_platform_clear_build_cache(cpudev_platform platform);
+
+CPUDEV_END_DECLS
+
+#endif

@@ -1,0 +1,81 @@
+/// @file
+/// Building OpenCL C at run time.
+#ifndef CPUDEV_CPP_BUILD_HPP
+#define CPUDEV_CPP_BUILD_HPP
+
+#include <cpudev/cpp/device.hpp>
+
+CPUDEV_BEGIN_NAMESPACE
+
+/// What a build makes.
+enum class build_kind : std::uint32_t {
+  program = CPUDEV_BUILD_PROGRAM, ///< A kernel library for the device's CPU.
+  object = CPUDEV_BUILD_OBJECT,   ///< An object, for any CPU, to be an input of later builds.
+};
+
+/// What to build: a source, objects to link, or both.
+struct build_request {
+  build_kind kind = build_kind::program; ///< What to make.
+  std::optional<std::string> source;     ///< OpenCL C.
+  std::string options;                   ///< OpenCL's build options.
+  /// Names and texts that `#include` finds before any file.
+  std::vector<std::pair<std::string, std::string>> headers;
+  /// Outputs of builds of build_kind::object.
+  std::vector<std::vector<std::byte>> objects;
+};
+
+namespace detail {
+
+/// C would take a NUL for the end, and build only what precedes it.
+inline const char *whole_text(const std::string &text, const char *what) {
+  if (text.find('\0') != std::string::npos) {
+    throw error(status::invalid_value, std::string("there is a NUL in ") + what);
+  }
+  return text.c_str();
+}
+
+} // namespace detail
+
+/// What the compiler made of a request. program::load_build() loads it.
+class build : public handle<cpudev_build, cpudev_build_retain, cpudev_build_release> {
+public:
+  using handle::handle;
+
+  /// Runs the compiler, unless the cache has the result. A fault in the source or the options does
+  /// not throw: see build_info::status. May throw status::compiler_not_available.
+  build(const device &where, const build_request &request)
+      : handle(adopt, create(where, request)) {}
+
+  /// Answers a query from #cpudev::build_info.
+  template <class Tag> info_result_t<build, Tag> get_info() const {
+    return detail::ask<Tag>(detail::source_of(cpudev_build_get_info, get()));
+  }
+
+private:
+  static cpudev_build create(const device &where, const build_request &request) {
+    std::vector<cpudev_build_input> inputs;
+    inputs.reserve(request.headers.size() + request.objects.size());
+    for (const auto &[name, text] : request.headers) {
+      inputs.push_back({detail::whole_text(name, "a header's name"), text.data(), text.size()});
+    }
+    for (const std::vector<std::byte> &object : request.objects) {
+      inputs.push_back({nullptr, object.data(), object.size()});
+    }
+    cpudev_build_desc desc{};
+    desc.struct_size = sizeof desc;
+    desc.kind = static_cast<cpudev_build_kind>(request.kind);
+    desc.source = request.source ? detail::whole_text(*request.source, "the source") : nullptr;
+    desc.options = detail::whole_text(request.options, "the options");
+    desc.headers = inputs.data();
+    desc.objects = inputs.data() + request.headers.size();
+    desc.header_count = detail::count_of(request.headers.size());
+    desc.object_count = detail::count_of(request.objects.size());
+    cpudev_build made{};
+    check(cpudev_build_create(where.get(), &desc, &made));
+    return made;
+  }
+};
+
+CPUDEV_END_NAMESPACE
+
+#endif
