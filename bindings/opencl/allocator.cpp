@@ -10,6 +10,9 @@ constexpr size_t smallest_page = 4096;
 constexpr size_t usual_huge_page = 2 << 20;
 /// Kernels written for GPUs often stray a little past a buffer's end, where that does no harm.
 constexpr size_t slack = 128;
+/// Large arrays from malloc() start just past a page boundary. A copy to a little further into a
+/// page than its source takes three times as long on some CPUs, so large buffers start far away.
+constexpr size_t large_lead = smallest_page / 2;
 constexpr size_t most_spare_bytes = 64 << 20;
 /// In a small container, spare blocks take no more than one part in this many.
 constexpr size_t spare_share = 32;
@@ -46,10 +49,12 @@ Allocation Allocator::allocate(size_t size, size_t alignment) {
   options.alignment = alignment == 0 && size <= smallest_page ? std::bit_ceil(size) : alignment;
   const auto padded =
       static_cast<size_t>(std::clamp<cl_ulong>(largest_, size, cl_ulong{size} + slack));
+  const size_t lead =
+      is_large && alignment == 0 && cl_ulong{padded} + large_lead <= largest_ ? large_lead : 0;
   void *start = nullptr;
-  check(translate(cpudev_memory_allocate(device_.native, padded, &options, &start),
+  check(translate(cpudev_memory_allocate(device_.native, lead + padded, &options, &start),
                   CPUDEV_ERROR_OUT_OF_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE));
-  return Allocation(static_cast<std::byte *>(start));
+  return Allocation(static_cast<std::byte *>(start) + lead, FreeMemory{lead});
 }
 
 void Allocator::recycle(Allocation allocation, size_t size) noexcept {

@@ -10,7 +10,10 @@
 namespace cpudev::opencl {
 
 struct FreeMemory {
-  void operator()(std::byte *start) const noexcept { cpudev_memory_free(start); }
+  /// How far into the library's block the allocation starts.
+  size_t lead = 0;
+
+  void operator()(std::byte *start) const noexcept { cpudev_memory_free(start - lead); }
 };
 
 using Allocation = std::unique_ptr<std::byte, FreeMemory>;
@@ -23,7 +26,8 @@ public:
   /// Checks that a buffer of `size` bytes is within the device's limit.
   void check_size(size_t size) const;
 
-  /// Aligned to 128 bytes at least, and on huge pages if it can fill one.
+  /// Aligned to 128 bytes at least, and on huge pages if it can fill one. Given an `alignment`, it
+  /// starts a block of the library's, so cpudev_memory_free() takes it too.
   Allocation allocate(size_t size, size_t alignment = 0);
   /// Array libraries make a buffer for each temporary, and having Linux clear new pages for it
   /// costs more than most kernels. So a few large blocks wait for another buffer of their size.

@@ -13,7 +13,8 @@ Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t 
                (sharing & ~cl_svm_mem_flags{CL_MEM_SVM_ATOMICS}) == CL_MEM_SVM_FINE_GRAIN_BUFFER),
           CL_INVALID_VALUE, "flags has an unknown flag, or ones that do not go together");
   context.allocator.check_size(size);
-  Allocation allocation = context.allocator.allocate(size, alignment);
+  Allocation allocation =
+      context.allocator.allocate(size, alignment == 0 ? sizeof(cl_long16) : alignment);
   context.allocator.add_shared(allocation.get(), size);
   // clSVMFree needs the context, so the allocation keeps it alive.
   Ref<Context>(context).leak();

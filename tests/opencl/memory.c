@@ -53,7 +53,9 @@ static void buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages(voi
     cl_mem buffer = make_buffer(size, NULL);
     char *start = map(buffer, CL_MAP_READ, 0, 1);
     assert_int_equal((uintptr_t)start % 128, 0);
-    assert_true(INFO(size_t, cpudev_memory_get_info, start, CPUDEV_MEMORY_INFO_SIZE) >= size + 128);
+    assert_ptr_equal(
+        INFO(void *, cpudev_memory_get_info, start + size + 127, CPUDEV_MEMORY_INFO_BASE),
+        INFO(void *, cpudev_memory_get_info, start, CPUDEV_MEMORY_INFO_BASE));
     assert_int_equal(INFO(uint32_t, cpudev_memory_get_info, start, CPUDEV_MEMORY_INFO_FLAGS),
                      size > 1 << 20 ? CPUDEV_MEMORY_HUGE_PAGES : 0);
     assert_works(clReleaseMemObject(buffer));
@@ -309,6 +311,19 @@ static void shared_memory_is_filled_copied_and_freed(void **state) {
   assert_gives(clEnqueueSVMMigrateMem(queue, 1, &inside, NULL, 0, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 
+static void large_shared_memory_is_given_back(void **state) {
+  (void)state;
+  enum { size = 2 << 20 };
+  /* Leaves a spare block, of the kind that only a buffer may take. */
+  assert_works(clReleaseMemObject(make_buffer(size, NULL)));
+  void *shared = clSVMAlloc(context, 0, size, 0);
+  assert_ptr_equal(INFO(void *, cpudev_memory_get_info, shared, CPUDEV_MEMORY_INFO_BASE), shared);
+  clSVMFree(context, shared);
+  size_t needed = 0;
+  assert_int_not_equal(cpudev_memory_get_info(shared, CPUDEV_MEMORY_INFO_SIZE, 0, NULL, &needed),
+                       CPUDEV_SUCCESS);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_checks_flags_size_and_pointer),
@@ -321,6 +336,7 @@ int main(void) {
       cmocka_unit_test(mappings_are_the_memory_itself_and_are_counted),
       cmocka_unit_test(a_command_keeps_its_buffers_until_it_has_run),
       cmocka_unit_test(shared_memory_is_filled_copied_and_freed),
+      cmocka_unit_test(large_shared_memory_is_given_back),
   };
   return cmocka_run_group_tests(tests, start_opencl, stop_opencl);
 }
