@@ -46,6 +46,12 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
                 : isa<AtomicCmpXchgInst>(instruction);
 }
 
+bool is_block_load(const Instruction &instruction, const Shapes &shapes) {
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && load->getPointerAddressSpace() == space::global_memory &&
+         classify_access(*load, shapes) == Access::Consecutive;
+}
+
 double scalar_cycles(const Instruction &instruction, const Shapes &shapes) {
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) ||
       shapes.of(&instruction).is_uniform()) {
@@ -173,6 +179,7 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
       if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
         census.widest_vector_words = std::max(census.widest_vector_words, words);
       }
+      census.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
       census.scalar_cycles += scalar_cycles(instruction, shapes);
       census.vector_cycles +=
           scattered ? scattered_cycles

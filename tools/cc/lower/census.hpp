@@ -27,6 +27,8 @@ struct Census {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
+  /// Loads that take a run of a buffer for all lanes at once.
+  unsigned block_loads = 0;
   /// Estimates for one item that runs every instruction once.
   double scalar_cycles = 0;
   double vector_cycles = 0;

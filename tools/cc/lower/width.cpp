@@ -21,6 +21,9 @@ constexpr uint64_t most_cached_private_bytes = 16 << 10;
 /// Vector instructions in a wide form. More strain the instruction cache and the compile time.
 constexpr double most_wide_work = 1200;
 constexpr double most_short_work = 48;
+/// Past this many streams, memory delivers more when each advances by a few registers at a time.
+constexpr unsigned most_streams_in_long_steps = 8;
+constexpr double short_step_registers = 4;
 /// In vector instructions, beyond what the same load costs as scalar code.
 constexpr double gather_cost = 6;
 /// The estimates of cycles are rough, so scalar code must win by this much.
@@ -73,8 +76,11 @@ unsigned lanes_for(const Census &census, const VectorUnit &unit) {
   const double fitting = unit.registers() / std::max(census.live_words, 0.5);
   double registers = std::min(
       {registers_wanted(census, unit), fitting, most_wide_work / (census.vector_work + 1)});
+  const bool has_many_streams = !census.loop && census.block_loads > most_streams_in_long_steps;
+  const double registers_for_a_value = has_many_streams ? short_step_registers : enough_chains;
   // With values of many words, such as float16, less than a register of items is plenty.
-  registers = std::min(std::max(registers, 1.0), enough_chains / census.widest_vector_words);
+  registers =
+      std::min(std::max(registers, 1.0), registers_for_a_value / census.widest_vector_words);
   return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U,
                     most_lanes);
 }
