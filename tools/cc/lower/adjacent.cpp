@@ -76,7 +76,7 @@ void join_stores(Run run) {
   const unsigned bits = getLoadStoreType(last.second)->getScalarSizeInBits();
   const unsigned per_word = word->getScalarSizeInBits() / bits;
   Value *joined = PoisonValue::get(type);
-  for (size_t first = 0; first < run.size(); first += per_word) {
+  for (size_t first = 0, index = 0; first < run.size(); first += per_word, ++index) {
     Value *value = nullptr;
     for (unsigned part = 0; part < per_word; ++part) {
       Value *stored = run[first + part].second->getOperand(0);
@@ -87,8 +87,7 @@ void join_stores(Run run) {
       }
       value = value ? builder.CreateOr(value, stored) : stored;
     }
-    joined =
-        type->isVectorTy() ? builder.CreateInsertElement(joined, value, first / per_word) : value;
+    joined = type->isVectorTy() ? builder.CreateInsertElement(joined, value, index) : value;
   }
   builder.CreateAlignedStore(joined, run_address(builder, run, last),
                              getLoadStoreAlignment(run.front().second));
