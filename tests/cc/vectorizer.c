@@ -89,9 +89,8 @@ static void agrees_with_plain_code(const char *library) {
   }
 }
 
-static void the_chosen_widths_agree(void **state) {
-  (void)state;
-  const outcome build = CC(source, "--remarks", "-o", "chosen.so");
+static void takes_the_special_paths(const char *target, const char *library) {
+  const outcome build = CC(source, "--target", target, "--remarks", "-o", library);
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
     char line[128];
     snprintf(line, sizeof line, "kernel '%s': %s", kernels[k].name, kernels[k].remark);
@@ -99,7 +98,23 @@ static void the_chosen_widths_agree(void **state) {
   }
   assert_logs(build, 0, "wide on axis 1");
   assert_logs(build, 0, "wide on axis 2");
+}
+
+static void the_chosen_widths_agree(void **state) {
+  (void)state;
+  takes_the_special_paths("native", "chosen.so");
   agrees_with_plain_code("chosen.so");
+}
+
+/* The costs differ by target, so a path could be lost on a CPU other than this one. */
+static void avx2_and_avx512_take_the_same_paths(void **state) {
+  (void)state;
+#ifdef __x86_64__
+  takes_the_special_paths("x86-64-v3", "other.so");
+  takes_the_special_paths("x86-64-v4", "other.so");
+#else
+  skip();
+#endif
 }
 
 /* A CPU with AVX-512 would otherwise never run this code. */
@@ -169,6 +184,7 @@ static int set_up(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_chosen_widths_agree),
+      cmocka_unit_test(avx2_and_avx512_take_the_same_paths),
       cmocka_unit_test(avx2_with_line_numbers_agrees),
       cmocka_unit_test(tables_build_without_avx512_byte_instructions),
       cmocka_unit_test(a_short_table_may_end_where_memory_does),

@@ -87,7 +87,7 @@ KERNEL(own_stretch) {
 KERNEL(ragged) {
   uint sum = 1;
   for (uint i = in[PLACE] % 100; i < in[PLACE] % 107; ++i) {
-    sum = sum * 3 + in[in[i] % 1000];
+    sum = sum * in[i + 200] + in[in[i] & 511];
   }
   out[PLACE] = sum;
 }
