@@ -15,6 +15,6 @@ foreach(array IN LISTS arrays)
 endforeach()
 
 # Without their groups, the sections of inline functions are never merged with another variant's.
-execute_process(COMMAND "${OBJCOPY}" --remove-section=.group --remove-section=.note.cpudev
-                        --keep-global-symbol=${SYMBOL} "${INPUT}" "${OUTPUT}"
+execute_process(COMMAND "${OBJCOPY}" --remove-section=.group --keep-global-symbol=${SYMBOL}
+                        "${INPUT}" "${OUTPUT}"
                 COMMAND_ERROR_IS_FATAL ANY)

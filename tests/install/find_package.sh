@@ -10,6 +10,12 @@ grep -F "cpudev_DIR:PATH=$prefix/" build/CMakeCache.txt
 "$CMAKE" --build build
 expect_best build/app
 
+# Debug information refers to every section, so sealing a variant must drop none that has contents.
+"$CMAKE" -B debug -DCMAKE_PREFIX_PATH="$search_path" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-g3
+"$CMAKE" --build debug
+expect_best debug/app
+[[ $(readelf --wide --section-headers debug/app) != *.note.cpudev* ]]
+
 cp -R "$SOURCE/examples" examples
 "$CMAKE" -S examples -B examples/build -DCMAKE_PREFIX_PATH="$search_path"
 "$CMAKE" --build examples/build --target example_reduction
