@@ -1,6 +1,5 @@
 pkg_check_modules(OPENCL_HEADERS QUIET IMPORTED_TARGET OpenCL-Headers)
-pkg_check_modules(XXHASH QUIET IMPORTED_TARGET libxxhash>=0.8)
-cpudev_part_needs(CPUDEV_BUILD_OPENCL "the OpenCL headers" OPENCL_HEADERS_FOUND xxHash XXHASH_FOUND)
+cpudev_part_needs(CPUDEV_BUILD_OPENCL "the OpenCL headers" OPENCL_HEADERS_FOUND)
 if(NOT CPUDEV_BUILD_OPENCL)
   return()
 endif()
@@ -8,7 +7,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cpudev_opencl MODULE ${sources})
 target_compile_options(cpudev_opencl PRIVATE -Wconversion -Wno-sign-conversion)
-target_link_libraries(cpudev_opencl PRIVATE cpudev PkgConfig::OPENCL_HEADERS PkgConfig::XXHASH)
+target_include_directories(cpudev_opencl SYSTEM PRIVATE ${CPUDEV_XXHASH_INCLUDE_DIRS})
+target_link_libraries(cpudev_opencl PRIVATE cpudev PkgConfig::OPENCL_HEADERS)
 # nodelete: commands in flight call back into the driver, even after a loader has closed it.
 target_link_options(cpudev_opencl PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/opencl.map LINKER:-z,nodelete)

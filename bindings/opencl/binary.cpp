@@ -1,6 +1,7 @@
 // A stored binary is a header, the code, and a checksum of both.
 #include "binary.hpp"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace cpudev::opencl {

@@ -22,7 +22,7 @@ quietly meson compile -C "$folder/meson" lib/cpudev:shared_library
 python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
   "$cmake_library" "$folder/meson/lib/libcpudev.so"
 
-# The native stage has built and run the rest, from the same lists.
-quietly meson configure "$folder/meson" -D{tools,compiler,opencl,docs}=disabled
+# A test of each part shows that it links and loads. The native stage has run the rest.
+quietly meson configure "$folder/meson" -Ddocs=disabled
 quietly meson test -C "$folder/meson" --print-errorlogs \
-  install_{pkg_config,find_package,static} program_variants
+  install_{pkg_config,find_package,static} program_variants cli_select opencl_kernels
