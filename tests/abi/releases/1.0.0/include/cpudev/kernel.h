@@ -638,9 +638,10 @@ cpudev_probe_(T *);
 #endif
 
 /* The note that tells the loader what this file's code needs. It has a guard of its own, so that a
- * program that gets here only through <cpudev/program.h> carries none. */
+ * program that gets here only through <cpudev/program.h> carries none. Nor does a linked-in
+ * variant, whose needs are not those of the file that holds it. */
 /** @cond */
-#if !defined(CPUDEV_STAMPED_) && !defined(CPUDEV_HOST_SIDE_)
+#if !defined(CPUDEV_STAMPED_) && !defined(CPUDEV_HOST_SIDE_) && !defined(CPUDEV_LIBRARY_SYMBOL)
 #define CPUDEV_STAMPED_
 #ifdef __clang__
 __attribute__((no_sanitize("address", "hwaddress"))) /* A red zone would read as a broken note. */
