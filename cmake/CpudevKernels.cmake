@@ -136,16 +136,32 @@ function(_cpudev_seal variant out)
   set(${out} "${sealed}" PARENT_SCOPE)
 endfunction()
 
-# Clang's AddressSanitizer registers all of a program's globals in one inline function, and would do
-# so again in each sealed variant. The option is harmless, but unused, without the sanitizer.
-function(_cpudev_register_own_globals variant)
+# Turns off what Clang does for a whole program, which cannot reach into a sealed variant.
+function(_cpudev_keep_clang_local variant)
+  # AddressSanitizer would register all of the program's globals again in each variant.
+  set(options -fno-sanitize-address-globals-dead-stripping)
+  # These need link-time optimisation.
+  list(APPEND options -fno-sanitize=cfi -fno-whole-program-vtables)
+  # Sealing renumbers the symbols that this table lists.
+  list(APPEND options -fno-addrsig)
+  list(JOIN options " " options)
+  set(quiet "--start-no-unused-arguments ${options} --end-no-unused-arguments")
   foreach(each IN ITEMS C CXX)
     if(CMAKE_${each}_COMPILER_ID STREQUAL "Clang"
        AND CMAKE_${each}_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
-      set(options "--start-no-unused-arguments -fno-sanitize-address-globals-dead-stripping")
-      target_compile_options(${variant} PRIVATE
-        "$<$<COMPILE_LANGUAGE:${each}>:SHELL:${options} --end-no-unused-arguments>")
+      target_compile_options(${variant} PRIVATE "$<$<COMPILE_LANGUAGE:${each}>:SHELL:${quiet}>")
     endif()
+  endforeach()
+endfunction()
+
+# The loader finds variants by their paths, so no setting of the project's may move or rename one.
+function(_cpudev_place variant directory name)
+  set_target_properties(${variant} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} SUFFIX .so LIBRARY_OUTPUT_DIRECTORY "${directory}")
+  string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
+  foreach(each ${configurations})
+    set_target_properties(${variant} PROPERTIES
+      ${each}_POSTFIX "" LIBRARY_OUTPUT_DIRECTORY_${each} "${directory}")
   endforeach()
 endfunction()
 
@@ -164,7 +180,9 @@ function(_cpudev_add_variant_list name variants objects)
   add_library(${name} STATIC "${source}" ${objects})
   target_include_directories(${name} PRIVATE "${headers}")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Another shared library in the process may have a list of the same name.
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 endfunction()
 
 function(cpudev_add_kernels name)
@@ -204,15 +222,12 @@ function(cpudev_add_kernels name)
       target_compile_options(${variant} PRIVATE
         -fno-lto $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
       set_target_properties(${variant} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
-      _cpudev_register_own_globals(${variant})
+      _cpudev_keep_clang_local(${variant})
       _cpudev_seal(${variant} object)
       list(APPEND objects "${object}")
     else()
       add_library(${variant} MODULE ${sources})
-      # The generator expression stops multi-configuration generators from adding a folder.
-      set_target_properties(${variant} PROPERTIES
-        PREFIX "" OUTPUT_NAME ${name}.${target} SUFFIX .so DEBUG_POSTFIX ""
-        LIBRARY_OUTPUT_DIRECTORY "$<1:${directory}>")
+      _cpudev_place(${variant} "${directory}" ${name}.${target})
       if(arg_DESTINATION)
         install(TARGETS ${variant} LIBRARY DESTINATION "${arg_DESTINATION}")
       endif()

@@ -26,3 +26,9 @@ cmake -S "$source" -B "$build" -DCHECKOUT="$here/../.." \
   -DCPUDEV_CC="$compiler" -DLIBRARY="$library"
 expect 100 "123 123"
 expect 400 "423 423"
+
+exported=$(nm --dynamic --defined-only "$build/libplug_in.so")
+if echo "$exported" | grep linked_; then
+  echo "another library's kernels could take the place of these" >&2
+  exit 1
+fi

@@ -16,6 +16,14 @@ expect_best build/app
 expect_best debug/app
 [[ $(readelf --wide --section-headers debug/app) != *.note.cpudev* ]]
 
+if command -v clang-19 && command -v ld.lld-19; then
+  "$CMAKE" -B hardened -DCMAKE_PREFIX_PATH="$search_path" -DCMAKE_C_COMPILER=clang-19 \
+    -DCMAKE_C_FLAGS='-flto=thin -fsanitize=cfi -fno-sanitize-ignorelist -fvisibility=hidden' \
+    -DCMAKE_EXE_LINKER_FLAGS='-fuse-ld=lld-19 -Wl,--icf=safe,--fatal-warnings'
+  "$CMAKE" --build hardened
+  expect_best hardened/app
+fi
+
 cp -R "$SOURCE/examples" examples
 "$CMAKE" -S examples -B examples/build -DCMAKE_PREFIX_PATH="$search_path"
 "$CMAKE" --build examples/build --target example_reduction

@@ -14,3 +14,6 @@ cpudev_add_kernels(linked LINKED ${arguments})
 
 add_executable(app app.c)
 target_link_libraries(app PRIVATE linked cpudev::cpudev)
+
+add_library(plug_in MODULE app.c)
+target_link_libraries(plug_in PRIVATE linked cpudev::cpudev)

@@ -1,5 +1,6 @@
 # A user's project whose own flags ask for this machine's instructions and for link-time
-# optimisation. Each variant must still be for exactly its target.
+# optimisation, and whose settings move and rename libraries. Each variant must still be for exactly
+# its target, and in its place.
 cmake_minimum_required(VERSION 3.20)
 project(user_flags C CXX)
 
@@ -13,6 +14,9 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 set(CMAKE_C_FLAGS "-march=native -mavx2 -mfma -mbmi2 -mpopcnt -flto")
 set(CMAKE_CXX_FLAGS ${CMAKE_C_FLAGS})
+set(CMAKE_BUILD_TYPE Odd)
+set(CMAKE_ODD_POSTFIX _odd)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY_ODD ${CMAKE_BINARY_DIR}/elsewhere)
 add_link_options(LINKER:--gc-sections)
 include(../variants.cmake)
 

@@ -136,7 +136,8 @@ void add_table(llvm::Module &module, std::span<const Signature> signatures,
   }
   library->setName(symbol);
   library->setLinkage(llvm::GlobalValue::ExternalLinkage);
-  library->setDSOLocal(false);
+  // Another shared library in the process may have a table of the same name.
+  library->setVisibility(llvm::GlobalValue::HiddenVisibility);
 }
 
 } // namespace cpudev::cc
