@@ -2,7 +2,9 @@
 
 #include "exec/helpers.hpp"
 #include "os/cache_line.hpp"
+#include "os/fork.hpp"
 
+#include <oneapi/tbb/cache_aligned_allocator.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/version.h>
@@ -14,11 +16,28 @@ namespace {
 
 constinit std::uint32_t most_threads = 1;
 
+void use_allocator() noexcept try {
+  tbb::cache_aligned_allocator<std::byte> allocator;
+  allocator.deallocate(allocator.allocate(1), 1);
+} catch (const std::bad_alloc &) {
+  return; // It makes the thread's cache first, and the arena will report the shortage.
+}
+
+/// At exit, oneTBB's allocator takes locks to release the thread's cache, if it has one. In a child
+/// they may belong for ever to a worker that is gone.
+void let_children_exit() {
+  [[maybe_unused]] static const bool is_done = [] {
+    os::clear_thread_data_in_children(use_allocator);
+    return true;
+  }();
+}
+
 /// Never destroyed: at exit, workers may still be in it. Its reserved slot stays empty, and even an
 /// arena with no other gets one worker for enqueued tasks.
 template <bool is_full_size> tbb::task_arena &lasting_arena(std::uint32_t slots) {
   alignas(tbb::task_arena) static std::byte room[sizeof(tbb::task_arena)];
   static tbb::task_arena *const arena = [&] {
+    let_children_exit();
     auto *made = new (room) tbb::task_arena(static_cast<int>(slots), 1);
     made->initialize();
     return made;

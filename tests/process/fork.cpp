@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 using namespace harness;
@@ -128,6 +129,28 @@ void no_lock_is_left_held_whenever_the_fork_comes(void **) {
   });
 }
 
+void a_child_exits_though_onetbbs_allocator_was_locked(void **) {
+  do_new_work(make_queue());
+  void *allocator = dlopen("libtbbmalloc.so.2", RTLD_NOW | RTLD_NOLOAD);
+  if (allocator == nullptr) {
+    skip();
+  }
+  // Workers take its locks only for moments. Cleaning all buffers takes the same ones.
+  constexpr int clean_all_buffers = 0;
+  const auto command =
+      reinterpret_cast<int (*)(int, void *)>(dlsym(allocator, "scalable_allocation_command"));
+  std::atomic<bool> is_over{false};
+  const Thread cleaner([&] {
+    while (!is_over) {
+      command(clean_all_buffers, nullptr);
+    }
+  });
+  for (int round = 0; round < 40; ++round) {
+    in_child([] {});
+  }
+  is_over = true;
+}
+
 void *base_of(const void *pointer) {
   void *base = nullptr;
   assert_ok(cpudev_memory_get_info(pointer, CPUDEV_MEMORY_INFO_BASE, sizeof base, &base, nullptr));
@@ -244,6 +267,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
+      cmocka_unit_test(a_child_exits_though_onetbbs_allocator_was_locked),
       cmocka_unit_test(a_child_finds_the_table_of_allocations_whole),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
       cmocka_unit_test(a_graph_stops_in_the_child_of_a_step_that_forks),
