@@ -151,12 +151,25 @@ private:
     constexpr int polls_per_clock_reading = 16;
     for (int poll = 0; poll < polls_per_clock_reading; ++poll) {
       if (Job *job = board_.next_job()) {
-        return join(*job, placement_, [&] {
-          spin_ns_ = job->spin_ns();
-          return true;
-        });
+        return join_first_with_room(job);
       }
       os::relax();
+    }
+    return false;
+  }
+
+  /// To a new helper every old announcement is news. If reading them counted as idle time, it could
+  /// leave before it reached the job that it was sent for, and so would each that replaced it.
+  bool join_first_with_room(Job *job) noexcept {
+    for (std::uint32_t tried = 1; job != nullptr; ++tried) {
+      const auto adopt_spin_time = [&] {
+        spin_ns_ = job->spin_ns();
+        return true;
+      };
+      if (join(*job, placement_, adopt_spin_time)) {
+        return true;
+      }
+      job = tried < board_size ? board_.next_job() : nullptr;
     }
     return false;
   }

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 using namespace harness;
 
@@ -236,6 +237,31 @@ void more_loops_at_once_than_the_scheduler_has_room_for(void **) {
   assert_int_equal(leaves, 2 * depth);
 }
 
+void new_helpers_find_a_loop_behind_many_with_no_work_left(void **) {
+  skip_with_one_worker();
+  constexpr int depth = 250;
+  const Device never_spinning = capped(root, workers, CPUDEV_SPIN_NONE);
+  const std::thread::id caller = std::this_thread::get_id();
+  const std::function<void(int)> descend = [&](int level) {
+    if (level == depth) {
+      // The helpers that know the outer loops leave meanwhile.
+      sleep_us(300'000);
+      on_threads_at_once(never_spinning, workers, [] {});
+      return;
+    }
+    // Only the caller nests: a thread that waited for another's inner loop could not attend.
+    for (bool has_nested = false; !has_nested;) {
+      assert_ok(parallel_for(never_spinning, 2, 1, [&](uint64_t, uint64_t) {
+        sleep_us(50);
+        if (std::this_thread::get_id() == caller && !std::exchange(has_nested, true)) {
+          descend(level + 1);
+        }
+      }));
+    }
+  };
+  descend(0);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -253,6 +279,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_failure_names_its_cause),
       cmocka_unit_test(nothing_is_running_when_a_failure_returns),
       cmocka_unit_test(more_loops_at_once_than_the_scheduler_has_room_for),
+      cmocka_unit_test(new_helpers_find_a_loop_behind_many_with_no_work_left),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
