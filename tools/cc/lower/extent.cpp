@@ -34,9 +34,11 @@ Value *evaluate_beforehand(IRBuilderBase &builder, Value *value, ArrayRef<Value 
   if (!instruction) {
     return value;
   }
-  return builder.Insert(copy_with_operands(*instruction, [&](Use &operand) {
-    return evaluate_beforehand(builder, operand, arguments);
-  }));
+  Instruction *copy = copy_with_operands(
+      *instruction, [&](Use &operand) { return evaluate_beforehand(builder, operand, arguments); });
+  // It now runs even if no item would have come to it.
+  copy->dropUBImplyingAttrsAndMetadata();
+  return builder.Insert(copy);
 }
 
 std::optional<unsigned> axis_of_local_id(const Value *value) {

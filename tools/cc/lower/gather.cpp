@@ -68,7 +68,18 @@ Value *narrow_index(LaneValues &values, Value *term) {
   return fits ? builder.CreateSExtOrTrunc(index, builder.widened(builder.getInt32Ty())) : index;
 }
 
+Addresses evenly_spaced(LaneValues &values, Value *pointer) {
+  LaneBuilder &builder = values.builder();
+  const int64_t stride = values.shape(pointer).stride;
+  const unsigned shift = countr_zero<uint64_t>(stride | 8);
+  Type *integer = builder.getIntNTy(isInt<32>(stride * builder.lanes()) ? 32 : 64);
+  return {values.base(pointer), builder.steps(integer, stride >> shift), uint64_t{1} << shift};
+}
+
 Addresses split_address(LaneValues &values, Value *pointer) {
+  if (values.shape(pointer).is_exact()) {
+    return evenly_spaced(values, pointer);
+  }
   LaneBuilder &builder = values.builder();
   Terms terms;
   APInt constant(64, 0);
@@ -77,21 +88,24 @@ Addresses split_address(LaneValues &values, Value *pointer) {
   if (!root_shape.is_exact()) {
     return {};
   }
-  Addresses addresses{builder.CreatePtrAdd(values.base(root), builder.getInt(constant))};
+  Value *shared = builder.getInt(constant);
   terms.remove_if([&](const auto &term) {
     if (!values.shape(term.first).is_uniform()) {
       return false;
     }
     Value *index = builder.CreateSExtOrTrunc(values.base(term.first), builder.getInt64Ty());
-    addresses.base =
-        builder.CreatePtrAdd(addresses.base, builder.CreateMul(index, builder.getInt(term.second)));
+    shared = builder.CreateAdd(builder.CreateMul(index, builder.getInt(term.second)), shared);
     return true;
   });
+  Addresses addresses{builder.CreatePtrAdd(values.base(root), shared)};
 
-  // Steps within a local or private array are short.
-  const bool small = (pointer->getType()->getPointerAddressSpace() == space::local_memory ||
-                      isa<AllocaInst>(root)) &&
-                     stays_in_bounds(pointer, root);
+  // Steps that stay within a local or private array are short. Those that leave a private array
+  // come back to it, so their sum is short.
+  const bool in_bounds = stays_in_bounds(pointer, root);
+  const bool small =
+      isa<AllocaInst>(root) ||
+      (in_bounds && pointer->getType()->getPointerAddressSpace() == space::local_memory &&
+       static_cast<uint64_t>(std::abs(root_shape.stride)) * builder.lanes() < small_array_bytes);
   if (terms.size() == 1 && root_shape.stride == 0 && !small) {
     addresses.scale = terms.front().second.getZExtValue();
     addresses.index =
@@ -106,6 +120,12 @@ Addresses split_address(LaneValues &values, Value *pointer) {
   addresses.scale = uint64_t{1} << shift;
   Type *integer = builder.getIntNTy(small ? 32 : 64);
   addresses.index = builder.steps(integer, root_shape.stride >> shift);
+  if (small && !in_bounds) {
+    addresses.base =
+        builder.CreatePtrAdd(values.base(root), builder.CreateAnd(shared, addresses.scale - 1));
+    Value *whole = builder.CreateTrunc(builder.CreateAShr(shared, shift), integer);
+    addresses.index = builder.CreateAdd(builder.splat(whole), addresses.index);
+  }
   for (const auto &[term, scale] : terms) {
     Value *index = builder.CreateSExtOrTrunc(values.vector(term), builder.widened(integer));
     Value *factor = ConstantInt::getSigned(index->getType(), scale.getSExtValue() >> shift);

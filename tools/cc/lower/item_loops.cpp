@@ -3,8 +3,10 @@
 #include "control.hpp"
 #include "copies.hpp"
 #include "inlining.hpp"
+#include "shapes.hpp"
 
 #include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace cpudev::cc {
 using namespace llvm;
@@ -161,8 +163,12 @@ public:
 
 private:
   Value *is_safe(const Arguments &first, Value *count) {
+    // A stride that is carried across a barrier may have come from an id.
     const bool uses_id = !region_.getArg(field::global_id)->use_empty() ||
-                         !region_.getArg(field::narrow_global_id)->use_empty();
+                         !region_.getArg(field::narrow_global_id)->use_empty() ||
+                         any_of(instructions(region_), [](const Instruction &instruction) {
+                           return instruction.hasMetadata(stride_metadata);
+                         });
     return uses_id ? ids_are_consecutive(builder_, first, count) : builder_.getTrue();
   }
 

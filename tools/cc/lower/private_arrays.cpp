@@ -127,8 +127,11 @@ uint64_t interleave_variable(AllocaInst &variable, Value *items) {
   for (GetElementPtrInst *step : uses.steps) {
     IRBuilder<> builder(step);
     Value *offset = emitGEPOffset(&builder, variable.getDataLayout(), step);
-    step->replaceAllUsesWith(builder.Insert(GetElementPtrInst::CreateInBounds(
-        builder.getInt8Ty(), step->getPointerOperand(), {builder.CreateMul(offset, items)})));
+    // LLVM splits `a[i - k]` into steps of which the first may be far out of bounds.
+    GetElementPtrInst *scaled = GetElementPtrInst::Create(
+        builder.getInt8Ty(), step->getPointerOperand(), {builder.CreateMul(offset, items)});
+    scaled->setIsInBounds(step->isInBounds());
+    step->replaceAllUsesWith(builder.Insert(scaled));
     step->eraseFromParent();
   }
   const Align alignment = commonAlignment(variable.getAlign(), uses.element_size);

@@ -2,6 +2,7 @@
 
 #include "copies.hpp"
 #include "crossings.hpp"
+#include "indices.hpp"
 #include "inlining.hpp"
 #include "item.hpp"
 #include "item_memory.hpp"
@@ -10,10 +11,14 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
 namespace {
+
+constexpr Across longest_vector{.lanes = 64};
 
 /// A value that is live across some barrier.
 struct Kept {
@@ -33,6 +38,37 @@ Type *stored_type(Type *type) {
   return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(32) : type;
 }
 
+/// The arithmetic on values that differ between lanes, from which `results` are computed.
+SmallVector<Instruction *> find_strided_steps(ArrayRef<Instruction *> results,
+                                              const Shapes &shapes) {
+  SmallSetVector<Instruction *, 16> sources(results.begin(), results.end());
+  SmallVector<Instruction *> steps;
+  for (size_t index = 0; index < sources.size(); ++index) {
+    Instruction *source = sources[index];
+    assert(shapes.of(source).is_exact() && "an exact stride comes from exact strides");
+    bool differs = false;
+    for (Value *operand : source->operand_values()) {
+      differs |= !shapes.of(operand).is_uniform();
+      if (auto *earlier = dyn_cast<Instruction>(operand)) {
+        sources.insert(earlier);
+      }
+    }
+    if (differs && !isa<PHINode>(source)) {
+      steps.push_back(source);
+    }
+  }
+  return steps;
+}
+
+/// After a barrier, any item may be a vector's first, and give the base for the others. So each has
+/// to keep a value that follows the stride, even one that overflows and never uses it.
+void compute_as_base(Instruction &step, const Derivation &derivation) {
+  IRBuilder<> builder(&step);
+  step.replaceAllUsesWith(
+      emit_base(builder, step, derivation, to_vector_of<Value *>(step.operand_values())));
+  step.eraseFromParent();
+}
+
 class Splitter {
 public:
   Splitter(Function &item, Optimizer &optimizer) : item_(item), optimizer_(optimizer) {}
@@ -41,6 +77,7 @@ public:
     memory_.adopt_variables(item_);
     optimizer_.run(item_, Pipeline::Structure);
     barriers_ = isolate_barriers(item_);
+    widen_indices(Shapes(item_, longest_vector));
     plan_storage();
     result_.list.push_back(cut_region(nullptr));
     for (BasicBlock *barrier : barriers_) {
@@ -54,7 +91,6 @@ public:
 private:
   void plan_storage() {
     const Shapes in_group(item_, Across::group());
-    const Shapes in_row(item_, {.lanes = 64});
     result_.items_may_leave = any_of(barriers_, [&](const BasicBlock *barrier) {
       return !in_group.flow().block_node(barrier).whole;
     });
@@ -63,6 +99,8 @@ private:
     }
     SmallVector<Type *> slot_types{Type::getInt32Ty(item_.getContext())};
     const Crossings crossings = find_crossings(item_, barriers_, in_group);
+    const Shapes in_row(item_, longest_vector);
+    SmallVector<Instruction *> strided;
     for (const auto &[value, crossed] : crossings) {
       Kept &kept = kept_.emplace_back();
       kept.defined_in = value->getParent();
@@ -79,11 +117,16 @@ private:
       // The base is read from a vector's first item, which must not have left.
       if (const Shape shape = in_row.of(value); shape.is_exact() && !result_.items_may_leave) {
         kept.stride = shape.stride;
+        strided.push_back(value);
       }
     }
     result_.slots = StructType::get(item_.getContext(), slot_types);
+    const SmallVector<Instruction *> steps = find_strided_steps(strided, in_row);
     for (auto [kept, crossing] : zip(kept_, crossings)) {
       kept.variable = DemoteRegToStack(*crossing.first);
+    }
+    for (Instruction *step : steps) {
+      compute_as_base(*step, in_row.derivation(*step));
     }
   }
 

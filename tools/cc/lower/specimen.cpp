@@ -1,6 +1,7 @@
 #include "specimen.hpp"
 
 #include "adjacent.hpp"
+#include "indices.hpp"
 #include "private_arrays.hpp"
 #include "streams.hpp"
 
@@ -33,6 +34,9 @@ Specimen::Specimen(Function &region, Across across, Optimizer &optimizer)
     : copy_(interleaved_copy(region, across, optimizer)),
       shapes_(std::make_unique<Shapes>(*copy_, across)) {
   if (join_adjacent_accesses(*copy_, *shapes_)) {
+    shapes_ = std::make_unique<Shapes>(*copy_, across);
+  }
+  if (widen_indices(*shapes_)) {
     shapes_ = std::make_unique<Shapes>(*copy_, across);
   }
 }

@@ -6,8 +6,8 @@
 
 namespace cpudev::cc {
 
-/// Its adjacent accesses are joined. Its private arrays are interleaved, so it describes a lane but
-/// is no longer fit to run.
+/// Its adjacent accesses are joined, and its indices widened. Its private arrays are interleaved,
+/// so it describes a lane but is no longer fit to run.
 class Specimen {
 public:
   Specimen(llvm::Function &region, Across across, Optimizer &optimizer);

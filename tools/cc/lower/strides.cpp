@@ -12,10 +12,6 @@ using namespace llvm;
 
 namespace {
 
-/// An inactive first lane may overflow where the source promises that active ones do not. With a
-/// small positive stride that takes an active lane beside the type's minimum, which no index is.
-constexpr int64_t largest_trusted_stride = 1 << 16;
-
 const ConstantInt *small_constant(const Value *value) {
   const auto *constant = dyn_cast<ConstantInt>(value);
   return constant && constant->getBitWidth() <= 64 ? constant : nullptr;
@@ -106,7 +102,7 @@ private:
     case Instruction::AddrSpaceCast:
       return reinterpreted();
     case Instruction::Freeze:
-      return {operands_[0]};
+      return wrapping(operands_[0].stride);
     case Instruction::GetElementPtr:
       return address();
     case Instruction::ICmp:
@@ -120,24 +116,14 @@ private:
     }
   }
 
-  Derivation arithmetic(int64_t stride, bool no_signed_wrap, bool no_unsigned_wrap) const {
-    Shape shape = Shape::strided(SignExtend64(stride, bits()));
-    if (shape.stride == 0) {
-      return {Shape::uniform()};
-    }
-    const bool trusted = shape.stride > 0 && shape.stride <= largest_trusted_stride;
-    shape.no_signed_wrap = trusted && no_signed_wrap &&
-                           all_of(operands_, [](const Shape &in) { return in.no_signed_wrap; });
-    shape.no_unsigned_wrap = trusted && no_unsigned_wrap &&
-                             all_of(operands_, [](const Shape &in) { return in.no_unsigned_wrap; });
-    return {shape};
+  Derivation wrapping(int64_t stride) const {
+    stride = SignExtend64(stride, bits());
+    return {stride == 0 ? Shape::uniform() : Shape::strided(stride)};
   }
 
   Derivation sum() const {
-    // `i - 1` often has a first lane that is inactive because it would go below zero.
-    const bool adds = instruction_.getOpcode() == Instruction::Add;
-    return arithmetic(operands_[0].stride + (adds ? 1 : -1) * operands_[1].stride,
-                      instruction_.hasNoSignedWrap(), adds && instruction_.hasNoUnsignedWrap());
+    const bool subtracts = instruction_.getOpcode() == Instruction::Sub;
+    return wrapping(operands_[0].stride + (subtracts ? -1 : 1) * operands_[1].stride);
   }
 
   Derivation multiple() const {
@@ -148,8 +134,7 @@ private:
     }
     const int64_t factor =
         shifts ? int64_t{1} << constant->getZExtValue() : constant->getSExtValue();
-    return arithmetic(wrapping_product(operands_[0].stride, factor), instruction_.hasNoSignedWrap(),
-                      instruction_.hasNoUnsignedWrap());
+    return wrapping(wrapping_product(operands_[0].stride, factor));
   }
 
   Derivation shifted() const {
@@ -187,7 +172,7 @@ private:
     using namespace PatternMatch;
     const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction_);
     if (disjoint && disjoint->isDisjoint()) {
-      return arithmetic(operands_[0].stride + operands_[1].stride, true, true);
+      return sum();
     }
     const std::optional<unsigned> moving = moving_operand();
     if (!moving) {
@@ -228,15 +213,18 @@ private:
     return shape;
   }
 
-  /// Local and private arrays are too small for an index to come near either end of 32 bits.
+  /// A lane that uses an index into a local or private array has a small one. The other lanes are
+  /// within a span of that, so none comes near either end of 32 bits.
   bool indexes_small_arrays() const {
-    return instruction_.getOperand(0)->getType()->isIntegerTy(32) &&
-           all_of(instruction_.users(), [](const User *user) {
-             const auto *address = dyn_cast<GetElementPtrInst>(user);
-             return address && address->isInBounds() &&
-                    (address->getAddressSpace() == space::local_memory ||
-                     address->getAddressSpace() == space::private_memory);
-           });
+    return instruction_.getOperand(0)->getType()->isIntegerTy(32) && span(0) < small_array_bytes &&
+           all_of(
+               instruction_.users(),
+               [](const User *user) {
+                 const auto *address = dyn_cast<GetElementPtrInst>(user);
+                 return address && address->isInBounds() &&
+                        (address->getAddressSpace() == space::local_memory ||
+                         address->getAddressSpace() == space::private_memory);
+               });
   }
 
   Derivation extended() const {
@@ -256,7 +244,7 @@ private:
         !instruction_.getOperand(0)->getType()->isIntegerTy(64)) {
       return {};
     }
-    return {Shape::strided(SignExtend64(operands_[0].stride, bits()))};
+    return wrapping(operands_[0].stride);
   }
 
   Derivation address() const {
@@ -308,8 +296,7 @@ private:
       return {};
     }
     const bool is_signed = !bound || bound->isSigned();
-    return {in_range(operands_[*moving].stride, is_signed), Check::SameDistance, is_signed,
-            *moving};
+    return {in_range(operands_[*moving].stride, is_signed), Check::Unclamped, is_signed, *moving};
   }
 
   const Instruction &instruction_;
@@ -354,8 +341,7 @@ Value *emit_base(IRBuilderBase &builder, const Instruction &instruction,
   if (disjoint && disjoint->isDisjoint()) {
     return builder.CreateAdd(bases[0], bases[1]);
   }
-  if (derivation.check == Check::Selected ||
-      (derivation.check == Check::SameDistance && isa<CallInst>(instruction))) {
+  if (derivation.check == Check::Selected || derivation.check == Check::Unclamped) {
     return bases[derivation.operand];
   }
   return repeat_on(builder, instruction, bases);
@@ -386,29 +372,33 @@ Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
     return builder.CreateICmpULE(builder.CreateXor(first, last), below);
   }
 
-  const bool known = derivation.is_signed ? checked.no_signed_wrap : checked.no_unsigned_wrap;
   Value *ordered =
-      known ? builder.getTrue()
-            : builder.CreateICmp(derivation.is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low,
-                                 high);
+      checked.never_wraps(derivation.is_signed)
+          ? builder.getTrue()
+          : builder.CreateICmp(derivation.is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low,
+                               high);
   if (derivation.check == Check::InRange) {
     return ordered;
+  }
+  if (derivation.check == Check::Unclamped) {
+    const auto *bound = dyn_cast<MinMaxIntrinsic>(&instruction);
+    if (!bound) {
+      return builder.CreateAnd(builder.CreateIsNotNeg(low), ordered);
+    }
+    const CmpInst::Predicate keeps = CmpInst::getNonStrictPredicate(bound->getPredicate());
+    Value *nearest = ICmpInst::isGE(keeps) ? low : high;
+    return builder.CreateAnd(builder.CreateICmp(keeps, nearest, bases[1 - derivation.operand]),
+                             ordered);
   }
   SmallVector<Value *, 4> operands(bases);
   Value *at_first = repeat_on(builder, instruction, operands);
   operands[derivation.operand] = last;
   Value *at_last = repeat_on(builder, instruction, operands);
-  Value *holds = nullptr;
-  if (derivation.check == Check::SameResult) {
-    holds = builder.CreateICmpEQ(at_first, at_last);
-  } else if (isa<CallInst>(instruction)) {
-    holds = builder.CreateAnd(builder.CreateICmpEQ(at_first, first),
-                              builder.CreateICmpEQ(at_last, last));
-  } else {
-    holds =
-        builder.CreateICmpEQ(builder.CreateSub(first, at_first), builder.CreateSub(last, at_last));
+  if (derivation.check == Check::SameDistance) {
+    at_first = builder.CreateSub(first, at_first);
+    at_last = builder.CreateSub(last, at_last);
   }
-  return builder.CreateAnd(holds, ordered);
+  return builder.CreateAnd(builder.CreateICmpEQ(at_first, at_last), ordered);
 }
 
 } // namespace cpudev::cc

@@ -6,8 +6,12 @@
 
 namespace cpudev::cc {
 
-/// A strided value is its base plus `stride` times the lane's number, in each active lane. The base
-/// is a scalar, which is worked out even when the first lane is not active.
+/// No local or private array is this long, so offsets within one have room to spare in 32 bits.
+inline constexpr uint64_t small_array_bytes = 1 << 30;
+
+/// A strided value is its base plus `stride` times the lane's number, in wrapping arithmetic, in
+/// each active lane where it is not poison. The base is a scalar. It is worked out even when the
+/// first lane is inactive or overflows, so it carries no flag that could make it poison.
 struct Shape {
   enum class Kind : uint8_t { Unknown, Strided, Varying };
 
@@ -20,12 +24,16 @@ struct Shape {
   bool is_strided() const { return kind == Kind::Strided; }
   bool is_exact() const { return is_strided() && !conditional; }
   bool is_uniform() const { return is_exact() && stride == 0; }
+  bool never_wraps(bool is_signed) const { return is_signed ? no_signed_wrap : no_unsigned_wrap; }
   bool operator==(const Shape &) const = default;
 
   Kind kind = Kind::Unknown;
   int64_t stride = 0;
   /// The stride holds only when a test at run time says so.
   bool conditional = false;
+  /// These hold from the base to the last lane that has a work-item, active or not. They come from
+  /// the ids and from checks, never from `nsw` or `nuw`: LLVM runs an instruction with those flags
+  /// for items that overflow, as long as they do not use the result.
   bool no_signed_wrap = false;
   bool no_unsigned_wrap = false;
 };
@@ -42,6 +50,8 @@ enum class Check : uint8_t {
   SameResult,
   /// The results of the first lane and the last are as far apart as the lanes are.
   SameDistance,
+  /// A minimum, maximum or absolute value leaves all lanes as they are.
+  Unclamped,
   /// No lane equals the other operand.
   Misses,
   /// The other operand has zeros in all the bits that differ between lanes.

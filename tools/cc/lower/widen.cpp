@@ -24,8 +24,7 @@ void widen_variable(LaneValues &values, const AllocaInst &variable) {
   values.define(&variable).base = copies;
 }
 
-void define_strided(LaneValues &values, Instruction &instruction, const Value *mask,
-                    BasicBlock *give_up) {
+void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *give_up) {
   LaneBuilder &builder = values.builder();
   const Derivation &derivation = values.shapes().derivation(instruction);
   SmallVector<Value *, 4> bases;
@@ -37,9 +36,9 @@ void define_strided(LaneValues &values, Instruction &instruction, const Value *m
     }
   }
   if (derivation.check != Check::None) {
-    // The check looks at the last lane, which may wrap if it is inactive.
+    // The check looks at the last lane, which only in the wide form is sure to have a work-item.
     const Shape operand = values.shape(instruction.getOperand(derivation.operand));
-    const Shape checked = mask ? Shape::strided(operand.stride) : operand;
+    const Shape checked = give_up ? operand : Shape::strided(operand.stride);
     Value *passes = emit_check(builder, instruction, derivation, bases, checked, builder.lanes());
     holds = builder.CreateAnd(holds, builder.CreateFreeze(passes));
   }
@@ -85,11 +84,14 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     widen_variable(values, *variable);
   } else if (first_lane_does || isa<FenceInst, NoAliasScopeDeclInst>(instruction)) {
-    Value *base = values.copy_on_bases(instruction);
+    Instruction *base = values.copy_on_bases(instruction);
+    if (mask && needs_no_active_lane(instruction, values)) {
+      base->dropUBImplyingAttrsAndMetadata();
+    }
     values.define(&instruction).base = base;
   } else {
     if (shape.is_strided()) {
-      define_strided(values, instruction, mask, give_up);
+      define_strided(values, instruction, give_up);
     }
     if (!shape.is_exact()) {
       define_vector(values, instruction, mask);

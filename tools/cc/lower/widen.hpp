@@ -5,7 +5,8 @@
 
 namespace cpudev::cc {
 
-/// For any but a phi or a terminator. `give_up` is where a failed speculation goes.
+/// For any but a phi or a terminator. `give_up` is where a failed speculation goes in the wide
+/// form, and null in the masked one.
 void widen_instruction(LaneValues &values, llvm::Instruction &instruction, llvm::Value *mask,
                        llvm::BasicBlock *give_up);
 
