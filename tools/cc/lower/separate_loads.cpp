@@ -30,6 +30,18 @@ void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory
   }
 }
 
+AllocaInst *put_on_stack(IRBuilder<> &builder, Value *indices) {
+  AllocaInst *memory = add_variable(builder, indices->getType());
+  // Where the indices are made, which may be before a loop.
+  auto *maker = dyn_cast<Instruction>(indices);
+  IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
+  if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
+    early.SetInsertPoint(*after);
+  }
+  store_forwardable(early, indices, memory);
+  return memory;
+}
+
 /// A vector of the scalars that `element_of` builds.
 Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
                 function_ref<Value *(unsigned)> element_of) {
@@ -65,19 +77,14 @@ Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask)
   if (mask) {
     index = redirect_inactive(builder, index, mask);
   }
-  AllocaInst *indices = add_variable(builder, index->getType());
-  // Where the indices are made, which may be before a loop.
-  auto *maker = dyn_cast<Instruction>(index);
-  IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
-  if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
-    early.SetInsertPoint(*after);
-  }
-  store_forwardable(early, index, indices);
+  AllocaInst *indices = isa<Constant>(index) ? nullptr : put_on_stack(builder, index);
 
   Type *index_type = index->getType()->getScalarType();
   return assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
     Value *address =
-        builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane));
+        indices
+            ? builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane))
+            : builder.CreateExtractElement(index, lane);
     if (step) {
       address =
           builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),

@@ -358,10 +358,10 @@ Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
   Value *last = builder.CreateAdd(first, ConstantInt::getSigned(first->getType(), distance));
   Value *low = distance > 0 ? first : last;
   Value *high = distance > 0 ? last : first;
+  Value *span = ConstantInt::get(first->getType(), std::abs(distance));
 
   if (derivation.check == Check::Misses) {
-    return builder.CreateICmpUGT(builder.CreateSub(bases[1 - derivation.operand], low),
-                                 ConstantInt::get(first->getType(), std::abs(distance)));
+    return builder.CreateICmpUGT(builder.CreateSub(bases[1 - derivation.operand], low), span);
   }
   if (derivation.check == Check::BitsClear || derivation.check == Check::BitsSet) {
     Value *other = bases[1 - derivation.operand];
@@ -388,6 +388,17 @@ Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
     const CmpInst::Predicate keeps = CmpInst::getNonStrictPredicate(bound->getPredicate());
     Value *nearest = ICmpInst::isGE(keeps) ? low : high;
     return builder.CreateAnd(builder.CreateICmp(keeps, nearest, bases[1 - derivation.operand]),
+                             ordered);
+  }
+  if (const auto *compare = dyn_cast<ICmpInst>(&instruction)) {
+    // The result changes between `last_before` and the next number, which must not both be lanes.
+    const CmpInst::Predicate predicate =
+        derivation.operand == 0 ? compare->getPredicate() : compare->getSwappedPredicate();
+    Value *last_before = bases[1 - derivation.operand];
+    if (ICmpInst::isLT(predicate) || ICmpInst::isGE(predicate)) {
+      last_before = builder.CreateSub(last_before, ConstantInt::get(first->getType(), 1));
+    }
+    return builder.CreateAnd(builder.CreateICmpUGE(builder.CreateSub(last_before, low), span),
                              ordered);
   }
   SmallVector<Value *, 4> operands(bases);

@@ -75,6 +75,10 @@ std::optional<LookUp> as_look_up(Instruction &instruction, const VectorUnit &uni
     return std::nullopt;
   }
   Value *index = step->getOperandUse(1);
+  if (isa<Constant>(index)) {
+    // Loads at fixed distances are as quick.
+    return std::nullopt;
+  }
   const uint64_t table_bytes = (highest_index(index, layout) + 1) * bytes;
   for (const Shuffle &shuffle : shuffles) {
     const uint64_t pieces = divideCeil(table_bytes, shuffle.piece_bytes);
