@@ -103,7 +103,12 @@ llvm::Value *emit_explicit_atomic(Definition &body, llvm::StringRef operation) {
   const unsigned operands = body.function.arg_size() - trailing;
   llvm::BasicBlock *relaxed = llvm::BasicBlock::Create(body.getContext(), "", &body.function);
   llvm::BasicBlock *ordered = llvm::BasicBlock::Create(body.getContext(), "", &body.function);
-  body.CreateCondBr(body.CreateIsNull(body.argument(operands)), relaxed, ordered);
+  llvm::Value *any_order = body.argument(operands);
+  if (orders == 2) {
+    any_order = body.CreateOr(body.CreateIsNotNull(any_order),
+                              body.CreateIsNotNull(body.argument(operands + 1)));
+  }
+  body.CreateCondBr(body.CreateIsNull(any_order), relaxed, ordered);
 
   body.SetInsertPoint(relaxed);
   llvm::Value *result = emit_atomic(body, operation, operands, AtomicOrdering::Monotonic);

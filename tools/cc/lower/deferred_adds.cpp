@@ -5,6 +5,7 @@
 #include "copies.hpp"
 #include "inlining.hpp"
 #include "item.hpp"
+#include "memory_order.hpp"
 #include "shapes.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -27,28 +28,47 @@ bool is_plain_count(const Instruction &instruction) {
          atomic->getOperation() == AtomicRMWInst::Add;
 }
 
-/// Whether it may touch a counter in a buffer, or tell other work-items that one is ready.
+/// Whether it may touch a counter in a buffer, or tell other threads that one is ready.
 bool may_observe_count(const Instruction &instruction) {
-  if (!instruction.mayReadOrWriteMemory() || is_plain_count(instruction) ||
-      is_barrier(instruction)) {
+  if (fences_buffers(instruction)) {
+    return true;
+  }
+  if (!instruction.mayReadOrWriteMemory() || is_plain_count(instruction)) {
     return false;
   }
-  const auto is_pointer = [](const Value *operand) { return operand->getType()->isPointerTy(); };
-  const auto is_global = [&](const Value *operand) {
-    return is_pointer(operand) &&
+  return any_of(instruction.operand_values(), [](const Value *operand) {
+    return operand->getType()->isPointerTy() &&
            operand->getType()->getPointerAddressSpace() == space::global_memory;
-  };
-  return isa<FenceInst>(instruction) || any_of(instruction.operand_values(), is_global);
+  });
 }
 
-bool is_observed(Instruction &count) {
-  BasicBlock *start = count.getParent();
-  df_iterator_default_set<BasicBlock *> seen;
-  return any_of(make_range(count.getIterator(), start->end()), may_observe_count) ||
-         any_of(successors(start), [&](BasicBlock *next) {
+/// Whether an instruction that passes `test` can run after `start`.
+bool is_followed_by(const Instruction &start, function_ref<bool(const Instruction &)> test) {
+  const BasicBlock *own = start.getParent();
+  df_iterator_default_set<const BasicBlock *> seen;
+  return any_of(make_range(std::next(start.getIterator()), own->end()), test) ||
+         any_of(successors(own), [&](const BasicBlock *next) {
            return any_of(depth_first_ext(next, seen),
-                         [](const BasicBlock *block) { return any_of(*block, may_observe_count); });
+                         [&](const BasicBlock *block) { return any_of(*block, test); });
          });
+}
+
+/// The table gives up its sums in any order, and long after the additions. So nothing may wait for
+/// a count, and no memory order may relate one to another. A kernel whose only atomic operation is
+/// one addition for each item has nothing to relate: it is as if each item had paused before it.
+bool may_reorder_counts(const Function &item) {
+  SmallVector<const Instruction *> synchronizing;
+  for (const Instruction &instruction : instructions(item)) {
+    if (links_threads(instruction) && !is_plain_count(instruction)) {
+      return false;
+    }
+    if (is_plain_count(instruction) ||
+        (orders_accesses(instruction) && !is_compiler_fence(instruction))) {
+      synchronizing.push_back(&instruction);
+    }
+  }
+  return none_of(synchronizing, [](const Instruction *any) { return orders_accesses(*any); }) ||
+         (synchronizing.size() == 1 && !is_followed_by(*synchronizing[0], is_plain_count));
 }
 
 StructType *entry_type(IRBuilderBase &builder) {
@@ -102,22 +122,26 @@ Function *find_adder(Function &item) {
 } // namespace
 
 bool defer_atomic_adds(Function &item, Optimizer &optimizer) {
-  // Another work-item might wait for a count that this thread holds back.
-  const auto may_wait = [](const Instruction &instruction) {
-    return (instruction.isAtomic() || instruction.isVolatile()) && may_observe_count(instruction);
-  };
-  if (none_of(instructions(item), is_plain_count) || any_of(instructions(item), may_wait)) {
+  if (none_of(instructions(item), is_plain_count) || !may_reorder_counts(item)) {
     return false;
   }
   optimizer.run(item, Pipeline::Structure);
   const Shapes shapes(item, {.lanes = 2});
   SmallVector<AtomicRMWInst *> counts;
+  SmallVector<AtomicRMWInst *> shared;
   for (Instruction &instruction : make_filter_range(instructions(item), is_plain_count)) {
     auto &count = cast<AtomicRMWInst>(instruction);
-    // The vectorizer has a quicker way for a counter that all lanes share.
-    if (!shapes.of(count.getPointerOperand()).is_uniform() && !is_observed(count)) {
-      counts.push_back(&count);
+    if (!is_followed_by(count, may_observe_count)) {
+      (shapes.of(count.getPointerOperand()).is_uniform() ? shared : counts).push_back(&count);
     }
+  }
+  // The vectorizer has a quicker way for a counter that all lanes share. But that could overtake
+  // an earlier addition to the same counter, which even relaxed atomics must not.
+  const auto is_shared = [&](const Instruction &any) { return is_contained(shared, &any); };
+  if (!shared.empty() && any_of(counts, [&](const AtomicRMWInst *count) {
+        return is_followed_by(*count, is_shared);
+      })) {
+    append_range(counts, shared);
   }
   for (AtomicRMWInst *count : counts) {
     IRBuilder<>(count).CreateCall(

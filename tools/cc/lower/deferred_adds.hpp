@@ -1,5 +1,6 @@
-// Atomic additions that nothing in the kernel can observe, as in a histogram, are summed in a small
-// table on the stack. Each counter then costs one atomic operation for each call of the entry.
+// Atomic additions that nothing in the kernel can observe or order, as in a histogram, are summed
+// in a small table on the stack. Each counter then costs one atomic operation for each call of the
+// entry.
 #pragma once
 
 #include "optimizer.hpp"

@@ -120,7 +120,8 @@ private:
 
   void walk() {
     const auto run = [this](const Box &box) { run_box(box); };
-    if (!can_join_groups(regions_)) {
+    // Joined groups of several rows would start the next group before this one is done.
+    if (!can_join_groups(regions_) || item_.may_wait) {
       walk_groups(builder_, geometry_, run);
       return;
     }
@@ -158,6 +159,9 @@ private:
     builder_.CreateBr(starts[0]);
     for (const auto &[region, code, start] : zip(regions_.list, code_, starts)) {
       builder_.SetInsertPoint(start);
+      if (item_.fences_at_barriers && start != starts[0]) {
+        builder_.CreateFence(AtomicOrdering::AcquireRelease);
+      }
       Arguments arguments = first;
       for (unsigned slot = 1; slot < regions_.slots->getNumElements(); ++slot) {
         // A slot that this region does not read may not have been written yet.

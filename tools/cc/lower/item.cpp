@@ -3,6 +3,7 @@
 #include "address_space.hpp"
 #include "copies.hpp"
 #include "inlining.hpp"
+#include "memory_order.hpp"
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -37,8 +38,6 @@ constexpr AxisQuery axis_queries[] = {
     {"_Z17get_global_offsetj", field::global_offset, 0},
     {"_Z14get_num_groupsj", field::group_count, 1},
 };
-
-constexpr StringLiteral fences[] = {"_Z9mem_fencej", "_Z14read_mem_fencej", "_Z15write_mem_fencej"};
 
 Type *field_type(unsigned index, LLVMContext &context) {
   const auto within = [index](unsigned first) { return index >= first && index < first + axes; };
@@ -146,15 +145,6 @@ Value *answer_query(CallInst &call, StringRef name) {
   return name == "__cpudev_services" ? item.getArg(field::services) : nullptr;
 }
 
-/// The items of a group run on one thread, so only global memory needs ordering.
-void lower_fence(CallInst &call) {
-  constexpr uint64_t global_fence = 2;
-  const auto *flags = dyn_cast<ConstantInt>(call.getArgOperand(0));
-  if (!flags || (flags->getZExtValue() & global_fence) != 0) {
-    IRBuilder<>(&call).CreateFence(AtomicOrdering::AcquireRelease);
-  }
-}
-
 void resolve_calls(Function &item) {
   for (Instruction &instruction : make_early_inc_range(instructions(item))) {
     auto *call = dyn_cast<CallInst>(&instruction);
@@ -166,9 +156,8 @@ void resolve_calls(Function &item) {
     if (is_barrier(*call)) {
       call->setCannotDuplicate();
       call->setConvergent();
-    } else if (is_contained(fences, name) || name.starts_with("_Z22atomic_work_item_fence")) {
-      lower_fence(*call);
-      call->eraseFromParent();
+    } else if (is_fence_call(*call)) {
+      lower_fence_call(*call);
     } else if (Value *answer = answer_query(*call, name)) {
       call->replaceAllUsesWith(answer);
       call->eraseFromParent();
@@ -264,7 +253,8 @@ bool has_outward_effect(const Instruction &instruction) {
   if (const auto *intrinsic = dyn_cast<MemIntrinsic>(&instruction)) {
     return !isa<AllocaInst>(getUnderlyingObject(intrinsic->getDest(), 0));
   }
-  return instruction.mayWriteToMemory() && !isAssumeLikeIntrinsic(&instruction);
+  return instruction.mayWriteToMemory() && !isAssumeLikeIntrinsic(&instruction) &&
+         !is_compiler_fence(instruction);
 }
 
 } // namespace cpudev::cc

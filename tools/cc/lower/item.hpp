@@ -57,6 +57,10 @@ struct Item {
   llvm::DISubprogram *scope = nullptr;
   uint64_t local_memory_size = 0;
   bool defers_adds = false;
+  /// See waiting.hpp.
+  bool may_wait = false;
+  /// See memory_order.hpp.
+  bool fences_at_barriers = false;
   /// See lane_axis.hpp.
   unsigned lane_axis = 0;
 };

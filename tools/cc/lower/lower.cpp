@@ -5,9 +5,11 @@
 #include "finish.hpp"
 #include "inlining.hpp"
 #include "lane_axis.hpp"
+#include "memory_order.hpp"
 #include "normalize.hpp"
 #include "private_arrays.hpp"
 #include "vectorize.hpp"
+#include "waiting.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -105,6 +107,9 @@ private:
     if (!plan.obstacle && code.extent.is_one_item()) {
       return code;
     }
+    if (!plan.obstacle && item_.may_wait && must_run_in_order(*region.function)) {
+      plan.obstacle = "a loop that reads atomic or volatile data may wait for another work-item";
+    }
     if (!plan.obstacle) {
       const WidthLimits limits{options_.width, likely_row(item_, regions, unit_),
                                can_join_groups(regions) ? 0 : item_.required_size(0),
@@ -134,12 +139,16 @@ private:
 Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine,
                                      const LowerOptions &options, Optimizer &optimizer,
                                      raw_ostream &log) {
-  const Item item = make_item(kernel);
+  Item item = make_item(kernel);
   const VectorUnit unit(machine, *item.function);
+  strengthen_hand_overs(*item.function, may_wait_for_others(*item.function));
   optimizer.run(*item.function, Pipeline::Item);
   drop_promises(*item.function);
-  const std::optional<Item> turned =
-      disabled_by(options) ? std::nullopt : turn_to_better_axis(item, unit, optimizer);
+  item.may_wait = may_wait_for_others(*item.function);
+  item.fences_at_barriers = needs_fence_at_barriers(*item.function);
+  const std::optional<Item> turned = disabled_by(options) || item.may_wait
+                                         ? std::nullopt
+                                         : turn_to_better_axis(item, unit, optimizer);
   LoweredItem lowered = ItemLowering(item, unit, options, optimizer).run();
   if (turned) {
     const LoweredItem other = ItemLowering(*turned, unit, options, optimizer).run();

@@ -18,7 +18,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr Across longest_vector{.lanes = 64};
+constexpr Across longest_vector{.lanes = 64, .in_turns = true};
 
 /// A value that is live across some barrier.
 struct Kept {

@@ -1,6 +1,7 @@
 #include "shapes.hpp"
 
 #include "item.hpp"
+#include "memory_order.hpp"
 #include "private_arrays.hpp"
 
 #include <llvm/IR/CFG.h>
@@ -54,6 +55,9 @@ MDNode *stride_hint(LLVMContext &context, int64_t stride) {
 }
 
 Shapes::Shapes(Function &function, Across across) : across_(across), flow_(function) {
+  if (across.in_turns) {
+    changing_reads_ = reads_after_observations(function);
+  }
   if (across.speculate) {
     find_steering_values();
   }
@@ -121,7 +125,8 @@ Derivation Shapes::derive_any(const Instruction &instruction) const {
     const auto stride = static_cast<int64_t>(private_stride(*variable));
     return {across_.lanes == 0 ? Shape::varying() : Shape::strided(stride)};
   }
-  if (instruction.mayWriteToMemory() || instruction.isTerminator()) {
+  if (instruction.mayWriteToMemory() || instruction.isTerminator() ||
+      changing_reads_.contains(&instruction)) {
     return {};
   }
   if (instruction.mayReadFromMemory()) {

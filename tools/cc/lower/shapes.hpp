@@ -14,13 +14,15 @@ llvm::MDNode *stride_hint(llvm::LLVMContext &context, int64_t stride);
 
 /// The work-items that are compared.
 struct Across {
-  static Across group() { return {}; }
+  static Across group() { return {.in_turns = true}; }
 
   /// Neighbours on axis 0; zero for all the items of a group.
   unsigned lanes = 0;
   /// The code may give up on a vector, as long as it has had no effect. So a stride that usually
   /// holds can be tested once, and then taken for exact.
   bool speculate = false;
+  /// They may run one after another, and so find different values behind a lock.
+  bool in_turns = false;
 };
 
 /// For an item function or a region, in the form that Pipeline::Structure gives.
@@ -48,6 +50,8 @@ private:
   Across across_;
   Flow flow_;
   llvm::DenseMap<const llvm::Instruction *, Derivation> derivations_;
+  /// Reads that differ from item to item even at one address.
+  llvm::DenseSet<const llvm::Instruction *> changing_reads_;
   /// Those that addresses and branches depend on.
   llvm::DenseSet<const llvm::Value *> steering_;
   /// Those before which no lane has had an effect.

@@ -1,11 +1,11 @@
 #include "width.hpp"
 
-#include "address_space.hpp"
 #include "census.hpp"
+#include "memory_order.hpp"
 #include "private_arrays.hpp"
 #include "specimen.hpp"
 
-#include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace cpudev::cc {
@@ -31,26 +31,15 @@ constexpr double scalar_margin = 1.2;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
 
-/// Whether `instruction` could be the look at a lock or a flag. Taking a ticket is not.
-bool observes_others(const Instruction &instruction) {
-  using namespace PatternMatch;
-  if (const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) {
-    const bool counts =
-        atomic->getOperation() == AtomicRMWInst::Add && !match(atomic->getValOperand(), m_Zero());
-    const bool is_tested = any_of(atomic->users(), [](const User *user) {
-      return isa<ICmpInst>(user) && cast<ICmpInst>(user)->isEquality();
-    });
-    return is_tested || (!counts && !atomic->use_empty());
-  }
-  const auto *load = dyn_cast<LoadInst>(&instruction);
-  return isa<AtomicCmpXchgInst>(instruction) ||
-         (load && !load->isSimple() && load->getPointerAddressSpace() != space::private_memory);
-}
-
-/// A lane that waits for another to release a lock would wait for ever.
-bool may_wait_for_others(const Flow &flow) {
+/// As in retrying a compare-exchange: lanes would idle, and each would do its own access anyway.
+bool is_ragged_and_observes(const Flow &flow) {
+  const auto observes_by_lane = [](const Instruction &instruction) {
+    const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+    return observes_others(instruction) &&
+           !(update && update->getOperation() == AtomicRMWInst::Add);
+  };
   return any_of(flow.blocks(), [&](const BasicBlock *block) {
-    return flow.is_in_divergent_loop(block) && any_of(*block, observes_others);
+    return flow.is_in_divergent_loop(block) && any_of(*block, observes_by_lane);
   });
 }
 
@@ -137,8 +126,9 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     return {"it is too long"};
   }
   const Specimen narrow(region, {native, true}, optimizer);
-  if (may_wait_for_others(narrow.shapes().flow())) {
-    return {"a loop that reads atomic or volatile data may wait for another work-item"};
+  if (limits.forced == 0 && is_ragged_and_observes(narrow.shapes().flow())) {
+    return {
+        "its loops of different lengths read atomic or volatile data, which is quicker one by one"};
   }
   const Census census = take_census(narrow.shapes(), unit);
   if (limits.forced == 0 && census.loop && census.loop->streams > 0) {

@@ -32,6 +32,7 @@ struct WidthPlan {
 
 bool is_too_long_to_vectorize(const llvm::Function &function);
 
+/// The region's items must be free to run in any order: see waiting.hpp.
 WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Optimizer &optimizer);
 
