@@ -27,6 +27,7 @@ static const char *const waiting_kernels[] = {
     "through_branches",
     "through_an_array",
     "through_a_buffer",
+    "moving_bound",
     "in_the_outer_loop",
     "entered_in_the_middle",
     "local_semaphore",
@@ -37,8 +38,9 @@ static const char *const waiting_kernels[] = {
     "look_back",
 };
 
-static const char *const free_kernels[] = {"work_queue", "work_queue_in_pairs", "appended",
-                                           "retried", "retried_with_floats"};
+static const char *const free_kernels[] = {
+    "work_queue", "work_queue_in_pairs", "work_queue_by_argument", "appended",
+    "retried",    "retried_with_floats"};
 
 /* In each, the order of groups and of their items is that of the global ids. */
 static const cpudev_launch ranges[] = {
@@ -53,9 +55,12 @@ static const int *run_kernel(const char *library, const char *name, cpudev_launc
   static int places[ITEMS];
   int *sync = memset(words, 0, sizeof words);
   int *out = memset(places, 0, sizeof places);
+  const int *count = &(const int){ITEMS};
   const int zero = 0;
+  const int one = 1;
   const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(sync), CPUDEV_ARGUMENT(out),
-                                       CPUDEV_ARGUMENT(zero)};
+                                       CPUDEV_ARGUMENT(count), CPUDEV_ARGUMENT(zero),
+                                       CPUDEV_ARGUMENT(one)};
   launch.struct_size = sizeof launch;
   launch.kernel = load_kernel(library, name);
   launch.arguments = arguments;

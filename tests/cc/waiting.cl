@@ -1,6 +1,6 @@
 // `sync` and `out` start as zeros. Each item of a WAITS kernel waits for those before it, or for a
 // lock, and so leaves its place in the order in `out`. The FREE kernels end in any order.
-#define PARAMETERS global int *sync, global int *out, int zero
+#define PARAMETERS global int *sync, global int *out, global const int *count, int zero, int one
 #define WAITS(name) kernel void name(PARAMETERS)
 #define FREE(name) kernel void name(PARAMETERS)
 
@@ -87,6 +87,16 @@ WAITS(through_a_buffer) {
   do {
     out[ME] = atomic_add(sync, zero);
   } while (out[ME + zero] < ME);
+  atomic_inc(sync);
+}
+
+// Looks like a counted loop, but moves its own bound.
+WAITS(moving_bound) {
+  out[ME] = 1;
+  for (int i = 0; i < out[ME + zero]; ++i) {
+    out[ME] += atomic_add(sync, zero) < ME;
+  }
+  TAKE_TURN();
   atomic_inc(sync);
 }
 
@@ -212,8 +222,17 @@ FREE(work_queue_in_pairs) {
   }
 }
 
+FREE(work_queue_by_argument) {
+  for (int task; (task = atomic_add(sync, one)) < ITEMS;) {
+    out[task] = task;
+  }
+}
+
 FREE(appended) {
-  for (int i = ME; i < ITEMS + zero; i += ITEMS) {
+  if (Y != 0) {
+    return;
+  }
+  for (int i = X; i < *count; i += get_global_size(0)) {
     const int place = atomic_inc(sync);
     out[place] = place;
   }

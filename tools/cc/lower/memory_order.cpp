@@ -3,6 +3,8 @@
 #include "address_space.hpp"
 #include "inlining.hpp"
 
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -171,6 +173,16 @@ DenseSet<const Instruction *> reads_after_observations(const Function &item) {
     }
   }
   return reads;
+}
+
+const Value *object_of(const Value *pointer) { return getUnderlyingObject(pointer, 0); }
+
+bool objects_may_overlap(const Value *one, const Value *other) {
+  if (one->getType() != other->getType()) {
+    return false;
+  }
+  return one == other || !isa<Argument, AllocaInst>(one) || !isa<Argument, AllocaInst>(other) ||
+         !(isIdentifiedObject(one) || isIdentifiedObject(other));
 }
 
 } // namespace cpudev::cc

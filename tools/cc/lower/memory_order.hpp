@@ -43,4 +43,10 @@ void strengthen_hand_overs(llvm::Function &item, bool waits);
 /// items that take turns can find different values at one address without any race.
 llvm::DenseSet<const llvm::Instruction *> reads_after_observations(const llvm::Function &item);
 
+/// The parameter or variable that `pointer` points into, or else the last value that is known to.
+const llvm::Value *object_of(const llvm::Value *pointer);
+
+/// For results of object_of(), in any two work-items or turns of a loop.
+bool objects_may_overlap(const llvm::Value *one, const llvm::Value *other);
+
 } // namespace cpudev::cc

@@ -4,8 +4,7 @@
 // could wait for an item that cannot go on until the wait is over.
 //
 // A loop may wait if one of its exits depends on what the loop observes of other items: through
-// values, branches or memory. Two kinds of loop end whatever the others do, and so do not wait: one
-// that draws tickets from a rising counter up to a bound, and one that retries a compare-exchange.
+// values, branches or memory. termination.hpp has the exceptions.
 #pragma once
 
 #include <llvm/IR/Function.h>

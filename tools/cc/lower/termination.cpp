@@ -1,0 +1,255 @@
+#include "termination.hpp"
+
+#include "item.hpp"
+#include "memory_order.hpp"
+
+#include <llvm/Analysis/MemoryLocation.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace cpudev::cc {
+using namespace llvm;
+
+namespace {
+
+/// How far the operands of a loop's test are followed.
+constexpr unsigned deepest_operand = 8;
+
+/// Whether the atomic or volatile `write` may change the word that `counter` updates.
+bool may_change(const Instruction &write, const AtomicRMWInst &counter) {
+  const DataLayout &layout = counter.getDataLayout();
+  const MemoryLocation own = MemoryLocation::get(&counter);
+  const std::optional<MemoryLocation> other = MemoryLocation::getOrNone(&write);
+  if (!other) {
+    return true;
+  }
+  if (!objects_may_overlap(object_of(own.Ptr), object_of(other->Ptr))) {
+    return false;
+  }
+  const std::optional<int64_t> distance = other->Ptr->getPointerOffsetFrom(own.Ptr, layout);
+  return !distance || (*distance < static_cast<int64_t>(own.Size.getValue()) &&
+                       -*distance < static_cast<int64_t>(other->Size.getValue()));
+}
+
+const Value *without_casts(const Value *value) {
+  return isa<CastInst>(value) ? without_casts(cast<CastInst>(value)->getOperand(0)) : value;
+}
+
+bool is_positive(const Value *value, const Instruction &user) {
+  const auto *parameter = dyn_cast<Argument>(without_casts(value));
+  const bool is_size = parameter && parameter->getArgNo() >= field::local_size &&
+                       parameter->getArgNo() < field::global_offset &&
+                       value->getType()->getIntegerBitWidth() >= 32;
+  return is_size || isKnownPositive(value, SimplifyQuery(user.getDataLayout(), &user));
+}
+
+/// What `instruction` atomically adds, or null.
+const Value *amount_added(const Instruction &instruction) {
+  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  return update && update->getOperation() == AtomicRMWInst::Add ? update->getValOperand() : nullptr;
+}
+
+bool counts_upwards(const Instruction &instruction) {
+  const Value *amount = amount_added(instruction);
+  return amount && is_positive(amount, instruction);
+}
+
+class ExitInspector {
+public:
+  ExitInspector(const Cycle &loop, const DominatorTree &dominators)
+      : loop_(loop), dominators_(dominators) {
+    for (const BasicBlock *block : loop.blocks()) {
+      for (const Instruction &instruction : *block) {
+        if (signals_others(instruction)) {
+          signals_.push_back(&instruction);
+        }
+        if (instruction.mayWriteToMemory() && !isa<LoadInst>(instruction)) {
+          for (const Value *operand : instruction.operand_values()) {
+            written_.insert(object_of(operand));
+          }
+        }
+      }
+    }
+  }
+
+  Termination inspect() const {
+    Termination termination;
+    for (const BasicBlock *block : loop_.blocks()) {
+      const std::optional<Exit> exit = exit_on_every_turn(*block);
+      termination.is_lock_free |= exit && is_successful_retry(*exit);
+      const auto *test = exit ? dyn_cast<ICmpInst>(exit->condition) : nullptr;
+      if (!test || test->isEquality()) {
+        continue;
+      }
+      const CmpInst::Predicate ends =
+          exit->taken_if ? test->getPredicate() : test->getInversePredicate();
+      const unsigned greater = ICmpInst::isGT(ends) || ICmpInst::isGE(ends) ? 0 : 1;
+      const Value *rising = test->getOperand(greater);
+      const Value *bound = test->getOperand(1 - greater);
+      if (!is_steady(bound)) {
+        continue;
+      }
+      const AtomicRMWInst *ticket = ticket_behind(rising);
+      const bool draws_tickets = ticket && needs_no_help(*ticket);
+      if (draws_tickets) {
+        termination.harmless_reads.push_back(ticket);
+      }
+      // Even if another parameter names the bound's buffer, no bound outruns a rising value.
+      const auto *load = dyn_cast<LoadInst>(without_casts(bound));
+      if (load && (draws_tickets || is_rising_index(rising)) &&
+          !written_.contains(object_of(load->getPointerOperand()))) {
+        termination.harmless_reads.push_back(load);
+      }
+    }
+    return termination;
+  }
+
+private:
+  /// The loop ends when `condition` is `taken_if`.
+  struct Exit {
+    const Value *condition;
+    bool taken_if;
+  };
+
+  std::optional<Exit> exit_on_every_turn(const BasicBlock &block) const {
+    const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (!loop_.isReducible() || !branch || !branch->isConditional() ||
+        loop_.contains(branch->getSuccessor(0)) == loop_.contains(branch->getSuccessor(1)) ||
+        any_of(predecessors(loop_.getHeader()), [&](const BasicBlock *latch) {
+          return loop_.contains(latch) && !dominators_.dominates(&block, latch);
+        })) {
+      return std::nullopt;
+    }
+    return Exit{branch->getCondition(), !loop_.contains(branch->getSuccessor(0))};
+  }
+
+  /// Whether the loop only works `value` out again, from operands and addresses that stay the same.
+  bool is_steady(const Value *value, unsigned depth = 0) const {
+    const auto *instruction = dyn_cast<Instruction>(value);
+    if (!instruction || !loop_.contains(instruction->getParent())) {
+      return true;
+    }
+    return depth < deepest_operand && !isa<PHINode>(instruction) &&
+           !instruction->mayWriteToMemory() &&
+           all_of(
+               instruction->operand_values(),
+               [&](auto *part) { return is_steady(part, depth + 1); });
+  }
+
+  /// For a phi of the header, what the turn before left in it. Otherwise `value`.
+  const Value *carried_by(const Value *value) const {
+    const auto *phi = dyn_cast<PHINode>(value);
+    if (!phi || phi->getParent() != loop_.getHeader()) {
+      return value;
+    }
+    SmallPtrSet<const Value *, 2> carried;
+    for (const Use &incoming : phi->incoming_values()) {
+      if (loop_.contains(phi->getIncomingBlock(incoming))) {
+        carried.insert(incoming);
+      }
+    }
+    return carried.size() == 1 ? *carried.begin() : value;
+  }
+
+  /// The addition in this loop with whose result `value` rises, or null.
+  const AtomicRMWInst *ticket_behind(const Value *value, unsigned depth = 0) const {
+    const auto *step = dyn_cast<Instruction>(carried_by(value));
+    if (!step || !loop_.contains(step->getParent()) || depth == deepest_operand) {
+      return nullptr;
+    }
+    if (amount_added(*step)) {
+      return cast<AtomicRMWInst>(step);
+    }
+    if (isa<ZExtInst, SExtInst>(step)) {
+      return ticket_behind(step->getOperand(0), depth + 1);
+    }
+    for (unsigned side = 0; isa<BinaryOperator>(step) && side < 2; ++side) {
+      const Value *other = step->getOperand(1 - side);
+      const unsigned opcode = step->getOpcode();
+      const bool rises = opcode == Instruction::Add ||
+                         (opcode == Instruction::Mul && is_positive(other, *step)) ||
+                         (opcode == Instruction::Shl && side == 0);
+      if (rises && is_steady(other)) {
+        return ticket_behind(step->getOperand(side), depth + 1);
+      }
+    }
+    return nullptr;
+  }
+
+  /// Whether the loop's own additions take the counter as far as any other item could.
+  bool needs_no_help(const AtomicRMWInst &ticket) const {
+    if (!is_steady(ticket.getPointerOperand())) {
+      return false;
+    }
+    if (counts_upwards(ticket)) {
+      return all_of(signals_, [&](const Instruction *signal) {
+        return counts_upwards(*signal) || !may_change(*signal, ticket);
+      });
+    }
+    // An argument may be zero. But then no item moves a counter to which all add only that.
+    const auto *amount = dyn_cast<Argument>(ticket.getValOperand());
+    return amount && amount->getArgNo() >= field::count &&
+           all_of(instructions(ticket.getFunction()), [&](const Instruction &other) {
+             return !signals_others(other) || amount_added(other) == amount ||
+                    !may_change(other, ticket);
+           });
+  }
+
+  /// Whether each turn adds a positive step to `value`.
+  bool is_rising_index(const Value *value) const {
+    const auto *next = dyn_cast<BinaryOperator>(without_casts(carried_by(without_casts(value))));
+    if (!next || next->getOpcode() != Instruction::Add) {
+      return false;
+    }
+    return any_of(next->operands(), [&](const Use &use) {
+      const Value *index = without_casts(use);
+      return isa<PHINode>(index) && without_casts(carried_by(index)) == next &&
+             is_positive(next->getOperand(1 - use.getOperandNo()), *next);
+    });
+  }
+
+  /// Whether `value` is what the loop last found at the address of `exchange`.
+  bool is_last_seen(const Value *value, const AtomicCmpXchgInst &exchange) const {
+    using namespace PatternMatch;
+    const auto bits_of = [](const Value *any) {
+      return isa<BitCastInst>(any) ? cast<BitCastInst>(any)->getOperand(0) : any;
+    };
+    value = carried_by(bits_of(value));
+    // Only a failure leads to another turn.
+    if (match(value, m_Select(m_ExtractValue<1>(m_Specific(&exchange)), m_Value(), m_Value()))) {
+      value = cast<SelectInst>(value)->getFalseValue();
+    }
+    value = bits_of(value);
+    const auto *load = dyn_cast<LoadInst>(value);
+    return load ? loop_.contains(load->getParent()) &&
+                      load->getPointerOperand() == exchange.getPointerOperand()
+                : match(value, m_ExtractValue<0>(m_Specific(&exchange)));
+  }
+
+  /// As in an atomic addition of floats: the exit is taken when the loop's one write, a
+  /// compare-exchange, finds the value that it last saw. It fails only where another succeeded.
+  bool is_successful_retry(Exit exit) const {
+    using namespace PatternMatch;
+    const auto *exchange =
+        signals_.size() == 1 ? dyn_cast<AtomicCmpXchgInst>(signals_[0]) : nullptr;
+    if (!exchange || !is_steady(exchange->getPointerOperand()) ||
+        !is_last_seen(exchange->getCompareOperand(), *exchange)) {
+      return false;
+    }
+    return exit.taken_if && match(exit.condition, m_ExtractValue<1>(m_Specific(exchange)));
+  }
+
+  const Cycle &loop_;
+  const DominatorTree &dominators_;
+  SmallVector<const Instruction *> signals_;
+  SmallPtrSet<const Value *, 8> written_;
+};
+
+} // namespace
+
+Termination find_termination(const Cycle &loop, const DominatorTree &dominators) {
+  return ExitInspector(loop, dominators).inspect();
+}
+
+} // namespace cpudev::cc
