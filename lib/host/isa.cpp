@@ -11,6 +11,26 @@ namespace {
 
 constexpr std::array<std::uint32_t, 7> element_bytes{1, 2, 4, 8, 2, 4, 8};
 
+/// What generated code gains from, beside the features of the x86-64 levels. On x86-64 each builds
+/// on AVX-512, so all CPUs of level 3 get one target, whoever made them.
+constexpr Feature gainful_extensions[]{"avx512_vpopcntdq",
+                                       "avx512_bitalg",
+                                       "avx512vbmi",
+                                       "avx512_vbmi2",
+                                       "avx512_vnni",
+                                       "avx512_fp16",
+                                       "frint",
+                                       "lrcpc",
+                                       "atomics",
+                                       "cssc",
+                                       "asimdrdm",
+                                       "fcma",
+                                       "asimdhp",
+                                       "asimddp",
+                                       "i8mm",
+                                       "sve",
+                                       "sve2"};
+
 std::uint64_t avx10_versions(const os::CpuReport &report) {
   const bool has_avx10 = (cpuid(report, 7, 1).edx >> 19 & 1) != 0;
   const std::uint32_t version = has_avx10 ? cpuid(report, 0x24).ebx & 0xff : 0;
@@ -101,6 +121,18 @@ std::uint32_t Isa::vector_width(Element element) const noexcept {
 
 Target Isa::best_target() const noexcept {
   return architecture == Architecture::other ? Target{} : Target{architecture, features};
+}
+
+Target Isa::build_target() const {
+  FeatureSet gainful = x86_64_level_features(4);
+  for (const Feature extension : gainful_extensions) {
+    gainful.set(extension.row);
+  }
+  // It shifts vectors of bytes. Every CPU with AVX-512 VBMI2 has it, but few of level 3 do.
+  gainful[Feature("gfni").row] = has("avx512_vbmi2");
+  Target target = Target::parse(base_name(architecture));
+  target.features = with_prerequisites(target.features | (features & gainful));
+  return target;
 }
 
 std::string Isa::best_base_name() const {

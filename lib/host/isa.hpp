@@ -48,6 +48,10 @@ struct Isa {
   /// The target that names every feature: "x86-64-v3+sse4a+adx+...".
   Target best_target() const noexcept;
 
+  /// The target that code for this CPU is built for unless another is named. It has only the
+  /// features that such code gains from, so that other CPUs and emulators can run it too.
+  Target build_target() const;
+
   /// The best target that is a base alone: "x86-64-v3", "aarch64" or "native_cpu".
   std::string best_base_name() const;
 };

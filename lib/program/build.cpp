@@ -4,7 +4,6 @@
 #include "os/file_system.hpp"
 #include "program/build_cache.hpp"
 #include "program/load.hpp"
-#include "program/selection.hpp"
 #include "support/parse.hpp"
 
 #include <cpudev/version.h>
@@ -102,7 +101,7 @@ Build build(const host::Machine &machine, const BuildRequest &request) {
                                         ? "none is installed beside the library"
                                         : concat('"', settings.compiler, "\" is no program"));
   }
-  const Compiler compiler{machine.build_paths().compiler, without_amx(machine.isa).name(),
+  const Compiler compiler{machine.build_paths().compiler, machine.isa.build_target().name(),
                           settings.build_seconds};
   try {
     return find_or_compile(compiler, BuildCache(machine), request);

@@ -9,14 +9,15 @@ namespace {
 
 constexpr std::uint32_t most_reasons = 16;
 
-} // namespace
-
+/// All that the CPU offers without an opt-in.
 host::Target without_amx(const host::Isa &isa) noexcept {
   host::Target target = isa.best_target();
   target.features[host::Feature("amx_tile").row] = false;
   target.features = host::without_orphans(target.features);
   return target;
 }
+
+} // namespace
 
 Capability::Capability(const host::Isa &isa) noexcept : offered_(isa.best_target()) {
   if (isa.has("amx_tile") && !os::amx_permitted()) {

@@ -8,9 +8,6 @@
 
 namespace cpudev::program {
 
-/// All that the CPU offers without an opt-in.
-host::Target without_amx(const host::Isa &isa) noexcept;
-
 /// What this process can run at the moment.
 class Capability {
 public:

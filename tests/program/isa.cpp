@@ -175,6 +175,20 @@ void when_nothing_fits_the_missing_features_are_named(void **) {
               "device lacks; aarch64 is for another architecture");
 }
 
+void a_build_needs_only_what_its_code_gains_from(void **) {
+  const auto target_for = [](const char *cpu) {
+    const Target all = Target::parse(cpu);
+    return Isa{all.architecture, all.features, 0, {}}.build_target().name();
+  };
+  assert_text(target_for("x86-64-v3+sse4a+sha_ni+adx+rdseed+vaes"), "x86-64-v3");
+  assert_text(target_for("x86-64-v2+sse4a+fma4+xop+tbm"), "x86-64-v2+avx");
+  assert_text(Isa::from(alder_lake()).build_target().name(), "x86-64-v3");
+  assert_text(target_for("x86-64-v4+sse4a+gfni+avx_vnni+avx512ifma+avx512_vbmi2+amx_int8"),
+              "x86-64-v4+gfni+avx512_vbmi2");
+  assert_text(target_for("aarch64+sha2+atomics+sve+sve_bits256"), "aarch64+atomics+sve");
+  assert_text(target_for("native_cpu"), "native_cpu");
+}
+
 void the_ceiling_only_lowers(void **) {
   const Isa xeon = Isa::from(sapphire_rapids());
   assert_text(xeon.lowered_to("X86_64_V3").best_target().name(), "x86-64-v3");
@@ -302,6 +316,7 @@ int main() {
       cmocka_unit_test(sve2_or_sme_without_sve_means_neon),
       cmocka_unit_test(code_for_one_sve_length_needs_that_length),
       cmocka_unit_test(when_nothing_fits_the_missing_features_are_named),
+      cmocka_unit_test(a_build_needs_only_what_its_code_gains_from),
       cmocka_unit_test(the_ceiling_only_lowers),
       cmocka_unit_test(the_published_ranking_holds),
       cmocka_unit_test(adding_a_feature_raises_any_target),
