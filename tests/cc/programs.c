@@ -211,6 +211,35 @@ static void names_of_the_c_library_are_free(void **state) {
   assert_ok(cpudev_kernel_release(load_kernel("k.so", "memset")));
 }
 
+/* Clang declares these as `long long`, which is wider in OpenCL C than what they give. */
+static void clangs_built_ins_of_64_bits_work(void **state) {
+  (void)state;
+  static const char *const source =
+      "kernel void k(global int *out) {\n"
+      "  float x = -2.5f - out[get_global_id(0)];\n"
+      "  out[get_global_id(0)] = (__builtin_readcyclecounter() > 5) +\n"
+      "      (__builtin_readsteadycounter() != 1) + (__builtin_extend_pointer(&x) > 5) +\n"
+      "      (__builtin_llroundf(x) == -3) + (__builtin_llround(x) == -3) +\n"
+      "      (__builtin_llroundl(x) == -3) + (__builtin_llrintf(x) == -2) +\n"
+      "      (__builtin_llrint(x) == -2) + (__builtin_llrintl(x) == -2);\n"
+      "}\n";
+  static const char *const options[] = {"--width=8", "--no-vectorize", "-cl-opt-disable"};
+  for (size_t i = 0; i < COUNT_OF(options); ++i) {
+    assert_quiet(CC_TEXT(source, options[i], "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 9);
+  }
+}
+
+static void assembly_may_jump(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT("kernel void k(global int *out) {\n"
+                       "  int n = out[get_global_id(0)];\n"
+                       "  __asm goto(\"\" :::: done); n += 7;\n"
+                       "  done: out[get_global_id(0)] = n; }",
+                       "-o", "k.so"));
+  assert_int_equal(answer_of("k.so"), 7);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parameters_are_described),
@@ -223,6 +252,8 @@ int main(void) {
       cmocka_unit_test(objects_link_into_libraries_and_programs),
       cmocka_unit_test(a_damaged_object_is_refused),
       cmocka_unit_test(names_of_the_c_library_are_free),
+      cmocka_unit_test(clangs_built_ins_of_64_bits_work),
+      cmocka_unit_test(assembly_may_jump),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -137,9 +137,11 @@ private:
 };
 
 Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine,
-                                     const LowerOptions &options, Optimizer &optimizer,
-                                     raw_ostream &log) {
+                                     LowerOptions options, Optimizer &optimizer, raw_ostream &log) {
   Item item = make_item(kernel);
+  // Lanes cannot follow an `asm goto`.
+  options.vectorize &=
+      none_of(*item.function, [](BasicBlock &block) { return isa<CallBrInst>(block.back()); });
   const VectorUnit unit(machine, *item.function);
   strengthen_hand_overs(*item.function, may_wait_for_others(*item.function));
   optimizer.run(*item.function, Pipeline::Item);

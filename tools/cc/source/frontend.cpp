@@ -7,6 +7,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -33,6 +34,16 @@ constexpr const char *prelude = R"(#pragma clang system_header
 #define __opencl_c_atomic_scope_device 1
 #define __opencl_c_atomic_scope_all_devices 1
 #endif
+// Clang declares these as `long long`, which has 128 bits in OpenCL C, but gives them 64.
+#define __builtin_readcyclecounter() ((unsigned long)__builtin_readcyclecounter())
+#define __builtin_readsteadycounter() ((unsigned long)__builtin_readsteadycounter())
+#define __builtin_extend_pointer(p) ((unsigned long)__builtin_extend_pointer(p))
+#define __builtin_llrint(x) __builtin_lrint(x)
+#define __builtin_llrintf(x) __builtin_lrintf(x)
+#define __builtin_llrintl(x) __builtin_lrintl(x)
+#define __builtin_llround(x) __builtin_lround(x)
+#define __builtin_llroundf(x) __builtin_lroundf(x)
+#define __builtin_llroundl(x) __builtin_lroundl(x)
 #include "opencl-c-base.h"
 )";
 
@@ -147,7 +158,13 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
     fail_build();
   }
   llvm::append_range(included, files->getDependencies());
-  return action.takeModule();
+  std::unique_ptr<llvm::Module> module = action.takeModule();
+  // LLVM's passes trust their input, and would crash or make wrong code.
+  std::string faults;
+  if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(*module, &stream)) {
+    fail_build("Clang made invalid code of ", name, ": ", faults);
+  }
+  return module;
 }
 
 } // namespace cpudev::cc
