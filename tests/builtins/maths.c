@@ -1,9 +1,8 @@
 /* Sweeps every maths function against its reference. Given a number of samples as its argument, it
- * takes that many and prints the worst errors. */
+ * takes that many more, tries every mode on every target, and prints the worst errors. */
 #include <stdlib.h>
 
-#include "builtins/maths_reference.h"
-#include "builtins/support.h"
+#include "builtins/maths_samples.h"
 
 #define DEFINE_REFERENCE(name, limit, code, reference)                                             \
   static real exact_##name(real x, real y, real z, int n, bool single) {                           \
@@ -24,111 +23,37 @@ typedef struct {
 static const maths_function functions[] = {MATHS_FUNCTIONS(ROW) FLOAT_FUNCTIONS(ROW)};
 enum { DOUBLE_FUNCTION_COUNT = COUNT_OF(((maths_function[]){MATHS_FUNCTIONS(ROW)})) };
 
+/* A way to build and launch. */
 typedef struct {
-  const char *name;
-  bool single;
-  int digits;
-  int max_exponent;
-  size_t function_count;
-} precision;
+  const char *options;
+  bool flushes;
+  /* What the options let a program assume, and so what is not tested. */
+  bool finite_only, ignores_zero_sign;
+  /* Unless samples are asked for, it is tried on the best target alone, or not at all. */
+  enum { EVERY_TARGET, BEST_TARGET, ON_REQUEST } reach;
+} maths_mode;
 
-static size_t sample_count = 8192;
-static bool prints_errors = false;
+/* Neighbours with the same options share a build. */
+static const maths_mode modes[] = {
+    {"", false, false, false, EVERY_TARGET},
+    {"", true, false, false, EVERY_TARGET},
+    {"-cl-fast-relaxed-math", false, true, true, EVERY_TARGET},
+    {"-cl-fast-relaxed-math", true, true, true, EVERY_TARGET},
+    {"-cl-unsafe-math-optimizations --no-vectorize", false, false, true, BEST_TARGET},
+    {"-cl-unsafe-math-optimizations --no-vectorize", true, false, true, BEST_TARGET},
+    {"-cl-unsafe-math-optimizations", false, false, true, ON_REQUEST},
+    {"-cl-unsafe-math-optimizations", true, false, true, ON_REQUEST},
+    {"-cl-fast-relaxed-math --no-vectorize", false, true, true, ON_REQUEST},
+    {"-cl-fast-relaxed-math --no-vectorize", true, true, true, ON_REQUEST},
+    {"-cl-finite-math-only -cl-mad-enable", false, true, false, ON_REQUEST},
+    {"-cl-finite-math-only -cl-mad-enable", true, true, false, ON_REQUEST},
+};
 
-/* Doubles carry the values of both precisions to and from the kernels. */
-typedef struct {
-  double *x, *y, *z;
-  int *n;
-} samples;
+static precision floats = {"float", true, FLT_MANT_DIG, FLT_MAX_EXP, COUNT_OF(functions)};
+static precision doubles = {"double", false, DBL_MANT_DIG, DBL_MAX_EXP, DOUBLE_FUNCTION_COUNT};
 
-static double narrowed(const precision *type, real value) {
-  return type->single ? (float)value : (double)value;
-}
-
-static real random_below(uint64_t *seed, real end) { return ldexpl(next_random(seed), -64) * end; }
-
-static int random_int(uint64_t *seed, int least, int greatest) {
-  return least + (int)(next_random(seed) % (uint64_t)(greatest - least + 1));
-}
-
-static double random_value(const precision *type, uint64_t *seed) {
-  const real sign = next_random(seed) % 3 == 0 ? -1 : 1;
-  const real fraction = 1 + random_below(seed, 1);
-  const real nudge = ldexpl(random_below(seed, 2) - 1, -random_int(seed, 1, type->digits));
-  const real magnitudes[] = {
-      ldexpl(fraction, random_int(seed, 2 - type->max_exponent - type->digits, type->max_exponent)),
-      ldexpl(fraction, random_int(seed, -30, 30)),
-      ldexpl(fraction, random_int(seed, -4, 5)),
-      random_below(seed, 1),
-      random_below(seed, 4),
-      random_below(seed, type->max_exponent + type->digits),
-      1 + nudge,
-      random_int(seed, 0, 400) / 2.0L + (next_random(seed) % 2 ? nudge : 0),
-      PI / 4 * random_int(seed, 1, 1 << random_int(seed, 1, 25)),
-  };
-  return narrowed(type, sign * magnitudes[next_random(seed) % COUNT_OF(magnitudes)]);
-}
-
-/* Every pair of special values comes first. */
-static size_t add_special_values(const precision *type, samples in) {
-  const real greatest = ldexpl(1 - ldexpl(1, -type->digits), type->max_exponent);
-  const real least_normal = ldexpl(1, 2 - type->max_exponent);
-  const real epsilon = ldexpl(1, 1 - type->digits);
-  const real least = least_normal * epsilon;
-  const real values[] = {0,
-                         INFINITY,
-                         NAN,
-                         1,
-                         2,
-                         3,
-                         0.5,
-                         1.5,
-                         2.5,
-                         0.25,
-                         1 + epsilon,
-                         1 - epsilon / 2,
-                         0.5 - epsilon / 4,
-                         least,
-                         3 * least,
-                         least_normal,
-                         least_normal - least,
-                         greatest,
-                         1 / epsilon + 1,
-                         1 / epsilon - 0.5,
-                         2 / epsilon,
-                         logl(greatest),
-                         logl(greatest) + 0.69,
-                         logl(least),
-                         log10l(greatest),
-                         type->max_exponent};
-  static const int integers[] = {0, 1, -1, 2, -2, 3, -3, 127, -150, 1100, -2200, INT_MAX, INT_MIN};
-  const size_t count = 2 * COUNT_OF(values);
-  for (size_t i = 0; i < count * count; ++i) {
-    const size_t first = i / count, second = i % count, third = i % 5 == 0 ? i / 5 % count : 0;
-    in.x[i] = narrowed(type, first % 2 ? -values[first / 2] : values[first / 2]);
-    in.y[i] = narrowed(type, second % 2 ? -values[second / 2] : values[second / 2]);
-    in.z[i] = narrowed(type, values[third / 2]);
-    in.n[i] = integers[second % COUNT_OF(integers)];
-  }
-  return count * count;
-}
-
-static void fill(const precision *type, samples in) {
-  uint64_t seed = 1;
-  for (size_t i = add_special_values(type, in); i < sample_count; ++i) {
-    in.x[i] = random_value(type, &seed);
-    in.y[i] = random_value(type, &seed);
-    in.z[i] = random_value(type, &seed);
-    in.n[i] = random_int(&seed, -12, 12);
-    /* A power is hardest where its result is huge or tiny. */
-    const real power =
-        (random_below(&seed, 2.2L) - 1.2L) * type->max_exponent / log2l(fabs(in.x[i]));
-    if (i % 3 == 0 && fabsl(power) < INT_MAX) {
-      in.y[i] = narrowed(type, power);
-      in.n[i] = (int)power;
-    }
-  }
-}
+static size_t sample_count = 12000;
+static bool is_thorough = false;
 
 /* In units in the last place. */
 static double error_of(const precision *type, real result, real exact) {
@@ -152,8 +77,8 @@ static bool is_edge(double x) { return x == 0 || isinf(x); }
 static void write_kernel(const precision *type) {
   FILE *source = create_source();
   fprintf(source, "#define T %s\n#define VECTOR (%s3)(x, y, z)\n", type->name, type->name);
-  fputs("kernel void k(global long *function, global double *xs, global double *ys,\n"
-        "              global double *zs, global int *ns, global double *out) {\n"
+  fputs("kernel void k(global long *function, global T *xs, global T *ys, global T *zs,\n"
+        "              global int *ns, global T *out) {\n"
         "  size_t i = get_global_id(0);\n"
         "  T x = xs[i], y = ys[i], z = zs[i], w, result = 0;\n"
         "  int n = ns[i], m;\n"
@@ -166,77 +91,241 @@ static void write_kernel(const precision *type) {
   fclose(source);
 }
 
-/* Returns the index of the worst sample, and its error in `worst`. */
-static size_t find_worst(const precision *type, const maths_function *function, samples in,
-                         const double *results, const real *exact, double *worst) {
-  const bool takes_y = strstr(function->code, "x, y") != NULL;
-  const bool has_edges = strncmp(function->name, "native", 6) != 0;
-  size_t at = 0;
-  *worst = 0;
-  for (size_t i = 0; i < sample_count; ++i) {
-    double error = error_of(type, results[i], exact[i]);
-    const bool prescribed = has_edges && (is_edge(in.x[i]) || (takes_y && is_edge(in.y[i]))) &&
-                            exact[i] * 4 == rintl(exact[i] * 4) && fabsl(exact[i]) <= 2;
-    if (prescribed && error != 0) {
-      error = INFINITY;
-    }
-    if (error > *worst) {
-      *worst = error;
-      at = i;
+/* One function, as one mode computes it. */
+typedef struct {
+  const precision *type;
+  const maths_mode *mode;
+  const maths_function *function;
+  double limit;
+  bool is_absolute, takes_y, takes_z, has_edges;
+} trial;
+
+static trial plan_trial(const precision *type, const maths_mode *mode,
+                        const maths_function *function) {
+  const bool is_relaxed = mode->ignores_zero_sign;
+  trial plan = {.type = type, .mode = mode, .function = function, .limit = function->limit};
+  plan.takes_z = strstr(function->code, "VECTOR") || strstr(function->code, "z)");
+  plan.takes_y = plan.takes_z || strstr(function->code, " y") || strstr(function->code, "(y");
+  plan.has_edges = !is_relaxed && strncmp(function->name, "native", 6) != 0;
+  for (const looser_limit *row = looser_limits; row < looser_limits + COUNT_OF(looser_limits);
+       ++row) {
+    if (strcmp(row->name, function->name) == 0 && type->single &&
+        (is_relaxed || !row->only_if_relaxed)) {
+      plan.limit = row->limit;
+      plan.is_absolute = row->is_absolute;
     }
   }
-  return at;
+  return plan;
+}
+
+static real least_normal_of(const precision *type) { return type->single ? FLT_MIN : DBL_MIN; }
+
+static double error_in(const trial *plan, real result, real exact) {
+  const precision *type = plan->type;
+  if (plan->mode->finite_only && !isfinite(narrowed(type, exact))) {
+    return 0;
+  }
+  const real least_normal = least_normal_of(type);
+  if (plan->mode->flushes && fabsl(result) < least_normal && fabsl(exact) < 2 * least_normal) {
+    /* Zeros and subnormals all stand for each other. */
+    result = copysignl(fminl(fabsl(exact), least_normal), exact);
+  }
+  if (plan->mode->ignores_zero_sign && result == 0) {
+    result = copysignl(0, exact);
+  }
+  if (plan->is_absolute && !isnan(exact) && !isnan(result)) {
+    return (double)ldexpl(fabsl(result - exact), type->digits - 1);
+  }
+  return error_of(type, result, exact);
+}
+
+static double error_at(const trial *plan, samples in, size_t i, real result, real exact) {
+  const double x = in.x[i], y = plan->takes_y ? in.y[i] : 1, z = plan->takes_z ? in.z[i] : 1;
+  if (plan->mode->finite_only && !(isfinite(x) && isfinite(y) && isfinite(z))) {
+    return 0;
+  }
+  double error = error_in(plan, result, exact);
+  if (error != 0 && plan->has_edges && (is_edge(x) || (!plan->takes_z && is_edge(y))) &&
+      exact * 4 == rintl(exact * 4) && fabsl(exact) <= 2) {
+    error = INFINITY;
+  }
+  /* Each subnormal argument may count as zero, of either sign. */
+  for (int choice = 1; plan->mode->flushes && error > plan->limit && choice < 27; ++choice) {
+    real arguments[] = {x, y, z};
+    for (int k = 0, rest = choice; k < 3; ++k, rest /= 3) {
+      if (rest % 3 != 0 && arguments[k] != 0 && fabsl(arguments[k]) < least_normal_of(plan->type)) {
+        arguments[k] = rest % 3 == 1 ? 0.0L : -0.0L;
+      }
+    }
+    const real other = plan->function->exact(arguments[0], arguments[1], arguments[2], in.n[i],
+                                             plan->type->single);
+    error = fmin(error, error_in(plan, result, other));
+  }
+  return error;
+}
+
+/* The values in the kernel's own type: a conversion there would flush them. */
+static void *buffer_of(const precision *type, const double *values, size_t count) {
+  void *buffer = calloc(count, sizeof(double));
+  for (size_t i = 0; i < count; ++i) {
+    if (type->single) {
+      ((float *)buffer)[i] = (float)values[i];
+    } else {
+      ((double *)buffer)[i] = values[i];
+    }
+  }
+  return buffer;
+}
+
+static double element_of(const precision *type, const void *buffer, size_t i) {
+  return type->single ? ((const float *)buffer)[i] : ((const double *)buffer)[i];
+}
+
+static bool passes(const trial *plan, const char *target, samples in, const void *results,
+                   const real *exact) {
+  double worst = 0, worst_result = 0;
+  size_t at = 0;
+  for (size_t i = 0; i < in.count; ++i) {
+    const double result = element_of(plan->type, results, i);
+    const double error = error_at(plan, in, i, result, exact[i]);
+    if (error > worst) {
+      worst = error, worst_result = result, at = i;
+    }
+  }
+  if (worst > plan->limit || is_thorough) {
+    printf("%s %s on %s [%s]%s: %.2f ULP of %g%s, with x=%a y=%a z=%a n=%d: %a for %La\n",
+           plan->type->name, plan->function->name, target, plan->mode->options,
+           plan->mode->flushes ? " flushed" : "", worst, plan->limit,
+           worst > plan->limit ? " (OVER)" : "", in.x[at], in.y[at], in.z[at], in.n[at],
+           worst_result, exact[at]);
+  }
+  return worst <= plan->limit;
+}
+
+typedef struct {
+  const char *target;
+  const maths_mode *mode;
+  cpudev_program program;
+} maths_build;
+
+static size_t build_in_each_mode(maths_build *builds) {
+  const char *targets[MOST_TARGETS];
+  const size_t target_count = distinct_targets(targets);
+  size_t count = 0;
+  for (size_t t = 0; t < target_count; ++t) {
+    for (const maths_mode *mode = modes; mode < modes + COUNT_OF(modes); ++mode) {
+      if (!is_thorough && mode->reach > (t + 1 == target_count ? BEST_TARGET : EVERY_TARGET)) {
+        continue;
+      }
+      builds[count] = (maths_build){targets[t], mode, {0}};
+      if (mode > modes && strcmp(mode->options, mode[-1].options) == 0) {
+        builds[count].program = builds[count - 1].program;
+        assert_ok(cpudev_program_retain(builds[count].program));
+      } else {
+        builds[count].program = build_for(targets[t], SOURCE, mode->options);
+      }
+      ++count;
+    }
+  }
+  return count;
 }
 
 static void sweep(const precision *type) {
-  const samples in = {calloc(sample_count, sizeof(double)), calloc(sample_count, sizeof(double)),
-                      calloc(sample_count, sizeof(double)), calloc(sample_count, sizeof(int))};
-  double *results = calloc(sample_count, sizeof *results);
-  real *exact = calloc(sample_count, sizeof *exact);
+  const samples in = {sample_count, calloc(sample_count, sizeof(double)),
+                      calloc(sample_count, sizeof(double)), calloc(sample_count, sizeof(double)),
+                      calloc(sample_count, sizeof(int))};
   fill(type, in);
+  void *x = buffer_of(type, in.x, in.count), *y = buffer_of(type, in.y, in.count),
+       *z = buffer_of(type, in.z, in.count);
+  void *results = calloc(sample_count, sizeof(double));
+  real *exact = calloc(sample_count, sizeof *exact);
 
   write_kernel(type);
-  const char *targets[MOST_TARGETS];
-  cpudev_program programs[MOST_TARGETS];
-  const size_t target_count = distinct_targets(targets);
-  for (size_t t = 0; t < target_count; ++t) {
-    programs[t] = build_for(targets[t], SOURCE, NULL);
-  }
+  maths_build builds[MOST_TARGETS * COUNT_OF(modes)];
+  const size_t build_count = build_in_each_mode(builds);
 
   int failures = 0;
   for (const maths_function *each = functions; each < functions + type->function_count; ++each) {
     for (size_t i = 0; i < sample_count; ++i) {
       exact[i] = each->exact(in.x[i], in.y[i], in.z[i], in.n[i], type->single);
     }
-    for (size_t t = 0; t < target_count; ++t) {
+    for (const maths_build *build = builds; build < builds + build_count; ++build) {
       const int64_t index = each - functions;
-      RUN_KERNEL(programs[t], "k", sample_count, 0, &index, in.x, in.y, in.z, in.n, results);
-      double worst;
-      const size_t at = find_worst(type, each, in, results, exact, &worst);
-      failures += worst > each->limit;
-      if (worst > each->limit || prints_errors) {
-        printf("%s %s on %s: %.2f ULP of %g%s, with x=%a y=%a z=%a n=%d: %a for %La\n", type->name,
-               each->name, targets[t], worst, each->limit, worst > each->limit ? " (OVER)" : "",
-               in.x[at], in.y[at], in.z[at], in.n[at], results[at], exact[at]);
-      }
+      run_kernel(build->program, "k", sample_count, 0,
+                 build->mode->flushes ? CPUDEV_LAUNCH_FLUSH_TO_ZERO : 0,
+                 (const void *[]){&index, x, y, z, in.n, results, NULL});
+      const trial plan = plan_trial(type, build->mode, each);
+      failures += !passes(&plan, build->target, in, results, exact);
     }
   }
 
-  for (size_t t = 0; t < target_count; ++t) {
-    assert_ok(cpudev_program_release(programs[t]));
+  for (size_t i = 0; i < build_count; ++i) {
+    assert_ok(cpudev_program_release(builds[i].program));
   }
-  free(in.x), free(in.y), free(in.z), free(in.n), free(results), free(exact);
+  free(in.x), free(in.y), free(in.z), free(in.n);
+  free(x), free(y), free(z), free(results), free(exact);
   assert_int_equal(failures, 0);
 }
 
 static void floats_are_within_their_limits(void **state) {
   (void)state;
-  sweep(&(precision){"float", true, FLT_MANT_DIG, FLT_MAX_EXP, COUNT_OF(functions)});
+  sweep(&floats);
 }
 
 static void doubles_are_within_their_limits(void **state) {
   (void)state;
-  sweep(&(precision){"double", false, DBL_MANT_DIG, DBL_MAX_EXP, DOUBLE_FUNCTION_COUNT});
+  sweep(&doubles);
+}
+
+/* A divisor that a loop, several divisions or all work-items share has its reciprocal taken. */
+static void shared_divisors_may_have_any_size(void **state) {
+  const precision *type = *state;
+  enum { ITEMS = 32, ROWS = 5 };
+  FILE *source = create_source();
+  fprintf(source, "#define T %s\n#define HUGE %s\n", type->name,
+          type->single ? "0x1.8p127f" : "0x1.8p1023");
+  fputs("kernel void k(global T *restrict xs, global T *restrict ys, global T *restrict out) {\n"
+        "  size_t i = get_global_id(0), n = get_global_size(0);\n"
+        "  out[i] = xs[i] / ys[0];\n"
+        "  out[n + i] = xs[i] / HUGE;\n"
+        "  for (int j = 0; j < 3; ++j) out[(2 + j) * n + i] = xs[(i + j) % n] / ys[i];\n"
+        "}\n",
+        source);
+  fclose(source);
+  const real huge = ldexpl(1.5, type->max_exponent - 1);
+  const maths_mode flushing = {.flushes = true}, plain = {0};
+  const char *targets[MOST_TARGETS];
+  for (size_t t = distinct_targets(targets); t-- > 0;) {
+    cpudev_program program = build_for(targets[t], SOURCE, "-cl-fast-relaxed-math");
+    uint64_t seed = 1;
+    for (int exponent = 3 - type->max_exponent - type->digits; exponent < type->max_exponent;
+         ++exponent) {
+      double x[ITEMS], y[ITEMS];
+      const real divisor = ldexpl(1 + random_below(&seed, 0.9), exponent) * (exponent % 2 ? -1 : 1);
+      for (size_t i = 0; i < ITEMS; ++i) {
+        x[i] = narrowed(type, ldexpl(random_below(&seed, 3.9) - 1.95, exponent));
+        y[i] = narrowed(type, divisor);
+      }
+      void *xs = buffer_of(type, x, ITEMS), *ys = buffer_of(type, y, ITEMS);
+      double results[ROWS * ITEMS];
+      /* Flushing is tried where it spares the arguments. */
+      for (int flushes = 0; flushes <= (exponent > 30 - type->max_exponent); ++flushes) {
+        const trial plan = {.type = type, .mode = flushes ? &flushing : &plain};
+        run_kernel(program, "k", ITEMS, 0, flushes ? CPUDEV_LAUNCH_FLUSH_TO_ZERO : 0,
+                   (const void *[]){xs, ys, results, NULL});
+        for (size_t i = 0; i < (size_t)ROWS * ITEMS; ++i) {
+          const size_t row = i / ITEMS, shift = row > 2 ? row - 2 : 0;
+          const real exact = x[(i + shift) % ITEMS] / (row == 1 ? huge : y[0]);
+          if (error_in(&plan, element_of(type, results, i), exact) > 2.5) {
+            fail_msg("%s on %s: result %zu is %a for %La", type->name, targets[t], i,
+                     element_of(type, results, i), exact);
+          }
+        }
+      }
+      free(xs), free(ys);
+    }
+    assert_ok(cpudev_program_release(program));
+  }
 }
 
 /* In wide code some registers take another way, so each value comes to each place in turn. Every
@@ -276,11 +365,13 @@ static void wide_square_roots_are_correctly_rounded(void **state) {
 int main(int count, char **arguments) {
   if (count > 1) {
     sample_count += strtoul(arguments[1], NULL, 0);
-    prints_errors = true;
+    is_thorough = true;
   }
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(floats_are_within_their_limits),
       cmocka_unit_test(doubles_are_within_their_limits),
+      cmocka_unit_test_prestate(shared_divisors_may_have_any_size, &floats),
+      cmocka_unit_test_prestate(shared_divisors_may_have_any_size, &doubles),
       cmocka_unit_test(wide_square_roots_are_correctly_rounded),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -146,6 +146,10 @@ static inline real by_magnitude(real x, real y, real if_less, real if_greater, r
   F(tanpi, 6, "tanpi(x)", sinpi_of(x) / cospi_of(x))                                               \
   F(tgamma, 16, "tgamma(x)", tgammal(x))                                                           \
   F(trunc, 0, "trunc(x)", truncl(x))                                                               \
+  F(quotient, ROUNDED, "x / y", x / y)                                                             \
+  F(reciprocal, ROUNDED, "1 / x", 1 / x)                                                           \
+  F(over_root, 2.5, "(w = sqrt(y), x / w)", x / sqrtl(y))                                          \
+  F(reciprocal_root, 2, "1 / sqrt(x)", 1 / sqrtl(x))                                               \
   F(length, 4.75, "length(VECTOR)", length_of(x, y, z))                                            \
   F(normalize, 5, "normalize(VECTOR).x", normalized(x, y, z))
 
@@ -175,12 +179,39 @@ static inline real normalized(real x, real y, real z) {
   F(half_sin, 8192, "half_sin(x)", sinl(x))                                                        \
   F(half_sqrt, 8192, "half_sqrt(x)", sqrtl(x))                                                     \
   F(half_tan, 8192, "half_tan(x)", tanl(x))                                                        \
-  F(native_recip, 2, "native_recip(x)", 1 / x)                                                     \
-  F(native_divide, 8, "isnormal(y) ? native_divide(x, y) : 0", isnormal((float)y) ? x / y : 0)     \
+  F(native_cos, 4, "native_cos(x)", cosl(x))                                                       \
+  F(native_divide, 2.5, "native_divide(x, y)", x / y)                                              \
+  F(native_exp, 3, "native_exp(x)", expl(x))                                                       \
+  F(native_exp10, 3, "native_exp10(x)", exp10l(x))                                                 \
+  F(native_exp2, 3, "native_exp2(x)", exp2l(x))                                                    \
+  F(native_log, 3, "native_log(x)", logl(x))                                                       \
+  F(native_log10, 3, "native_log10(x)", log10l(x))                                                 \
+  F(native_log2, 3, "native_log2(x)", log2l(x))                                                    \
   F(native_powr, 512, "native_powr(x, y)", powr_of(x, y))                                          \
+  F(native_recip, 2, "native_recip(x)", 1 / x)                                                     \
+  F(native_rsqrt, 2, "native_rsqrt(x)", 1 / sqrtl(x))                                              \
+  F(native_sin, 4, "native_sin(x)", sinl(x))                                                       \
   F(native_sqrt, 2, "native_sqrt(x)", sqrtl(x))                                                    \
-  /* Adding 3 makes the unit an absolute 2^-22. */                                                 \
-  F(native_cos, 2, "fabs(x) < 4096 ? native_cos(x) + 3 : 0", fabsl(x) < 4096 ? cosl(x) + 3 : 0)    \
-  F(native_sin, 2, "fabs(x) < 4096 ? native_sin(x) + 3 : 0", fabsl(x) < 4096 ? sinl(x) + 3 : 0)
+  F(native_tan, 5, "native_tan(x)", tanl(x))                                                       \
+  F(fast_distance, 4.75, "fast_distance(VECTOR, (T)0)", length_of(x, y, z))                        \
+  F(fast_length, 4.75, "fast_length(VECTOR)", length_of(x, y, z))                                  \
+  F(fast_normalize, 5, "fast_normalize(VECTOR).x", normalized(x, y, z))
+
+/* Under the relaxed options, every other function keeps its limit. These are docs/builtins.md's,
+ * and within the specification's. An absolute limit is in units of the last place of 1. */
+typedef struct {
+  const char *name;
+  double limit;
+  bool is_absolute, only_if_relaxed;
+} looser_limit;
+
+static const looser_limit looser_limits[] = {
+    {"native_cos", 4, .is_absolute = true},
+    {"native_sin", 4, .is_absolute = true},
+    {"cos", 4, .is_absolute = true, .only_if_relaxed = true},
+    {"sin", 4, .is_absolute = true, .only_if_relaxed = true},
+    {"powr", 512, .only_if_relaxed = true},
+    {"sqrt", 2, .only_if_relaxed = true},
+};
 
 #endif

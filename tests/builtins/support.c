@@ -22,11 +22,19 @@ FILE *create_source(void) {
   return source;
 }
 
-cpudev_program build_for(const char *target, const char *path, const char *option) {
+cpudev_program build_for(const char *target, const char *path, const char *options) {
   /* One register of floats, since the time of a build grows with the width. */
   const char *width = strstr(target, "v4") ? "16" : strstr(target, "v3") ? "8" : "4";
-  const outcome run =
-      CC(path, "-cl-std=CL3.0", "--target", target, "--width", width, "-o", "-", option);
+  const char *arguments[16] = {
+      COMPILER, path, "-cl-std=CL3.0", "--target", target, "--width", width, "-o", "-"};
+  char words[256];
+  snprintf(words, sizeof words, "%s", options != NULL ? options : "");
+  size_t count = 9;
+  for (char *rest = words; rest != NULL && *rest != '\0';) {
+    assert_true(count + 1 < COUNT_OF(arguments));
+    arguments[count++] = strsep(&rest, " ");
+  }
+  const outcome run = run_program("", arguments);
   assert_quiet(run);
   cpudev_program program;
   assert_ok(cpudev_program_load_memory(the_device(), run.out, run.out_size, &program));
@@ -34,9 +42,10 @@ cpudev_program build_for(const char *target, const char *path, const char *optio
 }
 
 void run_kernel(cpudev_program program, const char *name, size_t items, size_t group,
-                const void *const *pointers) {
+                uint32_t flags, const void *const *pointers) {
   cpudev_argument arguments[8];
   cpudev_launch launch = {.struct_size = sizeof launch,
+                          .flags = flags,
                           .global_size = {items},
                           .local_size = {group},
                           .arguments = arguments};

@@ -2,6 +2,7 @@
 #include "definition.hpp"
 #include "external.hpp"
 #include "high_products.hpp"
+#include "reciprocals.hpp"
 #include "shortcuts.hpp"
 #include "square_roots.hpp"
 
@@ -39,6 +40,7 @@ bool generate_body(llvm::Function &function, const MangledName &overload, Librar
 
 llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machine) {
   take_shortcuts(module);
+  llvm::for_each(module, withhold_reciprocals);
   remove_events(module);
   Library library(module, machine);
   llvm::Function *printf = module.getFunction("printf");
@@ -62,6 +64,7 @@ llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machi
 }
 
 void finish_builtins(llvm::Module &module) {
+  llvm::for_each(module, share_reciprocals);
   llvm::for_each(module, share_square_roots);
   llvm::for_each(module, multiply_in_place);
   emit_instructions(module);

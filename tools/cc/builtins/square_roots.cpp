@@ -75,10 +75,9 @@ void share_in(llvm::BasicBlock &block) {
     auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     if (call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::sqrt) {
       divider_lead += registers * cycles::hardware_root;
-      // Refining takes longer from end to end, which only a second register hides. Relaxed roots
-      // are the back end's to estimate.
+      // Refining takes longer from end to end, which only a second register hides.
       if (registers >= 2 && llvm::isPowerOf2_32(call->getType()->getPrimitiveSizeInBits()) &&
-          call->getType()->getScalarType()->isFloatTy() && !call->hasApproxFunc()) {
+          call->getType()->getScalarType()->isFloatTy()) {
         roots.push_back(call);
       }
     } else if (instruction.getOpcode() == llvm::Instruction::FDiv) {

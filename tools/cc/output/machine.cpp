@@ -24,7 +24,7 @@ struct UsedFeature {
   const char *llvm_name;
 };
 
-/// The features that generated code can gain from.
+/// The features that generated code can use, if its target names them.
 constexpr UsedFeature used_features[]{
     {"cx16", "+cx16"},
     {"lahf_lm", "+sahf"},
@@ -75,21 +75,19 @@ constexpr UsedFeature used_features[]{
     {"sve2", "+sve2"},
 };
 
+/// By these the back end would relax all of a function, the built-ins inlined in it too. The
+/// program's own instructions each carry flags that say the same.
+constexpr llvm::StringRef relaxing_attributes[]{"approx-func-fp-math", "no-infs-fp-math",
+                                                "no-nans-fp-math", "no-signed-zeros-fp-math",
+                                                "unsafe-fp-math"};
+
 bool is_native(llvm::StringRef target) { return target.trim().equals_insensitive("native"); }
 
 host::Target this_cpu() {
   const char *ceiling = std::getenv("CPUDEV_MAX_ISA");
-  const host::Isa isa =
-      host::Isa::from(os::capture_cpu_report()).lowered_to(ceiling != nullptr ? ceiling : "");
-  // Not all that it has: AMX, for one, would keep the library from loading.
-  host::Target target = host::Target::parse(isa.best_base_name());
-  for (const UsedFeature &used : used_features) {
-    if (isa.has(used.feature)) {
-      target.features.set(used.feature.row);
-    }
-  }
-  target.features = host::with_prerequisites(target.features);
-  return target;
+  return host::Isa::from(os::capture_cpu_report())
+      .lowered_to(ceiling != nullptr ? ceiling : "")
+      .build_target();
 }
 
 host::Target resolve_target(std::string_view text) {
@@ -209,6 +207,11 @@ void Machine::mark_functions(llvm::Module &module) const {
     attributes.addAttribute("prefer-vector-width", "512");
     attributes.addAttribute("min-legal-vector-width", "512");
   }
+  // LLVM's estimates of quotients and roots are wrong towards both ends of the range.
+  attributes.addAttribute("reciprocal-estimates", "none");
+  // Each launch chooses whether subnormals count as zero, so a comparison with zero must not become
+  // a test of bits.
+  attributes.addAttribute("denormal-fp-math", "dynamic,dynamic");
   // A large frame must not jump over the stack's guard page.
   attributes.addAttribute("probe-stack", "inline-asm");
   // For debuggers and profilers.
@@ -216,6 +219,9 @@ void Machine::mark_functions(llvm::Module &module) const {
   for (llvm::Function &function : module) {
     if (!function.isDeclaration()) {
       function.addFnAttrs(attributes);
+      for (const llvm::StringRef name : relaxing_attributes) {
+        function.removeFnAttr(name);
+      }
     }
   }
 }

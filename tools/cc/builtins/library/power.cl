@@ -42,7 +42,8 @@ static OUTLINED double cpudev_unfused_pow(double x, double y) { return libm_pow(
 HELPER double unfused_powr(double x, double y) {
   const bool undefined =
       (x < 0) | isunordered(x, y) | ((y == 0) & ((x == 0) | isinf(x))) | ((x == 1) & isinf(y));
-  return undefined ? NAN : cpudev_unfused_pow(fabs(x), y);
+  // libm misreads a subnormal while those count as zero.
+  return undefined ? NAN : cpudev_unfused_pow(x > 0 ? x : 0, y);
 }
 
 #endif

@@ -26,16 +26,25 @@ CONST double libm_tgamma(double) __asm("tgamma");
 
 static OUTLINED double cpudev_tiny_tgamma(double x) { return libm_tgamma(x); }
 
+// Below this, SLEEF's second parts of numbers are subnormal, and may be flushed.
+#define TINY_GAMMA_ARGUMENT 0x1p-900
+
 BUILTIN double tgamma(double x) {
   double result = SLEEF(tgamma, u10)(x);
   // SLEEF underflows early, and loses the sign.
-  if (RARELY(x < -168)) {
+  if (RARELY((x < -160) | (fabs(x) < TINY_GAMMA_ARGUMENT))) {
     result = cpudev_tiny_tgamma(x);
   }
   return result;
 }
 
-BUILTIN double lgamma(double x) { return SLEEF(lgamma, u10)(x); }
+BUILTIN double lgamma(double x) {
+  double result = SLEEF(lgamma, u10)(x);
+  if (RARELY(fabs(x) < TINY_GAMMA_ARGUMENT)) {
+    result = -log(fabs(x));
+  }
+  return result;
+}
 
 #else
 
@@ -57,7 +66,7 @@ BUILTIN float tgamma(float x) {
 }
 
 // SLEEF's float form fails near the ends of the range.
-BUILTIN float lgamma(float x) { return lgamma((double)x); }
+BUILTIN float lgamma(float x) { return Sleef_lgammad1_u10purec(x); }
 
 #endif
 

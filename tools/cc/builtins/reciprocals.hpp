@@ -1,0 +1,17 @@
+// Divisions that the relaxed maths options let share a reciprocal.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace cpudev::cc {
+
+bool is_relaxed_division(const llvm::Instruction &instruction);
+
+/// Keeps LLVM from turning divisions into products. Its reciprocal overflows, or is flushed to
+/// zero, for some divisors whose quotients are ordinary numbers.
+void withhold_reciprocals(llvm::Function &function);
+
+/// Turns relaxed divisions into products where a loop, or several of them, have one divisor.
+void share_reciprocals(llvm::Function &function);
+
+} // namespace cpudev::cc
