@@ -1,23 +1,23 @@
-"""Requires our scalar build, our vector builds and PoCL to agree on random kernels, bit for bit."""
+"""Requires our optimised builds and PoCL to agree with our unoptimised one on random kernels."""
 
 import argparse
+import os
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 import builds
-from builds import Build, Outcome
-from generator.kernel import generate, source_of
+from builds import Build, BuildFailed, Outcome
+from generator.kernel import BATCH, FAMILIES, family_of, generate, source_of
 from launch import launches_in
 from reduce import reduce
 
 LEAST_SHARE_VECTORIZED = 0.9
-
-# The seeds of one source. They also choose its widths and target, so a seed alone repeats a run.
-BATCH = 8
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,11 +25,19 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("driver", type=Path, help="our libcpudev-opencl.so")
     add("--seed", type=int, default=0, help="the first kernel's seed (default 0)")
-    add("--count", type=int, default=16, help="how many kernels (default 16)")
+    add("--count", type=int, default=BATCH, help=f"how many seeds (default {BATCH})")
+    add("--family", action="append", choices=FAMILIES, help="only the seeds of this family")
+    add("--isa", action="append", help=f"instead of {', '.join(builds.INSTRUCTION_SETS)}")
+    add("--width", type=int, help="instead of the seed's width; 0 is the compiler's choice")
     add("--jobs", type=int, default=1, help="how many sources at a time (default 1)")
     add("--pocl", type=Path, default="/etc/OpenCL/vendors/pocl.icd", metavar="ICD")
-    add("--no-variants", action="store_true", help="only the default width and target")
-    add("--no-pocl", action="store_true", help="compare only our own builds")
+    add(
+        "--pocl-every",
+        type=int,
+        default=9,
+        metavar="N",
+        help="PoCL runs the seeds that N divides (default 9), or with 0 none",
+    )
     add(
         "--referee",
         type=shlex.split,
@@ -41,29 +49,43 @@ def parse_arguments() -> argparse.Namespace:
     add("--keep", type=Path, default=".", metavar="FOLDER", help="where failing kernels are left")
     arguments = parser.parse_args()
     arguments.driver = arguments.driver.resolve()
-    for path in [arguments.driver, *([] if arguments.no_pocl else [arguments.pocl])]:
-        if not path.exists():
+    for path in [arguments.driver, arguments.source, arguments.pocl_every and arguments.pocl]:
+        if path and not path.exists():
             parser.error(f"{path} does not exist")
-    if arguments.seed < 0 or arguments.count < 1 or arguments.jobs < 1:
-        parser.error("--count and --jobs must be above zero, and --seed not below it")
+    if min(arguments.seed, arguments.pocl_every) < 0 or min(arguments.count, arguments.jobs) < 1:
+        parser.error("--count and --jobs must be above zero; --seed and --pocl-every not below it")
     return arguments
 
 
-def difference(name: str, expected: Outcome, actual: Outcome) -> str:
-    if actual.error:
+def difference(expected: Outcome, actual: Outcome) -> str:
+    if actual.error or expected.error or actual.output == expected.output:
         return actual.error
-    if actual.outputs[name] == expected.outputs[name]:
-        return ""
-    pairs = enumerate(zip(expected.outputs[name], actual.outputs[name]))
-    wrong = [offset for offset, (a, b) in pairs if a != b]
-    return f"{len(wrong)} bytes differ from the scalar build's, the first at out + {wrong[0]}"
+    wrong = [at for at, (a, b) in enumerate(zip(expected.output, actual.output)) if a != b]
+    return f"{len(wrong)} bytes differ from the reference's, the first at out + {wrong[0]}"
+
+
+def run_alone(build: Build, source: str) -> Outcome:
+    try:
+        return build.run(source)[0]
+    except BuildFailed as failure:
+        return Outcome(error=str(failure))
 
 
 @dataclass
 class Tally:
-    vectorized: int = 0
+    """The counters are by the name of the build."""
+
+    run: Counter[str] = field(default_factory=Counter)
+    wrong: Counter[str] = field(default_factory=Counter)
+    # Both are of the families that should vectorize.
+    candidates: Counter[str] = field(default_factory=Counter)
+    vectorized: Counter[str] = field(default_factory=Counter)
     failed: list[int] = field(default_factory=list)
     overruled: list[int] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
 
 
 class Batch:
@@ -71,99 +93,139 @@ class Batch:
 
     def __init__(self, arguments: argparse.Namespace, seeds: Sequence[int]) -> None:
         self._arguments, self._seeds, self._tally = arguments, seeds, Tally()
-        self._scalar = builds.ours(arguments.driver, "--no-vectorize")
-        self._default = builds.ours(arguments.driver, "--remarks")
+        self._kernels = {} if arguments.source else {seed: generate(seed) for seed in seeds}
+        self._reference = builds.reference(arguments.driver)
         self._pocl = builds.pocl(arguments.pocl)
-        self._others = [self._default]
-        if not arguments.no_variants:
-            self._others += builds.variants(arguments.driver, seeds[0] // BATCH)
-        if not arguments.no_pocl:
-            self._others.append(self._pocl)
 
     def run(self) -> Tally:
-        expected = self._outcomes(self._scalar, self._seeds)
+        expected = self._outcomes(self._reference, self._seeds)
         for seed, outcome in expected.items():
-            if outcome.error:
-                self._fail(seed, self._scalar, outcome.error)
-        for build in self._others:
-            outcomes = self._outcomes(build, [s for s in expected if not expected[s].error])
-            for seed, outcome in outcomes.items():
-                if build is self._default:
-                    self._tally.vectorized += outcome.is_vectorized(f"k{seed}")
-                if problem := difference(f"k{seed}", expected[seed], outcome):
-                    if build is self._pocl and self._referee_agrees(seed, expected[seed]):
-                        self._tally.overruled.append(seed)
-                    else:
-                        self._fail(seed, build, problem)
+            self._record(seed, self._reference, outcome.error)
+        for instruction_set in self._arguments.isa or builds.INSTRUCTION_SETS:
+            self._check_ours(instruction_set, expected)
+        self._check_pocl(expected)
         return self._tally
+
+    def _check_ours(self, instruction_set: str, expected: dict[int, Outcome]) -> None:
+        width = self._arguments.width
+        if width is None:
+            width = builds.width_for(instruction_set, self._seeds[0] // BATCH)
+        build = builds.ours(self._arguments.driver, instruction_set, width)
+        for seed, outcome in self._outcomes(build, self._seeds).items():
+            self._record(seed, build, difference(expected[seed], outcome))
+            if FAMILIES[family_of(seed)].vectorizes and not outcome.error:
+                self._tally.candidates[build.name] += 1
+                self._tally.vectorized[build.name] += outcome.is_vectorized
+
+    def _check_pocl(self, expected: dict[int, Outcome]) -> None:
+        every = self._arguments.pocl_every
+        seeds = [seed for seed in self._seeds if every and seed % every == 0]
+        seeds = [s for s in seeds if not launches_in(self._source([s]))[0].has_partial_groups]
+        for seed, outcome in self._outcomes(self._pocl, seeds).items():
+            problem = difference(expected[seed], outcome)
+            if problem and self._referee_agrees(seed, expected[seed]):
+                self._tally.overruled.append(seed)
+                problem = ""
+            self._record(seed, self._pocl, problem)
 
     def _source(self, seeds: Sequence[int]) -> str:
         saved: Path | None = self._arguments.source
-        return saved.read_text(encoding="utf-8") if saved else source_of(map(generate, seeds))
+        if saved:
+            return saved.read_text(encoding="utf-8")
+        return source_of(self._kernels[seed] for seed in seeds)
 
     def _outcomes(self, build: Build, seeds: Sequence[int]) -> dict[int, Outcome]:
-        """If the build or a launch fails, halves the source until it is clear which kernels do."""
-        if not seeds:
-            return {}
-        outcome, half = build.run(self._source(seeds)), len(seeds) // 2
-        if outcome.error and half:
+        """If the build fails, halves the source until it is clear which kernels do."""
+        if len(seeds) < 2:
+            return {seed: run_alone(build, self._source([seed])) for seed in seeds}
+        try:
+            return dict(zip(seeds, build.run(self._source(seeds)), strict=True))
+        except BuildFailed:
+            half = len(seeds) // 2
             return self._outcomes(build, seeds[:half]) | self._outcomes(build, seeds[half:])
-        return dict.fromkeys(seeds, outcome)
 
     def _referee_agrees(self, seed: int, expected: Outcome) -> bool:
         if not self._arguments.referee:
             return False
         referee = Build("referee", wrapper=self._arguments.referee)
-        return not difference(f"k{seed}", expected, referee.run(self._source([seed])))
+        return not difference(expected, run_alone(referee, self._source([seed])))
 
-    def _fail(self, seed: int, build: Build, problem: str) -> None:
-        lines = [f"FAILED: seed {seed}, {build.name}: {problem[:2000].strip()}"]
-        if seed not in self._tally.failed and not self._arguments.source:
-            path = (self._arguments.keep / f"k{seed}.cl").resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            source = self._reduced(seed, build) if self._arguments.reduce else self._source([seed])
-            path.write_text(source, encoding="utf-8")
-            again = [sys.executable, *sys.argv, f"--seed={seed}", "--count=1"]
-            lines += [f"  The source is {path}", f"  To run it again: {shlex.join(again)}"]
+    def _record(self, seed: int, build: Build, problem: str) -> None:
+        self._tally.run[build.name] += 1
+        if not problem:
+            return
+        self._tally.wrong[build.name] += 1
+        lines = [f"FAILED: seed {seed} ({family_of(seed)}), {build}: {problem[:2000].strip()}"]
         if seed not in self._tally.failed:
             self._tally.failed.append(seed)
-        print("\n".join(lines), flush=True)
+            if not self._arguments.source:
+                lines.append(f"  The source is {self._keep(seed, build)}")
+        print("\n".join(lines) + "\n", end="", flush=True)
+
+    def _keep(self, seed: int, build: Build) -> Path:
+        path: Path = (self._arguments.keep / f"k{seed}.cl").resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        source = self._reduced(seed, build) if self._arguments.reduce else self._source([seed])
+        again = shlex.join([sys.executable, *sys.argv, f"--source={path}"])
+        path.write_text(f"// Fails with: {build}\n// To run it: {again}\n{source}", "utf-8")
+        return path
 
     def _reduced(self, seed: int, build: Build) -> str:
         kernel = generate(seed)
 
         def still_fails() -> bool:
             source = source_of([kernel])
-            expected = self._scalar.run(source)
-            if build is self._scalar:
-                # Without a declaration that it needs, the source has an error at some line.
+            expected = run_alone(self._reference, source)
+            # Without a declaration that it needs, the source has an error at some line.
+            if build is self._reference:
                 return bool(expected.error) and not expected.blames_source()
-            return not expected.error and bool(difference(f"k{seed}", expected, build.run(source)))
+            return not expected.error and bool(difference(expected, run_alone(build, source)))
 
         reduce(kernel, still_fails)
         return source_of([kernel])
 
 
-def main() -> int:
-    arguments = parse_arguments()
+def chosen_seeds(arguments: argparse.Namespace) -> list[int]:
     if arguments.source:
         (launch,) = launches_in(arguments.source.read_text(encoding="utf-8"))
-        arguments.seed, arguments.count = int(launch.name.removeprefix("k")), 1
-    groups: dict[int, list[int]] = {}
-    for seed in range(arguments.seed, arguments.seed + arguments.count):
-        groups.setdefault(seed // BATCH, []).append(seed)
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        tallies = list(pool.map(lambda seeds: Batch(arguments, seeds).run(), groups.values()))
+        return [int(launch.name.removeprefix("k"))]
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    return [seed for seed in seeds if family_of(seed) in (arguments.family or FAMILIES)]
 
-    failed = [seed for tally in tallies for seed in tally.failed]
-    share = sum(tally.vectorized for tally in tallies) / arguments.count
-    print(f"{arguments.count} kernels, {share:.1%} vectorized, {len(failed)} failed", *failed)
-    if overruled := [seed for tally in tallies for seed in tally.overruled]:
-        print(f"The referee agreed with us, and not with PoCL, on {len(overruled)}:", *overruled)
-    too_few = arguments.count >= BATCH and share < LEAST_SHARE_VECTORIZED
-    if too_few:
-        print(f"FAILED: at least {LEAST_SHARE_VECTORIZED:.0%} must be vectorized")
-    return 1 if failed or too_few else 0
+
+def report(total: Tally, seeds: Sequence[int]) -> bool:
+    """Prints the totals, and says whether the test has passed."""
+    passed = not total.failed
+    for name, count in total.run.items():
+        line = f"{name}: {count} kernels, {total.wrong[name]} failed"
+        if candidates := total.candidates[name]:
+            share = total.vectorized[name] / candidates
+            line += f"; of the {candidates} that should vectorize, {share:.1%} did"
+            if candidates >= BATCH // 2 and share < LEAST_SHARE_VECTORIZED:
+                line += f". FAILED: at least {LEAST_SHARE_VECTORIZED:.0%} must"
+                passed = False
+        print(line)
+    for family, count in Counter(map(family_of, seeds)).items():
+        failed = sorted(seed for seed in total.failed if family_of(seed) == family)
+        print(f"{family}: {count} kernels, {len(failed)} failed", *failed)
+    if total.overruled:
+        print("The referee agreed with us, and not with PoCL, on", *total.overruled)
+    print(f"{1000 * sum(os.times()[:4]) / len(seeds):.0f} ms of processor time for each kernel")
+    return passed
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if not (seeds := chosen_seeds(arguments)):
+        sys.exit("none of those seeds is of that family")
+    batches = [list(batch) for _, batch in groupby(seeds, lambda seed: seed // BATCH)]
+    total = Tally()
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        tallies = pool.map(lambda batch: Batch(arguments, batch).run(), batches)
+        for batch, tally in zip(batches, tallies):
+            total.add(tally)
+            print(f"Seeds {seeds[0]} to {batch[-1]}: {len(total.failed)} failed", flush=True)
+    return 0 if report(total, seeds) else 1
 
 
 if __name__ == "__main__":

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from generator import cooperation, memory
+from generator import cooperation, limits, memory, ordering
 from generator.expressions import Expressions, checksum, limited
 from generator.scope import Block, Bounded, Scope, Statement, Variable
 
-_MAX_DEPTH = 3
 _MAX_TRIPS = 6
 
 
@@ -21,7 +20,7 @@ def observe_all(scope: Scope, variables: list[Variable]) -> list[Statement]:
 
 
 def _choices(scope: Scope) -> dict[Callable[[Scope], Statement], int]:
-    nests = max(0, _MAX_DEPTH - scope.depth)
+    nests = max(0, scope.draft.statement_depth - scope.depth)
     cooperates = int(scope.together and bool(scope.shared))
     return {
         memory.declare: 4,
@@ -34,6 +33,9 @@ def _choices(scope: Scope) -> dict[Callable[[Scope], Statement], int]:
         memory.store: 5,
         memory.store_for_group: 1,
         memory.update_atomically: 2,
+        limits.within_kernel: 2,
+        # Rare, since a wait leaves the whole kernel scalar.
+        ordering.anywhere: int(scope.chance(0.2)),
         cooperation.barrier: 3 * cooperates,
         cooperation.exchange: 10 * cooperates,
         cooperation.count_atomically: 2 * cooperates,
@@ -48,7 +50,7 @@ def _choices(scope: Scope) -> dict[Callable[[Scope], Statement], int]:
 
 
 def _nested(scope: Scope) -> list[Statement]:
-    return statements(scope, scope.number(1, 3))
+    return statements(scope, scope.number(1, scope.draft.statement_depth))
 
 
 def _is_uniform(scope: Scope) -> bool:

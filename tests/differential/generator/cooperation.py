@@ -6,12 +6,12 @@ from generator.indices import permutation
 from generator.memory import atomic_update
 from generator.scope import Scope, Variable
 
-_LOCAL = "barrier(CLK_LOCAL_MEM_FENCE);"
+LOCAL_BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
 _BOTH = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 
 
 def _barrier_for(array: Variable) -> str:
-    return _BOTH if array.name == "board" else _LOCAL
+    return _BOTH if array.name == "board" else LOCAL_BARRIER
 
 
 def _combine(array: Variable, other: str) -> str:
@@ -35,7 +35,7 @@ def fill(scope: Scope, arrays: list[Variable]) -> str:
 
 
 def barrier(_: Scope) -> str:
-    return _LOCAL
+    return LOCAL_BARRIER
 
 
 def exchange(scope: Scope) -> str:

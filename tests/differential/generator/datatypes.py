@@ -1,6 +1,7 @@
 """OpenCL C's arithmetic types."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 _BYTES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8}
 _SIGNED = {1: "char", 2: "short", 4: "int", 8: "long"}
@@ -43,14 +44,46 @@ class Type:
         """The unsigned integers of the same size."""
         return replace(self, scalar="u" + _SIGNED[self.scalar_bytes])
 
+    @cached_property
+    def least(self) -> int:
+        return 0 if self.is_unsigned else -(1 << 8 * self.scalar_bytes - 1)
+
+    @cached_property
+    def most(self) -> int:
+        return self.least + (1 << 8 * self.scalar_bytes) - 1
+
+    @property
+    def limits(self) -> tuple[int, ...]:
+        """Both ends of an integer type, and the values on either side of them."""
+        return tuple(end + step for end in (self.least, self.most) for step in (-1, 0, 1))
+
+    def wrap(self, value: int) -> int:
+        return (value - self.least) % (self.most - self.least + 1) + self.least
+
+    def clamp(self, value: int) -> int:
+        return max(self.least, min(value, self.most))
+
+    def literal(self, value: int) -> str:
+        """Of an integer that this scalar type holds."""
+        if value == LONG.least:
+            return "LONG_MIN"
+        return (
+            str(value)
+            if self == INT and value >= 0
+            else f"({self}){value}{'UL' * (value > LONG.most)}"
+        )
+
     def convert(self, value: str) -> str:
         return f"convert_{self}({value})" if self.lanes > 1 else f"({self})({value})"
 
 
 INT = Type("int")
 UINT = Type("uint")
+LONG = Type("long")
+ULONG = Type("ulong")
 
 # The more common ones are repeated.
 SCALARS = [Type(name) for name in 3 * ["int", "uint", "float"] + ["char", "uchar", "short"]]
 SCALARS += [Type(name) for name in ("ushort", "long", "ulong", "double")]
+INTEGERS = [kind for kind in SCALARS if not kind.is_float]
 LANES = (2, 2, 3, 4, 4, 4, 4, 8, 16)

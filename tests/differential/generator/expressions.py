@@ -6,12 +6,11 @@ meet only operations that are correctly rounded.
 
 from dataclasses import dataclass, replace
 
-from generator.datatypes import INT, UINT, Type
+from generator.datatypes import INT, INTEGERS, UINT, Type
+from generator.exact import COMPARISONS
 from generator.indices import counter, index_below
 from generator.scope import Scope, Variable
 from launch import INPUT_BYTES
-
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 def input_array(element: Type) -> str:
@@ -49,22 +48,26 @@ class Expressions:
     uniform: bool = False
     depth: int = 2
 
+    @property
+    def _levels(self) -> int:
+        return min(self.depth, self.scope.draft.expression_depth)
+
     def value(self, kind: Type) -> str:
         scope = self.scope
-        if self.depth == 0 or scope.chance(0.2):
+        if self._levels == 0 or scope.chance(0.2):
             return self._leaf(kind)
-        deeper = replace(self, depth=self.depth - 1, uniform=self.uniform or scope.chance(0.1))
+        deeper = replace(self, depth=self._levels - 1, uniform=self.uniform or scope.chance(0.1))
         arithmetic = deeper._floating if kind.is_float else deeper._integer
         makers = {arithmetic: 7, deeper._choice: 1, deeper._conversion: 1, deeper._lanes: 1}
         return scope.pick_weighted(makers)(kind)
 
     def condition(self) -> str:
-        scope, deeper = self.scope, replace(self, depth=max(self.depth - 1, 0))
-        if self.depth > 0 and scope.chance(0.3):
+        scope, deeper = self.scope, replace(self, depth=max(self._levels - 1, 0))
+        if self._levels > 0 and scope.chance(0.3):
             first = replace(deeper, uniform=self.uniform or scope.chance(0.3)).condition()
             return f"({first} {scope.pick(('&&', '||'))} {deeper.condition()})"
         own, bound = counter(scope, self.uniform), counter(scope, True)
-        kind, comparison = scope.any_type(), scope.pick(_COMPARISONS)
+        kind, comparison = scope.any_type(), scope.pick(COMPARISONS)
 
         def compare_values() -> str:
             test = f"({deeper.value(kind)} {comparison} {deeper.value(kind)})"
@@ -120,6 +123,9 @@ class Expressions:
         scope = self.scope
         if kind.is_float:
             return f"({kind})({scope.number(-64, 64) / 8}f)"
+        if scope.chance(0.4):
+            limit = scope.pick(scope.pick((kind, scope.pick(INTEGERS))).limits)
+            return f"({kind})({scope.argument_or_constant(kind.element, kind.wrap(limit))})"
         value = scope.pick((0, 1, 2, -1, scope.number(3, 100), scope.number(0, 2**31 - 1)))
         return f"({kind})(({kind.element}){value})" if kind.lanes > 1 else f"({kind}){value}"
 

@@ -1,13 +1,14 @@
 """A whole kernel, with its helper functions and its launch."""
 
-from collections.abc import Iterable
-from math import prod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from random import Random
 
-from generator import cooperation, memory
+from generator import cooperation, limits, litmus, memory, ordering
 from generator.control import observe_all, statements
 from generator.datatypes import UINT
 from generator.expressions import Expressions, limited
+from generator.ranges import draw_launch
 from generator.scope import Block, Bounded, Draft, Helper, Scope, Statement, Variable
 from launch import Launch
 
@@ -16,30 +17,14 @@ _PRELUDE = f"""\
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #define PARAMETERS global uchar *out, global const uchar *ints, global const float *floats, \\
-                   global const double *doubles, local uint *scratch, int n, int m
-#define ARGUMENTS out, ints, floats, doubles, scratch, n, m
+                   global const double *doubles, global const int *ramp, \\
+                   global atomic_uint *state, local uint *scratch, int n, int m
+#define ARGUMENTS out, ints, floats, doubles, ramp, state, scratch, n, m
 {memory.RECORD}
 constant int table[8] = {{3, -1, 4, 1, -5, 9, 2, 600}};
 uint fold(ulong v) {{ return (uint)v + (uint)(v >> 32) * 7; }}
 record shuffled(record r) {{ r.pair[r.tag & 1] = r.total; r.total += r.tag; return r; }}
 """
-
-# For each rank.
-_GROUP_SIZES = (
-    "1 3 7 8 16 17 31 32 33 48 64 64 65 100 128 129 255 256",
-    "1x9 2x32 4x4 5x3 8x8 16x4 16x16 17x3 32x8 64x2 70x3",
-    "1x1x5 2x3x4 4x4x4 8x4x2 9x2x3 16x2x2 16x4x4 33x1x2",
-)
-
-
-def _launch(random: Random, name: str) -> Launch:
-    shape = random.choice(random.choices(_GROUP_SIZES, (5, 3, 2))[0].split())
-    local = [int(size) for size in shape.split("x")]
-    sizes = [size * random.randint(1, 4 if len(local) == 1 else 2) for size in local]
-    shifted = random.random() < 0.3
-    offset = [random.randint(0, 40) if shifted else 0 for _ in local]
-    n = random.randint(max(1, sizes[0] // 2), sizes[0])
-    return Launch(name, sizes, local, offset, n, random.randint(0, 6))
 
 
 def _linear(axes: range, position: str, size: str) -> str:
@@ -49,6 +34,11 @@ def _linear(axes: range, position: str, size: str) -> str:
     return text
 
 
+def _first_id(launch: Launch, axis: int) -> int:
+    """Of x, y or z. These must be small, so they leave out an offset that is not."""
+    return launch.offset[axis] if launch.offset[axis] < 1 << 10 else 0
+
+
 def _ids(draft: Draft) -> tuple[str, list[Bounded]]:
     """The declarations that every function starts with, and what they declare."""
     launch, kind = draft.launch, draft.random.choice(("int", "int", "uint", "size_t"))
@@ -56,7 +46,7 @@ def _ids(draft: Draft) -> tuple[str, list[Bounded]]:
     position = "get_global_id({0})"
     if any(launch.offset):
         position = f"({position} - get_global_offset({{0}}))"
-    groups, size = draft.items // draft.group_items, draft.group_items
+    groups, size = draft.groups, draft.group_items
     values = {
         Bounded("item", draft.items - 1): _linear(axes, position, "get_global_size({})"),
         Bounded("lid", size - 1): _linear(axes, "get_local_id({})", "get_local_size({})"),
@@ -64,8 +54,11 @@ def _ids(draft: Draft) -> tuple[str, list[Bounded]]:
         Bounded("size", size, True): " * ".join(f"get_local_size({axis})" for axis in axes),
     }
     for axis, name in zip(axes, "xyz"):
-        last = launch.offset[axis] + launch.global_size[axis] - 1
-        values[Bounded(name, last)] = f"get_global_id({axis})"
+        first = _first_id(launch, axis)
+        shift = f" - {launch.offset[axis]}UL" if first != launch.offset[axis] else ""
+        values[Bounded(name, first + launch.global_size[axis] - 1)] = (
+            f"get_global_id({axis}){shift}"
+        )
         values[Bounded(f"l{name}", launch.local_size[axis] - 1)] = f"get_local_id({axis})"
     text = "".join(f"\n  const {kind} {name.text} = {value};" for name, value in values.items())
     return text, [*values, Bounded("n", launch.n, True), Bounded("m", launch.m, True)]
@@ -81,6 +74,7 @@ def _helper(draft: Draft, shared: list[Variable], earlier: list[Helper]) -> tupl
     ids, counters = _ids(draft)
     has_barriers = bool(shared) and draft.random.random() < 0.6
     scope = Scope(draft, has_barriers, shared=shared, counters=counters, helpers=earlier, depth=1)
+    scope.in_helper = True
     name = draft.name(f"{draft.launch.name}_f")
     helper = Helper(name, scope.any_type(), scope.any_type(), has_barriers)
     scope.variables = [Variable("h", UINT), Variable("p", helper.parameter)]
@@ -113,41 +107,135 @@ def _share_more(scope: Scope, scratch: Variable) -> str:
     return "".join(f"\n  {line}" for line in lines)
 
 
-def generate(seed: int) -> Block:
-    random = Random(seed)
-    launch = _launch(random, f"k{seed}")
-    draft = Draft(random, launch, vector_share=random.choice((0, 0, 0.15, 0.4)))
-    result = f"{draft.output(UINT, draft.items)}[item] = h;"
-    shared = [Variable("scratch", UINT, length=prod(launch.local_size))] * (random.random() < 0.5)
+def _kernel(scope: Scope, start: str, body: list[Statement], end: str) -> Block:
+    launch = scope.draft.launch
+    fixed = ", ".join(map(str, [*launch.local_size, 1, 1][:3]))
+    attribute = f"__attribute__((reqd_work_group_size({fixed}))) " if scope.chance(0.15) else ""
+    parameters = ", ".join(["PARAMETERS", *scope.draft.parameters])
+    head = f"{attribute}kernel void {launch.name}({parameters}) {{{start}"
+    return Block(head, body, f"  {end}\n}}" if end else "}")
+
+
+def _program(launch: Launch, *functions: Statement) -> Block:
+    return Block(launch.as_comment(), list(functions), "")
+
+
+def _outermost(draft: Draft) -> tuple[Scope, str]:
+    """A kernel's scope, and its first declarations."""
+    ids, counters = _ids(draft)
+    scope = Scope(draft, True, variables=[Variable("h", UINT)], counters=counters)
+    return scope, f"{ids}\n  uint h = item * 2654435761u;"
+
+
+def _result(draft: Draft) -> str:
+    return f"{draft.output(UINT, draft.items)}[item] = h;"
+
+
+def _mixture(random: Random, name: str, family: str) -> Block:
+    """Statements of every kind."""
+    large, shares = family == "large", random.random() < (0.5 if family == "large" else 0.25)
+    launch = draw_launch(random, name, family, False, not shares and random.random() < 0.3)
+    vector_share = random.choice((0, 0, 0.15, 0.4) if large else (0, 0, 0, 0.15))
+    draft = Draft(random, launch, vector_share, *((2, 3) if large else (1, 1)))
+    result = _result(draft)
+    shared = [Variable("scratch", UINT, length=draft.group_items)] * shares
 
     helpers: list[Helper] = []
     functions: list[Statement] = []
-    for _ in range(random.choice((0, 0, 1, 1, 2))):
+    for _ in range(random.choice((0, 0, 1, 1, 2)) if large else random.random() < 0.1):
         helper, function = _helper(draft, shared, list(helpers))
         helpers.append(helper)
         functions.append(function)
 
-    ids, counters = _ids(draft)
+    scope, start = _outermost(draft)
     leave = f"{result} return;"
-    scope = Scope(draft, True, [leave], [Variable("h", UINT)], counters=counters, helpers=helpers)
-    fixed = ", ".join(map(str, [*launch.local_size, 1, 1][:3]))
-    attribute = f"__attribute__((reqd_work_group_size({fixed}))) " if scope.chance(0.15) else ""
-    head = (
-        f"{attribute}kernel void {launch.name}(PARAMETERS) {{{ids}\n  uint h = item * 2654435761u;"
-    )
+    scope.jumps, scope.helpers = [leave], helpers
     if shared:
-        head += _share_more(scope, shared[0])
-    body: list[Statement] = [memory.declare(scope) for _ in range(scope.number(2, 3))]
+        start += _share_more(scope, shared[0])
+    body: list[Statement] = [
+        memory.declare(scope) for _ in range(scope.number(2, 3) if large else 1)
+    ]
     variables = scope.variables[1:]
     if shared:
-        body += statements(scope, scope.number(2, 4))
+        body += statements(scope, scope.number(2, 4) if large else 1)
     _part_ways(scope, leave)
     if scope.chance(0.3):
-        body.append(f"if (x >= n + {launch.offset[0]}) return;")
-    body += statements(scope, scope.number(0, 2) if shared else scope.number(3, 5))
+        body.append(f"if (x >= n + {_first_id(launch, 0)}) return;")
+    if large:
+        body += statements(scope, scope.number(0, 2) if shared else scope.number(3, 5))
+    elif not shared:
+        body += statements(scope, scope.number(1, 2))
     body += observe_all(scope, variables)
-    functions.append(Block(head, body, f"  {result}\n}}"))
-    return Block(launch.as_comment(), functions, "")
+    return _program(launch, *functions, _kernel(scope, start, body, result))
+
+
+def _at_limits(random: Random, name: str, family: str) -> Block:
+    draft = Draft(random, draw_launch(random, name, family, True, random.random() < 0.2), 0)
+    scope, start = _outermost(draft)
+    chain = limits.chain(scope, ["return;"])
+    # A needless store would only slow the build.
+    result = _result(draft) if any("h = h" in line for line in chain.lines()) else ""
+    return _program(draft.launch, _kernel(scope, start, [chain], result))
+
+
+def _ordered(random: Random, name: str, family: str) -> Block:
+    draft = Draft(random, draw_launch(random, name, family, True, random.random() < 0.2), 0)
+    scope, start = _outermost(draft)
+    body: list[Statement] = []
+    for _ in range(scope.pick((1, 1, 1, 2))):
+        if scope.chance(0.5):
+            body.append(scope.pick(ordering.ONCE)(scope))
+        else:
+            condition = Expressions(scope, depth=0).condition()
+            head = scope.pick(("{", "{", f"if {condition} {{", "for (int i = 0; i < m; i++) {"))
+            body.append(Block(head, [ordering.anywhere(scope)]))
+    return _program(draft.launch, _kernel(scope, start, body, _result(draft)))
+
+
+def _watched(random: Random, name: str, family: str) -> Block:
+    # Enough items that the host can look in while they run.
+    group = random.choice((16, 64, 100, 256))
+    launch = Launch(name, family, [(1 << 17) // group * group], [group], [0], 1, 0, watched=True)
+    scope, start = _outermost(Draft(random, launch, 0))
+    return _program(launch, _kernel(scope, start, litmus.count_and_report(scope), ""))
+
+
+def _racing(random: Random, name: str, family: str) -> Block:
+    launch = Launch(name, family, [2], [1], [0], 1, 0)
+    scope, start = _outermost(Draft(random, launch, 0))
+    return _program(launch, _kernel(scope, start, litmus.store_buffering(scope), ""))
+
+
+@dataclass(frozen=True)
+class Family:
+    write: Callable[[Random, str, str], Block]
+    # Of every BATCH seeds.
+    count: int
+    # Kernels that wait for one another are left scalar.
+    vectorizes: bool = True
+
+
+FAMILIES = {
+    "limits": Family(_at_limits, 77),
+    "ordered": Family(_ordered, 24, vectorizes=False),
+    "small": Family(_mixture, 22),
+    "large": Family(_mixture, 1),
+    "watched": Family(_watched, 3, vectorizes=False),
+    "racing": Family(_racing, 1, vectorizes=False),
+}
+_TURNS = [name for name, family in FAMILIES.items() for _ in range(family.count)]
+Random(0).shuffle(_TURNS)
+# So many seeds in a row hold every family, in its share.
+BATCH = len(_TURNS)
+
+
+def family_of(seed: int) -> str:
+    return _TURNS[seed % BATCH]
+
+
+def generate(seed: int) -> Block:
+    family = family_of(seed)
+    return FAMILIES[family].write(Random(seed), f"k{seed}", family)
 
 
 def source_of(kernels: Iterable[Block]) -> str:

@@ -97,7 +97,7 @@ def store(scope: Scope) -> str:
 
 def store_for_group(scope: Scope) -> str:
     draft, kind = scope.draft, scope.any_type(1)
-    array = draft.output(kind, draft.items // draft.group_items)
+    array = draft.output(kind, draft.groups)
     writer = scope.pick((0, scope.number(0, draft.group_items - 1)))
     return f"if (lid == {writer}) {array}[group] = {_stored(scope, kind)};"
 

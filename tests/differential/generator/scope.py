@@ -11,6 +11,9 @@ from launch import Launch
 
 T = TypeVar("T")
 
+# Well within the 1,024 bytes of arguments that every device takes.
+_MAX_SCALARS = 64
+
 
 @dataclass
 class Block:
@@ -67,7 +70,12 @@ class Draft:
     random: Random
     launch: Launch
     vector_share: float
+    # The most that expressions and statements nest.
+    expression_depth: int = 2
+    statement_depth: int = 3
     names: int = 0
+    # The declarations of `launch.scalars`.
+    parameters: list[str] = field(default_factory=list)
 
     @property
     def items(self) -> int:
@@ -76,6 +84,11 @@ class Draft:
     @property
     def group_items(self) -> int:
         return prod(self.launch.local_size)
+
+    @property
+    def groups(self) -> int:
+        sizes = zip(self.launch.global_size, self.launch.local_size)
+        return prod(-(-whole // group) for whole, group in sizes)
 
     def name(self, prefix: str) -> str:
         self.names += 1
@@ -86,6 +99,12 @@ class Draft:
         start = self.launch.output_bytes
         self.launch.output_bytes += -(-element.bytes * count // 128) * 128
         return f"((global {element} *)(out + {start}))"
+
+    def state(self, words: int) -> str:
+        """A pointer to atomic words that start at zero, and that nothing else uses."""
+        start = self.launch.state_words
+        self.launch.state_words += words
+        return f"(state + {start})"
 
 
 @dataclass
@@ -102,6 +121,7 @@ class Scope:
     counters: Sequence[Bounded] = ()
     helpers: Sequence[Helper] = ()
     depth: int = 0
+    in_helper: bool = False
 
     def inner(self, uniform: bool = True) -> "Scope":
         """A nested scope, which items enter by a condition that is uniform or not."""
@@ -113,6 +133,15 @@ class Scope:
             variables=list(self.variables),
             depth=self.depth + 1,
         )
+
+    def argument_or_constant(self, kind: Type, value: int) -> str:
+        draft = self.draft
+        if self.in_helper or len(draft.parameters) == _MAX_SCALARS or self.chance(0.4):
+            return kind.literal(value)
+        name = draft.name("u")
+        draft.parameters.append(f"{kind} {name}")
+        draft.launch.scalars.append((kind.bytes, value))
+        return name
 
     def chance(self, probability: float) -> bool:
         return self.draft.random.random() < probability
