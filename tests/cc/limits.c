@@ -35,6 +35,8 @@ static size_t item;
 #undef char
 #pragma GCC diagnostic pop
 
+static const char source[] = CC_TESTS_DIR "/limits.cl";
+
 #define ENTRY(name) {#name, name}
 static const struct {
   const char *name;
@@ -113,7 +115,7 @@ static void fill_columns(long first) {
     columns[place] = id;
     columns[place + SUM_FITS_int] = ADDS_int((int)id, (int)first);
     columns[place + SUM_FITS_long] = ADDS_long((long)id, first);
-    columns[place + FAR_INDEX] = (ulong)first + place * 5 % 8;
+    columns[place + FAR_INDEX] = FAR + place * 5 % 8;
   }
 }
 
@@ -170,8 +172,10 @@ static void check_build(const char *target, const char *option) {
   }
   char library[64];
   snprintf(library, sizeof library, "%s%s.so", target, option);
-  assert_quiet(
-      CC(CC_TESTS_DIR "/limits.cl", "-cl-std=CL3.0", "--target", target, option, "-o", library));
+  const outcome build =
+      CC(source, "-cl-std=CL3.0", "--target", target, option, "--remarks", "-o", library);
+  assert_logs(build, 0, "vectorized");
+  assert_lacks(build.err, "scalar");
   size_t wrong = 0;
   for (size_t k = 0; k < COUNT(kernels); ++k) {
     const cpudev_kernel kernel = load_kernel(library, kernels[k].name);

@@ -10,8 +10,9 @@
 #define LOCAL_ARRAY local
 #endif
 
-// Further columns of `ids`: whether the id plus `first` fits the type, and `first` plus 0 to 7.
+// Further columns of `ids`: whether the id plus `first` fits the type, and FAR plus 0 to 7.
 enum { COLUMN = 256, SUM_FITS_int = COLUMN, SUM_FITS_long = 2 * COLUMN, FAR_INDEX = 3 * COLUMN };
+#define FAR 1700000000000UL
 
 #define PLACE (get_global_id(0) - get_global_offset(0))
 #define OPERANDS(T)                                                                                \
@@ -203,8 +204,8 @@ KERNEL(far_private_index) {
   for (int at = 0; at < 8; ++at) {
     squares[at] = at * at + (long)(ids[PLACE] & 255);
   }
-  const ulong far = ids[PLACE + FAR_INDEX];
-  out[PLACE] = squares[far - (ulong)first];
+  const long *pointer = squares;
+  out[PLACE] = pointer[ids[PLACE + FAR_INDEX] - FAR];
 }
 
 KERNEL(bounded_by_an_argument) {

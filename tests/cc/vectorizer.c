@@ -21,24 +21,25 @@ static const struct {
     {"grid_stride", "vectorized, "},
     {"shared_divisor", "vectorized, "},
     {"tickets", "vectorized, "},
-    {"counted", ""},
-    {"counted_and_read", ""},
+    {"counted", "vectorized, "},
+    {"counted_and_read", "vectorized, "},
     {"locked", "scalar, because a loop that reads atomic"},
     {"own_stretch", "vectorized, along"},
     {"ragged", "scalar, because its work-items walk memory apart"},
     {"looked_up_or_zero", "vectorized, "},
     {"clamped_at_the_top", "vectorized, "},
     {"far_local_index", "vectorized, "},
-    {"barrier_on_any_turn", ""},
-    {"spaced_halves", ""},
+    {"barrier_on_any_turn", "vectorized, "},
+    {"spaced_halves", "vectorized, "},
+    {"pointer_across_barriers", "scalar, because its work-items walk memory apart"},
     {"by_columns", "vectorized, "},
     {"by_depth", "vectorized, "},
     {"by_columns_with_barrier", "vectorized, "},
     {"small_tables", "vectorized, "},
     {"adjacent_loads", "vectorized, "},
-    {"adjacent_stores", ""},
+    {"adjacent_stores", "vectorized, "},
     {"own_rows", "vectorized, "},
-    {"long_vectors", ""},
+    {"long_vectors", "vectorized, "},
 };
 
 static const cpudev_launch ranges[] = {
@@ -139,6 +140,24 @@ static void tables_build_without_avx512_byte_instructions(void **state) {
 #endif
 }
 
+/* A check for overflow would bring a second path, which loads lane by lane. */
+static void int_indices_need_no_check(void **state) {
+  (void)state;
+#ifdef __x86_64__
+  const char *code =
+      assert_quiet(CC_TEXT("kernel void k(global float *out, global float *in, int n, int k) {"
+                           "  int i = get_global_id(0);"
+                           "  if (i < n) out[i] += in[i + k];"
+                           "  if (i < k) out[i + n] += in[n - i] * in[2 * i + k];"
+                           "}",
+                           "--target", "x86-64-v4", "--emit-llvm", "-o", "-"));
+  assert_has(code, "load <");
+  assert_lacks(code, "load float,");
+#else
+  skip();
+#endif
+}
+
 static void a_short_table_may_end_where_memory_does(void **state) {
   (void)state;
   enum { ENTRIES = 5, ITEMS = 1000 };
@@ -187,6 +206,7 @@ int main(void) {
       cmocka_unit_test(avx2_and_avx512_take_the_same_paths),
       cmocka_unit_test(avx2_with_line_numbers_agrees),
       cmocka_unit_test(tables_build_without_avx512_byte_instructions),
+      cmocka_unit_test(int_indices_need_no_check),
       cmocka_unit_test(a_short_table_may_end_where_memory_does),
       cmocka_unit_test(a_forced_width_on_the_baseline_agrees),
   };

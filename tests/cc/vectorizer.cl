@@ -137,6 +137,31 @@ again:
   }
 }
 
+// The first items' indices wrap. They carry pointers far past the array, and never use them.
+KERNEL(pointer_across_barriers) {
+  local uint table[128];
+  const uint own = get_local_id(0);
+  if (own == 0 && get_local_id(1) == 0 && get_local_id(2) == 0) {
+    for (int i = 0; i < 128; ++i) {
+      table[i] = in[i];
+    }
+  }
+  // This keeps the code before the first barrier scalar, so that each item works out its own.
+  uint sum = 1;
+  for (uint i = in[PLACE] % 100; i < in[PLACE] % 107; ++i) {
+    sum = sum * in[i + 200] + in[in[i] & 511];
+  }
+  out[PLACE] = sum;
+  const uint skipped = 1 + get_work_dim();
+  local const uint *next = table + (own - skipped);
+  for (uint turn = 0; turn < 2 + in[0] % 2; ++turn, next += skipped) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (own >= skipped && own < 100) {
+      out[PLACE] = out[PLACE] * 3 + *next;
+    }
+  }
+}
+
 // Short elements that lie apart make masks of a hundred lanes and more.
 KERNEL(spaced_halves) {
   if (PLACE < 30000 && (in[PLACE] & 1)) {
@@ -231,7 +256,11 @@ KERNEL(long_vectors) {
   if (PLACE < 16000) {
     const uint16 v = vload16(PLACE, in);
     const uchar16 b = convert_uchar16(v);
-    const uint16 mixed = (uint16)(v.odd * v.even.s10325476, v.lo + v.hi.s76543210);
+    uint16 mixed = (uint16)(v.odd * v.even.s10325476, v.lo + v.hi.s76543210);
+    // Without a loop, scalar code would be quicker on targets with short registers.
+    for (uint turn = 0; turn < in[0] % 3; ++turn) {
+      mixed = mixed * 3 + turn;
+    }
     vstore16(mixed.sfedcba9876543210 + mixed.s3 * b.s9 + mul_hi(v.s1, v.s2) +
                  (uint)mul_hi((int)v.s4, (int)v.s5),
              PLACE, out);

@@ -5,6 +5,7 @@
 #include "copies.hpp"
 #include "deferred_adds.hpp"
 #include "lane_axis.hpp"
+#include "verify.hpp"
 #include "walk.hpp"
 
 namespace cpudev::cc {
@@ -230,6 +231,7 @@ Function *build_axis_choice(const Item &item, Function &plain, TurnedEntry turne
       builder, builder.CreateICmpUGE(row_along(item.lane_axis), shortest), Odds::Even,
       [&] { return builder.CreateCall(turned.function, arguments); },
       [&] { return builder.CreateCall(&plain, arguments); }));
+  verify_after("choosing an axis", *entry);
   return entry;
 }
 

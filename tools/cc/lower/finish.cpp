@@ -5,6 +5,7 @@
 #include "masks.hpp"
 #include "separate_loads.hpp"
 #include "tables.hpp"
+#include "verify.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -33,10 +34,15 @@ void lower_local_atomics(Function &function) {
 
 void finish_function(Function &function, const VectorUnit &unit) {
   lower_local_atomics(function);
+  verify_after("lowering local atomics", function);
   guard_divisions(function);
+  verify_after("guarding divisions", function);
   shuffle_small_tables(function, unit);
+  verify_after("shuffling tables", function);
   expand_gathers(function, unit);
+  verify_after("expanding gathers", function);
   legalize_masks(function, unit);
+  verify_after("legalizing masks", function);
 }
 
 } // namespace cpudev::cc

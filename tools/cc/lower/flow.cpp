@@ -3,6 +3,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -34,6 +36,8 @@ void assign_mask(FlowNode &node) {
 } // namespace
 
 Flow::Flow(Function &function) : dominators_(function), loops_(dominators_) {
+  assert(all_of(loops_.getLoopsInPreorder(),
+                [](const Loop *loop) { return loop->isLoopSimplifyForm(); }));
   DenseMap<const Loop *, FlowNode *> loop_nodes;
   const auto add = [&](BasicBlock *block, Loop *loop, const Loop *within) {
     FlowNode &node = nodes_.emplace_back();

@@ -1,6 +1,7 @@
 #include "inlining.hpp"
 
 #include "division.hpp"
+#include "verify.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -66,6 +67,7 @@ public:
     if (function.hasFnAttribute("cpudev-outlined")) {
       optimizer_.run(function, Pipeline::Item);
     }
+    verify_after("inlining", function);
     finished_.insert(&function);
     return Error::success();
   }

@@ -4,9 +4,12 @@
 #include "copies.hpp"
 #include "inlining.hpp"
 #include "shapes.hpp"
+#include "verify.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
+
+#include <cassert>
 
 namespace cpudev::cc {
 using namespace llvm;
@@ -259,12 +262,14 @@ void KernelFunctionBuilder::finish(Optimizer &optimizer, Pipeline pipeline) {
   for (CallInst *call : calls_) {
     inline_call(*call);
   }
+  verify_after("building the loops over work-items", function_);
   optimizer.run(function_, Pipeline::Promote);
   optimizer.run(function_, pipeline);
 }
 
 void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, const Arguments &first,
                      std::array<Value *, axes> counts, AllocaInst &slots, Optimizer &optimizer) {
+  assert(first.size() == code.scalar->arg_size());
   for (unsigned axis = 0; axis < axes; ++axis) {
     counts[axis] = code.extent.emit(builder, axis, counts[axis], first);
   }

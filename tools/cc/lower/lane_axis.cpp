@@ -3,6 +3,7 @@
 #include "census.hpp"
 #include "copies.hpp"
 #include "specimen.hpp"
+#include "verify.hpp"
 #include "width.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -30,6 +31,7 @@ Item turned_copy(const Item &item, unsigned axis) {
   SmallVector<ReturnInst *> returns;
   CloneFunctionInto(turned.function, &source, copies, CloneFunctionChangeType::LocalChangesOnly,
                     returns);
+  verify_after("swapping axes", *turned.function);
   return turned;
 }
 

@@ -2,21 +2,31 @@
 
 #include "copies.hpp"
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
+const Forms &LaneValues::forms_of(const Value *value) const {
+  const auto found = forms_.find(value);
+  assert(found != forms_.end() && "a value is widened before its users");
+  return found->second;
+}
+
 Value *LaneValues::base(Value *value) const {
-  return isa<Instruction, Argument>(value) ? forms_.find(value)->second.base : value;
+  assert(shape(value).is_strided());
+  return isa<Instruction, Argument>(value) ? forms_of(value).base : value;
 }
 
 Value *LaneValues::holds(Value *value) const {
-  return shape(value).conditional ? forms_.find(value)->second.holds : builder_.getTrue();
+  assert(shape(value).is_strided());
+  return shape(value).conditional ? forms_of(value).holds : builder_.getTrue();
 }
 
 Value *LaneValues::vector(Value *value) {
   const Shape known = shape(value);
   if (!known.is_exact()) {
-    const Forms &forms = forms_.find(value)->second;
+    const Forms &forms = forms_of(value);
     return forms.vector ? forms.vector : builder_.interleave(forms.components);
   }
   if (known.stride == 0) {
@@ -37,7 +47,7 @@ Value *LaneValues::component(Value *value, unsigned index) {
   if (shape(value).is_uniform()) {
     return builder_.splat(builder_.CreateExtractElement(base(value), index));
   }
-  const Forms &forms = forms_.find(value)->second;
+  const Forms &forms = forms_of(value);
   return forms.components.empty() ? builder_.component(forms.vector, index)
                                   : forms.components[index];
 }

@@ -38,6 +38,8 @@ public:
   llvm::Instruction *copy_on_bases(const llvm::Instruction &instruction);
 
 private:
+  const Forms &forms_of(const llvm::Value *value) const;
+
   LaneBuilder &builder_;
   const Shapes &shapes_;
   llvm::DenseMap<const llvm::Value *, Forms> forms_;

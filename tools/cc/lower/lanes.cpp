@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -29,6 +31,7 @@ unsigned element_count(const Type *type) {
 }
 
 Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned count) {
+  assert(first + count <= element_count(vector->getType()));
   return count == element_count(vector->getType())
              ? vector
              : builder.CreateShuffleVector(vector, createSequentialMask(first, count, 0));

@@ -9,6 +9,7 @@
 #include "normalize.hpp"
 #include "private_arrays.hpp"
 #include "vectorize.hpp"
+#include "verify.hpp"
 #include "waiting.hpp"
 
 #include <llvm/IR/DebugInfo.h>
@@ -61,8 +62,10 @@ public:
 
   LoweredItem run() {
     item_.defers_adds = options_.optimize && defer_atomic_adds(*item_.function, optimizer_);
+    verify_after("deferring adds", *item_.function);
     if (!standing_obstacle()) {
       normalize_for_lanes(*item_.function, unit_, optimizer_);
+      verify_after("normalizing", *item_.function);
     }
     const Regions regions = split_at_barriers(*item_.function, optimizer_);
     SmallVector<RegionCode, 1> code;
@@ -139,6 +142,7 @@ private:
 Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &machine,
                                      LowerOptions options, Optimizer &optimizer, raw_ostream &log) {
   Item item = make_item(kernel);
+  verify_after("making the item function", *item.function);
   // Lanes cannot follow an `asm goto`.
   options.vectorize &=
       none_of(*item.function, [](BasicBlock &block) { return isa<CallBrInst>(block.back()); });
@@ -146,6 +150,7 @@ Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &
   strengthen_hand_overs(*item.function, may_wait_for_others(*item.function));
   optimizer.run(*item.function, Pipeline::Item);
   drop_promises(*item.function);
+  verify_after("dropping promises", *item.function);
   item.may_wait = may_wait_for_others(*item.function);
   item.fences_at_barriers = needs_fence_at_barriers(*item.function);
   const std::optional<Item> turned = disabled_by(options) || item.may_wait

@@ -9,6 +9,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -37,7 +39,10 @@ public:
         element_(moved_type(accessed_type(access)->getScalarType())),
         count_(element_count(accessed_type(access))),
         element_size_(static_cast<int64_t>(builder_.layout().getTypeStoreSize(element_))),
-        spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {}
+        spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {
+    assert(kind_ == Access::Consecutive || kind_ == Access::Reversed || kind_ == Access::Spaced);
+    assert(spacing_ >= count_ && "lanes do not overlap");
+  }
 
   Value *load() {
     if (is_one_stream_of_many()) {

@@ -6,6 +6,7 @@
 #include "inlining.hpp"
 #include "item.hpp"
 #include "item_memory.hpp"
+#include "verify.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -17,8 +18,6 @@ namespace cpudev::cc {
 using namespace llvm;
 
 namespace {
-
-constexpr Across longest_vector{.lanes = 64, .in_turns = true};
 
 /// A value that is live across some barrier.
 struct Kept {
@@ -77,8 +76,9 @@ public:
     memory_.adopt_variables(item_);
     optimizer_.run(item_, Pipeline::Structure);
     barriers_ = isolate_barriers(item_);
-    widen_indices(Shapes(item_, longest_vector));
+    widen_indices(Shapes(item_, Across::longest_vector()));
     plan_storage();
+    verify_after("planning what crosses barriers", item_);
     result_.list.push_back(cut_region(nullptr));
     for (BasicBlock *barrier : barriers_) {
       result_.list.push_back(cut_region(barrier));
@@ -99,7 +99,7 @@ private:
     }
     SmallVector<Type *> slot_types{Type::getInt32Ty(item_.getContext())};
     const Crossings crossings = find_crossings(item_, barriers_, in_group);
-    const Shapes in_row(item_, longest_vector);
+    const Shapes in_row(item_, Across::longest_vector());
     SmallVector<Instruction *> strided;
     for (const auto &[value, crossed] : crossings) {
       Kept &kept = kept_.emplace_back();
@@ -247,6 +247,7 @@ private:
       }
     }
     region.next = next.takeVector();
+    verify_after("cutting at barriers", function);
     optimizer_.run(function, Pipeline::Promote);
     optimizer_.run(function, Pipeline::Region);
     return region;

@@ -7,6 +7,8 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -92,6 +94,12 @@ Shape Shapes::of_parameter(const Argument &parameter) const {
   }
   // The entry never forms a vector whose ids pass a multiple of 2^31.
   return index == field::item_index || index % axes == 0 ? Shape::unwrapped(1) : Shape::uniform();
+}
+
+const Derivation &Shapes::derivation(const Instruction &instruction) const {
+  const auto found = derivations_.find(&instruction);
+  assert(found != derivations_.end() && "the function has changed since it was analysed");
+  return found->second;
 }
 
 bool Shapes::speculates_on(const Instruction &instruction) const {

@@ -15,6 +15,8 @@ llvm::MDNode *stride_hint(llvm::LLVMContext &context, int64_t stride);
 /// The work-items that are compared.
 struct Across {
   static Across group() { return {.in_turns = true}; }
+  /// An exact stride across these holds at every width.
+  static Across longest_vector() { return {.lanes = 64, .in_turns = true}; }
 
   /// Neighbours on axis 0; zero for all the items of a group.
   unsigned lanes = 0;
@@ -31,9 +33,7 @@ public:
   Shapes(llvm::Function &function, Across across);
 
   Shape of(const llvm::Value *value) const;
-  const Derivation &derivation(const llvm::Instruction &instruction) const {
-    return derivations_.find(&instruction)->second;
-  }
+  const Derivation &derivation(const llvm::Instruction &instruction) const;
   /// Whether the code gives up when this instruction's check fails.
   bool speculates_on(const llvm::Instruction &instruction) const;
   const Flow &flow() const { return flow_; }

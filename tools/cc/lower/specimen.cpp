@@ -4,6 +4,7 @@
 #include "indices.hpp"
 #include "private_arrays.hpp"
 #include "streams.hpp"
+#include "verify.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -25,6 +26,7 @@ Function *interleaved_copy(Function &region, Across across, Optimizer &optimizer
       variable->setMetadata(stride_metadata, stride_hint(context, static_cast<int64_t>(stride)));
     }
   }
+  verify_after("interleaving private arrays", *copy);
   return copy;
 }
 
@@ -34,9 +36,11 @@ Specimen::Specimen(Function &region, Across across, Optimizer &optimizer)
     : copy_(interleaved_copy(region, across, optimizer)),
       shapes_(std::make_unique<Shapes>(*copy_, across)) {
   if (join_adjacent_accesses(*copy_, *shapes_)) {
+    verify_after("joining adjacent accesses", *copy_);
     shapes_ = std::make_unique<Shapes>(*copy_, across);
   }
   if (widen_indices(*shapes_)) {
+    verify_after("widening indices", *copy_);
     shapes_ = std::make_unique<Shapes>(*copy_, across);
   }
 }

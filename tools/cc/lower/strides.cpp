@@ -7,6 +7,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -353,8 +355,11 @@ Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
   if (derivation.check == Check::Selected) {
     return derivation.operand == 1 ? bases[0] : builder.CreateNot(bases[0]);
   }
+  assert(derivation.check != Check::None && checked.stride != 0);
   Value *first = bases[derivation.operand];
   const int64_t distance = checked.stride * (lanes - 1);
+  assert(std::abs(distance) <= maxIntN(first->getType()->getIntegerBitWidth()) &&
+         "lanes that wrapped could not be told from lanes in order");
   Value *last = builder.CreateAdd(first, ConstantInt::getSigned(first->getType(), distance));
   Value *low = distance > 0 ? first : last;
   Value *high = distance > 0 ? last : first;

@@ -3,6 +3,9 @@
 #include "copies.hpp"
 #include "linearize.hpp"
 #include "specimen.hpp"
+#include "verify.hpp"
+
+#include <cassert>
 
 namespace cpudev::cc {
 using namespace llvm;
@@ -11,6 +14,7 @@ namespace {
 
 Function *build_vector_form(Function &region, Across across, bool is_wide, const VectorUnit &unit,
                             Optimizer &optimizer) {
+  assert(isPowerOf2_32(across.lanes) && across.lanes <= Across::longest_vector().lanes);
   const Specimen specimen(region, across, optimizer);
   LLVMContext &context = region.getContext();
   Function *result = is_wide ? create_extended(region, Type::getInt1Ty(context), {}, "wide")
@@ -33,6 +37,7 @@ Function *build_vector_form(Function &region, Across across, bool is_wide, const
               nullptr);
     builder.CreateRetVoid();
   }
+  verify_after("vectorizing", *result);
   optimizer.run(*result, Pipeline::Widened);
   return result;
 }

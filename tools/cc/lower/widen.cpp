@@ -11,6 +11,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 using namespace llvm;
 
@@ -43,6 +45,7 @@ void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *gi
     holds = builder.CreateAnd(holds, builder.CreateFreeze(passes));
   }
   if (values.shapes().speculates_on(instruction)) {
+    assert(give_up && "only the wide form speculates");
     BasicBlock *onwards = add_block(builder);
     branch_on(builder, holds, onwards, give_up, Odds::Likely);
     builder.SetInsertPoint(onwards);
@@ -76,6 +79,7 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
     return;
   }
   const Shape shape = values.shape(&instruction);
+  assert(shape.kind != Shape::Kind::Unknown);
   const bool same_operands = all_of(instruction.operand_values(), [&](const Value *operand) {
     return values.shape(operand).is_uniform();
   });
