@@ -77,8 +77,11 @@ public:
     Termination termination;
     for (const BasicBlock *block : loop_.blocks()) {
       const std::optional<Exit> exit = exit_on_every_turn(*block);
-      termination.is_lock_free |= exit && is_successful_retry(*exit);
-      const auto *test = exit ? dyn_cast<ICmpInst>(exit->condition) : nullptr;
+      if (!exit) {
+        continue;
+      }
+      termination.is_lock_free |= is_successful_retry(*exit);
+      const auto *test = dyn_cast<ICmpInst>(exit->condition);
       if (!test || test->isEquality()) {
         continue;
       }
