@@ -194,9 +194,9 @@ var (
 
 // Queries about [Device].
 var (
-	// The least of the RAM, the cgroup's limit and the address space, in bytes.
+	// The least of the RAM and the limits of the cgroup and the process, in bytes.
 	DeviceInfoGlobalMemSize = Query[*Device, uint64]{C.CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE, decodeValue[uint64]}
-	// The lesser of the available RAM and the room in the cgroup, in bytes.
+	// The least of the available RAM and the room under each limit, in bytes.
 	DeviceInfoGlobalMemFree = Query[*Device, uint64]{C.CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE, decodeValue[uint64]}
 	// The most bytes in one allocation.
 	DeviceInfoMaxMemAllocSize = Query[*Device, uint64]{C.CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE, decodeValue[uint64]}

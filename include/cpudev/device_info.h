@@ -208,9 +208,9 @@ enum {
 
 /** Values of #cpudev_device_info: memory. */
 enum {
-  /** `uint64_t`: The least of the RAM, the cgroup's limit and the address space, in bytes. */
+  /** `uint64_t`: The least of the RAM and the limits of the cgroup and the process, in bytes. */
   CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE = 400,
-  /** `uint64_t`: The lesser of the available RAM and the room in the cgroup, in bytes. */
+  /** `uint64_t`: The least of the available RAM and the room under each limit, in bytes. */
   CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE = 401,
   /** `uint64_t`: The most bytes in one allocation. */
   CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE = 402,

@@ -189,7 +189,10 @@ std::optional<CpuQuota> Cgroups::cpu_quota() const {
 
 Number Cgroups::memory_limit_of(const std::string &folder) const {
   Number limit = read_number(folder, memory_.version_2 ? "memory.max" : "memory.limit_in_bytes");
-  if (!memory_.version_2 && folder == memory_.folders.back()) {
+  if (memory_.version_2) {
+    // Past this one the kernel kills nothing, but throttles the group until it is back under.
+    tighten(limit, read_number(folder, "memory.high"));
+  } else if (folder == memory_.folders.back()) {
     // Version 1 also tells of the ancestors that are not mounted.
     tighten(limit, parse::keyed_number(files_->read(folder + "/memory.stat"),
                                        "hierarchical_memory_limit"));

@@ -133,8 +133,11 @@ void Machine::find_memory() {
   if (is_this_system) {
     memory_limit = cgroups.memory_limit().value_or(0);
     memory_size = os::physical_memory();
-    if (memory_limit != 0 && (memory_size == 0 || memory_limit < memory_size)) {
-      memory_size = memory_limit;
+    for (const std::uint64_t limit :
+         {memory_limit, os::address_space_limit().value_or(0), os::data_limit().value_or(0)}) {
+      if (limit != 0 && (memory_size == 0 || limit < memory_size)) {
+        memory_size = limit;
+      }
     }
     corrects_errors = memory_corrects_errors(os::system_files());
   } else {
@@ -149,10 +152,12 @@ std::optional<std::uint64_t> Machine::free_memory() const {
   }
   const auto in_machine = available_memory(os::system_files());
   const auto in_cgroup = cgroups.memory_room();
-  if (!in_machine && !in_cgroup) {
+  const auto in_process = mapping_room(os::system_files());
+  if (!in_machine && !in_cgroup && !in_process) {
     return std::nullopt;
   }
-  return std::min({in_machine.value_or(UINT64_MAX), in_cgroup.value_or(UINT64_MAX), memory_size});
+  return std::min({in_machine.value_or(UINT64_MAX), in_cgroup.value_or(UINT64_MAX),
+                   in_process.value_or(UINT64_MAX), memory_size});
 }
 
 } // namespace cpudev::host

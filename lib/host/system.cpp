@@ -1,5 +1,6 @@
 #include "host/system.hpp"
 
+#include "os/process.hpp"
 #include "support/parse.hpp"
 #include "support/settings.hpp"
 
@@ -42,6 +43,19 @@ std::size_t online_cpu_count(const os::SystemFiles &files) {
 std::optional<std::uint64_t> available_memory(const os::SystemFiles &files) {
   const auto kibibytes = parse::keyed_number(files.read("/proc/meminfo"), "MemAvailable");
   return kibibytes ? std::optional(*kibibytes * 1024) : std::nullopt;
+}
+
+std::optional<std::uint64_t> mapping_room(const os::SystemFiles &files) {
+  std::optional<std::uint64_t> room;
+  for (const auto &[limit, counter] :
+       {std::pair(os::address_space_limit(), "VmSize"), std::pair(os::data_limit(), "VmData")}) {
+    if (limit) {
+      const std::uint64_t used =
+          parse::keyed_number(files.read("/proc/self/status"), counter).value_or(0) * 1024;
+      room = std::min(room.value_or(UINT64_MAX), *limit - std::min(*limit, used));
+    }
+  }
+  return room;
 }
 
 std::uint32_t kernel_clock_mhz(const os::SystemFiles &files) {

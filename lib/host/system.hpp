@@ -14,6 +14,9 @@ std::size_t online_cpu_count(const os::SystemFiles &files);
 /// Bytes that could be allocated now without swapping.
 std::optional<std::uint64_t> available_memory(const os::SystemFiles &files);
 
+/// Bytes that this process could still map under RLIMIT_AS and RLIMIT_DATA. Nothing without either.
+std::optional<std::uint64_t> mapping_room(const os::SystemFiles &files);
+
 /// The frequency that the kernel gives for the first CPU, or 0.
 std::uint32_t kernel_clock_mhz(const os::SystemFiles &files);
 

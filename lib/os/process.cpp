@@ -13,19 +13,25 @@ namespace {
 
 std::uint64_t configured(int name) noexcept { return std::max(sysconf(name), 0L); }
 
+std::optional<std::uint64_t> soft_limit(int resource) noexcept {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    return std::nullopt;
+  }
+  return limit.rlim_cur;
+}
+
 } // namespace
 
 const char *environment_variable(const char *name) noexcept { return secure_getenv(name); }
 
 std::uint32_t real_user_id() noexcept { return getuid(); }
 
-std::optional<std::uint64_t> user_thread_limit() noexcept {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
-    return std::nullopt;
-  }
-  return limit.rlim_cur;
-}
+std::optional<std::uint64_t> user_thread_limit() noexcept { return soft_limit(RLIMIT_NPROC); }
+
+std::optional<std::uint64_t> address_space_limit() noexcept { return soft_limit(RLIMIT_AS); }
+
+std::optional<std::uint64_t> data_limit() noexcept { return soft_limit(RLIMIT_DATA); }
 
 std::size_t system_page_size() noexcept {
   return static_cast<std::size_t>(configured(_SC_PAGESIZE));

@@ -15,6 +15,10 @@ std::uint32_t real_user_id() noexcept;
 /// RLIMIT_NPROC, or nothing if it is unlimited.
 std::optional<std::uint64_t> user_thread_limit() noexcept;
 
+/// RLIMIT_AS and RLIMIT_DATA, in bytes, likewise.
+std::optional<std::uint64_t> address_space_limit() noexcept;
+std::optional<std::uint64_t> data_limit() noexcept;
+
 std::size_t system_page_size() noexcept;
 
 /// Each of these is 0 if unknown.

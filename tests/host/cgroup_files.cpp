@@ -41,6 +41,16 @@ void a_version_2_container(void **) {
   assert_true(Cgroups(files).thread_room() == 3U);
 }
 
+void memory_high_is_a_limit_too(void **) {
+  const CapturedFiles files{
+      {"/proc/self/cgroup", "0::/pod/app\n"}, {"/proc/self/mountinfo", unified_mount},
+      {"/cg/pod/memory.max", "max\n"},        {"/cg/pod/memory.high", "600\n"},
+      {"/cg/pod/memory.current", "500\n"},    {"/cg/pod/app/memory.max", "1000\n"},
+      {"/cg/pod/app/memory.high", "max\n"}};
+  assert_true(Cgroups(files).memory_limit() == 600U);
+  assert_true(Cgroups(files).memory_room() == 100U);
+}
+
 void the_nearest_cpuset_counts(void **) {
   const CapturedFiles files{{"/proc/self/cgroup", "0::/pod/app\n"},
                             {"/proc/self/mountinfo", unified_mount},
@@ -155,6 +165,7 @@ void random_hierarchies_give_their_least_quota(void **) {
 int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(a_version_2_container),
+      cmocka_unit_test(memory_high_is_a_limit_too),
       cmocka_unit_test(the_nearest_cpuset_counts),
       cmocka_unit_test(the_tightest_ancestor_wins),
       cmocka_unit_test(version_1_beside_an_unused_version_2),

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -146,6 +147,38 @@ static void a_memory_limit_is_the_memory_size(void **state) {
   assert_in_range(after, 1, before - USED / 2);
 }
 
+/* `counter` is the line of /proc/self/status that counts against the resource. */
+static void check_memory_follows(int resource, const char *counter) {
+  enum { ROOM = 128 << 20, USED = 32 << 20 };
+  char status[4096] = "";
+  const int file = open("/proc/self/status", O_RDONLY);
+  assert_true(read(file, status, sizeof status - 1) > 0);
+  close(file);
+  const uint64_t size = strtoull(strstr(status, counter) + strlen(counter), NULL, 10) * 1024 + ROOM;
+  skip_unless(size < 256 << 20, "a small process, which sanitizers and QEMU do not give");
+  struct rlimit limit = {(rlim_t)size, (rlim_t)size};
+  assert_int_equal(setrlimit(resource, &limit) | getrlimit(resource, &limit), 0);
+  skip_unless(limit.rlim_cur == size, "a limit that takes effect");
+
+  const cpudev_device root = the_root();
+  assert_int_equal(U64(root, GLOBAL_MEM_SIZE), size);
+  assert_int_equal(U64(root, MAX_MEM_ALLOC_SIZE), size);
+  assert_in_range(U64(root, GLOBAL_MEM_FREE), USED, ROOM);
+  void *memory = mmap(NULL, USED, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  assert_ptr_not_equal(memory, MAP_FAILED);
+  assert_in_range(U64(root, GLOBAL_MEM_FREE), 1, ROOM - USED);
+}
+
+static void a_limit_on_address_space_is_the_memory_size(void **state) {
+  (void)state;
+  check_memory_follows(RLIMIT_AS, "VmSize:");
+}
+
+static void a_limit_on_data_is_the_memory_size(void **state) {
+  (void)state;
+  check_memory_follows(RLIMIT_DATA, "VmData:");
+}
+
 static void a_cpuset_is_named_as_the_limit(void **state) {
   (void)state;
   skip_unless(usable_cpu_count() >= 2, "two CPUs");
@@ -211,6 +244,8 @@ int main(void) {
       cmocka_unit_test_teardown(a_described_machine_ignores_the_quota_but_its_launches_do_not,
                                 remove_groups),
       cmocka_unit_test_teardown(a_memory_limit_is_the_memory_size, remove_groups),
+      cmocka_unit_test(a_limit_on_address_space_is_the_memory_size),
+      cmocka_unit_test(a_limit_on_data_is_the_memory_size),
       cmocka_unit_test_teardown(a_cpuset_is_named_as_the_limit, remove_groups),
       cmocka_unit_test_teardown(a_full_pids_group_gets_no_helper, remove_groups),
       cmocka_unit_test_teardown(a_user_at_the_process_limit_gets_no_helper, remove_groups),

@@ -91,9 +91,9 @@ using matrix_combinations =
 /// @name Memory
 /// @{
 
-/// The least of the RAM, the cgroup's limit and the address space, in bytes.
+/// The least of the RAM and the limits of the cgroup and the process, in bytes.
 using global_mem_size = query<CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE, std::uint64_t>;
-/// The lesser of the available RAM and the room in the cgroup, in bytes.
+/// The least of the available RAM and the room under each limit, in bytes.
 using global_mem_free = query<CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE, std::uint64_t>;
 /// The most bytes in one allocation.
 using max_mem_alloc_size = query<CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE, std::uint64_t>;

@@ -168,9 +168,9 @@ queries! {
         CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES: crate::MemoryScopes,
     /// The products that AMX can do.
     MatrixCombinations = CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS: Vec<crate::MatrixCombination>,
-    /// The least of the RAM, the cgroup's limit and the address space, in bytes.
+    /// The least of the RAM and the limits of the cgroup and the process, in bytes.
     GlobalMemSize = CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE: u64,
-    /// The lesser of the available RAM and the room in the cgroup, in bytes.
+    /// The least of the available RAM and the room under each limit, in bytes.
     GlobalMemFree = CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE: u64,
     /// The most bytes in one allocation.
     MaxMemAllocSize = CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE: u64,
