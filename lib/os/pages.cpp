@@ -99,6 +99,12 @@ std::size_t transparent_huge_page_size() {
   return std::has_single_bit(size) ? size : 0;
 }
 
+bool make_executable(const Block &mapping) noexcept {
+  char *start = reinterpret_cast<char *>(mapping.get());
+  __builtin___clear_cache(start, start + size_of(mapping));
+  return mprotect(start, size_of(mapping), PROT_READ | PROT_EXEC) == 0;
+}
+
 void ask_for_huge_pages(const Block &mapping) noexcept {
   madvise(mapping.get(), size_of(mapping), MADV_HUGEPAGE);
 }

@@ -33,6 +33,9 @@ void claim_reserved_pages(const Block &mapping);
 /// Zero if the kernel has none.
 std::size_t transparent_huge_page_size();
 
+/// Makes a mapping of code executable and read-only. Returns false if the system forbids that.
+bool make_executable(const Block &mapping) noexcept;
+
 void ask_for_huge_pages(const Block &mapping) noexcept;
 
 /// Has a mapping's pages come from `nodes` alone. Returns 0 or an errno.

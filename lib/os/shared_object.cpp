@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <climits>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines it
@@ -17,6 +18,8 @@ extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
 
 namespace cpudev::os {
 namespace {
+
+constinit std::atomic<std::size_t> loaded_copies{0};
 
 /// Covers an object's constructors or destructors. Those of one linked with -ffast-math turn on
 /// flush-to-zero.
@@ -82,16 +85,20 @@ std::string read_library_file(const char *path) {
   return file.read(static_cast<std::size_t>(status.st_size));
 }
 
-SharedObject::SharedObject(const std::string &path) {
+void *global_symbol(const char *name) noexcept { return dlsym(RTLD_DEFAULT, name); }
+
+SharedObject::SharedObject(const std::string &path, bool is_copy)
+    : handle_(nullptr, Unload{is_copy}) {
   const ForeignCodeScope scope;
   handle_.reset(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
   if (!handle_) {
     std::string_view reason = dlerror();
-    if (reason.starts_with(path + ": ")) {
+    if (is_copy && reason.starts_with(path + ": ")) {
       reason.remove_prefix(path.size() + 2);
     }
     fail(CPUDEV_ERROR_INVALID_BINARY, "the loader refused it: ", reason);
   }
+  loaded_copies += is_copy ? 1 : 0;
 }
 
 SharedObject SharedObject::from_file(const char *path, Bytes image) {
@@ -102,20 +109,25 @@ SharedObject SharedObject::from_file(const char *path, Bytes image) {
   if (resolved.empty() || resolved.find('$') != std::string::npos || is_mapped(resolved)) {
     return from_memory(image);
   }
-  return SharedObject(resolved);
+  return {resolved, true};
 }
 
 SharedObject SharedObject::from_memory(Bytes image) {
   const OpenFile file = OpenFile::in_memory(
       "cpudev-kernels", {reinterpret_cast<const char *>(image.data()), image.size()});
-  return SharedObject(unique_path(file));
+  return {unique_path(file), true};
 }
+
+SharedObject SharedObject::dependency(const std::string &name) { return {name, false}; }
+
+std::size_t SharedObject::live_copies() noexcept { return loaded_copies; }
 
 void *SharedObject::symbol(const char *name) const noexcept { return dlsym(handle_.get(), name); }
 
 void SharedObject::Unload::operator()(void *handle) const noexcept {
   const ForeignCodeScope scope;
   dlclose(handle);
+  loaded_copies -= is_copy ? 1 : 0;
 }
 
 } // namespace cpudev::os

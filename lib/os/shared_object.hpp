@@ -22,6 +22,9 @@ std::string own_directory();
 /// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
 std::string read_library_file(const char *path);
 
+/// What the program, or a library in its global scope, defines by that name; or null.
+void *global_symbol(const char *name) noexcept;
+
 /// Mapped code. Each has its own copy of the object's variables. Neither loading nor unloading
 /// lets the object change the thread's floating-point mode.
 class SharedObject {
@@ -31,6 +34,11 @@ public:
   /// `image` holds the file's contents.
   static SharedObject from_file(const char *path, Bytes image);
   static SharedObject from_memory(Bytes image);
+  /// A library that another names, such as libm.so.6. Its users share it, and its variables.
+  static SharedObject dependency(const std::string &name);
+
+  /// How many that from_file() and from_memory() made are still loaded.
+  static std::size_t live_copies() noexcept;
 
   /// Null if the object has none such.
   void *symbol(const char *name) const noexcept;
@@ -38,11 +46,13 @@ public:
 private:
   struct Unload {
     void operator()(void *handle) const noexcept;
+
+    bool is_copy;
   };
 
-  explicit SharedObject(const std::string &path);
+  SharedObject(const std::string &path, bool is_copy);
 
-  std::unique_ptr<void, Unload> handle_;
+  std::unique_ptr<void, Unload> handle_{nullptr, Unload{false}};
 };
 
 } // namespace cpudev::os

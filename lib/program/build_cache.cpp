@@ -5,8 +5,13 @@
 
 #include <cstring>
 
+#include <atomic>
+
 namespace cpudev::program {
 namespace {
+
+/// The bytes that this process may store before it looks at the size of the cache again.
+constinit std::atomic<std::int64_t> unchecked_room{0};
 
 constexpr std::string_view entry_suffix = ".cpudev";
 
@@ -90,7 +95,11 @@ bool BuildCache::store(const Digest &key, const CacheEntry &entry) const try {
   }
   os::make_directories(directory_);
   os::replace_file(path_of(key), bytes);
-  evict_all_but(path_of(key));
+  // Listing the folder for each entry would make a run of builds quadratic.
+  if (const auto size = static_cast<std::int64_t>(bytes.size());
+      unchecked_room.fetch_sub(size) < size) {
+    unchecked_room = static_cast<std::int64_t>(evict_all_but(path_of(key)));
+  }
   return true;
 } catch (const Error &) {
   return false; // A full or read-only disk costs only time.
@@ -107,19 +116,24 @@ std::vector<BuildCache::File> BuildCache::files() const {
   return found;
 }
 
-void BuildCache::evict_all_but(const std::string &newest) const {
+std::uint64_t BuildCache::evict_all_but(const std::string &newest) const {
   std::vector<File> all = files();
   // File times are coarse, so the entry just made may tie with others.
   std::ranges::sort(all, std::greater{}, [&](const File &file) {
     return file.path == newest ? UINT64_MAX : file.facts.modified_ns;
   });
+  const std::uint64_t margin = most_bytes_ / 32;
   std::uint64_t total = 0;
+  std::uint64_t kept = 0;
   for (const File &file : all) {
     total += file.facts.size;
-    if (total > most_bytes_) {
+    if (total > most_bytes_ - margin && file.path != newest) {
       os::remove_file(file.path);
+    } else {
+      kept = total;
     }
   }
+  return std::min(margin, most_bytes_ - std::min(kept, most_bytes_));
 }
 
 std::uint64_t BuildCache::entries() const {

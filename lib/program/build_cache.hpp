@@ -42,7 +42,8 @@ private:
   bool is_on() const noexcept { return !directory_.empty() && most_bytes_ != 0; }
   /// Entries, and what writers have yet to finish or never did. Others' files are left out.
   std::vector<File> files() const;
-  void evict_all_but(const std::string &newest) const;
+  /// Leaves a margin under the limit, and returns its size.
+  std::uint64_t evict_all_but(const std::string &newest) const;
 
   const std::string &directory_;
   std::uint64_t most_bytes_;

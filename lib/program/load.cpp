@@ -11,6 +11,10 @@
 namespace cpudev::program {
 namespace {
 
+/// Up to this many, the dynamic loader's lists cost little, and debuggers know only the libraries
+/// that it loads.
+constexpr std::size_t most_for_dynamic_loader = 512;
+
 /// Runs `read` on a library's records. What would be a bad argument from a caller is then a fault
 /// of the library.
 template <class Read> auto blaming_library(Read read) {
@@ -79,10 +83,7 @@ public:
     Program program;
     const cpudev_library *table = binary_->table;
     if (table == nullptr) {
-      program.code = binary_->path != nullptr ? os::SharedObject::from_file(binary_->path, image())
-                                              : os::SharedObject::from_memory(image());
-      const auto get_table =
-          reinterpret_cast<const cpudev_library *(*)()>(program.code.symbol(table_function));
+      const auto get_table = reinterpret_cast<const cpudev_library *(*)()>(load_code(program));
       if (get_table == nullptr) {
         fail(CPUDEV_ERROR_INVALID_BINARY, "it does not export ", table_function);
       }
@@ -95,6 +96,19 @@ public:
   }
 
 private:
+  /// Returns the address of its table function, or null.
+  void *load_code(Program &program) const {
+    if (os::SharedObject::live_copies() >= most_for_dynamic_loader) {
+      if (auto library = StatelessLibrary::load(image())) {
+        return program.code.emplace<StatelessLibrary>(std::move(*library)).table_function;
+      }
+    }
+    os::SharedObject object = binary_->path != nullptr
+                                  ? os::SharedObject::from_file(binary_->path, image())
+                                  : os::SharedObject::from_memory(image());
+    return program.code.emplace<os::SharedObject>(std::move(object)).symbol(table_function);
+  }
+
   os::Bytes image() const noexcept {
     return binary_->path != nullptr
                ? std::as_bytes(std::span(contents_))

@@ -2,11 +2,13 @@
 
 #include "host/isa_target.hpp"
 #include "os/shared_object.hpp"
+#include "program/stateless_library.hpp"
 #include "support/handle.hpp"
 
 #include <cpudev/program.h>
 
 #include <unordered_map>
+#include <variant>
 
 namespace cpudev::program {
 
@@ -15,7 +17,7 @@ struct Program {
   static constexpr Kind kind = Kind::program;
 
   /// Empty for a linked-in table. It comes first, because what follows points into it.
-  os::SharedObject code;
+  std::variant<os::SharedObject, StatelessLibrary> code;
   std::unordered_map<std::string_view, const cpudev_kernel_desc *> kernels;
   /// Joined by ';'.
   std::string kernel_names;

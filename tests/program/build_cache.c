@@ -201,6 +201,20 @@ static void the_least_used_make_room_and_other_files_stay(void **state) {
   assert_string_equal(the_only_entry(), "the cache/notes.txt");
 }
 
+static void many_small_entries_stay_within_the_limit(void **state) {
+  (void)state;
+  setenv("CPUDEV_CACHE_MB", "1", 1);
+  assert_compiled(build("made=filler; head -c 980000 /dev/zero >$made", NULL));
+  date_entries_back(10);
+  for (int i = 0; i < 12; ++i) {
+    char options[16];
+    snprintf(options, sizeof options, "-DN=%d", i);
+    assert_compiled(build("made=filler; head -c 10000 /dev/zero >$made", options));
+    assert_in_range(CACHE(SIZE), 10000, CACHE(LIMIT));
+  }
+  assert_int_equal(CACHE(ENTRIES), 12);
+}
+
 static void check_home(const char *home, const char *xdg, const char *expected) {
   IN_CHILD({
     unsetenv("CPUDEV_CACHE_DIR");
@@ -265,6 +279,7 @@ int main(void) {
       with_stand_in(a_damaged_or_untrusted_entry_is_rebuilt),
       with_stand_in(writers_race_while_one_is_killed_and_one_clears),
       with_stand_in(the_least_used_make_room_and_other_files_stay),
+      with_stand_in(many_small_entries_stay_within_the_limit),
       with_stand_in(the_cache_follows_the_home_and_needs_none),
       with_stand_in(debug_builds_are_mapped_from_their_file),
       with_stand_in(read_only_and_noexec_mounts_serve),
