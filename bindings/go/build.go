@@ -23,6 +23,18 @@ func (d *Device) LoadSource(source, options string) (*Program, error) {
 	})
 }
 
+// ParseBuildOptions reads options exactly as a build would. It needs no compiler.
+func ParseBuildOptions(options string) (BuildFlags, error) {
+	if err := requireText("options", options); err != nil {
+		return 0, err
+	}
+	var texts cStrings
+	defer texts.free()
+	var flags C.cpudev_build_flags
+	err := call(func() C.cpudev_status { return C.cpudev_build_parse_options(texts.add(options), &flags) })
+	return BuildFlags(flags), err
+}
+
 // A Header is a file that #include finds before any on disk.
 type Header struct{ Name, Text string }
 

@@ -24,6 +24,37 @@ func (v BuildKind) String() string {
 	})
 }
 
+// BuildFlags: What build options ask of the caller, since they leave no mark on the
+// compiler's output.
+type BuildFlags uint32
+
+// Values of [BuildFlags].
+const (
+	// Subnormals may be flushed: -cl-denorms-are-zero, or an option that implies it.
+	BuildFlushToZero BuildFlags = C.CPUDEV_BUILD_FLUSH_TO_ZERO
+	// Groups may be partial: OpenCL C after 1.2, without -cl-uniform-work-group-size.
+	BuildPartialGroups BuildFlags = C.CPUDEV_BUILD_PARTIAL_GROUPS
+	// The names and types of parameters are wanted: -cl-kernel-arg-info.
+	BuildArgumentInfo BuildFlags = C.CPUDEV_BUILD_ARGUMENT_INFO
+	// A link is to make a library: -create-library.
+	BuildCreateLibrary BuildFlags = C.CPUDEV_BUILD_CREATE_LIBRARY
+	// The options of a later link may change that library: -enable-link-options.
+	BuildEnableLinkOptions BuildFlags = C.CPUDEV_BUILD_ENABLE_LINK_OPTIONS
+)
+
+// Has reports whether all of the flags are set.
+func (v BuildFlags) Has(flags BuildFlags) bool { return v&flags == flags }
+
+func (v BuildFlags) String() string {
+	return flagString(v, []named[BuildFlags]{
+		{BuildFlushToZero, "BuildFlushToZero"},
+		{BuildPartialGroups, "BuildPartialGroups"},
+		{BuildArgumentInfo, "BuildArgumentInfo"},
+		{BuildCreateLibrary, "BuildCreateLibrary"},
+		{BuildEnableLinkOptions, "BuildEnableLinkOptions"},
+	})
+}
+
 // Architecture: A processor family, named as SYCL names it.
 type Architecture uint32
 

@@ -71,7 +71,7 @@ Answer get_buffer_info(Buffer &buffer, cl_mem_info query) {
   case CL_MEM_HOST_PTR:
     return uses_host_ptr ? buffer.data : nullptr;
   case CL_MEM_MAP_COUNT:
-    return buffer.mappings().count(buffer);
+    return buffer.mappings.count();
   case CL_MEM_REFERENCE_COUNT:
     return reference_count(buffer);
   case CL_MEM_CONTEXT:
@@ -126,9 +126,6 @@ Buffer::Buffer(Buffer &whole, cl_mem_flags options, const cl_buffer_region &regi
 
 Buffer::~Buffer() {
   destructors.run(handle_of(*this));
-  if (parent) {
-    mappings().remove_all(*this);
-  }
   owner->allocator.recycle(std::move(allocation_), size);
 }
 

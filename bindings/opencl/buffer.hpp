@@ -3,32 +3,22 @@
 #include "context.hpp"
 #include "memory_checks.hpp"
 
+#include <mutex>
+#include <set>
+
 namespace cpudev::opencl {
 
-struct Buffer;
-
-/// The regions of a buffer and of its sub-buffers that are mapped.
+/// The addresses at which a buffer is mapped, each as often as it is.
 class Mappings {
 public:
-  struct Region {
-    /// The buffer or sub-buffer that it was mapped through.
-    const Buffer *buffer;
-    size_t size;
-    bool is_written;
-  };
-
-  /// Fails if that would map a byte for writing twice.
-  void add(std::byte *start, const Region &region);
-  /// Ends the latest mapping of `buffer` at `start`, and returns it. Fails if there is none.
-  Region remove(std::byte *start, const Buffer &buffer);
-  void remove_all(const Buffer &buffer) noexcept;
-  cl_uint count(const Buffer &buffer);
+  void add(const void *start);
+  /// Fails if there is no mapping at `start`.
+  void remove(const void *start);
+  cl_uint count();
 
 private:
   std::mutex mutex_;
-  std::multimap<std::byte *, Region> regions_;
-  /// The end of each region that is mapped for writing, by its start. They are disjoint.
-  std::map<std::byte *, std::byte *> written_;
+  std::multiset<const void *> starts_;
 };
 
 struct Buffer {
@@ -41,7 +31,6 @@ struct Buffer {
   ~Buffer();
 
   Context &context() const noexcept { return *owner; }
-  Mappings &mappings() noexcept { return parent ? parent->mappings_ : mappings_; }
 
   /// The address of a region, which must lie within the buffer.
   std::byte *region(size_t offset, size_t length) const {
@@ -69,10 +58,10 @@ struct Buffer {
   /// It was made with a list of properties, which can only have been empty.
   bool has_property_list = false;
   Destructors<cl_mem> destructors;
+  Mappings mappings;
 
 private:
   Allocation allocation_;
-  Mappings mappings_;
 };
 
 } // namespace cpudev::opencl

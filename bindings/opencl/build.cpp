@@ -67,8 +67,7 @@ cl_int build_each(Program &program, const Devices &devices, std::vector<Inputs> 
 }
 
 void refuse_library_options(const Compilation &compilation) {
-  require(!compilation.has_option("-create-library") &&
-              !compilation.has_option("-enable-link-options"),
+  require(!compilation.has(CPUDEV_BUILD_CREATE_LIBRARY | CPUDEV_BUILD_ENABLE_LINK_OPTIONS),
           compilation.errors.options, "only clLinkProgram takes options for libraries");
 }
 
@@ -76,8 +75,6 @@ cl_int build_program(Program &program, cl_uint count, const cl_device_id *list, 
                      BuildCallback::Function function, void *user) {
   const Devices devices = choose_devices(program.devices, count, list);
   const BuildCallback callback(function, user);
-  require(program.origin != Program::Origin::link, CL_INVALID_OPERATION,
-          "the program was made by clLinkProgram");
   Compilation compilation(
       {CL_COMPILER_NOT_AVAILABLE, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE}, options);
   refuse_library_options(compilation);
@@ -88,6 +85,8 @@ cl_int build_program(Program &program, cl_uint count, const cl_device_id *list, 
     const std::scoped_lock lock(program.mutex);
     for (size_t i = 0; i < devices.size(); ++i) {
       inputs[i].push_back(program.build_for(*devices[i]).binary);
+      require(inputs[i][0] != nullptr, CL_INVALID_OPERATION,
+              "the link that made the program failed");
     }
   }
   const cl_int result = build_each(program, devices, std::move(inputs), compilation);
@@ -152,10 +151,10 @@ Result<cl_program> link_program(Context &context, cl_uint count, const cl_device
   require(input_count != 0 && given != nullptr, CL_INVALID_VALUE, "there are no inputs");
   Compilation compilation(
       {CL_LINKER_NOT_AVAILABLE, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE}, options);
-  if (compilation.has_option("-create-library")) {
+  if (compilation.has(CPUDEV_BUILD_CREATE_LIBRARY)) {
     compilation.makes = CL_PROGRAM_BINARY_TYPE_LIBRARY;
   } else {
-    require(!compilation.has_option("-enable-link-options"), CL_INVALID_LINKER_OPTIONS,
+    require(!compilation.has(CPUDEV_BUILD_ENABLE_LINK_OPTIONS), CL_INVALID_LINKER_OPTIONS,
             "-enable-link-options needs -create-library");
   }
   Devices devices;

@@ -1,33 +1,37 @@
 #include "compilation.hpp"
 
-#include "text.hpp"
-
 namespace cpudev::opencl {
 
 Compilation::Compilation(const BuildErrors &of_call, const char *given_options)
-    : errors(of_call), options(given_options != nullptr ? given_options : ""),
-      words_(split(options, " \t\r\n\"'")) {}
-
-bool Compilation::has_option(std::string_view name) const {
-  return std::find(words_.begin(), words_.end(), name) != words_.end();
+    : errors(of_call), options(given_options != nullptr ? given_options : "") {
+  const cpudev_status status = cpudev_build_parse_options(given_options, &flags_);
+  if (status != CPUDEV_ERROR_INVALID_BUILD_OPTIONS) {
+    check(status);
+  }
 }
 
-std::uint32_t Compilation::traits() const {
-  const bool is_version_3 = has_option("-cl-std=CL3.0") || has_option("-cl-std=cl3.0");
-  bool has_partial_groups =
-      source == nullptr || (is_version_3 && !has_option("-cl-uniform-work-group-size"));
-  bool flushes = source == nullptr;
-  bool has_argument_info = has_option("-cl-kernel-arg-info");
+std::uint32_t Compilation::source_traits() const {
+  return (has(CPUDEV_BUILD_PARTIAL_GROUPS) ? Binary::partial_groups : 0) |
+         (has(CPUDEV_BUILD_FLUSH_TO_ZERO) ? Binary::flush_to_zero : 0) |
+         (has(CPUDEV_BUILD_ARGUMENT_INFO) ? Binary::argument_info : 0);
+}
+
+/// A launch flushes subnormals in all of its code or in none, so every input must allow it.
+std::uint32_t Compilation::link_traits() const {
+  // A link may change objects, but only those libraries that were made with -enable-link-options.
+  bool may_change =
+      makes != CL_PROGRAM_BINARY_TYPE_LIBRARY || has(CPUDEV_BUILD_ENABLE_LINK_OPTIONS);
+  std::uint32_t common = Binary::partial_groups | Binary::flush_to_zero;
+  bool has_argument_info = has(CPUDEV_BUILD_ARGUMENT_INFO);
   for (const auto &input : inputs) {
-    has_partial_groups &= input->has(Binary::partial_groups);
-    flushes &= input->has(Binary::flush_to_zero);
+    common &= input->traits;
     has_argument_info |= input->has(Binary::argument_info);
+    may_change &= input->type != CL_PROGRAM_BINARY_TYPE_LIBRARY ||
+                  input->has(Binary::open_to_link_options | Binary::flush_to_zero);
   }
-  // Each of these implies the one before.
-  flushes |= has_option("-cl-denorms-are-zero") || has_option("-cl-unsafe-math-optimizations") ||
-             has_option("-cl-fast-relaxed-math");
-  return (has_partial_groups ? Binary::partial_groups : 0) | (flushes ? Binary::flush_to_zero : 0) |
-         (has_argument_info ? Binary::argument_info : 0);
+  return common | (has_argument_info ? Binary::argument_info : 0) |
+         (may_change && has(CPUDEV_BUILD_FLUSH_TO_ZERO) ? Binary::flush_to_zero : 0) |
+         (may_change && makes == CL_PROGRAM_BINARY_TYPE_LIBRARY ? Binary::open_to_link_options : 0);
 }
 
 std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::string &log) const {
@@ -41,7 +45,7 @@ std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::st
   }
   auto binary = std::make_shared<Binary>();
   binary->type = makes;
-  binary->traits = traits();
+  binary->traits = source != nullptr ? source_traits() : link_traits();
 
   cpudev_build_desc desc{};
   desc.struct_size = sizeof desc;

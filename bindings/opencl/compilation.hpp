@@ -15,7 +15,8 @@ struct BuildErrors {
 struct Compilation {
   Compilation(const BuildErrors &of_call, const char *given_options);
 
-  bool has_option(std::string_view name) const;
+  /// False for every flag if the options are invalid, which run() then reports.
+  bool has(cpudev_build_flags any_of) const noexcept { return (flags_ & any_of) != 0; }
 
   /// Leaves the status, the log and the binary in `build`, and returns the call's error code.
   cl_int run(const Device &device, Build &build) const noexcept;
@@ -29,10 +30,11 @@ struct Compilation {
   std::vector<std::shared_ptr<const Binary>> inputs;
 
 private:
-  std::uint32_t traits() const;
+  std::uint32_t source_traits() const;
+  std::uint32_t link_traits() const;
   std::shared_ptr<const Binary> compile(const Device &device, std::string &log) const;
 
-  std::vector<std::string> words_;
+  cpudev_build_flags flags_ = 0;
 };
 
 } // namespace cpudev::opencl

@@ -4,53 +4,21 @@
 
 namespace cpudev::opencl {
 
-void Mappings::add(std::byte *start, const Region &region) {
+void Mappings::add(const void *start) {
   const std::scoped_lock lock(mutex_);
-  std::byte *end = start + region.size;
-  if (region.is_written) {
-    const auto above = written_.lower_bound(end);
-    require(above == written_.begin() || std::prev(above)->second <= start, CL_INVALID_OPERATION,
-            "part of the region is mapped for writing already");
-    written_.emplace(start, end);
-  }
-  regions_.emplace(start, region);
+  starts_.insert(start);
 }
 
-Mappings::Region Mappings::remove(std::byte *start, const Buffer &buffer) {
+void Mappings::remove(const void *start) {
   const std::scoped_lock lock(mutex_);
-  for (auto [first, next] = regions_.equal_range(start); next != first;) {
-    if (const Region region = (--next)->second; region.buffer == &buffer) {
-      if (region.is_written) {
-        written_.erase(start);
-      }
-      regions_.erase(next);
-      return region;
-    }
-  }
-  fail(CL_INVALID_VALUE, "mapped_ptr is not a mapping of this buffer");
+  const auto found = starts_.find(start);
+  require(found != starts_.end(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this buffer");
+  starts_.erase(found);
 }
 
-void Mappings::remove_all(const Buffer &buffer) noexcept {
+cl_uint Mappings::count() {
   const std::scoped_lock lock(mutex_);
-  const auto end = regions_.lower_bound(buffer.data + buffer.size);
-  for (auto next = regions_.lower_bound(buffer.data); next != end;) {
-    const auto mapping = next++;
-    if (mapping->second.buffer == &buffer) {
-      if (mapping->second.is_written) {
-        written_.erase(mapping->first);
-      }
-      regions_.erase(mapping);
-    }
-  }
-}
-
-cl_uint Mappings::count(const Buffer &buffer) {
-  const std::scoped_lock lock(mutex_);
-  cl_uint found = 0;
-  for (const auto &mapping : regions_) {
-    found += mapping.second.buffer == &buffer ? 1 : 0;
-  }
-  return found;
+  return static_cast<cl_uint>(starts_.size());
 }
 
 namespace {
@@ -63,18 +31,17 @@ Result<void *> enqueue_map(Queue &queue, Buffer &buffer, cl_bool blocking, cl_ma
   check_map_flags(flags);
   require(size != 0, CL_INVALID_VALUE, "size is zero");
   std::byte *start = buffer.region(offset, size);
-  const bool writes = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
   if ((flags & CL_MAP_READ) != 0) {
     buffer.require_host_may_read();
   }
-  if (writes) {
+  if ((flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0) {
     buffer.require_host_may_write();
   }
-  buffer.mappings().add(start, {&buffer, size, writes});
+  buffer.mappings.add(start);
   try {
     command.submit_nothing();
   } catch (...) {
-    buffer.mappings().remove(start, buffer);
+    buffer.mappings.remove(start);
     throw;
   }
   return {start};
@@ -84,12 +51,11 @@ void enqueue_unmap(Queue &queue, Buffer &buffer, void *pointer, cl_uint wait_cou
                    const cl_event *wait_list, cl_event *event) {
   Command command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, wait_count, wait_list, event);
   command.use(buffer);
-  auto *start = static_cast<std::byte *>(pointer);
-  const Mappings::Region region = buffer.mappings().remove(start, buffer);
+  buffer.mappings.remove(pointer);
   try {
     command.submit_nothing();
   } catch (...) {
-    buffer.mappings().add(start, region);
+    buffer.mappings.add(pointer);
     throw;
   }
 }

@@ -5,9 +5,9 @@
 namespace cpudev::opencl {
 
 void check_map_flags(cl_map_flags flags) {
-  require(flags == CL_MAP_WRITE_INVALIDATE_REGION ||
-              (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0,
-          CL_INVALID_VALUE, "map_flags has an unknown flag, or two that exclude each other");
+  // The last excludes the others, but programs combine them, and a mapping here loses no contents.
+  constexpr cl_map_flags known = CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
+  require((flags & ~known) == 0, CL_INVALID_VALUE, "map_flags has an unknown flag");
 }
 
 void check_migration_flags(cl_mem_migration_flags flags) {

@@ -22,8 +22,8 @@ Device &Platform::device_of_type(cl_device_type type) const {
   constexpr cl_device_type ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
   constexpr cl_device_type known =
       ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-  require(type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~known) == 0), CL_INVALID_DEVICE_TYPE,
-          "device_type is not a type of device");
+  // CL_DEVICE_TYPE_ALL has 32 bits, but programs also ask with all 64.
+  require((type & known) != 0, CL_INVALID_DEVICE_TYPE, "device_type is not a type of device");
   require((type & ours) != 0, CL_DEVICE_NOT_FOUND, "the only device is a CPU");
   return *root;
 }

@@ -3,6 +3,7 @@
 #include "entry.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace cpudev::opencl {
 
@@ -30,9 +31,10 @@ Result<cl_program> create_program_with_source(Context &context, cl_uint count, c
   for (cl_uint i = 0; i < count; ++i) {
     require(strings[i] != nullptr, CL_INVALID_VALUE, "a string is NULL");
     const bool has_length = lengths != nullptr && lengths[i] != 0;
-    program->source.append(strings[i], has_length ? lengths[i] : std::strlen(strings[i]));
+    // Programs state the size of a buffer, or of a file that shrank as it was read.
+    program->source.append(strings[i],
+                           has_length ? strnlen(strings[i], lengths[i]) : std::strlen(strings[i]));
   }
-  std::erase(program->source, '\0');
   return {publish(std::move(program))};
 }
 

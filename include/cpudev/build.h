@@ -64,6 +64,30 @@ typedef struct cpudev_build_desc {
 CPUDEV_API cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc *desc,
                                              cpudev_build *build);
 
+/** What build options ask of the caller, since they leave no mark on the compiler's output. */
+typedef uint32_t cpudev_build_flags;
+
+/** Values of #cpudev_build_flags. */
+enum {
+  /** Subnormals may be flushed: `-cl-denorms-are-zero`, or an option that implies it. */
+  CPUDEV_BUILD_FLUSH_TO_ZERO = 1 << 0,
+  /** Groups may be partial: OpenCL C after 1.2, without `-cl-uniform-work-group-size`. */
+  CPUDEV_BUILD_PARTIAL_GROUPS = 1 << 1,
+  /** The names and types of parameters are wanted: `-cl-kernel-arg-info`. */
+  CPUDEV_BUILD_ARGUMENT_INFO = 1 << 2,
+  /** A link is to make a library: `-create-library`. */
+  CPUDEV_BUILD_CREATE_LIBRARY = 1 << 3,
+  /** The options of a later link may change that library: `-enable-link-options`. */
+  CPUDEV_BUILD_ENABLE_LINK_OPTIONS = 1 << 4
+};
+
+/** Reads `options`, which may be NULL, exactly as a build would. This needs no compiler.
+ *
+ * @retval CPUDEV_ERROR_INVALID_BUILD_OPTIONS An option is unknown, or its value is missing or bad.
+ * @retval CPUDEV_ERROR_LIMIT_EXCEEDED        The text is too long.
+ */
+CPUDEV_API cpudev_status cpudev_build_parse_options(const char *options, cpudev_build_flags *flags);
+
 /** Adds a reference to a build. */
 CPUDEV_API cpudev_status cpudev_build_retain(cpudev_build build);
 

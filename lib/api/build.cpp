@@ -6,8 +6,8 @@
 
 #include <cpudev/build.h>
 
-#include <algorithm>
 #include <cstring>
+#include <unordered_set>
 
 using namespace cpudev;
 using program::Build;
@@ -20,6 +20,10 @@ std::string_view read_text(const char *text, const limits::Limit &limit) {
   const std::size_t size = strnlen(text, static_cast<std::size_t>(limit.most) + 1);
   limit.check(size);
   return {text, size};
+}
+
+std::string_view read_options(const char *options) {
+  return read_text(options != nullptr ? options : "", limits::build_options);
 }
 
 std::span<const cpudev_build_input> read_inputs(const cpudev_build_input *inputs,
@@ -44,8 +48,8 @@ std::string_view read_header_name(const char *given) {
   constexpr std::size_t longest = 4096;
   api::require(given, "the name of a header");
   const std::string_view name(given, strnlen(given, longest));
-  if (name.empty() || name.size() == longest || name.find('=') != name.npos) {
-    fail(CPUDEV_ERROR_INVALID_VALUE, "a header's name is empty, too long or has a '=': ", name);
+  if (name.empty() || name.size() == longest) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "a header's name is empty or too long: ", name);
   }
   return name;
 }
@@ -63,11 +67,13 @@ BuildRequest read_request(const cpudev_build_desc &desc) {
   if (desc.source != nullptr) {
     request.source = read_text(desc.source, limits::build_bytes);
   }
-  request.options = read_text(desc.options != nullptr ? desc.options : "", limits::build_options);
+  request.options = read_options(desc.options);
   std::uint64_t total = request.source.value_or("").size();
+  std::unordered_set<std::string_view> names;
   for (const auto &input : read_inputs(desc.headers, desc.header_count, "desc->headers")) {
     const BuildRequest::Header header{read_header_name(input.name), read_input(input, total)};
-    if (std::ranges::count(request.headers, header.name, &BuildRequest::Header::name) == 0) {
+    limits::build_bytes.check(total += header.name.size());
+    if (names.insert(header.name).second) {
       request.headers.push_back(header);
     }
   }
@@ -100,6 +106,13 @@ cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc 
     const BuildRequest request = read_request(api::read_struct(desc, "desc"));
     api::require(build, "build");
     *build = {publish(Ref<Build>::make(program::build(machine, request)))};
+  });
+}
+
+cpudev_status cpudev_build_parse_options(const char *options, cpudev_build_flags *flags) {
+  return api::guard([&] {
+    api::require(flags, "flags");
+    *flags = program::BuildOptions::parse(read_options(options)).flags();
   });
 }
 

@@ -18,7 +18,7 @@ inline constexpr const char *library_version =
 #undef QUOTED
 
 /// That of the newest symbols in cpudev.map.
-inline constexpr const char *abi_version = "1.0";
+inline constexpr const char *abi_version = "1.1";
 
 /// OpenCL's names for a device with and without a compiler.
 inline const char *profile_of(const host::Machine &machine) {

@@ -1,20 +1,54 @@
+// The one parser of OpenCL's build options. cpudev-cc compiles it too.
 #pragma once
 
+#include <cpudev/build.h>
+
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cpudev::program {
 
-/// A caller's option string, as arguments of the compiler. None of them names an input, an output
-/// or a target.
+/// The words of a command line that have not been read.
+using Words = std::span<const std::string>;
+
+/// Takes the option `name` and its value from the front of `words`, if it is there: `name VALUE`,
+/// or `-nVALUE` for a short name and `name=VALUE` for a long one. Throws if the value is missing.
+std::optional<std::string> take_option_value(std::string_view name, Words &words);
+
+/// What a list of options means. None names an input, an output or a target. Every function here
+/// throws CPUDEV_ERROR_INVALID_BUILD_OPTIONS.
 struct BuildOptions {
-  /// Throws CPUDEV_ERROR_INVALID_BUILD_OPTIONS. Which `-cl-` options exist is left to the compiler.
   static BuildOptions parse(std::string_view text);
 
+  /// Splits a caller's option string into words, and takes them all.
+  void take_text(std::string_view text);
+
+  /// Takes one option from the front of `words`. Returns false if it is no build option.
+  bool take(Words &words);
+
+  /// As cpudev_build_parse_options() gives them.
+  cpudev_build_flags flags() const noexcept;
+
+  /// The options as words for cpudev-cc, but for those that choose the kind of output.
   std::vector<std::string> arguments;
+  /// Those for Clang's front end, as it spells them.
+  std::vector<std::string> clang_arguments;
   std::vector<std::string> include_directories;
+  /// The last -cl-std, in capitals.
+  std::string language = "CL1.2";
   bool has_debug_info = false;
+  bool optimize = true;
+  bool vectorize = true;
+  bool remarks = false;
+  bool has_uniform_groups = false;
+  /// Zero leaves the choice to the compiler.
+  unsigned width = 0;
+
+private:
+  cpudev_build_flags named_flags_ = 0;
 };
 
 } // namespace cpudev::program

@@ -2,21 +2,29 @@
 
 #include "os/subprocess.hpp"
 #include "program/build_includes.hpp"
+#include "program/input_bundle.hpp"
 #include "support/limits.hpp"
 
 namespace cpudev::program {
 namespace {
 
+/// Linux may allow a command line only 128 KiB, with a pointer to each word.
+constexpr std::size_t longest_options_as_arguments = 16 << 10;
+
 void add_inputs(const BuildRequest &request, os::Subprocess &process,
                 std::vector<std::string> &arguments) {
+  std::string bundle;
   for (const auto &[name, text] : request.headers) {
-    arguments.insert(arguments.end(), {"--header", concat(name, '=', process.share(text).path)});
+    add_to_bundle(bundle, {name, text});
+  }
+  for (const std::string_view object : request.objects) {
+    add_to_bundle(bundle, {"", object});
   }
   if (request.source) {
     arguments.emplace_back("-");
   }
-  for (const std::string_view object : request.objects) {
-    arguments.push_back(process.share(object).path);
+  if (!bundle.empty()) {
+    arguments.insert(arguments.end(), {"--bundle", process.share(bundle).path});
   }
 }
 
@@ -34,14 +42,18 @@ Compilation Compiler::run(const BuildRequest &request, const BuildOptions &optio
   const auto rule = process.share();
   std::vector<std::string> arguments{path, "--status-file", status.path, "-o", output.path};
   if (request.makes_object) {
-    arguments.emplace_back(request.objects.empty() ? "-c" : "-create-library");
+    arguments.emplace_back("-c");
   } else {
     arguments.insert(arguments.end(), {"--target", target});
   }
   if (request.source) {
     arguments.insert(arguments.end(), {"-MD", "-MF", rule.path});
   }
-  arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
+  if (request.options.size() <= longest_options_as_arguments) {
+    arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
+  } else {
+    arguments.insert(arguments.end(), {"--options", process.share(request.options).path});
+  }
   add_inputs(request, process, arguments);
 
   os::Subprocess::Result result = process.run(arguments, request.source.value_or(""),

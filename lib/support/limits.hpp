@@ -32,8 +32,8 @@ inline constexpr Limit graph_commands{1 << 22, "commands in a graph"};
 inline constexpr Limit live_objects{1 << 24, "live objects of one kind"};
 inline constexpr Limit library_bytes{1 << 30, "bytes in a kernel library"};
 inline constexpr Limit build_bytes{256 << 20, "bytes of input to a build"};
-inline constexpr Limit build_inputs{256, "headers and objects in a build"};
-inline constexpr Limit build_options{64 << 10, "bytes of build options"};
+inline constexpr Limit build_inputs{1 << 16, "headers and objects in a build"};
+inline constexpr Limit build_options{1 << 20, "bytes of build options"};
 inline constexpr Limit threads{4096, "threads"};
 inline constexpr Limit spin_us{1'000'000, "microseconds of spinning"};
 

@@ -53,6 +53,9 @@ static void takes_every_option_of_opencl(void **state) {
                        "-cl-std=cl1.1", "-cl-kernel-arg-info", "-g", "-enable-link-options"));
   assert_int_equal(answer_of("k.so"), 1 + 10 + 1 + 4);
   assert_logs(CC_TEXT("", "-S", "-cl-std=CL2.0"), 1, "OpenCL C 2.0 is not supported");
+  assert_quiet(
+      CC_TEXT(KERNEL("__OPENCL_C_VERSION__"), "-o", "k.so", "-cl-std=CL2.0", "-cl-std=CL3.0"));
+  assert_int_equal(answer_of("k.so"), 300);
 }
 
 static void warnings_follow_their_options(void **state) {
@@ -94,6 +97,8 @@ static void how_a_source_is_saved_changes_nothing(void **state) {
 static void files_that_cannot_be_used_are_named(void **state) {
   (void)state;
   assert_logs(CC("absent.cl", "-S"), 1, "cannot read absent.cl: No such file");
+  write_bytes("cut", "a.h\0009\0text", 10);
+  assert_logs(CC("--bundle", "cut", "-S"), 1, "cut is damaged");
   assert_logs(CC(".", "-S"), 1, "cannot read .: Is a directory");
   assert_logs(CC_TEXT("", "-o", "absent/k.so"), 1, "cannot write absent/k.so: No such file");
   assert_logs(CC_TEXT("", "-o", "/dev/full"), 1, "No space left");
@@ -128,6 +133,9 @@ static void the_status_file_tells_every_outcome(void **state) {
   assert_string_equal(TEXT_OF("status"), "0");
   assert_logs(CC("--bogus", "--status-file", "status"), 2, "unknown option");
   assert_string_equal(TEXT_OF("status"), "2");
+  write_text("kept.cl", KERNEL("1"));
+  assert_quiet(CC("-S", "-I", "--status-file", "kept.cl"));
+  assert_string_equal(TEXT_OF("kept.cl"), KERNEL("1"));
 }
 
 static void several_targets_make_variants(void **state) {

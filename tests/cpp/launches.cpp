@@ -57,21 +57,23 @@ void sources_are_built_and_objects_linked(void **) {
   platform().clear_build_cache();
   build_request request;
   request.kind = build_kind::object;
-  request.source = "printf %s \"$5 $9 ${11%=*} \"; cat ${11#*=}; printf object >$4";
+  request.source = "printf %s \"$5 $9 \"; xargs -0 <${12}; printf object >$4";
   request.options = "-D N";
   request.headers = {{"a.h", "text"}};
   const build object(cpu, request);
-  assert_true(object.get_info<build_info::log>() == "-c -DN a.h text");
+  assert_true(object.get_info<build_info::log>() == "-c -DN a.h 4 text\n");
   assert_true(build(cpu, request).get_info<build_info::is_cached>());
 
   const std::string path = program::load_variants(cpu, STEM).get_info<program_info::path>();
   request = {};
-  request.source = "cat ${11}; cat \"" + path + "\" >$4";
+  request.source = "tail -c 6 ${12}; cat \"" + path + "\" >$4";
   request.objects = {object.get_info<build_info::output>()};
   const program whole = program::load_build(cpu, build(cpu, request));
   assert_true(whole.get_info<program_info::build_log>() == "object");
   assert_true(whole.get_kernel("saxpy").get_info<kernel_info::name>() == "saxpy");
   assert_throws(build_failed, "oops", program::from_source(cpu, "echo oops; verdict=1"));
+  assert_true(build::parse_options("-cl-std=CL3.0 -create-library") ==
+              (std::vector{build_flag::partial_groups, build_flag::create_library}));
   assert_throws(invalid_build_options, "-x", program::from_source(cpu, "", "-x"));
   assert_throws(invalid_value, "NUL", program::from_source(cpu, std::string(1, '\0')));
 }

@@ -1,6 +1,7 @@
-// The parsers of a build: its options, the compiler's dependency file, and an entry of the cache.
+// The parsers of a build: its options, its inputs, the dependency file, and an entry of the cache.
 #include "program/build_cache.hpp"
 #include "program/build_options.hpp"
+#include "program/input_bundle.hpp"
 
 #include <cstdlib>
 
@@ -17,14 +18,14 @@ void require(bool holds) {
 
 /// Accepted options, quoted, give themselves, and none is one that the library alone may pass.
 void check_options(std::string_view text) {
-  std::vector<std::string> arguments;
+  BuildOptions options;
   try {
-    arguments = BuildOptions::parse(text).arguments;
+    options = BuildOptions::parse(text);
   } catch (const Error &) {
     return;
   }
   std::string quoted;
-  for (const std::string &argument : arguments) {
+  for (const std::string &argument : options.arguments) {
     require(argument != "-" && argument != "-c" && !argument.starts_with("-o") &&
             !argument.starts_with('@'));
     quoted += " \"";
@@ -33,7 +34,22 @@ void check_options(std::string_view text) {
     }
     quoted += '"';
   }
-  require(BuildOptions::parse(quoted).arguments == arguments);
+  const BuildOptions again = BuildOptions::parse(quoted);
+  constexpr cpudev_build_flags not_passed =
+      CPUDEV_BUILD_CREATE_LIBRARY | CPUDEV_BUILD_ENABLE_LINK_OPTIONS;
+  require(again.arguments == options.arguments &&
+          again.clang_arguments == options.clang_arguments &&
+          again.flags() == (options.flags() & ~not_passed));
+}
+
+void check_bundle(std::string_view bytes) {
+  for (const BundledInput &input : read_bundle(bytes).value_or(std::vector<BundledInput>())) {
+    std::string alone;
+    add_to_bundle(alone, input);
+    const auto again = read_bundle(alone);
+    require(again && again->size() == 1 && again->front().name == input.name &&
+            again->front().bytes == input.bytes);
+  }
 }
 
 /// With a true checksum, so that the rest of the entry is read.
@@ -51,6 +67,7 @@ void check_entry(std::string_view bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char *>(data), size);
   check_options(text);
+  check_bundle(text);
   check_entry(text);
   for (const std::string &path : parse_prerequisites(text)) {
     require(!path.empty() && path.find('\n') == path.npos);

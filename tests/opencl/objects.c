@@ -82,6 +82,8 @@ static void devices_are_found_by_type(void **state) {
   assert_int_equal(count, 1);
   assert_gives(clGetDeviceIDs(platform, 0, 0, NULL, &count), CL_INVALID_DEVICE_TYPE);
   assert_gives(clGetDeviceIDs(platform, 1 << 20, 0, NULL, &count), CL_INVALID_DEVICE_TYPE);
+  assert_works(clGetDeviceIDs(platform, ~(cl_device_type)0, 0, NULL, &count));
+  assert_int_equal(count, 1);
   assert_gives(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 

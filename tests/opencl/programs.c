@@ -67,10 +67,10 @@ static cl_program through_storage(cl_program program) {
   return program;
 }
 
-static void strings_are_joined_without_their_nuls(void **state) {
+static void each_string_ends_at_its_length_or_its_nul(void **state) {
   (void)state;
-  const char *strings[] = {"ab", "cdXX", "ef"};
-  const size_t lengths[] = {3, 2, 0};
+  const char *strings[] = {"ab\0XX", "cdXX", "ef"};
+  const size_t lengths[] = {5, 2, 0};
   cl_program program = clCreateProgramWithSource(context, 3, strings, lengths, NULL);
   assert_string_equal(TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE), "abcdef");
   assert_works(clReleaseProgram(program));
@@ -133,11 +133,67 @@ static void objects_and_libraries_link_after_being_stored(void **state) {
   cl_program linked = link_programs(NULL, 2, parts);
   assert_works(error);
   assert_int_equal(run_answer(linked, queue), 42);
-  assert_gives(build(linked, NULL), CL_INVALID_OPERATION);
+  assert_works(build(linked, NULL));
+  assert_int_equal(run_answer(linked, queue), 42);
+  assert_gives(build(unresolved, NULL), CL_INVALID_OPERATION);
 
   const cl_program all[] = {header, callee, unresolved, parts[0], parts[1], linked};
   for (size_t i = 0; i < COUNT_OF(all); ++i) {
     assert_works(clReleaseProgram(all[i]));
+  }
+}
+
+/* Its answer is 1 where subnormals are flushed. */
+static const char flush_source[] = "kernel void answer(global int *out) {"
+                                   "  *out = as_int(as_float(*out + 8) * 0.5f) == 0; }";
+
+static int answer_and_release(cl_program program) {
+  const int answer = run_answer(program, queue);
+  assert_works(clReleaseProgram(program));
+  return answer;
+}
+
+static void an_option_inside_a_value_is_only_text(void **state) {
+  (void)state;
+  cl_program program = make_program(flush_source);
+  assert_works(
+      build(program, "-D A=\"no -cl-fast-relaxed-math -create-library\" -I -cl-denorms-are-zero"));
+  assert_int_equal(run_answer(program, queue), 0);
+  assert_works(build(program, "-cl-denorms-are-zero"));
+  program = through_storage(program);
+  assert_works(build(program, "-I -enable-link-options"));
+  assert_int_equal(answer_and_release(program), 1);
+}
+
+static cl_program link_and_release(const char *options, cl_program input) {
+  cl_program linked = link_programs(options, 1, &input);
+  assert_works(error);
+  assert_works(clReleaseProgram(input));
+  return through_storage(linked);
+}
+
+static void link_options_change_only_libraries_that_allow_it(void **state) {
+  (void)state;
+  static const struct {
+    const char *compile;
+    const char *links[3];
+    int flushes;
+  } cases[] = {
+      {"", {"-cl-denorms-are-zero"}, 1},
+      {"", {"-I -create-library"}, 0},
+      {"", {"-create-library", "-cl-fast-relaxed-math"}, 0},
+      {"", {"-create-library -cl-denorms-are-zero", ""}, 0},
+      {"", {"-create-library -enable-link-options", ""}, 0},
+      {"", {"-create-library -enable-link-options", "-cl-denorms-are-zero"}, 1},
+      {"", {"-create-library", "-create-library -enable-link-options", "-cl-denorms-are-zero"}, 0},
+      {"-cl-denorms-are-zero", {"-create-library", ""}, 1}};
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    cl_program program = make_program(flush_source);
+    assert_works(compile(program, cases[i].compile));
+    for (size_t step = 0; step < COUNT_OF(cases[i].links) && cases[i].links[step] != NULL; ++step) {
+      program = link_and_release(cases[i].links[step], program);
+    }
+    assert_int_equal(answer_and_release(program), cases[i].flushes);
   }
 }
 
@@ -223,9 +279,11 @@ static void each_device_runs_its_own_build(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(strings_are_joined_without_their_nuls),
+      cmocka_unit_test(each_string_ends_at_its_length_or_its_nul),
       cmocka_unit_test(a_program_is_rebuilt_after_a_failure_but_not_under_its_kernels),
       cmocka_unit_test(objects_and_libraries_link_after_being_stored),
+      cmocka_unit_test(an_option_inside_a_value_is_only_text),
+      cmocka_unit_test(link_options_change_only_libraries_that_allow_it),
       cmocka_unit_test(an_executable_is_stored_and_any_damage_is_found),
       cmocka_unit_test(the_compiler_defines_each_feature_that_the_device_reports),
       cmocka_unit_test(each_device_runs_its_own_build),

@@ -60,26 +60,62 @@ static void options_are_split_into_arguments_and_checked(void **state) {
       {"-DC='a' -DS=\\\"s\\\" -DT=\"a + b\" -DU=$(date);x",
        "[-DC='a'][-DS=\"s\"][-DT=a + b][-DU=$(date);x]"},
       {"-D -o -create-library -cl-std=CL3.0 -Werror", "[-D-o][-cl-std=CL3.0][-Werror]"},
-      {"--width=8 --width 4 -w", "[--width][8][--width][4][-w]"}};
+      {"--width=8 --width 4 -w", "[--width=8][--width=4][-w]"}};
   for (size_t i = 0; i < COUNT_OF(accepted); ++i) {
     assert_contains(build(show, accepted[i][0]).log, accepted[i][1]);
   }
-  static const char *const refused[][2] = {
-      {"-o out", "\"-o\" is unknown"}, {"other.cl", "unknown"}, {"@more", "unknown"},
-      {"--target x86-64", "unknown"},  {"-Wp,-MD", "unknown"},  {"-w -D", "-D needs a value"},
-      {"-I \"open", "not closed"},     {"--width -c", "number"}};
+  static const char *const refused[][2] = {{"-o out", "\"-o\" is unknown"},
+                                           {"other.cl", "unknown"},
+                                           {"@more", "unknown"},
+                                           {"--target x86-64", "unknown"},
+                                           {"-Wp,-MD", "unknown"},
+                                           {"-w -D", "-D needs a value"},
+                                           {"-I \"open", "not closed"},
+                                           {"--width -c", "power of two"},
+                                           {"-cl-faster", "unknown"},
+                                           {"-cl-std=CL9", "-cl-std takes"}};
   for (size_t i = 0; i < COUNT_OF(refused); ++i) {
     assert_refused(build(show, refused[i][0]), CPUDEV_ERROR_INVALID_BUILD_OPTIONS, refused[i][1]);
+    cpudev_build_flags flags = 0;
+    assert_fails(cpudev_build_parse_options(refused[i][0], &flags),
+                 CPUDEV_ERROR_INVALID_BUILD_OPTIONS, refused[i][1]);
   }
+}
+
+static void options_mean_nothing_inside_a_value(void **state) {
+  (void)state;
+  static const struct {
+    const char *options;
+    cpudev_build_flags flags;
+  } cases[] = {{NULL, 0},
+               {"-D NOTE=\"no -cl-fast-relaxed-math -create-library\"", 0},
+               {"-I -cl-denorms-are-zero -U -enable-link-options -D -cl-std=CL3.0", 0},
+               {"-I 'a -cl-kernel-arg-info' -Ia\\ -create-library", 0},
+               {"-cl-std=CL3.0 -cl-std=CL1.2", 0},
+               {"-cl-uniform-work-group-size -cl-std=CL3.0", 0},
+               {"-cl-std=CL1.2 -cl-std=\"Cl3.0\" -I -cl-uniform-work-group-size",
+                CPUDEV_BUILD_PARTIAL_GROUPS},
+               {"-w\v-cl-denorms-\"are\"-zero", CPUDEV_BUILD_FLUSH_TO_ZERO},
+               {"-cl-unsafe-math-optimizations", CPUDEV_BUILD_FLUSH_TO_ZERO},
+               {"-cl-fast-relaxed-math -cl-kernel-arg-info",
+                CPUDEV_BUILD_FLUSH_TO_ZERO | CPUDEV_BUILD_ARGUMENT_INFO},
+               {"-enable-link-options -create-library",
+                CPUDEV_BUILD_CREATE_LIBRARY | CPUDEV_BUILD_ENABLE_LINK_OPTIONS}};
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    cpudev_build_flags flags = ~0U;
+    assert_ok(cpudev_build_parse_options(cases[i].options, &flags));
+    assert_int_equal(flags, cases[i].flags);
+  }
+  assert_fails(cpudev_build_parse_options("", NULL), CPUDEV_ERROR_INVALID_NULL_POINTER, "flags");
 }
 
 static void bad_requests_are_refused(void **state) {
   (void)state;
   static const cpudev_build_input unnamed = {NULL, "", 0};
-  static const cpudev_build_input misnamed = {"a=b", "", 0};
+  static const cpudev_build_input misnamed = {"", "", 0};
   static const cpudev_build_input absent = {"a", NULL, 1};
   static const cpudev_build_input huge[] = {{"a", "", 200 << 20}, {"b", "", 200 << 20}};
-  static char long_options[(64 << 10) + 2];
+  static char long_options[(1 << 20) + 2];
   memset(long_options, ' ', sizeof long_options - 1);
   static const struct {
     cpudev_build_desc desc;
@@ -93,9 +129,13 @@ static void bad_requests_are_refused(void **state) {
       {{.source = "", .headers = &unnamed, .header_count = 1},
        CPUDEV_ERROR_INVALID_NULL_POINTER,
        "name"},
-      {{.source = "", .headers = &misnamed, .header_count = 1}, CPUDEV_ERROR_INVALID_VALUE, "a=b"},
+      {{.source = "", .headers = &misnamed, .header_count = 1},
+       CPUDEV_ERROR_INVALID_VALUE,
+       "empty"},
       {{.objects = huge, .object_count = 2}, CPUDEV_ERROR_LIMIT_EXCEEDED, "bytes of input"},
-      {{.objects = huge, .object_count = 257}, CPUDEV_ERROR_LIMIT_EXCEEDED, "headers and objects"},
+      {{.objects = huge, .object_count = 65537},
+       CPUDEV_ERROR_LIMIT_EXCEEDED,
+       "headers and objects"},
       {{.source = "", .options = long_options}, CPUDEV_ERROR_LIMIT_EXCEEDED, "options"}};
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     cpudev_build_desc desc = cases[i].desc;
@@ -107,18 +147,14 @@ static void bad_requests_are_refused(void **state) {
 
 static void every_input_arrives_among_the_hosts_own_files(void **state) {
   (void)state;
-  static char texts[256][4];
-  cpudev_build_input objects[COUNT_OF(texts)];
-  char expected[sizeof texts] = "";
-  for (size_t i = 0; i < COUNT_OF(texts); ++i) {
-    snprintf(texts[i], sizeof texts[i], "%zu", i);
-    objects[i] = (cpudev_build_input){NULL, texts[i], strlen(texts[i])};
-    memcpy(expected + strlen(expected), texts[i], objects[i].size);
-  }
+  const cpudev_build_input inputs[] = {{"a=b", "text", 4}, {NULL, "", 0}, {NULL, "x\0y", 3}};
   assert_int_equal(dup2(STDERR_FILENO, 20), 20);
-  const outcome got = build_as((cpudev_build_desc){
-      .source = "shift 10; cat \"$@\"", .objects = objects, .object_count = COUNT_OF(objects)});
-  assert_string_equal(got.log, expected);
+  const outcome got = build_as((cpudev_build_desc){.source = "tr '\\0' / <${12}",
+                                                   .headers = inputs,
+                                                   .header_count = 1,
+                                                   .objects = inputs + 1,
+                                                   .object_count = 2});
+  assert_string_equal(got.log, "a=b/4/text/0//3/x/y");
 }
 
 static void a_missing_compiler_is_named_and_asking_starts_none(void **state) {
@@ -232,6 +268,7 @@ int main(void) {
       with_stand_in(a_build_gives_its_log_and_bytes_that_load_later),
       with_stand_in(each_way_to_fail_is_told_apart),
       with_stand_in(options_are_split_into_arguments_and_checked),
+      with_stand_in(options_mean_nothing_inside_a_value),
       with_stand_in(bad_requests_are_refused),
       with_stand_in(every_input_arrives_among_the_hosts_own_files),
       with_stand_in(a_missing_compiler_is_named_and_asking_starts_none),

@@ -2,6 +2,7 @@
 #include "program/builds.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 /* Runs the kernel `k` on 100 items, and releases the program. Each must give its id times `by`. */
 static void check_multiplies(cpudev_program program, int by) {
@@ -110,6 +111,83 @@ static void objects_link_into_libraries_and_programs(void **state) {
   free((void *)objects[1].data);
 }
 
+static void inputs_may_outnumber_descriptors(void **state) {
+  (void)state;
+  enum { COUNT = 1001 };
+  assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){64, 64}), 0);
+  static char names[COUNT][16];
+  static cpudev_build_input headers[COUNT];
+  static cpudev_build_input objects[COUNT];
+  const cpudev_build_input empty = object_of((cpudev_build_desc){.source = ""});
+  for (int i = 0; i < COUNT; ++i) {
+    snprintf(names[i], sizeof names[i], "%d", i);
+    headers[i] = (cpudev_build_input){names[i], names[i], strlen(names[i])};
+    objects[i] = empty;
+  }
+  objects[700] =
+      object_of((cpudev_build_desc){.source = "int by(void) { return\n#include <999>\n; }",
+                                    .headers = headers,
+                                    .header_count = COUNT});
+  const cpudev_build_desc link = {.struct_size = sizeof link,
+                                  .source = "int by(void);\n" KERNEL,
+                                  .options = "-DBY=by()",
+                                  .objects = objects,
+                                  .object_count = COUNT};
+  cpudev_build made;
+  cpudev_program program;
+  assert_ok(cpudev_build_create(root_device(), &link, &made));
+  assert_ok(cpudev_program_load_build(root_device(), made, &program));
+  assert_ok(cpudev_build_release(made));
+  check_multiplies(program, 999);
+  objects[3] = objects[700];
+  assert_refused(build_as(link), CPUDEV_ERROR_BUILD_FAILED, "both object 3 and object 700");
+  free((void *)objects[700].data);
+  free((void *)empty.data);
+}
+
+static void options_may_outgrow_a_command_line(void **state) {
+  (void)state;
+  static char options[200000] = "-D BY=\"2 + 0\" -D UNUSED=";
+  memset(options + strlen(options), 'x', sizeof options - strlen(options) - 1);
+  check_built(KERNEL, options, 2);
+}
+
+static size_t count_mappings(void) {
+  FILE *maps = fopen("/proc/self/maps", "r");
+  size_t count = 0;
+  for (int next = 0; next != EOF; next = getc(maps)) {
+    count += next == '\n';
+  }
+  fclose(maps);
+  return count;
+}
+
+static void thousands_of_programs_take_few_mappings(void **state) {
+  (void)state;
+  enum { COUNT = 3000, MEASURED = 2000 };
+  /* Between them they have pointers in their data, and call the C library and SLEEF. */
+  static const char *const sources[] = {
+      "constant int two = 2;\nconstant int *constant twos[] = {&two, &two + 1};\n"
+      "#define BY *twos[out[get_global_id(0)]]\n" KERNEL,
+      "#define BY (int)rint(tgamma(out[get_global_id(0)] + 4.0) / 2); if (*out) printf(\"%f\", "
+      "1.5f)\n" KERNEL};
+  static cpudev_program programs[COUNT];
+  size_t before = 0;
+  for (int i = 0; i < COUNT; ++i) {
+    before = i == COUNT - MEASURED ? count_mappings() : before;
+    assert_ok(cpudev_program_build(root_device(), sources[i % 2], NULL, &programs[i]));
+  }
+  /* The dynamic loader takes at least three for each. */
+  assert_in_range(count_mappings(), 0, before + 2 * MEASURED);
+  cpudev_program with_variables;
+  assert_ok(cpudev_program_load_file(root_device(), FIRST_EDITION, &with_variables));
+  assert_int_equal(identify(with_variables).edition, 1);
+  assert_ok(cpudev_program_release(with_variables));
+  for (int i = 0; i < COUNT; ++i) {
+    check_multiplies(programs[i], 2 + i % 2);
+  }
+}
+
 #define with_own_cache(test)                                                                       \
   cmocka_unit_test_setup_teardown(test, enter_with_own_cache, leave_scratch_directory)
 
@@ -119,6 +197,9 @@ int main(void) {
       with_own_cache(a_bare_host_builds_for_its_lowered_target),
       with_own_cache(faults_are_told_apart),
       with_own_cache(objects_link_into_libraries_and_programs),
+      with_own_cache(inputs_may_outnumber_descriptors),
+      with_own_cache(options_may_outgrow_a_command_line),
+      with_own_cache(thousands_of_programs_take_few_mappings),
   };
   return run_in_new_processes(tests);
 }

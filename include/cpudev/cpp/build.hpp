@@ -13,6 +13,16 @@ enum class build_kind : std::uint32_t {
   object = CPUDEV_BUILD_OBJECT,   ///< An object, for any CPU, to be an input of later builds.
 };
 
+/// What build options ask of the caller, since they leave no mark on the compiler's output.
+enum class build_flag : std::uint32_t {
+  flush_to_zero = CPUDEV_BUILD_FLUSH_TO_ZERO,   ///< Subnormals may be flushed.
+  partial_groups = CPUDEV_BUILD_PARTIAL_GROUPS, ///< Groups may be partial.
+  argument_info = CPUDEV_BUILD_ARGUMENT_INFO,   ///< The names and types of parameters are wanted.
+  create_library = CPUDEV_BUILD_CREATE_LIBRARY, ///< A link is to make a library.
+  /// The options of a later link may change that library.
+  enable_link_options = CPUDEV_BUILD_ENABLE_LINK_OPTIONS,
+};
+
 /// What to build: a source, objects to link, or both.
 struct build_request {
   build_kind kind = build_kind::program; ///< What to make.
@@ -45,6 +55,18 @@ public:
   /// not throw: see build_info::status. May throw status::compiler_not_available.
   build(const device &where, const build_request &request)
       : handle(adopt, create(where, request)) {}
+
+  /// Reads options exactly as a build would, with no compiler. May throw
+  /// status::invalid_build_options.
+  static std::vector<build_flag> parse_options(const std::string &options) {
+    cpudev_build_flags flags = 0;
+    check(cpudev_build_parse_options(detail::whole_text(options, "the options"), &flags));
+    std::vector<build_flag> listed;
+    for (; flags != 0; flags &= flags - 1) {
+      listed.push_back(static_cast<build_flag>(flags & ~(flags - 1)));
+    }
+    return listed;
+  }
 
   /// Answers a query from #cpudev::build_info.
   template <class Tag> info_result_t<build, Tag> get_info() const {

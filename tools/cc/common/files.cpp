@@ -13,8 +13,6 @@
 namespace cpudev::cc {
 namespace {
 
-constexpr std::size_t largest_input = std::size_t{64} << 20;
-
 llvm::Error write_bytes(llvm::raw_fd_ostream &stream, std::string_view bytes) {
   stream << bytes;
   stream.flush();
@@ -72,7 +70,7 @@ std::string escaped_for_make(std::string_view path) {
 
 } // namespace
 
-Input read_input(const std::string &path) {
+Input read_input(const std::string &path, std::size_t most_bytes) {
   Input input{path, {}};
   const os::Descriptor file(input.is_standard_input() ? dup(STDIN_FILENO)
                                                       : open(path.c_str(), O_RDONLY));
@@ -80,8 +78,8 @@ Input read_input(const std::string &path) {
   ssize_t count = file.number;
   while (count >= 0 && (count = read(file.number, block.data(), block.size())) > 0) {
     input.bytes.append(block.data(), count);
-    if (input.bytes.size() > largest_input) {
-      fail_build(input.name(), " is past the limit of ", largest_input, " bytes");
+    if (input.bytes.size() > most_bytes) {
+      fail_build(input.name(), " is past the limit of ", most_bytes, " bytes");
     }
   }
   if (count < 0) {

@@ -16,8 +16,8 @@ struct Input {
   std::string name() const { return is_standard_input() ? "<source>" : path; }
 };
 
-/// Fails the build if the file cannot be read, or is past the limit of its size.
-Input read_input(const std::string &path);
+/// Fails the build if the file cannot be read, or is larger than `most_bytes`.
+Input read_input(const std::string &path, std::size_t most_bytes);
 
 /// A reader of `path` sees either its old contents or all of `bytes`.
 void write_output(const std::string &path, std::string_view bytes);

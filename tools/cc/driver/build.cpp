@@ -8,10 +8,12 @@
 #include "output/machine.hpp"
 #include "output/shared_object.hpp"
 #include "output/table.hpp"
+#include "program/input_bundle.hpp"
 #include "source/frontend.hpp"
 #include "source/objects.hpp"
 #include "source/program.hpp"
 #include "source/signature.hpp"
+#include "support/limits.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -20,6 +22,8 @@
 
 namespace cpudev::cc {
 namespace {
+
+constexpr std::size_t largest_input = std::size_t{64} << 20;
 
 /// Logs what LLVM's passes report. Its own handler would exit at the first error.
 struct DiagnosticLog : llvm::DiagnosticHandler {
@@ -61,7 +65,7 @@ private:
   std::vector<Machine> distinct_machines() const {
     std::vector<Machine> machines;
     for (const std::string &target : options_.targets) {
-      Machine machine(target, options_.optimize);
+      Machine machine(target, options_.build.optimize);
       if (llvm::none_of(machines, [&](auto &other) { return other.name() == machine.name(); })) {
         machines.push_back(std::move(machine));
       }
@@ -76,11 +80,11 @@ private:
     return concat(path.drop_back(extension.size()), '.', machine.name(), extension);
   }
 
-  Input read(const std::string &path) {
+  Input read(const std::string &path, std::size_t most_bytes = largest_input) {
     if (path != "-") {
       files_read_.push_back(path);
     }
-    return read_input(path);
+    return read_input(path, most_bytes);
   }
 
   void read_files() {
@@ -90,13 +94,38 @@ private:
     for (const EmbeddedHeader &header : options_.headers) {
       headers_.push_back({header.name, read(header.file).bytes});
     }
+    if (!options_.bundle.empty()) {
+      unpack_bundle();
+    }
+  }
+
+  void unpack_bundle() {
+    // Twice what the library takes leaves room for the names and sizes.
+    const Input bundle = read(options_.bundle, 2 * limits::build_bytes.most);
+    const auto bundled = program::read_bundle(bundle.bytes);
+    if (!bundled) {
+      fail_build(bundle.name(), " is damaged, or is not a bundle");
+    }
+    std::size_t objects = 0;
+    for (const auto &[name, bytes] : *bundled) {
+      if (name.empty()) {
+        inputs_.push_back({concat("object ", objects++), std::string(bytes)});
+      } else {
+        headers_.push_back({std::string(name), std::string(bytes)});
+      }
+    }
+    if (inputs_.empty()) {
+      fail_usage("no input: ", bundle.name(), " holds no object");
+    }
   }
 
   /// Sources are parsed anew for each target, since their macros say whether it has FMA.
   std::unique_ptr<llvm::Module> read_program(bool has_fma) {
-    const SourceOptions source_options{.clang_arguments = options_.clang_arguments,
+    std::vector<std::string> clang_arguments = options_.build.clang_arguments;
+    clang_arguments.push_back("-cl-std=" + options_.build.language);
+    const SourceOptions source_options{.clang_arguments = clang_arguments,
                                        .headers = headers_,
-                                       .debug_info = options_.debug_info,
+                                       .debug_info = options_.build.has_debug_info,
                                        .has_fma = has_fma,
                                        .repeated = !outputs_.empty()};
     ObjectLinker linker;
@@ -142,12 +171,13 @@ private:
     or_fail(link_builtins(module, machine.llvm()));
     machine.mark_functions(module);
 
-    llvm::raw_ostream &log = options_.remarks ? llvm::errs() : llvm::nulls();
+    llvm::raw_ostream &log = options_.build.remarks ? llvm::errs() : llvm::nulls();
     if (options_.targets.size() > 1) {
       log << "For " << machine.name() << ":\n";
     }
-    const LowerOptions lower_options{
-        .optimize = options_.optimize, .vectorize = options_.vectorize, .width = options_.width};
+    const LowerOptions lower_options{.optimize = options_.build.optimize,
+                                     .vectorize = options_.build.vectorize,
+                                     .width = options_.build.width};
     auto lowered = or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
     finish_builtins(module);
     return lowered;

@@ -15,13 +15,14 @@
 namespace cpudev::cc {
 namespace {
 
-const char *status_file = nullptr;
+/// Outlives run(), since every way to finish writes its status file.
+Options command_line;
 
 /// Skips LLVM's static destructors, which would only take time.
 [[noreturn]] void finish(ExitStatus status) {
-  if (status_file != nullptr) {
+  if (const std::string &status_file = command_line.status_file; !status_file.empty()) {
     const char digit = static_cast<char>('0' + status);
-    if (write(open(status_file, O_WRONLY | O_CREAT | O_TRUNC, 0666), &digit, 1) != 1) {
+    if (write(open(status_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666), &digit, 1) != 1) {
       llvm::errs() << "cpudev-cc: error: cannot write " << status_file << '\n';
       status = exit_build_failed;
     }
@@ -45,14 +46,14 @@ void report_crashes_as_failed_builds() {
 
 ExitStatus run(std::span<char *const> arguments) {
   try {
-    const Options options = parse_options(arguments);
-    if (options.action == Action::show_help) {
+    parse_options(arguments, command_line);
+    if (command_line.action == Action::show_help) {
       llvm::outs() << help_text();
-    } else if (options.action == Action::show_version) {
+    } else if (command_line.action == Action::show_version) {
       llvm::outs() << "cpudev-cc " << CPUDEV_VERSION_MAJOR << '.' << CPUDEV_VERSION_MINOR << '.'
                    << CPUDEV_VERSION_PATCH << " (LLVM " LLVM_VERSION_STRING ")\n";
     } else {
-      build(options);
+      build(command_line);
     }
     llvm::outs().flush();
     return exit_built;
@@ -72,7 +73,6 @@ ExitStatus run(std::span<char *const> arguments) {
 int main(int argc, char **argv) {
   using namespace cpudev::cc;
   const std::span<char *const> arguments(argv + 1, argv + argc);
-  status_file = find_status_file(arguments);
   report_crashes_as_failed_builds();
   finish(run(arguments));
 }

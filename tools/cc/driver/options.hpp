@@ -1,6 +1,8 @@
 // The command line.
 #pragma once
 
+#include "program/build_options.hpp"
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,20 +37,16 @@ struct Options {
   /// Empty if none is wanted.
   std::string dependency_file;
   std::vector<EmbeddedHeader> headers;
-  /// As Clang's front end spells them.
-  std::vector<std::string> clang_arguments;
-  bool debug_info = false;
-  bool optimize = true;
-  bool vectorize = true;
-  unsigned width = 0;
-  bool remarks = false;
+  /// A file of more headers and objects, or empty.
+  std::string bundle;
+  /// Empty if none is wanted.
+  std::string status_file;
+  program::BuildOptions build;
 };
 
-/// `arguments` lacks the program's name. Throws a Failure.
-Options parse_options(std::span<char *const> arguments);
-
-/// The value of --status-file, even if other options are invalid; or null.
-const char *find_status_file(std::span<char *const> arguments);
+/// `arguments` lacks the program's name. Throws a Failure, but only once it has read them all, so
+/// that `options` names the status file even then.
+void parse_options(std::span<char *const> arguments, Options &options);
 
 std::string_view help_text();
 

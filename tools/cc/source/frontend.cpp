@@ -55,7 +55,7 @@ constexpr const char *extensions =
     "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst";
 
 constexpr const char *fixed_arguments[]{
-    "-triple=spir64", "-xcl", "-cl-std=CL1.2", extensions,
+    "-triple=spir64", "-xcl", extensions,
     // Parsing their declarations instead would take longer than all the rest.
     "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
     // The IR that optimisation wants, with lifetimes and aliasing, but no passes yet.

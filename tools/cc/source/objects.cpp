@@ -9,6 +9,8 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/xxhash.h>
 
+#include <cassert>
+
 namespace cpudev::cc {
 namespace {
 
@@ -61,10 +63,25 @@ void ObjectLinker::add(std::unique_ptr<llvm::Module> module, const std::string &
       }
     }
   }
-  if (joined_ == nullptr) {
-    joined_ = std::move(module);
-  } else if (llvm::Linker::linkModules(*joined_, std::move(module))) {
-    fail_build("cannot link ", input_name);
+  parts_.push_back(std::move(module));
+  for (std::size_t count = ++added_; count % 2 == 0; count /= 2) {
+    join_last_two();
+  }
+}
+
+std::unique_ptr<llvm::Module> ObjectLinker::take() {
+  assert(!parts_.empty());
+  while (parts_.size() > 1) {
+    join_last_two();
+  }
+  return std::move(parts_.front());
+}
+
+void ObjectLinker::join_last_two() {
+  std::unique_ptr<llvm::Module> last = std::move(parts_.back());
+  parts_.pop_back();
+  if (llvm::Linker::linkModules(*parts_.back(), std::move(last))) {
+    fail_build("cannot link the inputs");
   }
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 
 #include <memory>
+#include <vector>
 
 namespace cpudev::cc {
 
@@ -18,16 +19,21 @@ std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext 
 
 std::string write_object(const llvm::Module &module);
 
-/// Joins modules into one.
+/// Joins modules into one. LLVM's linker walks all of the module that it links into, so this joins
+/// parts of equal size, as a merge sort does, to keep the cost from growing with the square.
 class ObjectLinker {
 public:
   /// Fails the build if it defines a name that an earlier one did.
   void add(std::unique_ptr<llvm::Module> module, const std::string &input_name);
 
-  std::unique_ptr<llvm::Module> take() { return std::move(joined_); }
+  std::unique_ptr<llvm::Module> take();
 
 private:
-  std::unique_ptr<llvm::Module> joined_;
+  void join_last_two();
+
+  /// Consecutive inputs, joined. Each part holds a power of two of them, and the largest is first.
+  std::vector<std::unique_ptr<llvm::Module>> parts_;
+  std::size_t added_ = 0;
   /// The input that defines each external name.
   llvm::StringMap<std::string> definers_;
 };

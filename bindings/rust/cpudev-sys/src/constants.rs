@@ -411,6 +411,13 @@ constants! {
         CPUDEV_BUILD_PROGRAM = 0,
         CPUDEV_BUILD_OBJECT = 1,
     }
+    cpudev_build_flags {
+        CPUDEV_BUILD_FLUSH_TO_ZERO = 1,
+        CPUDEV_BUILD_PARTIAL_GROUPS = 2,
+        CPUDEV_BUILD_ARGUMENT_INFO = 4,
+        CPUDEV_BUILD_CREATE_LIBRARY = 8,
+        CPUDEV_BUILD_ENABLE_LINK_OPTIONS = 16,
+    }
     cpudev_build_info {
         CPUDEV_BUILD_INFO_STATUS = 1,
         CPUDEV_BUILD_INFO_LOG = 2,

@@ -121,6 +121,9 @@ functions! {
     fn cpudev_build_create(
         device: cpudev_device, desc: *const cpudev_build_desc, build: *mut cpudev_build
     ) -> cpudev_status;
+    fn cpudev_build_parse_options(
+        options: *const c_char, flags: *mut cpudev_build_flags
+    ) -> cpudev_status;
     fn cpudev_build_retain(build: cpudev_build) -> cpudev_status;
     fn cpudev_build_release(build: cpudev_build) -> cpudev_status;
     fn cpudev_build_get_info(

@@ -35,6 +35,7 @@ pub type cpudev_kernel_fn = Option<
 >;
 pub type cpudev_program_info = u32;
 pub type cpudev_build_kind = u32;
+pub type cpudev_build_flags = u32;
 pub type cpudev_build_info = u32;
 pub type cpudev_kernel_info = u32;
 pub type cpudev_parameter_info = u32;

@@ -3,7 +3,7 @@
 use crate::error::{c_string, count_of};
 use crate::handle::{sized, Handle};
 use crate::info::{ask, Query};
-use crate::{sys, Device, Result};
+use crate::{sys, BuildFlags, Device, Result};
 use std::os::raw::c_char;
 use std::ptr::null;
 
@@ -45,6 +45,16 @@ impl Build {
     /// As for [`program`](Self::program).
     pub fn object(device: &Device, request: &BuildRequest) -> Result<Self> {
         Self::create(device, sys::CPUDEV_BUILD_OBJECT, request)
+    }
+
+    /// Reads options exactly as a build would. This needs no compiler.
+    ///
+    /// # Errors
+    /// `INVALID_BUILD_OPTIONS`.
+    pub fn parse_options(options: &str) -> Result<BuildFlags> {
+        let options = c_string("options", options)?;
+        // SAFETY: the text outlives the call.
+        unsafe { get!(cpudev_build_parse_options(options.as_ptr())) }.map(BuildFlags)
     }
 
     fn create(device: &Device, kind: u32, request: &BuildRequest) -> Result<Self> {

@@ -33,6 +33,22 @@ flags! {
 }
 
 flags! {
+    /// What build options ask of the caller, since they leave no mark on the compiler's output.
+    BuildFlags(u32) {
+        /// Subnormals may be flushed.
+        FLUSH_TO_ZERO = CPUDEV_BUILD_FLUSH_TO_ZERO,
+        /// Groups may be partial.
+        PARTIAL_GROUPS = CPUDEV_BUILD_PARTIAL_GROUPS,
+        /// The names and types of parameters are wanted.
+        ARGUMENT_INFO = CPUDEV_BUILD_ARGUMENT_INFO,
+        /// A link is to make a library.
+        CREATE_LIBRARY = CPUDEV_BUILD_CREATE_LIBRARY,
+        /// The options of a later link may change that library.
+        ENABLE_LINK_OPTIONS = CPUDEV_BUILD_ENABLE_LINK_OPTIONS,
+    }
+}
+
+flags! {
     /// Options of a queue.
     QueueFlags(u32) {
         /// Order commands by wait lists and barriers alone. Otherwise each follows the one before.

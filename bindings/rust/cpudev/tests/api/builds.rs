@@ -26,18 +26,18 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
     let device = device();
     Platform::get()?.clear_build_cache()?;
     let request = BuildRequest {
-        source: Some(r#"printf %s "$5 $9 ${11%=*} "; cat ${11#*=}; printf object >$4"#),
+        source: Some(r#"printf %s "$5 $9 "; xargs -0 <${12}; printf object >$4"#),
         options: "-D N",
         headers: &[("a.h", "text")],
         ..Default::default()
     };
     let object = Build::object(&device, &request)?;
     assert_eq!(object.info::<info::build::Status>()?, Status::SUCCESS);
-    assert_eq!(object.info::<info::build::Log>()?, "-c -DN a.h text");
+    assert_eq!(object.info::<info::build::Log>()?, "-c -DN a.h 4 text\n");
     assert!(Build::object(&device, &request)?.info::<info::build::IsCached>()?);
 
     let bytes = object.info::<info::build::Output>()?;
-    let source = format!("cat ${{11}}; cat \"{library}\" >$4");
+    let source = format!("tail -c 6 ${{12}}; cat \"{library}\" >$4");
     let request = BuildRequest { source: Some(&source), objects: &[&bytes], ..Default::default() };
     // SAFETY: the library is ours.
     unsafe {
@@ -48,5 +48,6 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
         assert_fails(build("echo oops; verdict=1", ""), Status::BUILD_FAILED, "oops");
         assert_fails(build("", "-x"), Status::INVALID_BUILD_OPTIONS, "-x");
     }
+    assert_eq!(Build::parse_options("-cl-std=CL3.0")?, BuildFlags::PARTIAL_GROUPS);
     Ok(())
 }
