@@ -61,15 +61,18 @@ class Place:
             row[name] = term.value(row)
         return exact.variable(name, term.type)
 
-    def guard(self, operand: Term, value: Callable[[Row], object]) -> Term | None:
+    def guard(
+        self, operand: Term, value: Callable[[Row], object], key: Term | None = None
+    ) -> Term | None:
         """A condition that some item meets, and for which `value` is defined.
 
-        It is None if no item needs keeping out. If none can be let in, this raises Undefined.
+        It tests `key` if that will do. It is None if no item needs keeping out. If none can be let
+        in, this raises Undefined.
         """
         barred = [row for row in self.rows if not exact.is_defined(value, row)]
         if not barred:
             return None
-        key = self.scope.pick((operand, ITEM, LOADED_ITEM, LOADED_ITEM))
+        key = key or self.scope.pick((operand, ITEM, LOADED_ITEM, LOADED_ITEM))
         condition = self._range_without(key, barred) or self._range_without(operand, barred)
         if not condition:
             raise exact.Undefined

@@ -52,6 +52,7 @@ def _go_on(place: Place, v: Term, steps: int) -> list[Statement]:
             _convert: 2,
         }
         moves |= {_count: 2 * loops, _carry: 2 * loops}
+        moves[_test_beside_limit] = 6
         moves[_wait] = 2 * place.together
     if place.scope.chance(0.1):
         place = replace(place, pivot=place.scope.pick(place.rows))
@@ -249,16 +250,25 @@ def _comparison(place: Place, v: Term) -> Term:
     return compare(v, place.scope.pick(exact.COMPARISONS), _nearby(place, v))
 
 
-def _test(place: Place, v: Term, _: int) -> list[Statement]:
-    scope, term = place.scope, v
-    if scope.chance(0.3):
-        term = _moved(place, v, _limit(scope, v.type))
-    test = _comparison(place, term)
-    if guard := place.guard(v, test.value):
-        test = exact.both(guard, test)
-    if scope.chance(0.3):
+def _branch(place: Place, test: Term) -> list[Statement]:
+    if place.scope.chance(0.3):
         return [_observe(place, test.text, INT)]
     return [f"if {test.text} {_observe(place, 'item + 1', INT)}"]
+
+
+def _test(place: Place, v: Term, _: int) -> list[Statement]:
+    return _branch(place, _comparison(place, v))
+
+
+def _test_beside_limit(place: Place, v: Term, _: int) -> list[Statement]:
+    """The outcome changes just short of a limit, and would change back in the items past it."""
+    scope, kind = place.scope, v.type
+    limit, inwards = scope.pick(((kind.most, -1), (kind.most, -1), (kind.least, 1)))
+    bound = place.uniform(kind, limit + inwards * scope.number(1, 4))
+    test = compare(_moved(place, v, limit), scope.pick(("<", "<=", ">", ">=")), bound)
+    # Mostly by data: a guard that the vectorizer can read would end its speculation first.
+    guard = place.guard(v, test.value, LOADED_ITEM if scope.chance(0.7) else None)
+    return _branch(place, exact.both(guard, test) if guard else test)
 
 
 def _test_and_widen(place: Place, v: Term, steps: int) -> list[Statement]:
