@@ -7,6 +7,8 @@
 
 namespace cpudev::cc {
 
+inline constexpr std::size_t largest_input = std::size_t{64} << 20;
+
 struct Input {
   std::string path;
   std::string bytes;
@@ -17,7 +19,7 @@ struct Input {
 };
 
 /// Fails the build if the file cannot be read, or is larger than `most_bytes`.
-Input read_input(const std::string &path, std::size_t most_bytes);
+Input read_input(const std::string &path, std::size_t most_bytes = largest_input);
 
 /// A reader of `path` sees either its old contents or all of `bytes`.
 void write_output(const std::string &path, std::string_view bytes);

@@ -13,7 +13,6 @@
 #include "source/objects.hpp"
 #include "source/program.hpp"
 #include "source/signature.hpp"
-#include "support/limits.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -23,7 +22,8 @@
 namespace cpudev::cc {
 namespace {
 
-constexpr std::size_t largest_input = std::size_t{64} << 20;
+/// Twice the library's limit on a build's inputs, which leaves room for their sizes.
+constexpr std::size_t largest_bundle = std::size_t{512} << 20;
 
 /// Logs what LLVM's passes report. Its own handler would exit at the first error.
 struct DiagnosticLog : llvm::DiagnosticHandler {
@@ -100,8 +100,7 @@ private:
   }
 
   void unpack_bundle() {
-    // Twice what the library takes leaves room for the names and sizes.
-    const Input bundle = read(options_.bundle, 2 * limits::build_bytes.most);
+    const Input bundle = read(options_.bundle, largest_bundle);
     const auto bundled = program::read_bundle(bundle.bytes);
     if (!bundled) {
       fail_build(bundle.name(), " is damaged, or is not a bundle");

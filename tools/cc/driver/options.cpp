@@ -2,7 +2,6 @@
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
-#include "support/limits.hpp"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -96,7 +95,7 @@ private:
     } else if (has_value("--bundle")) {
       set_once("--bundle", options_.bundle);
     } else if (has_value("--options")) {
-      options_.build.take_text(read_input(value_, limits::build_options.most).bytes);
+      options_.build.take_text(read_input(value_).bytes);
     } else if (has_value("-MF")) {
       options_.dependency_file = value_;
     } else if (has_value("--status-file")) {
