@@ -280,7 +280,7 @@ static void doubles_are_within_their_limits(void **state) {
 /* A divisor that a loop, several divisions or all work-items share has its reciprocal taken. */
 static void shared_divisors_may_have_any_size(void **state) {
   const precision *type = *state;
-  enum { ITEMS = 32, ROWS = 5 };
+  enum { ITEMS = 32, ROWS = 6 };
   FILE *source = create_source();
   fprintf(source, "#define T %s\n#define HUGE %s\n", type->name,
           type->single ? "0x1.8p127f" : "0x1.8p1023");
@@ -288,12 +288,14 @@ static void shared_divisors_may_have_any_size(void **state) {
         "  size_t i = get_global_id(0), n = get_global_size(0);\n"
         "  out[i] = xs[i] / ys[0];\n"
         "  out[n + i] = xs[i] / HUGE;\n"
-        "  for (int j = 0; j < 3; ++j) out[(2 + j) * n + i] = xs[(i + j) % n] / ys[i];\n"
+        "  out[2 * n + i] = xs[i] / ys[0] + out[2 * n + i] / ys[0];\n"
+        "  for (int j = 0; j < 3; ++j) out[(3 + j) * n + i] = xs[(i + j) % n] / ys[i];\n"
         "}\n",
         source);
   fclose(source);
   const real huge = ldexpl(1.5, type->max_exponent - 1);
-  const maths_mode flushing = {.flushes = true}, plain = {0};
+  const maths_mode plain = {.ignores_zero_sign = true};
+  const maths_mode flushing = {.flushes = true, .ignores_zero_sign = true};
   const char *targets[MOST_TARGETS];
   for (size_t t = distinct_targets(targets); t-- > 0;) {
     cpudev_program program = build_for(targets[t], SOURCE, "-cl-fast-relaxed-math");
@@ -307,14 +309,14 @@ static void shared_divisors_may_have_any_size(void **state) {
         y[i] = narrowed(type, divisor);
       }
       void *xs = buffer_of(type, x, ITEMS), *ys = buffer_of(type, y, ITEMS);
-      double results[ROWS * ITEMS];
       /* Flushing is tried where it spares the arguments. */
       for (int flushes = 0; flushes <= (exponent > 30 - type->max_exponent); ++flushes) {
+        double results[ROWS * ITEMS] = {0};
         const trial plan = {.type = type, .mode = flushes ? &flushing : &plain};
         run_kernel(program, "k", ITEMS, 0, flushes ? CPUDEV_LAUNCH_FLUSH_TO_ZERO : 0,
                    (const void *[]){xs, ys, results, NULL});
         for (size_t i = 0; i < (size_t)ROWS * ITEMS; ++i) {
-          const size_t row = i / ITEMS, shift = row > 2 ? row - 2 : 0;
+          const size_t row = i / ITEMS, shift = row > 3 ? row - 3 : 0;
           const real exact = x[(i + shift) % ITEMS] / (row == 1 ? huge : y[0]);
           if (error_in(&plan, element_of(type, results, i), exact) > 2.5) {
             fail_msg("%s on %s: result %zu is %a for %La", type->name, targets[t], i,

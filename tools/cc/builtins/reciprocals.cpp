@@ -64,10 +64,12 @@ bool is_relaxed_division(const llvm::Instruction &instruction) {
 }
 
 void withhold_reciprocals(llvm::Function &function) {
-  for (llvm::Instruction &division : llvm::instructions(function)) {
-    if (division.getOpcode() == llvm::Instruction::FDiv &&
-        !has_normal_reciprocal(division.getOperand(1))) {
-      division.setHasAllowReciprocal(false);
+  for (llvm::Instruction &operation : llvm::instructions(function)) {
+    const bool is_harmless = operation.getOpcode() == llvm::Instruction::FDiv &&
+                             has_normal_reciprocal(operation.getOperand(1));
+    // Not divisions alone: x / z + y / z becomes one that has the flags of the sum.
+    if (llvm::isa<llvm::FPMathOperator>(operation) && !is_harmless) {
+      operation.setHasAllowReciprocal(false);
     }
   }
 }
