@@ -71,7 +71,8 @@ std::vector<std::string> arguments_for(const Input &source, const SourceOptions 
     add("-discard-value-names");
   }
   if (options.debug_info) {
-    add("-debug-info-kind=line-tables-only", "-dwarf-version=5", "-debugger-tuning=gdb");
+    // Valgrind 3.19 cannot read LLVM's DWARF 5.
+    add("-debug-info-kind=line-tables-only", "-dwarf-version=4", "-debugger-tuning=gdb");
   }
   if (options.has_fma) {
     add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");
