@@ -130,7 +130,7 @@ func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
 	switch kind := t.Kind(); {
 	case kind == reflect.Slice:
 		if p.accepts(t.Elem()) {
-			return elementsOf(argument), nil
+			return elementsOf(argument), p.checkElementSize(t.Elem())
 		}
 	case kind == reflect.Pointer && t.ConvertibleTo(bufferPointer):
 		b := (*buffer)(boxOf(argument))
@@ -138,12 +138,33 @@ func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
 			return nil, errClosedBuffer()
 		}
 		if p.accepts(b.element) {
-			return b.allocation.base, nil
+			return b.allocation.base, p.checkElementSize(b.element)
 		}
 	case kind == reflect.Pointer || kind == reflect.UnsafePointer:
 		return nil, mismatch("a slice of "+p.wanted()+", which cpudev.Ref makes of a pointer", t)
 	}
 	return nil, mismatch("a slice or Buffer of "+p.wanted(), t)
+}
+
+// checkElementSize refuses arrays that do not line up with the vectors that the parameter points to.
+// The kernel would take each for a vector, and run past the last. t is made of the right scalar.
+func (p *Parameter) checkElementSize(t reflect.Type) error {
+	if t.Kind() != reflect.Array || p.scalarKind() == reflect.Invalid {
+		return nil
+	}
+	// OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end
+	// in no star.
+	lanes := p.Lanes
+	if lanes == 3 && (p.TypeName == "" || strings.HasSuffix(p.TypeName, "*")) {
+		lanes = 4
+	}
+	scalarSize := reflect.TypeOf(scalarTypes[p.Scalar]).Size()
+	size := uintptr(lanes) * scalarSize
+	if t.Size() != scalarSize && (t.Size() == 0 || t.Size()%size != 0) {
+		return errorf(ErrInvalidArguments, "want elements of %d bytes, such as [%d]%v, but %v has %d",
+			size, lanes, p.scalarKind(), t, t.Size())
+	}
+	return nil
 }
 
 func (p *Parameter) packValue(slot []byte, argument any) error {

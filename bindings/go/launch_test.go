@@ -60,6 +60,24 @@ func TestWrongArgumentsNameTheParameter(t *testing.T) {
 	wantError(t, device.Launch(kernel("reverse_groups"), cpudev.Items(1), nil, 4), cpudev.ErrInvalidArguments, "scratch")
 }
 
+func TestElementsMustHaveTheSizeOfTheKernels(t *testing.T) {
+	vectors := kernel("vectors")
+	launch := func(arguments ...any) error { return device.Launch(vectors, cpudev.Items(1), arguments...) }
+	flat, three, four := make([]float32, 16), make([][3]float32, 4), make([][4]float32, 4)
+	check(launch(four, four, three))
+	check(launch(flat, flat, flat))
+	check(launch(cpudev.Ref(new([16]float32)), make([][2][2]float32, 4), nil))
+
+	buffer := must(cpudev.Allocate[[3]float32](device, 4, cpudev.MemoryOptions{}))
+	defer buffer.Close()
+	for _, wrong := range []any{three, buffer, cpudev.Ref(new([3]float32)), make([][2]float32, 4), make([][0]float32, 4)} {
+		wantError(t, launch(wrong, four, three), cpudev.ErrInvalidArguments, "padded", "16 bytes", "[4]float32")
+		wantError(t, launch(four, wrong, three), cpudev.ErrInvalidArguments, "quads", "16 bytes")
+	}
+	wantError(t, launch(four, four, four), cpudev.ErrInvalidArguments, "packed", "12 bytes")
+	check(device.Launch(kernel("saxpy"), cpudev.Items(12), float32(1), three, buffer))
+}
+
 func TestBadRangesAndFailingKernels(t *testing.T) {
 	refuse := kernel("refuse")
 	for _, r := range []cpudev.Range{{}, cpudev.Items(-1), cpudev.Items(1, 1, 1, 1), {Size: []int{1}, Offset: []int{0, 0}}} {

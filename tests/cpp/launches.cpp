@@ -191,6 +191,65 @@ void groups_share_local_memory(void **) {
                 default_device().launch(reverse, range{1, 6}, values.data(), local<int>(4)));
 }
 
+/// A kernel that declares one pointer as cpudev-cc or Rust would, and does nothing.
+kernel taking_vectors(std::uint32_t kind, std::uint32_t space, std::uint32_t scalar,
+                      std::uint32_t lanes, const char *type) {
+  const std::uint32_t size = kind == CPUDEV_PARAMETER_LOCAL ? 8 : sizeof(void *);
+  const cpudev_parameter record{sizeof record, kind, 0, size, scalar, lanes, space, 0, "v", type};
+  cpudev_kernel_desc desc{};
+  desc.struct_size = sizeof desc;
+  desc.parameter_count = 1;
+  desc.parameters = &record;
+  desc.entry = [](const cpudev_kernel_state *, std::uint64_t, std::uint64_t) { return 0; };
+  return kernel(desc);
+}
+
+void elements_must_have_the_size_of_the_kernels(void **) {
+  struct point {
+    float x, y, z;
+  };
+  struct opaque;
+  const device cpu = default_device();
+  float three[4][3]{}, four[4][4]{}, flat[16]{};
+  std::array<float, 8> two_vectors[2]{};
+  const auto pointer_to = [](std::uint32_t scalar, std::uint32_t lanes, const char *type) {
+    return taking_vectors(CPUDEV_PARAMETER_POINTER, 0, scalar, lanes, type);
+  };
+
+  for (const std::uint32_t space : {CPUDEV_SPACE_GLOBAL, CPUDEV_SPACE_CONSTANT}) {
+    const kernel code =
+        taking_vectors(CPUDEV_PARAMETER_POINTER, space, CPUDEV_SCALAR_FLOAT32, 3, "float3*");
+    assert_throws(invalid_arguments, "12 bytes and not 16", cpu.launch(code, 1, three));
+    assert_throws(invalid_arguments, "12 bytes and not 16",
+                  cpu.launch(code, 1, static_cast<point *>(nullptr)));
+    assert_throws(invalid_arguments, "8 bytes and not 16",
+                  cpu.launch(code, 1, buffer<pair>(cpu, 4)));
+    cpu.launch(code, 1, four);
+    cpu.launch(code, 1, flat);
+    cpu.launch(code, 1, two_vectors);
+    cpu.launch(code, 1, static_cast<std::byte *>(nullptr));
+    cpu.launch(code, 1, static_cast<opaque *>(nullptr));
+    cpu.launch(code, 1, nullptr);
+  }
+
+  const kernel tiled =
+      taking_vectors(CPUDEV_PARAMETER_LOCAL, 0, CPUDEV_SCALAR_FLOAT32, 3, "float3*");
+  assert_throws(invalid_arguments, "12 bytes and not 16", cpu.launch(tiled, 1, local<point>(4)));
+  cpu.launch(tiled, 1, local<float[4]>(4));
+  cpu.launch(tiled, 1, local<>(64));
+
+  const kernel from_rust = pointer_to(CPUDEV_SCALAR_FLOAT32, 3, "*mut [f32; 3]");
+  assert_throws(invalid_arguments, "16 bytes and not 12", cpu.launch(from_rust, 1, four));
+  cpu.launch(from_rust, 1, three);
+
+  const kernel halves = pointer_to(CPUDEV_SCALAR_FLOAT16, 1, "half*");
+  assert_throws(invalid_arguments, "1 bytes and not 2",
+                cpu.launch(halves, 1, static_cast<std::array<char, 1> *>(nullptr)));
+  cpu.launch(halves, 1, static_cast<std::array<char, 2> *>(nullptr));
+  cpu.launch(pointer_to(CPUDEV_SCALAR_FLOAT32, 1, "float*"), 1, three);
+  cpu.launch(pointer_to(CPUDEV_SCALAR_OTHER, 1, "void*"), 1, three);
+}
+
 void flags_are_passed_on(void **) {
   assert_int_equal(nd_range(1).with_flush_to_zero().to_c().flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO);
   assert_int_equal(nd_range(1).with_whole_groups().to_c().flags, CPUDEV_LAUNCH_WHOLE_GROUPS);
@@ -205,6 +264,7 @@ int main() {
       cmocka_unit_test(sources_are_built_and_objects_linked),
       cmocka_unit_test(wrong_arguments_name_the_parameter),
       cmocka_unit_test(structs_enums_and_local_memory_are_passed),
+      cmocka_unit_test(elements_must_have_the_size_of_the_kernels),
       cmocka_unit_test(a_queued_launch_keeps_its_buffers),
       cmocka_unit_test(a_lambda_declares_its_parameters),
       cmocka_unit_test(the_last_axis_varies_fastest),

@@ -47,14 +47,22 @@ template <class T> constexpr scalar_type scalar_of() {
   }
 }
 
+/// Zero for `void` and for a type that is only declared.
+template <class T, class = void> inline constexpr std::size_t size_if_known = 0;
+template <class T>
+inline constexpr std::size_t
+    size_if_known<T, std::enable_if_t<std::is_object_v<T>, std::void_t<decltype(sizeof(T))>>> =
+        sizeof(T);
+
 /// What is known of an argument when the program is compiled.
 struct argument_type {
   parameter_kind kind;
-  scalar_type scalar; // Of the value, or of what it points to.
-  std::uint32_t size; // Of its slot.
-  bool is_const;      // It points to const.
-  bool is_untyped;    // It points to void or to bytes.
-  bool is_compound;   // It is, or points to, a type of the program's own.
+  scalar_type scalar;       // Of the value, or of what it points to.
+  std::uint32_t size;       // Of its slot.
+  bool is_const;            // It points to const.
+  bool is_untyped;          // It points to void or to bytes.
+  bool is_compound;         // It is, or points to, a type of the program's own.
+  std::size_t element_size; // Of what it points to, or 0.
 };
 
 template <class T> constexpr argument_type describe(parameter_kind kind, std::size_t size) {
@@ -65,7 +73,8 @@ template <class T> constexpr argument_type describe(parameter_kind kind, std::si
           kind == parameter_kind::pointer && std::is_const_v<T>,
           std::is_void_v<plain> ||
               (kind != parameter_kind::value && std::is_same_v<plain, std::byte>),
-          scalar_of<T>() == scalar_type::other || std::is_enum_v<plain>};
+          scalar_of<T>() == scalar_type::other || std::is_enum_v<plain>,
+          size_if_known<T>};
 }
 
 template <class T>
@@ -95,6 +104,26 @@ struct parameter {
            scalar > scalar_type::boolean;
   }
 
+  /// Zero unless it is a known scalar.
+  std::size_t scalar_size() const noexcept {
+    constexpr std::array<std::uint8_t, 13> sizes{0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 1};
+    const auto index = static_cast<std::size_t>(scalar);
+    return index < sizes.size() ? sizes[index] : 0;
+  }
+
+  /// The step between the elements that it points to, or 0 if the kernel does not say. OpenCL C's
+  /// vectors of three take the room of four. Rust's arrays do not, and its pointers end in no star.
+  std::size_t element_size() const noexcept {
+    const bool is_padded = lanes == 3 && (type_name.empty() || type_name.back() == '*');
+    return scalar_size() * (is_padded ? 4 : lanes);
+  }
+
+  /// Whether each element of the argument is one scalar, or whole elements of the parameter.
+  bool lines_up_with(const argument_type &given) const noexcept {
+    return given.is_untyped || given.element_size == scalar_size() || scalar_size() == 0 ||
+           given.element_size % element_size() == 0;
+  }
+
   bool accepts(const argument_type &given) const noexcept {
     if (kind != given.kind || size != given.size) {
       return false;
@@ -104,7 +133,8 @@ struct parameter {
     }
     return (is_const || !given.is_const) &&
            (scalar == given.scalar || scalar == scalar_type::other || given.is_untyped ||
-            (given.is_compound && is_compound()));
+            (given.is_compound && is_compound())) &&
+           lines_up_with(given);
   }
 };
 
@@ -160,7 +190,14 @@ struct signature {
 
   [[noreturn, gnu::cold, gnu::noinline]] void reject(std::size_t index,
                                                      const argument_type &given) const {
-    reject(index, spell(given.kind, given.scalar, given.size, given.is_const));
+    const parameter &wanted = parameters[index];
+    std::string text = spell(given.kind, given.scalar, given.size, given.is_const);
+    if (given.kind == wanted.kind && given.kind != parameter_kind::value && wanted.is_compound() &&
+        !wanted.lines_up_with(given)) {
+      text += ", whose elements have " + std::to_string(given.element_size) + " bytes and not " +
+              std::to_string(wanted.element_size());
+    }
+    reject(index, text);
   }
 };
 

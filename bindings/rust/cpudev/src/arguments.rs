@@ -23,6 +23,9 @@ pub struct Local(pub usize);
 /// | `const T *` | Those, or the same with `&` or `*const` |
 /// | Local memory | [`Local`] |
 ///
+/// A pointer to vectors takes their scalars, or elements that hold whole vectors. OpenCL C's
+/// `float3` has 16 bytes, so it takes `[f32; 4]` and refuses `[f32; 3]`.
+///
 /// A pointer to `void` or to a struct takes any type of element.
 pub trait Argument: Pack {}
 
@@ -70,6 +73,21 @@ impl Packer<'_> {
         Ok(())
     }
 
+    /// The kernel would take each `T` for one of its vectors, and run past the last.
+    #[inline]
+    fn check_element_size<T: Element>(&self, given: &str) -> Result<()> {
+        let (to, size) = (&self.kernel.parameters()[self.index], size_of::<T>());
+        if to.lanes == 1 || to.kind != ParameterKind::POINTER || to.scalar != Scalar(T::SCALAR) {
+            return Ok(());
+        }
+        let scalar = scalar_size(to.scalar);
+        let vector = scalar * lanes_with_padding(to);
+        if scalar == 0 || size == scalar || (size != 0 && size % vector == 0) {
+            return Ok(());
+        }
+        Err(wrong_element_size(self.kernel, to, vector, given, size))
+    }
+
     #[inline]
     fn value<T: Element>(&mut self, given: &str, value: T) -> Result<()> {
         self.put(given, value, |to| to.kind == ParameterKind::VALUE && holds::<T>(to))
@@ -77,11 +95,13 @@ impl Packer<'_> {
 
     #[inline]
     fn pointer<T: Element>(&mut self, given: &str, pointer: *mut T) -> Result<()> {
+        self.check_element_size::<T>(given)?;
         self.put(given, pointer, |to| to.kind == ParameterKind::POINTER && holds::<T>(to))
     }
 
     #[inline]
     fn const_pointer<T: Element>(&mut self, given: &str, pointer: *const T) -> Result<()> {
+        self.check_element_size::<T>(given)?;
         self.put(given, pointer, |to| {
             let only_reads = to.qualifiers.contains(Qualifiers::CONST)
                 || to.address_space == crate::AddressSpace::CONSTANT;
@@ -93,6 +113,44 @@ impl Packer<'_> {
 #[inline]
 fn holds<T: Element>(parameter: &Parameter) -> bool {
     parameter.scalar == Scalar::OTHER || parameter.scalar == Scalar(T::SCALAR)
+}
+
+/// Zero unless it is a known scalar.
+#[inline]
+fn scalar_size(scalar: Scalar) -> usize {
+    match scalar {
+        Scalar::INT8 | Scalar::UINT8 | Scalar::BOOL => 1,
+        Scalar::INT16 | Scalar::UINT16 | Scalar::FLOAT16 => 2,
+        Scalar::INT32 | Scalar::UINT32 | Scalar::FLOAT32 => 4,
+        Scalar::INT64 | Scalar::UINT64 | Scalar::FLOAT64 => 8,
+        _ => 0,
+    }
+}
+
+/// OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end in
+/// no star.
+#[inline]
+fn lanes_with_padding(pointer: &Parameter) -> usize {
+    match pointer.lanes {
+        3 if pointer.type_name.is_empty() || pointer.type_name.ends_with('*') => 4,
+        lanes => lanes as usize,
+    }
+}
+
+#[cold]
+fn wrong_element_size(
+    kernel: &Kernel,
+    to: &Parameter,
+    size: usize,
+    given: &str,
+    given_size: usize,
+) -> Error {
+    let (kernel, Parameter { name, type_name, .. }) = (kernel.name(), to);
+    let message = format!(
+        "kernel '{kernel}' takes `{type_name}` (elements of {size} bytes) for '{name}', \
+         and was given `{given}` (elements of {given_size} bytes)"
+    );
+    Error::new(Status::INVALID_ARGUMENTS, message)
 }
 
 #[cold]

@@ -17,4 +17,33 @@ CPUDEV_KERNEL(look_up, (uint8_t, index), (table, from), CPUDEV_LOCAL(double *, s
   *out = *scratch;
 }
 
-CPUDEV_LIBRARY(&saxpy_kernel, &look_up_kernel)
+/* It declares its pointers as cpudev-cc and Rust would, and does nothing. */
+static int32_t idle(const cpudev_kernel_state *state, uint64_t first, uint64_t end) {
+  (void)state, (void)first, (void)end;
+  return 0;
+}
+
+#define FLOATS(index, lanes, space, name, type)                                                    \
+  {sizeof(cpudev_parameter),                                                                       \
+   CPUDEV_PARAMETER_POINTER,                                                                       \
+   8 * (index),                                                                                    \
+   sizeof(void *),                                                                                 \
+   CPUDEV_SCALAR_FLOAT32,                                                                          \
+   lanes,                                                                                          \
+   space,                                                                                          \
+   0,                                                                                              \
+   name,                                                                                           \
+   type}
+
+static const cpudev_parameter vector_parameters[] = {
+    FLOATS(0, 3, CPUDEV_SPACE_GLOBAL, "padded", "float3*"),
+    FLOATS(1, 4, CPUDEV_SPACE_CONSTANT, "quads", "float4*"),
+    FLOATS(2, 3, CPUDEV_SPACE_GLOBAL, "packed", "*mut [f32; 3]")};
+
+static const cpudev_kernel_desc vectors_kernel = {.struct_size = sizeof(cpudev_kernel_desc),
+                                                  .parameter_count = 3,
+                                                  .name = "vectors",
+                                                  .entry = idle,
+                                                  .parameters = vector_parameters};
+
+CPUDEV_LIBRARY(&saxpy_kernel, &look_up_kernel, &vectors_kernel)

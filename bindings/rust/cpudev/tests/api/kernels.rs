@@ -44,7 +44,10 @@ fn libraries_load_in_every_way() -> Result<()> {
             Program::load_memory(&device, &image)?,
             Program::load_variants(&device, stem())?,
         ] {
-            assert_eq!(program.info::<info::program::KernelNames>()?, ["saxpy", "look_up"]);
+            assert_eq!(
+                program.info::<info::program::KernelNames>()?,
+                ["saxpy", "look_up", "vectors"]
+            );
             assert_eq!(program.info::<info::program::Target>(), Binary::File(&path).target());
             assert_fails(program.kernel("daxpy"), Status::NOT_FOUND, "saxpy");
         }
@@ -91,6 +94,25 @@ fn a_wrong_argument_is_refused_by_name() {
     refused("saxpy", (1_f32, x, x), "`float *` for 'y', and was given `&[f32]`");
     refused("look_up", (0_u8, [0.0; 39], Local(8), y), "(320 bytes) for 'from'");
     refused("look_up", (0_u8, [0.0; 40], 8_u64, y), "`Local` memory for 'scratch'");
+}
+
+#[test]
+fn elements_must_have_the_size_of_the_kernels() -> Result<()> {
+    fn launch(arguments: impl Arguments) -> Result<()> {
+        // SAFETY: the kernel does nothing.
+        unsafe { device().launch(&from_c("vectors"), 1, arguments) }
+    }
+    let (mut three, mut four) = (vec![[0_f32; 3]; 4], vec![[0_f32; 4]; 4]);
+    let (flat, two_vectors) = (std::ptr::null_mut::<f32>(), std::ptr::null_mut::<[f32; 8]>());
+    launch((&mut four, two_vectors, &mut three))?;
+    launch((flat, flat, flat))?;
+
+    let refused = |result, text| assert_fails(result, Status::INVALID_ARGUMENTS, text);
+    refused(launch((&mut three, flat, flat)), "`float3*` (elements of 16 bytes) for 'padded'");
+    refused(launch((flat, &three[..], flat)), "(elements of 16 bytes) for 'quads'");
+    refused(launch((flat, &[[0_f32; 2]; 4][..], flat)), "(elements of 8 bytes)");
+    refused(launch((flat, flat, &mut four)), "(elements of 12 bytes) for 'packed'");
+    Ok(())
 }
 
 #[test]
