@@ -24,7 +24,7 @@ enum { COLUMN = 256, SUM_FITS_int = COLUMN, SUM_FITS_long = 2 * COLUMN, FAR_INDE
 #define IS_INT(x) ((x) >= INT_MIN && (x) <= INT_MAX)
 
 // Each operation for which the order of the lanes matters. `%` and `/` see no zero or -1.
-#define USES(x)                                                                                 \
+#define USES(x)                                                                                    \
   (long)((ulong)(x) + 3 * (ulong)((x) < b) + 5 * (ulong)((x) >> 9) + 7 * (ulong)((x) / 1000) +     \
          11 * (ulong)((x) % ((b & 1023) + 200)) + 13 * (ulong)((x) < b ? (x) : b) +                \
          17 * (ulong)((x) > b ? (x) : b))
@@ -33,13 +33,13 @@ enum { COLUMN = 256, SUM_FITS_int = COLUMN, SUM_FITS_long = 2 * COLUMN, FAR_INDE
   KERNEL(sum_of_##T) {                                                                             \
     OPERANDS(T);                                                                                   \
     if (ADDS_##T(seen, a)) {                                                                       \
-      out[PLACE] = USES(i + a);                                                                 \
+      out[PLACE] = USES(i + a);                                                                    \
     }                                                                                              \
   }                                                                                                \
   /* LLVM moves the sum out of its guard, flags and all. */                                        \
   KERNEL(hoisted_comparison_of_##T) {                                                              \
     OPERANDS(T);                                                                                   \
-    const bool adds = ids[PLACE + SUM_FITS_##T] != 0; \
+    const bool adds = ids[PLACE + SUM_FITS_##T] != 0;                                              \
     if (adds && i + a < b) {                                                                       \
       out[PLACE] = 1;                                                                              \
     }                                                                                              \
@@ -53,8 +53,8 @@ SIGNED_KERNELS(long)
   KERNEL(sum_of_##T) {                                                                             \
     OPERANDS(T);                                                                                   \
     const T sum = (T)((ulong)i + (ulong)a);                                                        \
-    if (USES(sum) != 1 && seen != b) {                                                          \
-      out[PLACE] = USES(sum);                                                                   \
+    if (USES(sum) != 1 && seen != b) {                                                             \
+      out[PLACE] = USES(sum);                                                                      \
     }                                                                                              \
   }
 
@@ -151,6 +151,24 @@ KERNEL(up_to_the_greatest_int) {
   }
 }
 
+// Lanes go round together until one passes the bound. Long steps make some of them wrap on the way,
+// and past the bound lies a stretch that no step can miss.
+#define STEPPING_KERNEL(name, T, sign, step, comparison, bound)                                    \
+  KERNEL(name) {                                                                                   \
+    T at = (T)((ulong)first sign get_global_id(0));                                                \
+    ulong sum = 0;                                                                                 \
+    do {                                                                                           \
+      sum = sum * 3 + (ulong)at;                                                                   \
+      at = (T)((ulong)at + (ulong)(step));                                                         \
+    } while (at comparison (T)(bound));                                                            \
+    out[PLACE] = (long)sum;                                                                        \
+  }
+
+STEPPING_KERNEL(stepping_up, int, +, 1 << 28, <, (int)second < 1 << 30 ? (int)second : 1 << 30)
+STEPPING_KERNEL(stepping_up_to, uint, -, 1 << 28, <=, (uint)second % (3U << 30))
+STEPPING_KERNEL(stepping_down, long, -, -(1L << 60), >, second > -(1L << 62) ? second : 0)
+STEPPING_KERNEL(stepping_down_to, uint, +, -(1 << 28), >=, (uint)second | 1U << 29)
+
 KERNEL(chosen_index) {
   OPERANDS(int);
   if (ADDS_int(seen, a) && ADDS_int(seen, b)) {
@@ -225,7 +243,8 @@ KERNEL(bounded_by_an_argument) {
   }
 }
 
-#define QUOTIENTS(T, x, y) ((y) == 0 || (y) == (T)-1 ? 0 : (long)(T)((x) / (y)) + 3L * (T)((x) % (y)))
+#define QUOTIENTS(T, x, y)                                                                         \
+  ((y) == 0 || (y) == (T)-1 ? 0 : (long)(T)((x) / (y)) + 3L * (T)((x) % (y)))
 
 // Lanes divide in floating point.
 KERNEL(quotients) {

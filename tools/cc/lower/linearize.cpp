@@ -237,14 +237,30 @@ private:
                .is_strided();
   }
 
+  /// Whether a strided condition is known to be `result` in every lane.
+  Value *all_lanes_give(Value *condition, bool result) {
+    auto *compare = dyn_cast<ICmpInst>(condition);
+    if (!compare || values_.shapes().derivation(*compare).check != Check::SameResult) {
+      Value *first = builder_.CreateFreeze(values_.base(condition));
+      return builder_.CreateAnd(values_.holds(condition),
+                                result ? first : builder_.CreateNot(first));
+    }
+    const Derivation &derivation = values_.shapes().derivation(*compare);
+    Value *left = compare->getOperand(0);
+    Value *right = compare->getOperand(1);
+    const int64_t stride = values_.shape(compare->getOperand(derivation.operand)).stride;
+    Value *all = builder_.CreateFreeze(emit_all_give(builder_, *compare, result, derivation,
+                                                     {values_.base(left), values_.base(right)},
+                                                     stride * (builder_.lanes() - 1)));
+    return builder_.CreateAnd({all, values_.holds(left), values_.holds(right)});
+  }
+
   void go_round_in_step(const FlowNode &latch) {
     Value *condition = cast<BranchInst>(latch.block->getTerminator())->getCondition();
-    Value *first = builder_.CreateFreeze(values_.base(condition));
-    Value *stays = latch.targets[0] == latch.parent->block ? first : builder_.CreateNot(first);
+    Value *stay = all_lanes_give(condition, latch.targets[0] == latch.parent->block);
     BasicBlock *again = add_block(builder_);
     BasicBlock *parting = add_block(builder_);
-    branch_on(builder_, builder_.CreateAnd(values_.holds(condition), stays), again, parting,
-              Odds::Likely);
+    branch_on(builder_, stay, again, parting, Odds::Likely);
     builder_.SetInsertPoint(again);
     write_phis(*latch.block, *latch.parent->block, nullptr);
     builder_.CreateBr(loops_[latch.parent].head);

@@ -417,4 +417,24 @@ Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
   return builder.CreateAnd(builder.CreateICmpEQ(at_first, at_last), ordered);
 }
 
+Value *emit_all_give(IRBuilderBase &builder, const ICmpInst &compare, bool result,
+                     const Derivation &derivation, ArrayRef<Value *> bases, int64_t distance) {
+  assert(derivation.check == Check::SameResult && distance != 0);
+  CmpInst::Predicate predicate = result ? compare.getPredicate() : compare.getInversePredicate();
+  predicate = derivation.operand == 0 ? predicate : CmpInst::getSwappedPredicate(predicate);
+  const bool below = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
+  Value *farthest = bases[derivation.operand];
+  Type *type = farthest->getType();
+  if (below == (distance < 0)) {
+    farthest = builder.CreateAdd(farthest, ConstantInt::getSigned(type, distance));
+  }
+  // The lane farthest from the bound leaves room for the others. None passes a saturated bound.
+  const Intrinsic::ID back = compare.isSigned() ? Intrinsic::ssub_sat : Intrinsic::usub_sat;
+  const Intrinsic::ID on = compare.isSigned() ? Intrinsic::sadd_sat : Intrinsic::uadd_sat;
+  const int64_t room = std::abs(distance) - (CmpInst::isStrictPredicate(predicate) ? 0 : 1);
+  Value *bound = builder.CreateBinaryIntrinsic(below ? back : on, bases[1 - derivation.operand],
+                                               ConstantInt::get(type, room));
+  return builder.CreateICmp(CmpInst::getStrictPredicate(predicate), farthest, bound);
+}
+
 } // namespace cpudev::cc
