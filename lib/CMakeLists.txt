@@ -6,9 +6,11 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 # Tests of the parsers and fuzzers link these objects to feed them inputs that no API call can.
 add_library(cpudev_objects OBJECT ${sources})
 target_include_directories(cpudev_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-# Only its header is used.
+# Only their headers are used.
+pkg_check_modules(CPUDEV_TBB REQUIRED ${CPUDEV_TBB_MODULE}>=2021.5)
 pkg_check_modules(CPUDEV_XXHASH REQUIRED libxxhash>=0.8)
-target_include_directories(cpudev_objects SYSTEM PRIVATE ${CPUDEV_XXHASH_INCLUDE_DIRS})
+target_include_directories(cpudev_objects SYSTEM
+  PRIVATE ${CPUDEV_TBB_INCLUDE_DIRS} ${CPUDEV_XXHASH_INCLUDE_DIRS})
 target_compile_options(cpudev_objects PRIVATE -Wconversion -Wno-sign-conversion)
 target_compile_definitions(cpudev_objects
   PRIVATE CPUDEV_BINDIR_FROM_LIBDIR="${CPUDEV_BINDIR_FROM_LIBDIR}")
@@ -33,7 +35,7 @@ add_library(cpudev SHARED)
 add_library(cpudev::cpudev ALIAS cpudev)
 target_link_libraries(cpudev PRIVATE cpudev_objects)
 target_include_directories(cpudev INTERFACE ${PROJECT_SOURCE_DIR}/include)
-# nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
+# nodelete: helper threads may still be inside our code when a host calls dlclose.
 target_link_options(cpudev PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map LINKER:-z,nodelete)
 set_target_properties(cpudev PROPERTIES
@@ -51,5 +53,5 @@ endif()
 
 if(CPUDEV_SANITIZE MATCHES "thread")
   # ThreadSanitizer cannot see how libtbb hands over and recycles the tasks made here.
-  set_source_files_properties(exec/backend.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+  set_source_files_properties(exec/onetbb.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

@@ -2,13 +2,15 @@
 tbb_module = c.sizeof('void *') == 4 ? 'tbb32' : 'tbb'
 private_modules = []
 private_dependencies = [threads, libdl]
-foreach line : fs.read('dependencies.txt').replace('\ntbb ', f'\n@tbb_module@ ').strip().split('\n')
+foreach line : fs.read('dependencies.txt').strip().split('\n')
   if not line.startswith('#')
     words = line.split()
     private_modules += line
     private_dependencies += dependency(words[0], version: words[1] + words[2], method: 'pkg-config')
   endif
 endforeach
+tbb_headers = dependency(tbb_module, version: '>=2021.5', method: 'pkg-config').partial_dependency(
+  compile_args: true, includes: true)
 xxhash_header = dependency('libxxhash', version: '>=0.8').partial_dependency(
   compile_args: true, includes: true)
 
@@ -24,9 +26,9 @@ libcpudev = library('cpudev',
   include_directories: public_headers,
   cpp_args: ['-Wconversion', '-Wno-sign-conversion',
              '-DCPUDEV_BINDIR_FROM_LIBDIR="@0@"'.format(relative['bindir_from_libdir'])],
-  dependencies: [private_dependencies, xxhash_header],
+  dependencies: [private_dependencies, tbb_headers, xxhash_header],
   gnu_symbol_visibility: 'inlineshidden',
-  # nodelete: oneTBB's workers may still be inside our code when a host calls dlclose.
+  # nodelete: helper threads may still be inside our code when a host calls dlclose.
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'cpudev.map',
               '-Wl,-z,nodelete'],
   link_depends: 'cpudev.map',

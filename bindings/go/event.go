@@ -61,15 +61,26 @@ func (e *Event) Clone() (*Event, error) {
 // the channel lends no thread to the command, which then has one core less.
 func (e *Event) Done() <-chan struct{} {
 	e = orZero(e)
-	e.watch.Do(func() {
-		e.completion = &completion{done: make(chan struct{})}
-		t := newTask()
-		t.completion = e.completion
-		if err := call(func() C.cpudev_status { return C.shim_on_complete(e.c(), t.token) }); err != nil {
-			e.completion.complete(err)
-		}
-	})
+	e.watch.Do(func() { e.completion = e.watchFor(EventComplete) })
 	return e.completion.done
+}
+
+// Reached returns a channel that is closed when the command has come as far as state, or has ended
+// without getting there, or at once if it cannot be waited for. Each call makes a new channel.
+func (e *Event) Reached(state EventState) <-chan struct{} { return orZero(e).watchFor(state).done }
+
+func (e *Event) watchFor(state EventState) *completion {
+	watched := &completion{done: make(chan struct{})}
+	t := newTask()
+	t.completion = watched
+	err := call(func() C.cpudev_status {
+		return C.shim_on_state(e.c(), C.cpudev_event_state(state), t.token)
+	})
+	runtime.KeepAlive(e)
+	if err != nil {
+		watched.complete(err)
+	}
+	return watched
 }
 
 // A thread that waits in the library does the work that it waits for. More of them than this would
@@ -141,7 +152,8 @@ func (e *Event) Wait(ctx context.Context) error {
 }
 
 // MayWait reports false inside a function that the library runs, where a wait could hold the very
-// thread that has to do the work, and so fails with [ErrWaitForbidden].
+// thread that has to do the work, and so fails with [ErrWaitForbidden]. The exception is a function
+// given to [Queue.Call] on a queue that has [QueueCallsMayWait].
 func MayWait() bool { return C.cpudev_may_wait() != 0 }
 
 func requireMayWait() error {

@@ -116,6 +116,20 @@ func TestUserEvents(t *testing.T) {
 	wantError(t, afterForgotten.Wait(forever), cpudev.ErrDependencyFailed)
 }
 
+func TestAHostFunctionTellsOfItsStartAndWaits(t *testing.T) {
+	gate, hold := must(cpudev.NewUserEvent()), must(cpudev.NewUserEvent())
+	queue := newQueue(cpudev.QueueCallsMayWait).After(gate.Event)
+	waiting := must(queue.Call(func() error { return hold.Wait(forever) }))
+	started := waiting.Reached(cpudev.EventRunning)
+	check(gate.Signal(nil))
+	<-started
+	if state := must(waiting.State()); state != cpudev.EventRunning {
+		t.Errorf("the state is %v", state)
+	}
+	check(hold.Signal(nil))
+	check(waiting.Wait(forever))
+}
+
 // watched returns a slice of ones, and a channel that is closed when the slice is collected.
 func watched(n int) ([]float32, chan struct{}) {
 	s, collected := filled[float32](n, 1), make(chan struct{})

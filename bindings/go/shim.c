@@ -147,8 +147,8 @@ cpudev_status shim_keep_for_graph(cpudev_queue queue, uintptr_t token) {
   return cpudev_queue_call(queue, run_nothing, (void *)token, destroy, 0, NULL, NULL);
 }
 
-cpudev_status shim_on_complete(cpudev_event event, uintptr_t token) {
-  return cpudev_event_on_complete(event, complete, (void *)token, destroy);
+cpudev_status shim_on_state(cpudev_event event, cpudev_event_state state, uintptr_t token) {
+  return cpudev_event_on_state(event, state, complete, (void *)token, destroy);
 }
 
 cpudev_status shim_kernel_create(cpudev_kernel_desc desc, uint32_t trampoline,

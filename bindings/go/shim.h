@@ -63,7 +63,7 @@ cpudev_status shim_keep_for_event(cpudev_event event, uintptr_t token);
 /* Keeps `token` for as long as the graph that `queue` records. */
 cpudev_status shim_keep_for_graph(cpudev_queue queue, uintptr_t token);
 
-cpudev_status shim_on_complete(cpudev_event event, uintptr_t token);
+cpudev_status shim_on_state(cpudev_event event, cpudev_event_state state, uintptr_t token);
 
 /* Makes a kernel that has no parameters, but finds a token in each launch's packed arguments. */
 cpudev_status shim_kernel_create(cpudev_kernel_desc desc, uint32_t trampoline,

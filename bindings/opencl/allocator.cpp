@@ -32,7 +32,7 @@ void Allocator::check_size(size_t size) const {
 Allocation Allocator::allocate(size_t size, size_t alignment) {
   const bool is_large = size >= usual_huge_page;
   if (is_large && alignment == 0) {
-    const std::scoped_lock lock(mutex_);
+    const os::ForkSafeLock lock(mutex_);
     for (size_t i = spares_.size(); i-- != 0;) {
       if (spares_[i].size == size) {
         Allocation found = std::move(spares_[i].allocation);
@@ -62,7 +62,7 @@ void Allocator::recycle(Allocation allocation, size_t size) noexcept {
   if (!allocation || size < usual_huge_page || size > room) {
     return;
   }
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   for (spare_bytes_ += size; spare_bytes_ > room; spares_.erase(spares_.begin())) {
     spare_bytes_ -= spares_.front().size;
   }
@@ -70,17 +70,17 @@ void Allocator::recycle(Allocation allocation, size_t size) noexcept {
 }
 
 void Allocator::add_shared(const void *start, size_t size) {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   shared_.emplace(reinterpret_cast<std::uintptr_t>(start), size);
 }
 
 bool Allocator::remove_shared(const void *start) {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   return shared_.erase(reinterpret_cast<std::uintptr_t>(start)) != 0;
 }
 
 std::optional<size_t> Allocator::shared_bytes_from(const void *address) {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   const auto start = reinterpret_cast<std::uintptr_t>(address);
   if (const auto above = shared_.upper_bound(start); above != shared_.begin()) {
     if (const auto [base, size] = *std::prev(above); start - base < size) {

@@ -2,6 +2,8 @@
 
 #include "device.hpp"
 
+#include "os/fork_guard.hpp"
+
 #include <map>
 #include <memory>
 #include <mutex>

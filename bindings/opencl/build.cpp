@@ -26,7 +26,7 @@ struct BuildCallback {
 using Inputs = std::vector<std::shared_ptr<const Binary>>;
 
 void begin_builds(Program &program, const Devices &devices) {
-  const std::scoped_lock lock(program.mutex);
+  const os::ForkSafeLock lock(program.mutex);
   require(program.kernel_count == 0, CL_INVALID_OPERATION, "the program has kernels");
   for (const Ref<Device> &device : devices) {
     require(program.build_for(*device).status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
@@ -35,6 +35,7 @@ void begin_builds(Program &program, const Devices &devices) {
   for (const Ref<Device> &device : devices) {
     Build &build = program.build_for(*device);
     build.status = CL_BUILD_IN_PROGRESS;
+    build.builder = getpid();
     if (program.origin == Program::Origin::source) {
       build.binary.reset();
     }
@@ -56,7 +57,7 @@ cl_int build_each(Program &program, const Devices &devices, std::vector<Inputs> 
         result = error;
       }
     }
-    const std::scoped_lock lock(program.mutex);
+    const os::ForkSafeLock lock(program.mutex);
     Build &build = program.build_for(*devices[i]);
     // A program that came from a binary keeps it through a failure.
     auto binary = made.binary ? made.binary : build.binary;
@@ -82,7 +83,7 @@ cl_int build_program(Program &program, cl_uint count, const cl_device_id *list, 
   if (program.origin == Program::Origin::source) {
     compilation.source = program.source.c_str();
   } else {
-    const std::scoped_lock lock(program.mutex);
+    const os::ForkSafeLock lock(program.mutex);
     for (size_t i = 0; i < devices.size(); ++i) {
       inputs[i].push_back(program.build_for(*devices[i]).binary);
       require(inputs[i][0] != nullptr, CL_INVALID_OPERATION,
@@ -127,7 +128,7 @@ Inputs objects_for(const Device &device, std::span<const cl_program> programs) {
   Inputs objects;
   for (cl_program handle : programs) {
     Program &program = resolve<Program>(handle);
-    const std::scoped_lock lock(program.mutex);
+    const os::ForkSafeLock lock(program.mutex);
     if (contains(program.devices, device)) {
       const Build &build = program.build_for(device);
       require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,

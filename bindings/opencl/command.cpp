@@ -28,7 +28,7 @@ Command::Command(Queue &queue, cl_command_type type, cl_uint wait_count, const c
     wait_list_.push_back(awaited.native);
   }
   require(!is_blocking_ || cpudev_may_wait() != 0, CL_INVALID_OPERATION,
-          "a callback may not make a blocking call");
+          "the process has no thread for callbacks, so they may not block");
 }
 
 void Command::use(Ref<Buffer> buffer) {
@@ -42,6 +42,7 @@ void Command::use(Ref<Buffer> buffer) {
 void Command::follow(Event::Native native) {
   if (is_blocking_) {
     check(cpudev_event_wait(native));
+    await_callbacks(queue_.context().callbacks);
   } else if (held_) {
     // Not as the destructor, which would free the buffers under the command if this call failed.
     const cpudev_event_fn on_complete = [](void *held, cpudev_status, const char *) {

@@ -23,6 +23,7 @@ struct Context {
   Devices devices;
   Allocator allocator;
   Destructors<cl_context> destructors;
+  const std::shared_ptr<CallbackTally> callbacks = std::make_shared<CallbackTally>();
 
 private:
   Listener listener_;

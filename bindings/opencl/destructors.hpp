@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callbacks.hpp"
 #include "error.hpp"
 
 #include <atomic>
@@ -14,9 +15,22 @@ public:
 
   void add(Function function, void *user) {
     require(function != nullptr, CL_INVALID_VALUE, "pfn_notify is NULL");
+    prepare_for_callbacks();
     auto *node = new Node{function, user, newest_.load()};
     while (!newest_.compare_exchange_weak(node->older, node)) {
     }
+  }
+
+  /// Has a callback thread destroy the object, if it has callbacks and its last user was a command,
+  /// whose completion they must not hold up. Returns whether it did.
+  bool defer_destruction(void (*destroy)(void *) noexcept, void *object,
+                         const std::shared_ptr<CallbackTally> &tally) noexcept {
+    if (newest_.load() == nullptr || cpudev_may_wait() != 0) {
+      return false;
+    }
+    destruction_ = {destroy, object, tally};
+    defer(destruction_);
+    return true;
   }
 
   /// Calls them, newest first.
@@ -36,6 +50,7 @@ private:
   };
 
   std::atomic<Node *> newest_{nullptr};
+  DeferredCall destruction_;
 };
 
 } // namespace cpudev::opencl

@@ -2,6 +2,8 @@
 
 #include "entry.hpp"
 
+#include <tuple>
+
 namespace cpudev::opencl {
 
 Event::Event(Context &context) : user_context(context), type(CL_COMMAND_USER) {
@@ -42,22 +44,27 @@ void set_user_event_status(Event &event, cl_int status) {
   cl_int before = CL_SUBMITTED;
   require(event.user_status.compare_exchange_strong(before, status), CL_INVALID_OPERATION,
           "the event's status has been set already");
+  // A callback may release the event.
+  const Ref<Event> held(event);
   check(cpudev_user_event_signal(
       event.native, status == CL_COMPLETE ? CPUDEV_SUCCESS : CPUDEV_ERROR_CANCELLED, nullptr));
+  await_callbacks(event.context().callbacks);
 }
 
 void wait_for_events(cl_uint count, const cl_event *list) {
-  check_event_list(count, list);
+  const Ref<Context> context(check_event_list(count, list).context());
   bool has_failure = false;
   for (cl_uint i = 0; i < count; ++i) {
     const Event &event = resolve<Event>(list[i]);
     cpudev_status status = cpudev_event_wait(event.native);
     if (status == CPUDEV_ERROR_WAIT_FORBIDDEN) {
       status = cpudev_event_wait_for(event.native, 0);
-      require(status != CPUDEV_ERROR_TIMEOUT, CL_INVALID_OPERATION, "a callback may not wait");
+      require(status != CPUDEV_ERROR_TIMEOUT, CL_INVALID_OPERATION,
+              "the process has no thread for callbacks, so they may not block");
     }
     has_failure |= status != CPUDEV_SUCCESS;
   }
+  await_callbacks(context->callbacks);
   require(!has_failure, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cpudev_error_message());
 }
 
@@ -96,35 +103,46 @@ Answer get_profiling_info(Event &event, cl_profiling_info query) {
 struct EventCallback {
   using Function = void(CL_CALLBACK *)(cl_event, cl_int, void *);
 
-  void call(cl_int status) const {
-    function(handle_of(event), status < 0 ? status : awaited, user);
+  static void fall_due(void *self, cpudev_status result, const char *) noexcept {
+    auto &callback = *static_cast<EventCallback *>(self);
+    if (result != CPUDEV_SUCCESS) {
+      callback.status = callback.event->final_status(result);
+    }
+    callback.deferred = {call, self, callback.event->context().callbacks};
+    defer(callback.deferred);
+  }
+
+  static void call(void *self) noexcept {
+    const std::unique_ptr<EventCallback> callback(static_cast<EventCallback *>(self));
+    callback->function(handle_of(callback->event), callback->status, callback->user);
   }
 
   Ref<Event> event;
-  cl_int awaited;
+  /// The one awaited, or the error that ended the command.
+  cl_int status;
   Function function;
   void *user;
+  DeferredCall deferred{};
 };
 
-/// OpenCL asks for a call at the awaited status or past it, and the library tells of completion.
 void set_event_callback(Event &event, cl_int awaited, EventCallback::Function function,
                         void *user) {
   require(function != nullptr, CL_INVALID_VALUE, "pfn_notify is NULL");
   require(awaited == CL_SUBMITTED || awaited == CL_RUNNING || awaited == CL_COMPLETE,
           CL_INVALID_VALUE, "the status must be CL_SUBMITTED, CL_RUNNING or CL_COMPLETE");
-  EventCallback callback{event, awaited, function, user};
-  if (const cl_int status = event.execution_status(); status <= awaited) {
-    callback.call(status);
-    return;
+  static_assert(CPUDEV_EVENT_COMPLETE - CL_RUNNING == CPUDEV_EVENT_RUNNING &&
+                CPUDEV_EVENT_COMPLETE - CL_SUBMITTED == CPUDEV_EVENT_SUBMITTED);
+  prepare_for_callbacks();
+  // The callback may release the event.
+  const Ref<Event> held(event);
+  const bool is_due = event.execution_status() <= awaited;
+  std::unique_ptr<EventCallback> callback(new EventCallback{held, awaited, function, user});
+  check(cpudev_event_on_state(event.native, CPUDEV_EVENT_COMPLETE - awaited,
+                              EventCallback::fall_due, callback.get(), nullptr));
+  std::ignore = callback.release();
+  if (is_due) {
+    await_callbacks(event.context().callbacks);
   }
-  check(cpudev_event_on_complete(
-      event.native,
-      [](void *data, cpudev_status result, const char *) {
-        const auto &due = *static_cast<const EventCallback *>(data);
-        due.call(due.event->final_status(result));
-      },
-      new EventCallback(std::move(callback)),
-      [](void *data) { delete static_cast<EventCallback *>(data); }));
 }
 
 } // namespace

@@ -39,7 +39,7 @@ Result<cl_kernel> create_kernel(Program &program, const char *name) {
 }
 
 std::vector<std::string> kernel_names(Program &program) {
-  const std::scoped_lock lock(program.mutex);
+  const os::ForkSafeLock lock(program.mutex);
   return split(ask_text(cpudev_program_get_info, program.any_executable().loaded.get(),
                         CPUDEV_PROGRAM_INFO_KERNEL_NAMES),
                ";");
@@ -142,7 +142,7 @@ void set_exec_info(Kernel &, cl_kernel_exec_info name, size_t size, const void *
 } // namespace
 
 Kernel::Kernel(Program &owner, const char *name) : program(owner) {
-  const std::scoped_lock lock(owner.mutex);
+  const os::ForkSafeLock lock(owner.mutex);
   owner.any_executable();
   bool is_missing_somewhere = false;
   for (size_t i = 0; i < owner.builds.size(); ++i) {

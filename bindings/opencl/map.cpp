@@ -5,19 +5,19 @@
 namespace cpudev::opencl {
 
 void Mappings::add(const void *start) {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   starts_.insert(start);
 }
 
 void Mappings::remove(const void *start) {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   const auto found = starts_.find(start);
   require(found != starts_.end(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this buffer");
   starts_.erase(found);
 }
 
 cl_uint Mappings::count() {
-  const std::scoped_lock lock(mutex_);
+  const os::ForkSafeLock lock(mutex_);
   return static_cast<cl_uint>(starts_.size());
 }
 

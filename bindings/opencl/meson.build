@@ -9,6 +9,8 @@ endif
 
 opencl_driver = shared_module('cpudev-opencl',
   run_command(list_files, meson.current_source_dir(), '*.cpp', check: true).stdout().split(),
+  # For the headers of os/ that stand alone.
+  include_directories: private_headers,
   cpp_args: ['-Wconversion', '-Wno-sign-conversion'],
   dependencies: [cpudev_dep, opencl_headers, xxhash_header, threads],
   gnu_symbol_visibility: 'inlineshidden',

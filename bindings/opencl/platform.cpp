@@ -34,6 +34,8 @@ std::string Platform::version() const {
 }
 
 Platform &the_platform() {
+  // A static's initialisation holds a lock.
+  const os::ForkGuard no_fork;
   static Platform &platform = *Ref<Platform>::make().leak();
   return platform;
 }

@@ -10,7 +10,11 @@ namespace cpudev::opencl {
 Build &Program::build_for(const Device &device) {
   const auto found = std::find(devices.begin(), devices.end(), &device);
   require(found != devices.end(), CL_INVALID_DEVICE, "the device is not one of the program's");
-  return builds[found - devices.begin()];
+  Build &build = builds[found - devices.begin()];
+  if (build.status == CL_BUILD_IN_PROGRESS && build.builder != getpid()) {
+    build.status = CL_BUILD_NONE;
+  }
+  return build;
 }
 
 const Binary &Program::any_executable() const {
@@ -109,7 +113,7 @@ Answer describe_program(Program &program, cl_program_info query) {
 
 void get_program_info(Program &program, cl_program_info query, size_t size, void *value,
                       size_t *size_ret) {
-  const std::scoped_lock lock(program.mutex);
+  const os::ForkSafeLock lock(program.mutex);
   if (query != CL_PROGRAM_BINARIES) {
     describe_program(program, query).deliver(size, value, size_ret);
     return;
@@ -130,7 +134,7 @@ void get_program_info(Program &program, cl_program_info query, size_t size, void
 }
 
 Answer get_build_info(Program &program, Device &device, cl_program_build_info query) {
-  const std::scoped_lock lock(program.mutex);
+  const os::ForkSafeLock lock(program.mutex);
   const Build &build = program.build_for(device);
   switch (query) {
   case CL_PROGRAM_BUILD_STATUS:

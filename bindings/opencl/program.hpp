@@ -3,11 +3,15 @@
 #include "binary.hpp"
 #include "context.hpp"
 
+#include <unistd.h>
+
 namespace cpudev::opencl {
 
 /// The state of a program on one device. Devices that were built for together share a binary.
 struct Build {
   cl_build_status status = CL_BUILD_NONE;
+  /// The process that began the build. In a forked child, one in progress will never end.
+  pid_t builder = 0;
   std::string options;
   std::string log;
   std::shared_ptr<const Binary> binary;

@@ -77,7 +77,9 @@ void set_queue_property(Queue &queue, cl_command_queue_properties properties, cl
 void flush_queue(Queue &) {}
 
 void finish_queue(Queue &queue) {
+  const Context &context = queue.context();
   const cpudev_status status = cpudev_queue_finish(queue.native);
+  await_callbacks(context.callbacks);
   // A command that a user event ended is the application's own doing, and its event tells.
   if (status != CPUDEV_ERROR_DEPENDENCY_FAILED) {
     check(status);
@@ -94,7 +96,8 @@ Queue::Queue(Context &context, Device &target, cl_command_queue_properties optio
           "the queue's properties are not valid");
   cpudev_queue_options request{};
   request.struct_size = sizeof request;
-  request.flags = static_cast<cpudev_queue_flags>(options);
+  // A native kernel may make blocking calls.
+  request.flags = static_cast<cpudev_queue_flags>(options) | CPUDEV_QUEUE_CALLS_MAY_WAIT;
   check(cpudev_queue_create(target.native, &request, native.out()));
 }
 

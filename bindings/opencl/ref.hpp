@@ -8,15 +8,27 @@
 
 namespace cpudev::opencl {
 
+template <class T> void destroy_unreferenced(void *address) noexcept {
+  T &object = *static_cast<T *>(address);
+  auto &slot = Pool<T>::slot_of(object);
+  object.~T();
+  slot.generation.store(slot.generation.load(std::memory_order_relaxed) + 1,
+                        std::memory_order_relaxed);
+  Pool<T>::give_back(slot);
+}
+
 /// Takes `amount` from an object's references, and destroys it if they were the last.
 template <class T> void drop(T &object, std::uint64_t amount) noexcept {
-  auto &slot = Pool<T>::slot_of(object);
-  if (slot.references.fetch_sub(amount, std::memory_order_acq_rel) == amount) {
-    object.~T();
-    slot.generation.store(slot.generation.load(std::memory_order_relaxed) + 1,
-                          std::memory_order_relaxed);
-    Pool<T>::give_back(slot);
+  if (Pool<T>::slot_of(object).references.fetch_sub(amount, std::memory_order_acq_rel) != amount) {
+    return;
   }
+  if constexpr (requires { object.destructors; }) {
+    if (object.destructors.defer_destruction(destroy_unreferenced<T>, &object,
+                                             object.context().callbacks)) {
+      return;
+    }
+  }
+  destroy_unreferenced<T>(&object);
 }
 
 /// Keeps an object alive, unseen by the application's reference count.

@@ -12,7 +12,7 @@
  *
  * @section threads Threads
  * Any thread may make any call at any time, also on an object in use elsewhere. A kernel or a
- * callback may too, except that it cannot wait for an event or a queue: see cpudev_may_wait(). No
+ * callback may too, except that it may wait only where cpudev_may_wait() says so. No
  * lock is held while your code runs. No call is safe in a signal handler.
  *
  * @section errors Errors

@@ -8,7 +8,7 @@
  * event, which the caller releases.
  *
  * A queue's own order, and its barriers, only say when a command runs: failure passes along wait
- * lists alone. Commands must not block until other commands have run.
+ * lists alone. Commands should not block until other commands have run; see cpudev_may_wait().
  *
  * A call's status says only whether the command was accepted; how it ended is on its event. A queue
  * that records into a graph returns #CPUDEV_ERROR_INVALID_OPERATION once the graph is finalized,

@@ -57,7 +57,7 @@ enum {
   CPUDEV_DEVICE_INFO_VERSION = 110,
   /** `char[]`: The version of the library. */
   CPUDEV_DEVICE_INFO_DRIVER_VERSION = 111,
-  /** `char[]`: The version of the oneTBB that is loaded. */
+  /** `char[]`: The version of the oneTBB that the host has loaded, or "none". */
   CPUDEV_DEVICE_INFO_BACKEND_RUNTIME_VERSION = 112,
   /** `char[]`: FULL_PROFILE with an OpenCL C compiler, else EMBEDDED_PROFILE. */
   CPUDEV_DEVICE_INFO_PROFILE = 113,

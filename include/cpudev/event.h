@@ -62,7 +62,8 @@ CPUDEV_API cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t time
 
 /** 0 inside a kernel, range function, host function, callback or destructor; 1 elsewhere.
  *
- * A wait there could hold the very thread that has to do the work, so it is refused.
+ * A wait there could hold up the very work that it waits for, so it is refused. The exception is a
+ * host function on a queue made with #CPUDEV_QUEUE_CALLS_MAY_WAIT.
  */
 CPUDEV_API cpudev_bool cpudev_may_wait(void);
 
@@ -99,6 +100,21 @@ CPUDEV_API cpudev_status cpudev_event_cancel(cpudev_event event);
  */
 CPUDEV_API cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_event_fn fn,
                                                   void *user, cpudev_destructor_fn destroy);
+
+/** Calls `fn` once when the command reaches `state`, and then `destroy`. Since 1.1.
+ *
+ * With #CPUDEV_EVENT_COMPLETE it is cpudev_event_on_complete(). For an earlier state, `fn` gets
+ * #CPUDEV_SUCCESS on the thread that moves the command there, before the command goes on, or during
+ * this call if the command is that far already. It gets the command's result instead, on
+ * completion, if the command is complete already or will not run: because it has failed, is
+ * cancelled or is a user event.
+ *
+ * @retval CPUDEV_ERROR_INVALID_VALUE     `state` is #CPUDEV_EVENT_QUEUED, or is no state.
+ * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
+ */
+CPUDEV_API cpudev_status cpudev_event_on_state(cpudev_event event, cpudev_event_state state,
+                                               cpudev_event_fn fn, void *user,
+                                               cpudev_destructor_fn destroy);
 
 /** Makes an event that completes when cpudev_user_event_signal() says so.
  *

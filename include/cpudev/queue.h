@@ -16,7 +16,10 @@ enum {
   /** Order commands by wait lists and barriers alone. Otherwise each follows the one before. */
   CPUDEV_QUEUE_OUT_OF_ORDER = 1,
   /** Record the times that cpudev_event_get_times() gives. */
-  CPUDEV_QUEUE_PROFILING = 2
+  CPUDEV_QUEUE_PROFILING = 2,
+  /** Let the queue's host functions wait for other commands; see cpudev_may_wait(). One that waits
+   * for a command that follows it never returns. A queue that records ignores this. Since 1.1. */
+  CPUDEV_QUEUE_CALLS_MAY_WAIT = 4
 };
 
 /** How to make a queue. */

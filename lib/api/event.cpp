@@ -33,7 +33,7 @@ cpudev_status cpudev_event_wait_for(cpudev_event event, uint64_t timeout_ns) {
   });
 }
 
-cpudev_bool cpudev_may_wait(void) { return current_user_call.active ? 0 : 1; }
+cpudev_bool cpudev_may_wait(void) { return is_wait_allowed() ? 1 : 0; }
 
 cpudev_status cpudev_event_poll(cpudev_event event, cpudev_event_state *state) {
   return api::guard([&] {
@@ -55,14 +55,23 @@ cpudev_status cpudev_event_cancel(cpudev_event event) {
   return api::guard([&] { queue::cancel(*resolve_live_event(event.id)); });
 }
 
-cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_event_fn fn, void *user,
-                                       cpudev_destructor_fn destroy) {
+cpudev_status cpudev_event_on_state(cpudev_event event, cpudev_event_state state,
+                                    cpudev_event_fn fn, void *user, cpudev_destructor_fn destroy) {
   return api::guard([&] {
     UserData data(user, destroy);
     const Ref<Command> command = resolve_live_event(event.id);
     api::require(fn, "fn");
-    queue::add_callback(*command, fn, std::move(data));
+    if (state < CPUDEV_EVENT_SUBMITTED || state > CPUDEV_EVENT_COMPLETE) {
+      fail(CPUDEV_ERROR_INVALID_VALUE, "state is ", state,
+           "; it must be CPUDEV_EVENT_SUBMITTED, _RUNNING or _COMPLETE");
+    }
+    queue::add_callback(*command, state, fn, std::move(data));
   });
+}
+
+cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_event_fn fn, void *user,
+                                       cpudev_destructor_fn destroy) {
+  return cpudev_event_on_state(event, CPUDEV_EVENT_COMPLETE, fn, user, destroy);
 }
 
 cpudev_status cpudev_user_event_create(cpudev_event *event) {

@@ -11,8 +11,9 @@ cpudev_status cpudev_queue_create(cpudev_device device, const cpudev_queue_optio
   return api::guard([&] {
     device::with_device(device.id, [&](const device::Device &resolved) {
       const cpudev_queue_options read = api::read_options(options, "options");
-      api::require_known_flags(read.flags, CPUDEV_QUEUE_OUT_OF_ORDER | CPUDEV_QUEUE_PROFILING,
-                               "options->flags");
+      constexpr cpudev_queue_flags known =
+          CPUDEV_QUEUE_OUT_OF_ORDER | CPUDEV_QUEUE_PROFILING | CPUDEV_QUEUE_CALLS_MAY_WAIT;
+      api::require_known_flags(read.flags, known, "options->flags");
       api::require(queue, "queue");
       queue->id = publish(Ref<Queue>::make(resolved.team(), read));
     });

@@ -1,10 +1,10 @@
 #include "device/allocation_table.hpp"
 
-#include "os/fork_barrier.hpp"
+#include "os/fork_guard.hpp"
+#include "os/mutex.hpp"
 #include "support/address.hpp"
 
 #include <map>
-#include <mutex>
 
 namespace cpudev::device {
 namespace {
@@ -14,8 +14,6 @@ using Table = std::map<std::uintptr_t, Allocation, std::greater<>>;
 
 /// Nodes are made before it is taken, and destroyed after it is released.
 constinit os::Mutex mutex;
-
-[[gnu::constructor]] void keep_table_whole() { os::hold_across_forks<mutex>(); }
 
 /// Needs the mutex, which so keeps a fork out of the first call too.
 Table &table() noexcept {
@@ -31,13 +29,13 @@ void *add_allocation(Allocation allocation) {
   Table single;
   Table::node_type node =
       single.extract(single.emplace(address_of(base), std::move(allocation)).first);
-  const std::lock_guard lock(mutex);
+  const os::ForkSafeLock lock(mutex);
   table().insert(std::move(node));
   return base;
 }
 
 std::optional<AllocationFacts> find_allocation(const void *pointer) noexcept {
-  const std::lock_guard lock(mutex);
+  const os::ForkSafeLock lock(mutex);
   const auto nearest = table().lower_bound(address_of(pointer));
   if (nearest == table().end() ||
       address_of(pointer) - nearest->first >= nearest->second.facts.size) {
@@ -48,7 +46,7 @@ std::optional<AllocationFacts> find_allocation(const void *pointer) noexcept {
 
 void free_allocation(const void *base) {
   const Table::node_type node = [&] {
-    const std::lock_guard lock(mutex);
+    const os::ForkSafeLock lock(mutex);
     return table().extract(address_of(base));
   }();
   if (node) {

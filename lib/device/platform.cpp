@@ -12,11 +12,13 @@ namespace {
 
 /// Leaves nothing behind if it throws, so that a later call can try again.
 void discover() {
+  const auto onetbb = exec::onetbb::find();
   auto machine = std::make_unique<const host::Machine>(
-      Settings{SettingReader(os::environment_variable)}, exec::backend_thread_limit());
+      Settings{SettingReader(os::environment_variable)},
+      onetbb ? std::optional(onetbb->thread_limit) : std::nullopt);
   auto device =
       Ref<Device>::make(*machine, machine->settings.spin_us.value_or(exec::default_spin_us));
-  exec::start(machine->launch_threads, machine->helpers);
+  exec::start(*machine, onetbb);
 
   const Device *forever = device.get();
   std::ignore = machine.release(); // The root refers to it for good.

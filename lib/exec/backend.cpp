@@ -1,86 +1,63 @@
 #include "exec/backend.hpp"
 
+#include "exec/board.hpp"
 #include "exec/helpers.hpp"
+#include "exec/own_threads.hpp"
+#include "exec/watchdog.hpp"
 #include "os/cache_line.hpp"
 #include "os/fork.hpp"
-
-#include <oneapi/tbb/cache_aligned_allocator.h>
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/version.h>
+#include "support/tsan.hpp"
 
 #include <atomic>
 
 namespace cpudev::exec {
 namespace {
 
-constinit std::uint32_t most_threads = 1;
+constinit const host::Machine *the_machine = nullptr;
 
-void use_allocator() noexcept try {
-  tbb::cache_aligned_allocator<std::byte> allocator;
-  allocator.deallocate(allocator.allocate(1), 1);
-} catch (const std::bad_alloc &) {
-  return; // It makes the thread's cache first, and the arena will report the shortage.
-}
-
-/// At exit, oneTBB's allocator takes locks to release the thread's cache, if it has one. In a child
-/// they may belong for ever to a worker that is gone.
-void let_children_exit() {
-  [[maybe_unused]] static const bool is_done = [] {
-    os::clear_thread_data_in_children(use_allocator);
-    return true;
-  }();
-}
-
-/// Never destroyed: at exit, workers may still be in it. Its reserved slot stays empty, and even an
-/// arena with no other gets one worker for enqueued tasks.
-template <bool is_full_size> tbb::task_arena &lasting_arena(std::uint32_t slots) {
-  alignas(tbb::task_arena) static std::byte room[sizeof(tbb::task_arena)];
-  static tbb::task_arena *const arena = [&] {
-    let_children_exit();
-    auto *made = new (room) tbb::task_arena(static_cast<int>(slots), 1);
-    made->initialize();
-    return made;
-  }();
-  return *arena;
-}
-
-tbb::task_arena &arena() {
-  // Asking for more workers than oneTBB allows would make it print a warning. While the host holds
-  // that number down, a smaller arena stands in.
-  constinit static std::atomic<bool> has_full_size{false};
-  if (!has_full_size.load(std::memory_order_relaxed)) {
-    if (const std::uint32_t allowed = backend_thread_limit(); allowed < most_threads) {
-      return lasting_arena<false>(allowed);
-    }
-    has_full_size.store(true, std::memory_order_relaxed);
+/// oneTBB ends the process if it fails to start a worker. It starts them all at the first loan.
+bool is_safe_to_borrow() noexcept try {
+  enum class Room : std::uint8_t { unknown, ample, tight };
+  constinit static std::atomic<Room> room{Room::unknown};
+  if (room == Room::unknown) {
+    room = the_machine->has_ample_room_for_threads() ? Room::ample : Room::tight;
   }
-  return lasting_arena<true>(most_threads);
+  return room == Room::ample;
+} catch (const std::exception &) {
+  return false;
+}
+
+void set_budgets(const host::Machine &machine, bool may_start_threads) noexcept {
+  const std::uint32_t helpers = may_start_threads ? machine.helpers : 0;
+  reset_helpers(may_start_threads ? machine.launch_threads : 1, helpers);
+  own_threads::reset(helpers);
+  watchdog::reset(may_start_threads && machine.has_spare_thread);
+}
+
+/// The parent's threads are gone, and their work must not run here.
+void start_afresh_in_child() {
+  forget_tasks();
+  abandon_jobs();
+  // ThreadSanitizer ends a child that starts a thread, if the parent had several.
+  set_budgets(*the_machine, !tsan::is_watching());
 }
 
 } // namespace
 
-std::uint32_t backend_thread_limit() {
-  return static_cast<std::uint32_t>(
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-}
-
-const char *backend_version() noexcept { return TBB_runtime_version(); }
-
-void start(std::uint32_t threads, std::uint32_t helpers) {
-  // oneTBB gives its workers the mask that the main thread has when it first looks. Make it look
-  // now, before a sub-device has narrowed that mask.
-  tbb::this_task_arena::max_concurrency();
-  most_threads = threads;
+void start(const host::Machine &machine, const std::optional<onetbb::Settings> &of_onetbb) {
+  own_threads::configure(of_onetbb ? of_onetbb->stack_size : 0);
+  os::in_forked_child(start_afresh_in_child);
+  the_machine = &machine;
   os::detect_write_prefetch();
-  set_budget(threads, helpers);
+  set_budgets(machine, true);
 }
 
-bool send_for_helper(std::uint32_t spin_ns) noexcept try {
-  arena().enqueue([spin_ns] { serve(spin_ns); });
-  return true;
-} catch (const std::exception &) {
-  return false;
+bool send_for_helper(std::uint32_t spin_ns) noexcept {
+  // oneTBB's workers do not survive a fork, and it does not know.
+  const bool may_borrow =
+      os::process_epoch() == 0 && onetbb::knows_this_thread() && is_safe_to_borrow();
+  return (may_borrow && onetbb::borrow_worker(serve, spin_ns, thread_budget())) ||
+         own_threads::send_helper(spin_ns);
 }
 
 } // namespace cpudev::exec

@@ -1,22 +1,17 @@
-// oneTBB, which lends every thread that helps with a launch.
+// Where helpers come from: the host's oneTBB where it can lend them, and otherwise our own threads.
 #pragma once
+
+#include "exec/onetbb.hpp"
+#include "host/machine.hpp"
 
 #include <cstdint>
 
 namespace cpudev::exec {
 
-/// The most threads, the caller included, that oneTBB lets run at once. Starts none.
-std::uint32_t backend_thread_limit();
+/// Call once, before any launch. `machine` must last for good. Starts no thread.
+void start(const host::Machine &machine, const std::optional<onetbb::Settings> &of_onetbb);
 
-/// The version of the oneTBB that is loaded.
-const char *backend_version() noexcept;
-
-/// Call once, before any launch. No team has more than `threads` threads. At most `helpers` are
-/// borrowed from oneTBB: usually `threads - 1`, but one on a single CPU, so that queues advance
-/// unattended, and none where the process may not start a thread.
-void start(std::uint32_t threads, std::uint32_t helpers);
-
-/// Has one of oneTBB's workers call serve(), sooner or later. False if memory ran out.
+/// Has a thread call serve(), sooner or later. False if no thread can be had.
 bool send_for_helper(std::uint32_t spin_ns) noexcept;
 
 } // namespace cpudev::exec

@@ -13,6 +13,8 @@ struct Posting::Slot {
   std::atomic<const Beacon *> beacon{nullptr};
   alignas(tuning::line_size) std::atomic<bool> taken{true};
   std::atomic<std::uint32_t> helpers_wanted{0};
+  /// Its job was under way at a fork, and its lanes will never close. It stays taken.
+  bool is_abandoned = false;
   std::unique_ptr<Lane[]> lanes;
   Job job;
 };
@@ -59,7 +61,7 @@ Posting::Posting(std::uint32_t threads) noexcept {
 }
 
 Posting::~Posting() {
-  if (slot_ != nullptr) {
+  if (slot_ != nullptr && !slot_->is_abandoned) {
     slot_->helpers_wanted.store(0, std::memory_order_relaxed);
     slot_->taken.store(false, std::memory_order_release);
   }
@@ -80,6 +82,16 @@ std::uint32_t helpers_wanted_by_jobs() noexcept {
     wanted += slot->helpers_wanted.load(std::memory_order_relaxed);
   }
   return wanted;
+}
+
+void abandon_jobs() noexcept {
+  for (std::uint32_t i = 0; Slot *slot = slots[i].load(); ++i) {
+    if (slot->taken.load(std::memory_order_relaxed)) {
+      slot->is_abandoned = true;
+      slot->helpers_wanted.store(0, std::memory_order_relaxed);
+      slot->job.abandon();
+    }
+  }
 }
 
 Job *BoardWatch::next_job() noexcept {

@@ -36,6 +36,9 @@ private:
 /// The helpers that the jobs now on the board can use.
 std::uint32_t helpers_wanted_by_jobs() noexcept;
 
+/// For a forked child, in which no thread may join the parent's jobs.
+void abandon_jobs() noexcept;
+
 /// One thread's view of the board. Polling it reads only lines that change once a launch.
 class BoardWatch {
 public:

@@ -2,11 +2,16 @@
 
 #include "exec/backend.hpp"
 #include "exec/board.hpp"
+#include "exec/own_threads.hpp"
+#include "exec/watchdog.hpp"
 #include "os/clock.hpp"
 #include "os/fork.hpp"
+#include "os/thread.hpp"
 #include "support/limits.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <memory>
 #include <utility>
 
 namespace cpudev::exec {
@@ -94,7 +99,8 @@ public:
   ~Helper() {
     seat_of_thread = outer_seat_;
     crew.seat_taken[seat_].store(false);
-    crew.present.fetch_sub(1);
+    [[maybe_unused]] const std::uint32_t present = crew.present.fetch_sub(1);
+    assert(present != 0 && present <= crew.helper_budget);
     // Whoever counted on this helper a moment ago has sent for no other.
     if (board_.has_news() || tasks_are_listed()) {
       recruit(spin_ns_);
@@ -130,6 +136,7 @@ private:
       bool worked = join_a_job();
       std::uint64_t now = os::now_ns();
       if (now - looked >= tuning::look_interval) {
+        watchdog::note_attention();
         worked |= run_tasks();
         saw_tasks_ |= tasks_.look();
         looked = now = os::now_ns();
@@ -167,6 +174,7 @@ private:
         return true;
       };
       if (join(*job, placement_, adopt_spin_time)) {
+        end_if_forked();
         return true;
       }
       job = tried < board_size ? board_.next_job() : nullptr;
@@ -183,10 +191,19 @@ private:
     do {
       recruit(0);
       const std::uint32_t spin_ns = task->run(*task, placement_);
+      end_if_forked();
+      watchdog::note_attention();
       spin_ns_ = std::exchange(dozed_long_, false) ? 0 : spin_ns;
     } while ((task = tasks_.take()) != nullptr);
     crew.running_tasks.fetch_sub(1);
     return true;
+  }
+
+  /// User code that forks returns twice. The child's crew does not count this thread.
+  void end_if_forked() const noexcept {
+    if (epoch_ != os::process_epoch()) [[unlikely]] {
+      os::abandon_this_thread();
+    }
   }
 
   /// Returns whether there was a call for work.
@@ -210,6 +227,7 @@ private:
   BoardWatch board_;
   TaskWatch tasks_;
   std::uint32_t spin_ns_;
+  std::uint32_t epoch_ = os::process_epoch();
   std::uint32_t seat_ = 0;
   std::uint32_t outer_seat_ = 0;
   bool dozed_long_ = false;
@@ -220,13 +238,9 @@ private:
 
 } // namespace
 
-void set_budget(std::uint32_t threads, std::uint32_t helpers) {
-  os::in_forked_child([] {
-    // oneTBB's workers are gone, and it does not know.
-    crew.thread_budget = 1;
-    crew.helper_budget = 0;
-    forget_tasks();
-  });
+void reset_helpers(std::uint32_t threads, std::uint32_t helpers) noexcept {
+  std::construct_at(&crew);
+  seat_of_thread = 0;
   crew.thread_budget = threads;
   crew.helper_budget =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(helpers, limits::threads.most));
@@ -249,12 +263,17 @@ void call_for_help(std::uint32_t spin_ns) noexcept {
 void post(Task &task) noexcept {
   list_task(task);
   recruit(0);
+  watchdog::arm();
 }
 
 void run_unattended_tasks() noexcept {
   // Tasks that these tasks post are left to the outermost call, which keeps the stack flat.
   constinit static thread_local bool is_running = false;
-  if (helpers_exist() || is_running) [[likely]] {
+  if (watchdog::is_running() || !tasks_are_listed() || is_running) [[likely]] {
+    return;
+  }
+  if (own_threads::reserve_helper()) {
+    recruit(0);
     return;
   }
   is_running = true;

@@ -6,10 +6,12 @@
 
 namespace cpudev::exec {
 
-/// Sets the budget that all devices and queues share; see start().
-void set_budget(std::uint32_t threads, std::uint32_t helpers);
+/// Forgets all helpers, and sets the budget that devices and queues share. No team has more than
+/// `threads` threads. There are at most `helpers`: usually `threads - 1`, but one on a single CPU,
+/// so that queues advance unattended, and none where the process may not start a thread.
+void reset_helpers(std::uint32_t threads, std::uint32_t helpers) noexcept;
 
-/// The widest that a job can be: 1 in a forked child.
+/// The widest that a job can be.
 std::uint32_t thread_budget() noexcept;
 
 bool helpers_exist() noexcept;
@@ -23,10 +25,10 @@ std::uint32_t own_seat() noexcept;
 /// Brings helpers to a job that has just been announced.
 void call_for_help(std::uint32_t spin_ns) noexcept;
 
-/// Lists a task, and sees that a helper will come for it unless a waiter claims it first.
+/// Lists a task, and sees that a thread will come for it unless a waiter claims it first.
 void post(Task &task) noexcept;
 
-/// Where the process can have no helpers, runs every listed task. Call it after whatever may have
+/// Where the process can start no thread, runs every listed task. Call it after whatever may have
 /// posted one, with no lock held.
 void run_unattended_tasks() noexcept;
 

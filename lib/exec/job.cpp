@@ -241,9 +241,12 @@ Job::Result Job::finish(Placement &placement) noexcept {
   Result result;
   // The job can widen until its last lane is closed.
   for (std::uint32_t lane = 0; lane < width(); ++lane) {
-    if (lane != leader_lane_ && !await(lanes_[lane], placement)) {
-      return {forked_failure()};
+    if (lane != leader_lane_) {
+      await(lanes_[lane], placement);
     }
+  }
+  if (epoch_ != os::process_epoch()) [[unlikely]] {
+    return {forked_failure()};
   }
   if (leader_lane_) {
     lanes_[*leader_lane_].store({Status::closed, 0, 0});
@@ -257,8 +260,8 @@ Job::Result Job::finish(Placement &placement) noexcept {
   return result;
 }
 
-/// Sees one lane closed. Returns false if its occupant was left behind by a fork.
-bool Job::await(Lane &lane, Placement &placement) noexcept {
+/// Sees one lane closed, unless its occupant was left behind by a fork.
+void Job::await(Lane &lane, Placement &placement) noexcept {
   std::uint64_t waiting_since = 0;
   for (Lane::State seen = lane.load(); seen.status != Status::closed; seen = lane.load()) {
     const bool has_work = seen.units() != 0 && !stopped();
@@ -271,7 +274,7 @@ bool Job::await(Lane &lane, Placement &placement) noexcept {
     } else if (now - waiting_since < spin_ns_) {
       os::relax();
     } else if (epoch_ != os::process_epoch()) {
-      return false;
+      return;
     } else if (seen.status != Status::vacant) {
       sleep_on(lane, seen);
     } else if (now - waiting_since < tuning::patience) {
@@ -281,7 +284,6 @@ bool Job::await(Lane &lane, Placement &placement) noexcept {
       waiting_since = 0;
     }
   }
-  return true;
 }
 
 void Job::sleep_on(Lane &lane, Lane::State seen) noexcept {

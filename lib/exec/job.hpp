@@ -52,6 +52,9 @@ public:
   /// For the leader: works until nothing is left, and waits for the other threads to leave.
   Result finish(Placement &placement) noexcept;
 
+  /// For a forked child: hides every lane, so that no thread joins or waits for one.
+  void abandon() noexcept { width_.store(0, std::memory_order_relaxed); }
+
   std::uint32_t width() const noexcept { return width_.load(std::memory_order_acquire); }
 
   /// Takes a vacant lane, by choice the one for this seat.
@@ -74,7 +77,7 @@ private:
   void work(std::uint32_t lane, bool always_steal) noexcept;
   void treat_as_long(std::uint32_t pace) noexcept;
   bool steal_into(std::uint32_t lane) noexcept;
-  bool await(Lane &lane, Placement &placement) noexcept;
+  void await(Lane &lane, Placement &placement) noexcept;
   void sleep_on(Lane &lane, Lane::State seen) noexcept;
   void step_in_if_deserted(Placement &placement) noexcept;
   void wake_leader() noexcept;

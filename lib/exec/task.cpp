@@ -4,6 +4,7 @@
 #include "os/mutex.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <mutex>
 #include <utility>
 
@@ -38,6 +39,7 @@ std::uint32_t lists_in_use() noexcept {
 } // namespace
 
 void list_task(Task &task) noexcept {
+  assert(task.source != nullptr && task.list.load() == nullptr);
   TaskList *&own = own_list;
   if (own == nullptr) [[unlikely]] {
     own = &lists[threads_dealt.fetch_add(1) % task_list_count];
@@ -99,6 +101,21 @@ Task *TaskWatch::take() noexcept {
       const std::scoped_lock lock(list.mutex);
       if (has_seen_first()) {
         Task *task = list.first;
+        list.remove(*task);
+        return task;
+      }
+    }
+  }
+  return nullptr;
+}
+
+Task *TaskWatch::take_if(bool (*is_wanted)(const Task &) noexcept) noexcept {
+  for (std::uint32_t tried = 0, count = lists_in_use(); tried < count; ++tried) {
+    const std::uint32_t i = turn_++ % count;
+    TaskList &list = lists[i];
+    const std::scoped_lock lock(list.mutex);
+    for (Task *task = list.first; task != nullptr && task->ticket <= seen_[i]; task = task->next) {
+      if (is_wanted(*task)) {
         list.remove(*task);
         return task;
       }

@@ -18,6 +18,8 @@ struct Task {
   explicit Task(Run function) noexcept : run(function) {}
 
   Run run;
+  /// Not null while listed. When every helper is busy, each source gets one more thread.
+  const void *source = nullptr;
   /// Null unless the task is listed. The rest is guarded by this list's lock.
   std::atomic<TaskList *> list{nullptr};
   Task *previous = nullptr;
@@ -47,6 +49,9 @@ public:
 
   /// Takes a task that was there at the last look.
   Task *take() noexcept;
+
+  /// The same for a task that is wanted. It may read every list to its end.
+  Task *take_if(bool (*is_wanted)(const Task &) noexcept) noexcept;
 
 private:
   std::array<std::uint64_t, task_list_count> seen_{};

@@ -41,8 +41,9 @@ inline constexpr std::uint64_t look_interval = 3'000;
 /// the delay of a command that nobody waits for, and saves each submission a wake-up.
 inline constexpr std::uint64_t nap_time = 100'000;
 
-/// A worker that returns to oneTBB spins there for some 200 microseconds. So while launches come
-/// at most this far apart, and the host has no work of its own for oneTBB, one helper sleeps here.
+/// A new helper naps for a while, and a worker that returns to oneTBB spins there for some 200
+/// microseconds. So while launches come at most this far apart, and the host has no work of its own
+/// for the thread, one helper stays and sleeps.
 inline constexpr std::uint64_t doze_time = 20'000'000;
 
 /// After a doze this long, the next command is likely as far off, and not worth spinning for.
@@ -56,5 +57,22 @@ inline constexpr std::uint64_t sign_of_host_work = 1'000'000;
 
 /// How long a caller outside a sub-device's CPUs waits for a helper before it moves there itself.
 inline constexpr std::uint64_t patience = 20'000'000;
+
+/// Ready commands that no helper has looked at for this long get threads beyond the budget. Lower,
+/// and a helper that was only preempted looks stuck; higher, and a polled command waits longer.
+inline constexpr std::uint64_t stall_time = 50'000'000;
+
+/// How long a ready command waits for such a thread, once the helpers are known to be stuck.
+inline constexpr std::uint64_t stalled_check_time = 1'000'000;
+
+/// The most such threads at once. They come one for each `stall_time` at most.
+inline constexpr std::size_t most_extra_threads = 256;
+
+/// After the system refuses a thread, no other is tried for this long: each try costs a launch's
+/// caller some tens of microseconds.
+inline constexpr std::uint64_t thread_retry_time = 100'000'000;
+
+/// In bytes: what oneTBB gives its workers.
+inline constexpr std::size_t thread_stack_size = std::size_t{4} << 20;
 
 } // namespace cpudev::exec::tuning

@@ -23,16 +23,17 @@ CpuNumbers within_setting(const CpuNumbers &usable, const std::optional<CpuList>
   return kept;
 }
 
-ThreadLimits thread_limits(const Cgroups &cgroups, std::uint32_t backend, std::uint32_t wanted) {
+ThreadLimits thread_limits(const Cgroups &cgroups, std::size_t cpus,
+                           std::optional<std::uint32_t> onetbb, std::uint32_t wanted) {
   const auto user_limit = os::user_thread_limit();
-  return {cgroups.cpu_quota(), backend, cgroups.thread_room(),
+  return {cgroups.cpu_quota(), cpus, onetbb, cgroups.thread_room(),
           user_limit ? user_thread_room(os::system_files(), os::real_user_id(), *user_limit, wanted)
                      : std::nullopt};
 }
 
 } // namespace
 
-Machine::Machine(Settings chosen, std::uint32_t backend_thread_limit)
+Machine::Machine(Settings chosen, std::optional<std::uint32_t> onetbb_limit)
     : settings(std::move(chosen)), cgroups(os::system_files()),
       isa(Isa::from(os::capture_cpu_report()).lowered_to(settings.max_isa)),
       page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()) {
@@ -41,10 +42,10 @@ Machine::Machine(Settings chosen, std::uint32_t backend_thread_limit)
     // Only hwloc can tell which CPUs there are, so the layout cannot wait.
     os::HwlocTopology hwloc = os::load_topology(settings, mask);
     is_this_system = hwloc_topology_is_thissystem(hwloc.get()) != 0;
-    count_threads(find_described_cpus(hwloc.get(), mask), mask.size(), backend_thread_limit);
+    count_threads(find_described_cpus(hwloc.get(), mask), mask.size(), onetbb_limit);
     layout_.get([&] { return lay_out(std::move(hwloc)); });
   } else {
-    count_threads(find_host_cpus(mask), mask.size(), backend_thread_limit);
+    count_threads(find_host_cpus(mask), mask.size(), onetbb_limit);
   }
   find_identity();
   find_memory();
@@ -77,20 +78,30 @@ CpuCounts Machine::find_described_cpus(hwloc_topology_t hwloc, const CpuNumbers 
 }
 
 void Machine::count_threads(const CpuCounts &cpus, std::size_t in_mask,
-                            std::uint32_t backend_thread_limit) {
+                            std::optional<std::uint32_t> onetbb_limit) {
   compute_units = wanted_threads(cpus, settings);
-  const ThreadLimits limits = thread_limits(cgroups, backend_thread_limit, compute_units.count);
+  const std::size_t host_cpus = in_mask != 0 ? in_mask : is_this_system ? cpus.in_affinity_mask : 1;
+  const ThreadLimits limits = thread_limits(cgroups, host_cpus, onetbb_limit, compute_units.count);
   if (is_this_system) {
     needs_binding = cpu_numbers.size() < std::max(in_mask, cpus.in_affinity_mask);
     cpu_quota = limits.quota.value_or(CpuQuota{});
     compute_units = allowed_threads(compute_units, limits);
     launch_threads = compute_units.count;
   } else {
-    const auto host_cpus = static_cast<std::uint32_t>(std::max<std::size_t>(in_mask, 1));
     launch_threads = std::min(allowed_threads(compute_units, limits).count,
-                              settings.num_threads.value_or(host_cpus));
+                              settings.num_threads.value_or(static_cast<std::uint32_t>(host_cpus)));
   }
   helpers = helper_count(launch_threads, limits);
+  has_spare_thread = limits.has_room_for(helpers + 1);
+}
+
+bool Machine::has_ample_room_for_threads() const {
+  // oneTBB may start a worker for each CPU, and other code starts threads and processes meanwhile.
+  constexpr std::uint32_t margin = 128;
+  const auto wanted = static_cast<std::uint32_t>(
+      std::max<std::size_t>(launch_threads, online_cpu_count(os::system_files())) + margin);
+  return !os::address_space_limit() &&
+         thread_limits(cgroups, 0, std::nullopt, wanted).has_room_for(wanted);
 }
 
 Layout Machine::lay_out(os::HwlocTopology hwloc) const {

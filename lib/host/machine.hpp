@@ -26,8 +26,8 @@ struct Layout {
 /// All that discovery finds. Where hwloc describes another machine, so does this, except for the
 /// instruction set, the page size and the threads that launches get: those are always the host's.
 struct Machine {
-  /// `backend_thread_limit` is the most threads that the scheduler can run.
-  Machine(Settings chosen, std::uint32_t backend_thread_limit);
+  /// `onetbb_limit` is the most threads that the host's oneTBB allows, if it has one.
+  Machine(Settings chosen, std::optional<std::uint32_t> onetbb_limit);
 
   /// The first call loads it, and may throw.
   const Layout &layout() const {
@@ -39,6 +39,9 @@ struct Machine {
     return build_paths_.get([this] { return BuildPaths::find(settings); });
   }
   bool has_compiler() const { return !build_paths().compiler.empty(); }
+
+  /// Asks the kernel anew whether every helper could start, with plenty to spare.
+  bool has_ample_room_for_threads() const;
 
   /// Asks the kernel anew. Nothing if it does not tell.
   std::optional<std::uint64_t> free_memory() const;
@@ -69,6 +72,8 @@ struct Machine {
   ThreadCount compute_units;
   std::uint32_t launch_threads = 1;
   std::uint32_t helpers = 0;
+  /// Whether the limits left room for a thread beside the helpers.
+  bool has_spare_thread = false;
 
   // Each is 0 if unknown, or if there is no such limit.
   CpuQuota cpu_quota{};
@@ -86,7 +91,7 @@ private:
   CpuCounts find_host_cpus(const std::vector<std::uint32_t> &mask);
   CpuCounts find_described_cpus(hwloc_topology_t hwloc, const std::vector<std::uint32_t> &mask);
   void count_threads(const CpuCounts &cpus, std::size_t in_mask,
-                     std::uint32_t backend_thread_limit);
+                     std::optional<std::uint32_t> onetbb_limit);
   void find_identity();
   void find_memory();
   Layout lay_out(os::HwlocTopology hwloc) const;

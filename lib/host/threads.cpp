@@ -47,9 +47,15 @@ ThreadCount allowed_threads(ThreadCount wanted, const ThreadLimits &limits) {
                     quota->quota_us, " us in every ", quota->period_us, " us keeps at most ",
                     counted(quota->cpus(), "CPU"), " busy.");
   }
-  wanted.lower_to(std::max(limits.backend, 1U), CPUDEV_THREAD_LIMIT_ONETBB, "oneTBB allows ",
-                  counted(limits.backend, "thread"),
-                  ": one for each CPU, unless the program sets a tbb::global_control.");
+  if (limits.onetbb) {
+    wanted.lower_to(std::max(*limits.onetbb, 1U), CPUDEV_THREAD_LIMIT_ONETBB, "oneTBB allows ",
+                    counted(*limits.onetbb, "thread"),
+                    ": one for each CPU, unless the program sets a tbb::global_control.");
+  } else {
+    wanted.lower_to(limits.cpus, CPUDEV_THREAD_LIMIT_AFFINITY,
+                    "The main thread's affinity mask has ", counted(limits.cpus, "CPU"),
+                    ", and each gets one thread.");
+  }
   const auto fit = [&](std::optional<std::uint64_t> room, cpudev_thread_limit cause,
                        const char *name) {
     if (room && *room < wanted.count) {
@@ -63,7 +69,7 @@ ThreadCount allowed_threads(ThreadCount wanted, const ThreadLimits &limits) {
 }
 
 std::uint32_t helper_count(std::uint32_t threads, const ThreadLimits &limits) {
-  return limits.cgroup_room == 0U || limits.user_room == 0U ? 0 : std::max(threads - 1, 1U);
+  return limits.has_room_for(1) ? std::max(threads - 1, 1U) : 0;
 }
 
 } // namespace cpudev::host

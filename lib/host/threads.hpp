@@ -34,9 +34,16 @@ struct CpuCounts {
 /// What the host allows, whatever was asked for.
 struct ThreadLimits {
   std::optional<CpuQuota> quota;
-  std::uint32_t backend;
+  /// The CPUs of the main thread's mask.
+  std::size_t cpus;
+  /// The limit of the host's oneTBB, if it has one. That may be above the number of CPUs.
+  std::optional<std::uint32_t> onetbb;
   /// How many more threads may start.
   std::optional<std::uint64_t> cgroup_room, user_room;
+
+  bool has_room_for(std::uint64_t threads) const noexcept {
+    return cgroup_room.value_or(threads) >= threads && user_room.value_or(threads) >= threads;
+  }
 };
 
 /// The threads that the CPUs and the settings call for.
@@ -44,7 +51,7 @@ ThreadCount wanted_threads(const CpuCounts &cpus, const Settings &settings);
 
 ThreadCount allowed_threads(ThreadCount wanted, const ThreadLimits &limits);
 
-/// How many threads to borrow. Even one CPU gets a helper, so that queues advance unattended.
+/// How many helpers there may be. Even one CPU gets one, so that queues advance unattended.
 std::uint32_t helper_count(std::uint32_t threads, const ThreadLimits &limits);
 
 } // namespace cpudev::host

@@ -3,7 +3,7 @@
 
 #include "device/partition.hpp"
 #include "device/platform.hpp"
-#include "exec/backend.hpp"
+#include "exec/onetbb.hpp"
 #include "info/facts.hpp"
 #include "info/types.hpp"
 #include "program/build_cache.hpp"
@@ -66,7 +66,7 @@ constexpr Row device_rows[] = {
     VALUE(MICROARCHITECTURE, text, if_known(machine.identity.microarchitecture)),
     VALUE(VERSION, text, abi_version),
     VALUE(DRIVER_VERSION, text, library_version),
-    VALUE(BACKEND_RUNTIME_VERSION, text, exec::backend_version()),
+    VALUE(BACKEND_RUNTIME_VERSION, text, exec::onetbb::version()),
     VALUE(PROFILE, text, profile_of(machine)),
     VALUE(EXTENSIONS, text, extensions),
     VALUE(AVAILABLE, boolean, true),

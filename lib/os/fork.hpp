@@ -14,8 +14,4 @@ inline std::uint32_t process_epoch() noexcept { return forks_survived; }
 /// Has `action` run in every child forked from now on. Throws if memory runs out.
 void in_forked_child(void (*action)());
 
-/// Has every later child start without the thread-specific data that `use` gives a thread. That is
-/// for a library that does not name its key. Call it once. Throws if memory runs out.
-void clear_thread_data_in_children(void (*use)() noexcept);
-
 } // namespace cpudev::os

@@ -1,10 +1,9 @@
 #include "os/hwloc.hpp"
 
-#include "os/fork_barrier.hpp"
+#include "os/fork_guard.hpp"
 #include "os/process.hpp"
 
 #include <cerrno>
-#include <mutex>
 #include <new>
 #include <system_error>
 
@@ -17,15 +16,7 @@ namespace {
 constexpr const char *unwanted_components[] = {"x86",  "pci",  "opencl", "gl",
                                                "cuda", "nvml", "rsmi",   "levelzero"};
 
-/// hwloc holds a lock of its own as it starts, which a forked child would never get. It may use the
-/// heap meanwhile: the C++ runtime has allocated before we load, so the heap's fork handlers run
-/// last.
-constinit Mutex starting;
-
-[[gnu::constructor]] void keep_forks_out_of_hwloc() { hold_across_forks<starting>(); }
-
 HwlocTopology make_topology() {
-  const std::lock_guard lock(starting);
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) != 0) {
     throw std::bad_alloc();
@@ -101,6 +92,8 @@ std::vector<std::uint32_t> bits_of(hwloc_const_bitmap_t bitmap) {
 }
 
 HwlocTopology load_topology(const Settings &settings, std::span<const std::uint32_t> cpus) {
+  // hwloc takes locks of its own and loads plug-ins, neither of which a child could finish.
+  const ForkGuard no_fork;
   HwlocTopology owner = make_topology();
   hwloc_topology_t topology = owner.get();
   hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);

@@ -2,6 +2,7 @@
 
 #include "os/file_system.hpp"
 #include "os/float_mode.hpp"
+#include "os/fork_guard.hpp"
 #include "os/open_file.hpp"
 #include "support/limits.hpp"
 #include "support/user_code.hpp"
@@ -21,9 +22,10 @@ namespace {
 
 constinit std::atomic<std::size_t> loaded_copies{0};
 
-/// Covers an object's constructors or destructors. Those of one linked with -ffast-math turn on
-/// flush-to-zero.
+/// Covers loading or unloading. A forked child would find the loader's lists half changed, and the
+/// constructors of an object linked with -ffast-math turn on flush-to-zero.
 struct ForeignCodeScope {
+  ForkGuard no_fork;
   UserCallScope user_call{0};
   FloatModeScope float_mode{false};
 };
@@ -46,9 +48,9 @@ std::string unique_path(const OpenFile &file) {
 }
 
 bool is_mapped(const std::string &path) noexcept {
+  const ForeignCodeScope scope;
   void *handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
   if (handle != nullptr) {
-    const ForeignCodeScope scope;
     dlclose(handle);
   }
   return handle != nullptr;
@@ -73,6 +75,13 @@ std::string own_directory() {
   const std::string path = real_path(concat(origin.c_str(), '/', name.substr(name.rfind('/') + 1)));
   return path.substr(0, path.rfind('/'));
 }
+
+void *pin_if_loaded(const char *name) noexcept {
+  const ForkGuard no_fork;
+  return dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+void *find_symbol(void *library, const char *name) noexcept { return dlsym(library, name); }
 
 std::string read_library_file(const char *path) {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.

@@ -19,6 +19,12 @@ const ElfW(Ehdr) & own_elf_header() noexcept;
 /// The real directory of this library. Empty if its objects are linked into the program.
 std::string own_directory();
 
+/// The library of that name, which then stays loaded for good; null if the process has not loaded
+/// it.
+void *pin_if_loaded(const char *name) noexcept;
+/// Null if that library has none such.
+void *find_symbol(void *library, const char *name) noexcept;
+
 /// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
 std::string read_library_file(const char *path);
 

@@ -1,11 +1,14 @@
 #include "queue/command.hpp"
 
 #include "exec/helpers.hpp"
+#include "exec/watchdog.hpp"
 #include "os/cache_line.hpp"
 #include "os/clock.hpp"
 #include "queue/command_trace.hpp"
 #include "queue/event.hpp"
 #include "queue/queue.hpp"
+
+#include <cassert>
 
 namespace cpudev::queue {
 namespace {
@@ -29,10 +32,11 @@ template <class Node> bool push(std::atomic<Node *> &list, Node &node, Node *Nod
   return true;
 }
 
-/// Closes a list, and returns its entries oldest first.
+/// Closes a list, and returns its entries oldest first. Only the first caller gets any.
 template <class Node> Node *close(std::atomic<Node *> &list, Node *Node::*next) noexcept {
   Node *oldest = nullptr;
-  for (Node *node = list.exchange(closed<Node>(), std::memory_order_acq_rel); node != nullptr;) {
+  Node *node = list.exchange(closed<Node>(), std::memory_order_acq_rel);
+  while (node != nullptr && node != closed<Node>()) {
     oldest = std::exchange(node, std::exchange(node->*next, oldest));
   }
   return oldest;
@@ -71,15 +75,55 @@ bool attach(Edge &edge) noexcept {
   return false;
 }
 
-/// Moves a command to a later state. The end of a replay is there already: its parts moved it.
-void advance(Command &command, cpudev_event_state state,
-             std::uint64_t cpudev_event_times::*time) noexcept {
-  if (command.state.load(std::memory_order_relaxed) < state) {
-    if (command.is_profiled) {
-      command.times.*time = os::now_ns();
+Command &event_of(Command &command) noexcept {
+  return command.replay != nullptr ? *command.replay : command;
+}
+
+std::atomic<Callback *> &callbacks_at(Command &command, cpudev_event_state state) noexcept {
+  return command.callbacks[state - CPUDEV_EVENT_SUBMITTED];
+}
+
+void call(const Callback &callback, const Outcome &result) noexcept {
+  notify_user(callback.fn, callback.user.get(), result.status(), result.message());
+}
+
+/// Returns false in the child of a callback that forked: the command goes on only in the parent.
+[[gnu::noinline]] bool call_each(Callback *next, Command &command, const Outcome &result) noexcept {
+  tsan::acquire(&command.callbacks);
+  while (next != nullptr) {
+    const std::unique_ptr<Callback> callback(std::exchange(next, next->next));
+    call(*callback, result);
+    if (command.is_lost_to_fork()) {
+      return false;
     }
-    command.state.store(state, std::memory_order_relaxed);
   }
+  return true;
+}
+
+/// Calls the callbacks of one state, and returns as call_each() does.
+bool notify(Command &command, cpudev_event_state state, const Outcome &result) noexcept {
+  std::atomic<Callback *> &list = callbacks_at(command, state);
+  Callback *first = list.load(std::memory_order_relaxed) != closed<Callback>()
+                        ? close(list, &Callback::next)
+                        : nullptr;
+  return first == nullptr || call_each(first, command, result);
+}
+
+/// Moves a command's event to a later state, unless another part of its replay has. Returns as
+/// call_each() does.
+bool advance(Command &command, cpudev_event_state state,
+             std::uint64_t cpudev_event_times::*time) noexcept {
+  Command &event = event_of(command);
+  if (event.state.load(std::memory_order_relaxed) >= state) {
+    return true;
+  }
+  if (event.is_profiled) {
+    event.times.*time = os::now_ns();
+  }
+  event.state.store(state, std::memory_order_relaxed);
+  // The callbacks of a command that will not run are told its result instead.
+  return command.outcome.failed() || exec::is_set(&event.cancelled) ||
+         notify(event, state, command.outcome);
 }
 
 /// Returns whether that made the command ready.
@@ -89,15 +133,15 @@ bool unblock(Command &command, std::uint32_t count) noexcept {
     return false;
   }
   tsan::acquire(&command.blockers);
-  advance(command.replay != nullptr ? *command.replay : command, CPUDEV_EVENT_SUBMITTED,
-          &cpudev_event_times::submitted);
-  return true;
+  return advance(command, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted);
 }
 
 /// Runs the work unless the command has failed already, and leaves the result in it.
 void perform(Command &command, Runner &runner) noexcept {
-  Command &event = command.replay != nullptr ? *command.replay : command;
-  advance(event, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started);
+  if (!advance(command, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started)) [[unlikely]] {
+    return;
+  }
+  Command &event = event_of(command);
   if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
     command.outcome = run(command.work, {event.queue->team(), runner.placement, &event.cancelled,
                                          &command.beacon, true});
@@ -129,14 +173,15 @@ void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
   }
 }
 
-void call(const Callback &callback, const Outcome &result) noexcept {
-  notify_user(callback.fn, callback.user.get(), result.status(), result.message());
+void post(Command &command) noexcept {
+  // A call that may wait can need any other command, even of its own queue, to run beside it.
+  const auto *host_call = std::get_if<HostCall>(&command.work);
+  const bool may_wait = host_call != nullptr && host_call->may_wait;
+  command.source = may_wait ? static_cast<void *>(&command) : event_of(command).queue.get();
+  exec::post(command);
 }
 
 } // namespace
-
-Runner::Runner(exec::Placement &thread_placement) noexcept : placement(thread_placement) {}
-Runner::~Runner() = default;
 
 Command::Command() noexcept : Task(run_task) {}
 
@@ -192,7 +237,7 @@ void start(Ref<Command> owner) noexcept {
     Runner runner(placement);
     execute(command, runner, {});
   } else {
-    exec::post(command);
+    post(command);
   }
 }
 
@@ -220,15 +265,13 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
 Command *complete(Command &command, Continuation continuation) noexcept {
   const Ref<Command> in_flight = Ref<Command>::adopt(&command);
   const Outcome &result = command.outcome;
+  assert(!command.is_complete() && command.list.load() == nullptr);
 
   tsan::release(&command.state);
   command.state.store(CPUDEV_EVENT_COMPLETE, std::memory_order_release);
 
-  for (Callback *next = close(command.callbacks, &Callback::next); next != nullptr;) {
-    tsan::acquire(&command.callbacks);
-    const std::unique_ptr<Callback> callback(std::exchange(next, next->next));
-    call(*callback, result);
-    if (command.is_lost_to_fork()) {
+  for (const auto state : {CPUDEV_EVENT_SUBMITTED, CPUDEV_EVENT_RUNNING, CPUDEV_EVENT_COMPLETE}) {
+    if (!notify(command, state, result)) {
       return nullptr;
     }
   }
@@ -242,24 +285,31 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     Command &successor = *edge.successor;
     pass_on(command, result, edge);
     if (!unblock(successor, 1)) {
+      if (command.epoch != os::process_epoch()) [[unlikely]] {
+        return nullptr;
+      }
       continue;
     }
     if (kept == nullptr && (continuation.any || continuation.only == weak_ref(successor))) {
       kept = &successor;
     } else {
-      exec::post(successor);
+      post(successor);
     }
   }
   return kept;
 }
 
-void add_callback(Command &command, cpudev_event_fn fn, UserData user) {
+void mark_submitted(Command &command) noexcept {
+  advance(command, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted);
+}
+
+void add_callback(Command &command, cpudev_event_state state, cpudev_event_fn fn, UserData user) {
   auto callback = std::make_unique<Callback>(Callback{fn, std::move(user)});
   tsan::release(&command.callbacks);
-  if (!command.has_result() && push(command.callbacks, *callback, &Callback::next)) {
+  if (!command.has_result() && push(callbacks_at(command, state), *callback, &Callback::next)) {
     std::ignore = callback.release();
   } else {
-    call(*callback, command.result());
+    call(*callback, command.has_result() ? command.result() : Outcome());
   }
 }
 
@@ -270,7 +320,8 @@ std::uint32_t Command::run_task(exec::Task &task, exec::Placement &placement) no
   auto *command = static_cast<Command *>(&task);
   const std::uint32_t spin_ns = command->spin_ns;
   for (std::uint32_t count = 1; command != nullptr; ++count) {
-    const bool gives_way = count % commands_per_turn == 0 && exec::tasks_are_listed();
+    const bool gives_way = (count % commands_per_turn == 0 || exec::watchdog::wants_attention()) &&
+                           exec::tasks_are_listed();
     command = execute(*command, runner, {.any = !gives_way});
   }
   return spin_ns;

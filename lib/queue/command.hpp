@@ -100,9 +100,10 @@ struct Command : exec::Task {
   /// More than one command may follow this one.
   std::atomic<bool> is_fork_point{false};
 
-  // Both lists are newest first, and are closed with a sentinel on completion.
+  // These lists are newest first, and are closed with a sentinel when their time has come.
   std::atomic<Edge *> successors{nullptr};
-  std::atomic<Callback *> callbacks{nullptr};
+  /// One for each state after the first.
+  std::atomic<Callback *> callbacks[CPUDEV_EVENT_COMPLETE]{};
 
   /// Until completion. Empty for a user event and for the inner parts of a replay.
   Ref<Queue> queue;
@@ -146,7 +147,10 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
 /// Publishes the result of a command in flight, calls its callbacks and frees its successors.
 Command *complete(Command &command, Continuation continuation) noexcept;
 
-/// Has a callback called on completion, or calls it now.
-void add_callback(Command &command, cpudev_event_fn fn, UserData user);
+/// Moves a new user event to CPUDEV_EVENT_SUBMITTED.
+void mark_submitted(Command &command) noexcept;
+
+/// Has a callback called when the command reaches a state or completes, or calls it now.
+void add_callback(Command &command, cpudev_event_state state, cpudev_event_fn fn, UserData user);
 
 } // namespace cpudev::queue

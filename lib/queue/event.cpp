@@ -28,7 +28,7 @@ Ref<Command> resolve_live_event(std::uint64_t id) {
 Ref<Command> make_user_event() {
   Ref<Command> event = Ref<Command>::make();
   event->role = Command::Role::user_event;
-  event->state.store(CPUDEV_EVENT_SUBMITTED, std::memory_order_relaxed);
+  mark_submitted(*event);
   return event;
 }
 

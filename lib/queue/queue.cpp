@@ -21,7 +21,8 @@ bool is_pending(WeakRef<Command> weak) noexcept {
 Queue::Queue(const exec::Team &device_team, const cpudev_queue_options &options)
     : team_(device_team.capped(options.max_threads, options.spin_us)),
       is_out_of_order_((options.flags & CPUDEV_QUEUE_OUT_OF_ORDER) != 0),
-      is_profiled_((options.flags & CPUDEV_QUEUE_PROFILING) != 0) {
+      is_profiled_((options.flags & CPUDEV_QUEUE_PROFILING) != 0),
+      lets_calls_wait_((options.flags & CPUDEV_QUEUE_CALLS_MAY_WAIT) != 0) {
   if (options.record_into.id != 0) {
     recorder_ = std::make_unique<Recorder>(resolve<Graph>(options.record_into.id), team_);
   } else if (exec::trace::is_on) {
@@ -63,6 +64,9 @@ void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t 
   if (self.is_profiled_) {
     last.is_profiled = true;
     last.times.queued = queued;
+  }
+  if (auto *call = self.lets_calls_wait_ ? std::get_if<HostCall>(&last.work) : nullptr) {
+    call->may_wait = true;
   }
   last.queue = std::move(queue);
 
@@ -106,23 +110,36 @@ void Queue::place_out_of_order(Ordering ordering, Command &first, Command &last)
 }
 
 /// Holds back a thread that submits faster than the cores can run, so that the backlog's memory
-/// stays bounded. A queue that is not advancing holds back nobody: it may be waiting for this
-/// thread.
+/// stays bounded. A queue that stops advancing may be waiting for this very thread. It is then
+/// allowed a longer backlog, so that many submissions share the cost of one stall.
 void Queue::let_backlog_shrink() noexcept {
+  constexpr auto relaxed = std::memory_order_relaxed;
   constexpr std::uint64_t pause_ns = 100'000;
-  constexpr std::uint64_t stalled_after_ns = 50'000'000;
-  if (current_user_call.active || !has_advanced_.load(std::memory_order_relaxed)) {
+  constexpr std::uint64_t stalled_if_idle_ns = 1'000'000;
+  constexpr std::uint64_t stalled_if_busy_ns = 50'000'000;
+  const std::uint32_t allowed = std::min(allowed_backlog_.load(relaxed), backlog() + long_backlog);
+  if (current_user_call.active || !has_advanced_.load(relaxed)) {
+    allowed_backlog_.store(std::max(allowed, backlog()), relaxed);
     return;
   }
-  for (std::uint64_t advanced = os::now_ns(); has_long_backlog();) {
-    if (has_advanced_.exchange(false, std::memory_order_relaxed)) {
-      advanced = os::now_ns();
-    } else if (os::now_ns() - advanced > stalled_after_ns) {
+  allowed_backlog_.store(allowed, relaxed);
+  if (backlog() <= allowed) {
+    return;
+  }
+  std::uint64_t advanced = os::now_ns();
+  for (std::uint64_t busy = advanced; backlog() > allowed; os::sleep_for(pause_ns)) {
+    const std::uint64_t now = os::now_ns();
+    if (has_advanced_.exchange(false, relaxed)) {
+      advanced = busy = now;
+    } else if (exec::tasks_are_listed() || Runner::any_exists()) {
+      busy = now;
+    }
+    if (now - busy > stalled_if_idle_ns || now - advanced > stalled_if_busy_ns) {
+      allowed_backlog_.store(backlog() + long_backlog, relaxed);
       return;
     }
-    os::sleep_for(pause_ns);
   }
-  has_advanced_.store(true, std::memory_order_relaxed);
+  has_advanced_.store(true, relaxed);
 }
 
 void Queue::launch(Ref<Command> command, cpudev_event *event) noexcept {

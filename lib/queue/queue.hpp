@@ -76,13 +76,15 @@ private:
 
   std::uint64_t clock() const noexcept { return is_profiled_ ? os::now_ns() : 0; }
 
+  static constexpr std::uint32_t long_backlog = 32768;
+
   /// Each command in flight holds a reference.
-  bool has_long_backlog() const noexcept { return Ref<Queue>::count(*this) > 32768; }
+  std::uint32_t backlog() const noexcept { return Ref<Queue>::count(*this); }
 
   /// Returns the time at which the command counts as queued.
   std::uint64_t begin_submission() noexcept {
     const std::uint64_t queued = clock();
-    if (has_long_backlog()) [[unlikely]] {
+    if (backlog() > long_backlog) [[unlikely]] {
       let_backlog_shrink();
     }
     return queued;
@@ -103,12 +105,15 @@ private:
   exec::Team team_;
   bool is_out_of_order_;
   bool is_profiled_;
+  bool lets_calls_wait_;
   std::atomic<bool> has_advanced_{false};
   std::uint32_t trace_number_ = 0;
   std::unique_ptr<Recorder> recorder_;
 
   alignas(64) os::Mutex mutex_;
   Order order_;
+  /// Above `long_backlog` since the queue last stalled.
+  std::atomic<std::uint32_t> allowed_backlog_{long_backlog};
 };
 
 } // namespace cpudev::queue

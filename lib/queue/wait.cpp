@@ -78,7 +78,7 @@ private:
       sleep_ns_ = shortest_sleep_ns;
     } else {
       sleep_ns_ = std::min(sleep_ns_ * 2, longest_sleep_ns);
-      // Sending for a helper may have failed for lack of memory.
+      // Sending for a helper may have failed for lack of threads or memory.
       if (exec::tasks_are_listed()) {
         exec::call_for_help(0);
       }
@@ -100,7 +100,7 @@ private:
 } // namespace
 
 void require_may_wait() {
-  if (current_user_call.active) [[unlikely]] {
+  if (!is_wait_allowed()) [[unlikely]] {
     fail(CPUDEV_ERROR_WAIT_FORBIDDEN, "a kernel, host function, callback or destructor may not "
                                       "wait; use a wait list or a callback");
   }

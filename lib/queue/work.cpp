@@ -7,6 +7,7 @@ namespace cpudev::queue {
 Outcome HostCall::run(const exec::Context &context) const noexcept {
   const auto call_once = [](void *self, std::uint64_t, std::uint64_t) {
     const auto &call = *static_cast<const HostCall *>(self);
+    current_user_call.may_wait = call.may_wait;
     return call.fn(call.user.get());
   };
   return exec::run(context, {call_once, const_cast<HostCall *>(this), 1});

@@ -31,6 +31,7 @@ struct Loop {
 struct HostCall {
   cpudev_host_fn fn;
   UserData user;
+  bool may_wait = false;
 
   Outcome run(const exec::Context &context) const noexcept;
 };

@@ -13,16 +13,23 @@ struct UserCall {
   bool active = false;
   /// The code has said why it is about to fail.
   bool gave_reason = false;
+  /// It is a host function of a queue that lets those wait.
+  bool may_wait = false;
   std::uint32_t worker_index = 0;
 };
 
 constinit inline thread_local UserCall current_user_call;
 
+inline bool is_wait_allowed() noexcept {
+  return !current_user_call.active || current_user_call.may_wait;
+}
+
 /// Marks the calling thread as running user code. Scopes nest.
 class UserCallScope {
 public:
   explicit UserCallScope(std::uint32_t worker_index = 0) noexcept
-      : current_(current_user_call), outer_(std::exchange(current_, {true, false, worker_index})) {}
+      : current_(current_user_call),
+        outer_(std::exchange(current_, {true, false, false, worker_index})) {}
   UserCallScope(const UserCallScope &) = delete;
   UserCallScope &operator=(const UserCallScope &) = delete;
   ~UserCallScope() { current_ = outer_; }

@@ -132,6 +132,19 @@ void callbacks_learn_the_result(void **) {
   assert_throws(cancelled, "", other.wait());
 }
 
+void a_host_function_tells_of_its_start_and_waits(void **) {
+  queue_options options;
+  options.calls_may_wait = true;
+  const queue work(default_device(), options);
+  const user_event gate = user_event::create();
+  const user_event has_started = user_event::create();
+  const event waiting = work.after(gate).call([&] { has_started.wait(); });
+  waiting.on_state(event_state::running,
+                   [&](status result, std::string_view) { has_started.signal(result); });
+  gate.signal();
+  assert_true(waiting.wait_for(30s));
+}
+
 void graphs_replay(void **) {
   queue_options options;
   options.record_into = graph::create();
@@ -216,6 +229,7 @@ int main() {
       cmocka_unit_test(lambdas_are_destroyed_once_even_when_rejected),
       cmocka_unit_test(commands_wait_for_their_lists),
       cmocka_unit_test(callbacks_learn_the_result),
+      cmocka_unit_test(a_host_function_tells_of_its_start_and_waits),
       cmocka_unit_test(graphs_replay),
       cmocka_unit_test(transfers_count_elements),
       cmocka_unit_test(buffers_are_freed_with_their_last_copy),

@@ -28,20 +28,21 @@ void the_limit_that_bites_last_is_named(void **) {
   check_threads(wanted_threads({8192, 8192, 8192, 8192}, unset), 4096, CPUDEV_THREAD_LIMIT_LIBRARY);
 
   const ThreadCount seven = wanted_threads({2, 2, 2, 2}, settings_with("CPUDEV_NUM_THREADS", "7"));
-  check_threads(allowed_threads(seven, {CpuQuota{61, 10}, 7, 6, UINT64_MAX}), 7,
+  check_threads(allowed_threads(seven, {CpuQuota{61, 10}, 2, 7, 6, UINT64_MAX}), 7,
                 CPUDEV_THREAD_LIMIT_NUM_THREADS_SETTING);
-  check_threads(allowed_threads(seven, {CpuQuota{25, 10}, 7, 6, 6}), 3,
+  check_threads(allowed_threads(seven, {CpuQuota{25, 10}, 2, 7, 6, 6}), 3,
                 CPUDEV_THREAD_LIMIT_CGROUP_QUOTA);
-  check_threads(allowed_threads(seven, {{}, 4, 6, 6}), 4, CPUDEV_THREAD_LIMIT_ONETBB);
-  check_threads(allowed_threads(seven, {{}, 7, 5, 6}), 6, CPUDEV_THREAD_LIMIT_CGROUP_PIDS);
-  check_threads(allowed_threads(seven, {{}, 7, 5, 0}), 1, CPUDEV_THREAD_LIMIT_RLIMIT_NPROC);
+  check_threads(allowed_threads(seven, {{}, 2, 4, 6, 6}), 4, CPUDEV_THREAD_LIMIT_ONETBB);
+  check_threads(allowed_threads(seven, {{}, 2, {}, 6, 6}), 2, CPUDEV_THREAD_LIMIT_AFFINITY);
+  check_threads(allowed_threads(seven, {{}, 2, 7, 5, 6}), 6, CPUDEV_THREAD_LIMIT_CGROUP_PIDS);
+  check_threads(allowed_threads(seven, {{}, 2, 7, 5, 0}), 1, CPUDEV_THREAD_LIMIT_RLIMIT_NPROC);
 }
 
 void one_cpu_gets_a_helper_if_one_may_start(void **) {
-  assert_int_equal(helper_count(8, {{}, 8, {}, {}}), 7);
-  assert_int_equal(helper_count(1, {{}, 1, 1, {}}), 1);
-  assert_int_equal(helper_count(1, {{}, 1, 0, {}}), 0);
-  assert_int_equal(helper_count(1, {{}, 1, {}, 0}), 0);
+  assert_int_equal(helper_count(8, {{}, 8, 8, {}, {}}), 7);
+  assert_int_equal(helper_count(1, {{}, 1, {}, 1, {}}), 1);
+  assert_int_equal(helper_count(1, {{}, 1, {}, 0, {}}), 0);
+  assert_int_equal(helper_count(1, {{}, 1, {}, {}, 0}), 0);
 }
 
 void a_users_threads_count_against_the_process_limit(void **) {

@@ -69,7 +69,7 @@ static void values_are_trimmed_and_read_once(void **state) {
   assert_int_equal(U32(root, SPIN_TIME), 0);
 }
 
-static void more_threads_than_onetbb_allows_are_not_claimed(void **state) {
+static void more_threads_than_cpus_are_not_claimed(void **state) {
   (void)state;
   setenv("CPUDEV_NUM_THREADS", "4096", 1);
   assert_in_range(U32(the_root(), MAX_COMPUTE_UNITS), 1, usable_cpu_count());
@@ -93,7 +93,7 @@ int main(void) {
       cmocka_unit_test(a_file_that_is_no_topology_is_named),
       cmocka_unit_test(empty_means_unset),
       cmocka_unit_test(values_are_trimmed_and_read_once),
-      cmocka_unit_test(more_threads_than_onetbb_allows_are_not_claimed),
+      cmocka_unit_test(more_threads_than_cpus_are_not_claimed),
       cmocka_unit_test(a_cpu_list_only_narrows),
   };
   return run_in_new_processes(tests);

@@ -1,4 +1,4 @@
-/* The order of commands, events, callbacks, profiling and native kernels. */
+/* The order of commands, events, profiling and native kernels. */
 #include "support.h"
 
 #include <sched.h>
@@ -115,60 +115,6 @@ static void wait_lists_are_checked(void **state) {
   assert_works(clReleaseContext(other));
 }
 
-static void CL_CALLBACK keep_status(cl_event event, cl_int status, void *kept) {
-  *(cl_int *)kept = clRetainEvent(event) == CL_SUCCESS && clReleaseEvent(event) == CL_SUCCESS
-                        ? status
-                        : CL_INVALID_EVENT;
-}
-
-static void callbacks_get_their_status_even_after_a_release(void **state) {
-  (void)state;
-  for (cl_int outcome = CL_COMPLETE; outcome >= -1; --outcome) {
-    enum { unheard = 99 };
-    cl_int heard[] = {unheard, unheard, unheard}, at_once = unheard;
-    cl_event gate = make_user_event(), marker = NULL;
-    assert_works(clSetEventCallback(gate, CL_SUBMITTED, keep_status, &at_once));
-    assert_gives(at_once, CL_SUBMITTED);
-    assert_works(clEnqueueMarkerWithWaitList(queue, 1, &gate, &marker));
-    assert_gives(clSetEventCallback(marker, CL_QUEUED, keep_status, heard), CL_INVALID_VALUE);
-    for (cl_int status = CL_COMPLETE; status <= CL_SUBMITTED; ++status) {
-      assert_works(clSetEventCallback(marker, status, keep_status, &heard[status]));
-      assert_gives(heard[status], unheard);
-    }
-    RELEASE_EVENTS(marker);
-    assert_works(clSetUserEventStatus(gate, outcome));
-    assert_works(clFinish(queue));
-    for (cl_int status = CL_COMPLETE; status <= CL_SUBMITTED; ++status) {
-      assert_gives(heard[status],
-                   outcome < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status);
-    }
-    RELEASE_EVENTS(gate);
-  }
-}
-
-static void CL_CALLBACK try_to_block(cl_event event, cl_int status, void *results) {
-  (void)status;
-  cl_int *result = results;
-  result[0] = clWaitForEvents(1, &event);
-  result[1] = clEnqueueSVMMemcpy(queue, CL_TRUE, text_answer, "no", 3, 0, NULL, NULL);
-  result[2] = clEnqueueSVMMemcpy(queue, CL_FALSE, text_answer + 8, "yes", 4, 0, NULL, NULL);
-}
-
-static void a_callback_may_enqueue_but_not_block(void **state) {
-  (void)state;
-  cl_int results[] = {1, 1, 1};
-  text_answer[0] = '\0';
-  cl_event gate = make_user_event();
-  assert_works(clSetEventCallback(gate, CL_COMPLETE, try_to_block, results));
-  assert_works(clSetUserEventStatus(gate, CL_COMPLETE));
-  assert_works(clFinish(queue));
-  assert_memory_equal(results, ((cl_int[]){CL_SUCCESS, CL_INVALID_OPERATION, CL_SUCCESS}),
-                      sizeof results);
-  assert_string_equal(text_answer, "");
-  assert_string_equal(text_answer + 8, "yes");
-  RELEASE_EVENTS(gate);
-}
-
 static void a_command_completes_for_a_thread_that_only_polls(void **state) {
   (void)state;
   char trail[8] = "";
@@ -241,8 +187,6 @@ int main(void) {
       cmocka_unit_test(a_long_wait_list_waits_for_each_event),
       cmocka_unit_test(a_failed_user_event_ends_its_dependants_and_spares_the_queue),
       cmocka_unit_test(wait_lists_are_checked),
-      cmocka_unit_test(callbacks_get_their_status_even_after_a_release),
-      cmocka_unit_test(a_callback_may_enqueue_but_not_block),
       cmocka_unit_test(a_command_completes_for_a_thread_that_only_polls),
       cmocka_unit_test(times_are_in_order_on_the_hosts_timer),
       cmocka_unit_test(a_native_kernel_gets_pointers_for_its_buffers),

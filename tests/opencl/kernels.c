@@ -84,7 +84,8 @@ static void arguments_are_checked_copied_at_launch_and_cloned(void **state) {
 
 static void a_launch_holds_its_buffers_and_a_kernel_does_not(void **state) {
   (void)state;
-  int total = 0, destroyed = 0;
+  int total = 0;
+  atomic_int destroyed = 0;
   cl_kernel kernel = make_kernel(program, "sum");
   assert_works(clSetKernelArgSVMPointer(kernel, 0, &total));
   assert_works(set_buffer(kernel, 10, NULL));
@@ -103,7 +104,7 @@ static void a_launch_holds_its_buffers_and_a_kernel_does_not(void **state) {
   assert_works(clSetUserEventStatus(gate, CL_COMPLETE));
   assert_works(clFinish(queue));
   assert_int_equal(total, 1036);
-  assert_int_equal(destroyed, 9);
+  assert_true(comes_to(&destroyed, 9));
 
   /* New buffers take over the dead ones' handles, but not their place as arguments. */
   for (int i = 0; i < 9; ++i) {

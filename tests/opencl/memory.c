@@ -251,7 +251,7 @@ static void mappings_are_the_memory_itself_and_are_counted(void **state) {
 
 static void a_command_keeps_its_buffers_until_it_has_run(void **state) {
   (void)state;
-  int destroyed = 0;
+  atomic_int destroyed = 0;
   char found[4] = "";
   cl_mem buffer = make_buffer(sizeof found, "abc");
   assert_works(clSetMemObjectDestructorCallback(buffer, count_destruction, &destroyed));
@@ -262,7 +262,7 @@ static void a_command_keeps_its_buffers_until_it_has_run(void **state) {
   assert_works(clSetUserEventStatus(gate, CL_COMPLETE));
   assert_works(clFinish(queue));
   assert_string_equal(found, "abc");
-  assert_int_equal(destroyed, 1);
+  assert_true(comes_to(&destroyed, 1));
   assert_works(clReleaseEvent(gate));
 }
 
@@ -270,7 +270,7 @@ static void CL_CALLBACK free_each(cl_command_queue from, cl_uint count, void **p
                                   void *freed) {
   for (cl_uint i = 0; i < count && from == queue; ++i) {
     free(pointers[i]);
-    ++*(int *)freed;
+    ++*(atomic_int *)freed;
   }
 }
 
@@ -301,11 +301,11 @@ static void shared_memory_is_filled_copied_and_freed(void **state) {
   assert_true(INFO(cl_bool, clGetMemObjectInfo, view, CL_MEM_USES_SVM_POINTER));
   assert_works(clReleaseMemObject(view));
 
-  int freed = 0;
+  atomic_int freed = 0;
   assert_works(clEnqueueSVMFree(queue, 1, (void **)&plain, free_each, &freed, 0, NULL, NULL));
   assert_works(clEnqueueSVMFree(queue, 1, (void **)&shared, NULL, NULL, 0, NULL, NULL));
   assert_works(clFinish(queue));
-  assert_int_equal(freed, 1);
+  assert_true(comes_to(&freed, 1));
   assert_gives(clEnqueueSVMMigrateMem(queue, 1, &inside, NULL, 0, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 

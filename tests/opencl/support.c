@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <unistd.h>
+
 cl_platform_id platform;
 cl_device_id device;
 cl_context context;
@@ -71,7 +73,14 @@ cl_int status_of(cl_event event) {
   return INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
+bool comes_to(const atomic_int *number, int wanted) {
+  for (int tries = 0; *number != wanted && tries < 150000; ++tries) {
+    usleep(200);
+  }
+  return *number == wanted;
+}
+
 void CL_CALLBACK count_destruction(cl_mem buffer, void *count) {
   (void)buffer;
-  ++*(int *)count;
+  ++*(atomic_int *)count;
 }

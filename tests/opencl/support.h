@@ -11,6 +11,8 @@
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl_icd.h>
 
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,7 +65,10 @@ cl_kernel make_kernel(cl_program program, const char *name);
 void read_buffer(cl_mem buffer, size_t size, void *contents);
 cl_int status_of(cl_event event);
 
-/* A destructor callback that adds one to an `int`. */
+/* Whether `*number` comes to be `wanted`, within longer than anything takes on a busy machine. */
+bool comes_to(const atomic_int *number, int wanted);
+
+/* A destructor callback that adds one to an `atomic_int`. */
 void CL_CALLBACK count_destruction(cl_mem buffer, void *count);
 
 #endif

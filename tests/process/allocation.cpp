@@ -3,10 +3,7 @@
 #include "harness/process.hpp"
 
 #include <cstdlib>
-#include <cstring>
 #include <new>
-
-#include <dlfcn.h>
 
 using namespace harness;
 
@@ -17,17 +14,11 @@ std::atomic<uint64_t> allocations{0};
 std::atomic<uint64_t> first_failing{UINT64_MAX};
 std::atomic<uint64_t> failing_count{0};
 
-/// oneTBB hangs in every later call if its own start-up runs out of memory.
-bool is_in_onetbb(const void *code) {
-  Dl_info place;
-  return dladdr(code, &place) != 0 && strstr(place.dli_fname, "libtbb") != nullptr;
-}
-
-void *allocate(size_t size, size_t alignment, const void *caller = nullptr) {
+void *allocate(size_t size, size_t alignment) {
   const uint64_t number = allocations++;
   const uint64_t first = first_failing;
   void *memory = nullptr;
-  if ((number >= first && number - first < failing_count && !is_in_onetbb(caller)) ||
+  if ((number >= first && number - first < failing_count) ||
       posix_memalign(&memory, std::max(alignment, alignof(max_align_t)), size) != 0) {
     throw std::bad_alloc();
   }
@@ -36,8 +27,8 @@ void *allocate(size_t size, size_t alignment, const void *caller = nullptr) {
 
 } // namespace
 
-void *operator new(size_t size) { return allocate(size, 1, __builtin_return_address(0)); }
-void *operator new[](size_t size) { return allocate(size, 1, __builtin_return_address(0)); }
+void *operator new(size_t size) { return allocate(size, 1); }
+void *operator new[](size_t size) { return allocate(size, 1); }
 void *operator new(size_t size, std::align_val_t to) { return allocate(size, size_t(to)); }
 void *operator new[](size_t size, std::align_val_t to) { return allocate(size, size_t(to)); }
 void operator delete(void *memory) noexcept { free(memory); }

@@ -45,7 +45,6 @@ void work_advances_on_one_cpu(void **) {
   });
 }
 
-/// Asks for many threads, where oneTBB would end the process if it tried to start one too many.
 void check_limited_to(uint32_t least, uint32_t most, cpudev_thread_limit cause) {
   allow_workers("16");
   open_root();
@@ -59,15 +58,88 @@ void check_limited_to(uint32_t least, uint32_t most, cpudev_thread_limit cause) 
   assert_int_equal(thread_count(), workers);
 }
 
+void limit_threads_to(uint32_t most) {
+  // The limit does not apply to root. This user has no other process.
+  if (getuid() == 0 && setuid(50'000 + getpid() % 10'000) != 0) {
+    exit(77);
+  }
+  rlimit limit{};
+  assert_int_equal(getrlimit(RLIMIT_NPROC, &limit), 0);
+  limit.rlim_cur = std::min<rlim_t>(most, limit.rlim_max);
+  assert_int_equal(setrlimit(RLIMIT_NPROC, &limit), 0);
+}
+
+void limit_address_space_to(uint32_t more_mebibytes) {
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlimit limit{pages * getpagesize() + (rlim_t{more_mebibytes} << 20), RLIM_INFINITY};
+  assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+}
+
+void work_goes_on_when_the_room_for_threads_goes_later(void **) {
+  for (const auto limit_to : {limit_threads_to, limit_address_space_to}) {
+    for (const uint32_t room : {1, 2, 3, 6, 12}) {
+      in_child([&] {
+        allow_workers("16");
+        open_root();
+        limit_to(room);
+        Counter items{0};
+        assert_ok(parallel_for(root, 64, 1, [&](uint64_t begin, uint64_t end) {
+          sleep_us(200);
+          items += static_cast<uint32_t>(end - begin);
+        }));
+        assert_int_equal(items, 64);
+        check_that_work_advances_with_no_waiter();
+      });
+    }
+  }
+}
+
+void helpers_come_when_the_room_comes_back(void **) {
+  in_child([] {
+    allow_workers("4");
+    open_root();
+    limit_threads_to(1);
+    assert_ok(watch(call(make_queue(), [] {})));
+    assert_int_equal(thread_count(), 1);
+    limit_threads_to(UINT32_MAX);
+    sleep_us(200'000);
+    on_threads_at_once(root, workers, [] {});
+  });
+}
+
+void with_no_helper_a_wait_lets_other_commands_run(void **) {
+  in_child([] {
+    open_root();
+    Gate start, gate;
+    const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER);
+    const Event hold = make_user_event();
+    const Event done = make_user_event();
+    const Event needed = call(queue, [&] { gate.pass(); }, {hold});
+    call(queue, [&] { succeed(done); }, {needed});
+    const Event target = marker(queue, {needed, done});
+    // The other thread is busy until the waiter has taken `needed`, and gone before it ends. So
+    // nobody else is left to run the command that signals.
+    const Thread opener([&] {
+      start.pass();
+      call(queue, [&] {
+        succeed(hold);
+        gate.await_arrival();
+      });
+      gate.open();
+    });
+    limit_threads_to(1);
+    start.open();
+    // A wait that began sooner could take the other thread's command.
+    assert_true(eventually([&] { return state_of(needed) == CPUDEV_EVENT_SUBMITTED; }));
+    assert_ok(cpudev_event_wait(target));
+  });
+}
+
 void rlimit_nproc_bounds_the_threads(void **) {
   for (const uint32_t most : {1, 4}) {
     in_child([&] {
-      // The limit does not apply to root. This user has no other process.
-      if (getuid() == 0 && setuid(50'000 + getpid() % 10'000) != 0) {
-        exit(77);
-      }
-      const rlimit limit{most, most};
-      assert_int_equal(setrlimit(RLIMIT_NPROC, &limit), 0);
+      limit_threads_to(most);
       check_limited_to(1, most, CPUDEV_THREAD_LIMIT_RLIMIT_NPROC);
     });
   }
@@ -147,6 +219,9 @@ int main(int argc, char **argv) {
   const CMUnitTest tests[] = {
       cmocka_unit_test(work_advances_on_one_cpu),
       cmocka_unit_test(rlimit_nproc_bounds_the_threads),
+      cmocka_unit_test(work_goes_on_when_the_room_for_threads_goes_later),
+      cmocka_unit_test(helpers_come_when_the_room_comes_back),
+      cmocka_unit_test(with_no_helper_a_wait_lets_other_commands_run),
       cmocka_unit_test(pids_max_bounds_the_threads),
       cmocka_unit_test(times_survive_a_ten_year_uptime),
   };

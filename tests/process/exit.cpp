@@ -86,6 +86,23 @@ void a_busy_queue_does_not_upset_exit(void **) {
   }
 }
 
+void user_code_on_a_helper_may_exit(void **) {
+  in_child([] {
+    open_root();
+    watch(call(make_queue(), [] { exit(0); }));
+    abort();
+  });
+  in_child([] {
+    open_root();
+    const Event hold = make_user_event();
+    const Event event = call(make_queue(), [] {}, {hold});
+    on_complete(event, [](cpudev_status, const char *) { exit(0); });
+    succeed(hold);
+    watch(call(make_queue(), must_not_run, {event}));
+    abort();
+  });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -97,6 +114,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(an_unsignalled_event_does_not_hold_up_exit),
       cmocka_unit_test(commands_that_never_end_do_not_hold_up_exit),
       cmocka_unit_test(a_busy_queue_does_not_upset_exit),
+      cmocka_unit_test(user_code_on_a_helper_may_exit),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,14 +4,13 @@
 
 #include <cstdlib>
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 using namespace harness;
 
 namespace {
 
-/// All of it must end without another thread, and the queued part without a wait.
+/// The queued part must end without a wait.
 void do_new_work(cpudev_queue queue) {
   Visits visits(100'000);
   const auto visit = [&](uint64_t begin, uint64_t end) { visits.add(begin, end); };
@@ -129,26 +128,25 @@ void no_lock_is_left_held_whenever_the_fork_comes(void **) {
   });
 }
 
-void a_child_exits_though_onetbbs_allocator_was_locked(void **) {
-  do_new_work(make_queue());
-  void *allocator = dlopen("libtbbmalloc.so.2", RTLD_NOW | RTLD_NOLOAD);
-  if (allocator == nullptr) {
-    skip();
-  }
-  // Workers take its locks only for moments. Cleaning all buffers takes the same ones.
-  constexpr int clean_all_buffers = 0;
-  const auto command =
-      reinterpret_cast<int (*)(int, void *)>(dlsym(allocator, "scalable_allocation_command"));
-  std::atomic<bool> is_over{false};
-  const Thread cleaner([&] {
-    while (!is_over) {
-      command(clean_all_buffers, nullptr);
-    }
+void a_child_has_every_core(void **) {
+#ifdef CPUDEV_TSAN_SEES_ATOMICS
+  skip(); // ThreadSanitizer lets no child of a process with threads start one.
+#endif
+  // Another thread's launch, which has room for more helpers, is not the child's to join.
+  const pid_t parent = getpid();
+  Gate gate;
+  const Thread launcher([&] {
+    assert_ok(parallel_for(root, 1000, 1, [&](uint64_t, uint64_t) {
+      assert_int_equal(getpid(), parent);
+      gate.pass();
+    }));
   });
-  for (int round = 0; round < 40; ++round) {
-    in_child([] {});
-  }
-  is_over = true;
+  gate.await_arrival();
+  in_child([] {
+    on_threads_at_once(root, workers, [] {});
+    in_child([] { on_threads_at_once(root, workers, [] {}); });
+  });
+  gate.open();
 }
 
 void *base_of(const void *pointer) {
@@ -177,82 +175,55 @@ void a_child_finds_the_table_of_allocations_whole(void **) {
   assert_ok(cpudev_memory_free(kept));
 }
 
-void a_childs_wait_lets_other_commands_run(void **) {
-  in_child([] {
-    const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER);
-    const Event hold = make_user_event();
-    const Event done = make_user_event();
-    Gate gate;
-    const Event needed = call(queue, [&] { gate.pass(); }, {hold});
-    call(queue, [&] { succeed(done); }, {needed});
-    const Event target = marker(queue, {needed, done});
-    {
-      // The other thread is busy until the waiter has taken `needed`, and gone before it ends. So
-      // nobody else is left to run the command that signals.
-      const Thread opener([&] {
-        call(queue, [&] {
-          succeed(hold);
-          gate.await_arrival();
-        });
-        gate.open();
-      });
-      // A wait that began sooner could take the other thread's command.
-      assert_true(eventually([&] { return state_of(needed) == CPUDEV_EVENT_SUBMITTED; }));
-      assert_ok(cpudev_event_wait(target));
-    }
-  });
+/// A child that forked on the waiting thread is told so. One that forked on a helper just ends.
+void wait_across_a_fork(cpudev_event event, pid_t parent) {
+  const cpudev_status status = cpudev_event_wait(event);
+  if (getpid() != parent) {
+    _exit(status == CPUDEV_ERROR_FORKED ? 0 : 1);
+  }
+  assert_ok(status);
 }
 
 void a_command_that_forks_goes_on_only_in_the_parent(void **) {
-  // In a child, so that the command runs on the waiting thread and not on a helper.
-  in_child([] {
-    const pid_t parent = getpid();
-    const Queue queue = make_queue();
+  const pid_t parent = getpid();
+  const Queue queue = make_queue();
+  for (int round = 0; round < 8; ++round) {
     const Event hold = make_user_event();
-    pid_t child = 0;
-    Counter later{0};
-    call(queue, [&] { child = fork_child(); }, {hold});
-    const Event next = call(queue, [&] { ++later; });
+    std::atomic<pid_t> child{0};
+    const Event forking = call(queue, [&] { child = fork_child(); }, {hold});
+    const Event next = call(queue, [&] { assert_int_equal(getpid(), parent); });
     succeed(hold);
-    if (getpid() != parent) {
-      assert_fails(cpudev_event_wait(next), CPUDEV_ERROR_FORKED, "forked");
-      _exit(static_cast<int>(later));
+    if (round % 2 == 0) {
+      assert_ok(watch(forking));
     }
-    assert_ok(cpudev_event_wait(next));
-    assert_int_equal(later, 1);
+    wait_across_a_fork(next, parent);
     expect_clean_exit(child);
-  });
+  }
 }
 
 void a_graph_stops_in_the_child_of_a_step_that_forks(void **) {
-  in_child([] {
-    const pid_t parent = getpid();
-    bool forks = false;
-    pid_t child = 0;
-    uint32_t later = 0;
-    const Graph graph = make_graph();
-    const Queue recorder = make_recorder(graph);
-    loop(recorder, 1, 0, [&](uint64_t, uint64_t) { child = forks ? fork_child() : 0; });
-    for (int step = 0; step < 7; ++step) {
-      loop(recorder, 1, 0, [&](uint64_t, uint64_t) { ++later; });
+  const pid_t parent = getpid();
+  bool forks = false;
+  pid_t child = -1;
+  uint32_t later = 0;
+  const Graph graph = make_graph();
+  const Queue recorder = make_recorder(graph);
+  loop(recorder, 1, 0, [&](uint64_t, uint64_t) { child = forks ? fork_child() : -1; });
+  for (int step = 0; step < 7; ++step) {
+    loop(recorder, 1, 0, [&](uint64_t, uint64_t) { child != 0 ? void(++later) : _exit(1); });
+  }
+  assert_ok(cpudev_graph_finalize(graph));
+  const Queue queue = make_queue();
+  // Steps that have proved tiny run as one batch, by a path of their own.
+  for (int round = 0; round < 20; ++round) {
+    forks = round == 0 || round == 19;
+    later = 0;
+    wait_across_a_fork(replay(queue, graph), parent);
+    assert_int_equal(later, 7);
+    if (forks) {
+      expect_clean_exit(child);
     }
-    assert_ok(cpudev_graph_finalize(graph));
-    const Queue queue = make_queue();
-    // Steps that have proved tiny run as one batch, by a path of their own.
-    for (int round = 0; round < 20; ++round) {
-      forks = round == 0 || round == 19;
-      later = 0;
-      const Event done = replay(queue, graph);
-      if (getpid() != parent) {
-        _exit(static_cast<int>(later));
-      }
-      assert_ok(cpudev_event_wait(done));
-      assert_int_equal(later, 7);
-      if (forks) {
-        expect_clean_exit(child);
-      }
-    }
-  });
+  }
 }
 
 } // namespace
@@ -260,14 +231,12 @@ void a_graph_stops_in_the_child_of_a_step_that_forks(void **) {
 int main(int argc, char **argv) {
   start(argc, argv);
   const CMUnitTest tests[] = {
-      // First, because ThreadSanitizer lets only a child of a one-thread process start threads.
-      cmocka_unit_test(a_childs_wait_lets_other_commands_run),
       cmocka_unit_test(an_idle_parent_has_working_children_and_grandchildren),
       cmocka_unit_test(another_thread_may_fork),
       cmocka_unit_test(work_in_flight_fails_in_the_child_and_ends_in_the_parent),
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
-      cmocka_unit_test(a_child_exits_though_onetbbs_allocator_was_locked),
+      cmocka_unit_test(a_child_has_every_core),
       cmocka_unit_test(a_child_finds_the_table_of_allocations_whole),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
       cmocka_unit_test(a_graph_stops_in_the_child_of_a_step_that_forks),

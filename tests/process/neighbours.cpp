@@ -1,9 +1,8 @@
-// What the host owns stays the host's: signals, locale, threads, CPU time and oneTBB's tasks.
+// What the host owns stays the host's: signals, locale, settings, threads and CPU time.
 #include "harness/dispatch.hpp"
 #include "harness/process.hpp"
 
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <array>
 #include <clocale>
@@ -46,19 +45,6 @@ struct HostState {
 };
 
 // This must come first, to see the library start.
-void a_passing_limit_on_onetbb_does_not_last(void **) {
-  // The limit must be in force at the process's first call for help.
-  in_child([] {
-    open_root();
-    {
-      const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                      std::min(workers, 2U));
-      assert_ok(watch(call(make_queue(), [] {})));
-    }
-    on_threads_at_once(root, workers, [] {});
-  });
-}
-
 void starting_changes_no_handler_locale_or_onetbb_setting(void **) {
   const HostState before;
   open_root();
@@ -145,42 +131,28 @@ void idle_workers_and_waiters_fall_asleep(void **) {
 
 void many_queues_and_devices_share_one_budget_of_threads(void **) {
   do_some_of_everything();
-  const uint32_t threads = thread_count();
+  const uint32_t threads_at_rest = thread_count();
   std::vector<Device> devices = single_cpu_parts();
   devices.push_back(capped(root, 0));
-  std::vector<Queue> queues;
-  Counter running{0};
-  for (size_t i = 0; i < 64; ++i) {
-    queues.push_back(make_queue(0, devices[i % devices.size()]));
-    loop(queues.back(), 16, 1, [&](uint64_t, uint64_t) {
-      // Even one CPU has a helper besides the waiter.
-      assert_true(++running <= std::max(workers, 2U));
-      sleep_us(100);
-      --running;
-    });
-  }
-  for (const Queue &queue : queues) {
-    assert_ok(cpudev_queue_finish(queue));
-  }
-  assert_true(thread_count() <= threads);
-}
-
-void a_wait_inside_a_onetbb_task_runs_no_other_task_of_the_host(void **) {
-  // A host's task might hold a mutex here, which a second on the same thread would deadlock on.
-  static thread_local bool is_in_task;
-  tbb::parallel_for(0, 100, [](int) {
-    assert_false(std::exchange(is_in_task, true));
-    const auto dawdle = [](uint64_t, uint64_t) { sleep_us(50); };
-    assert_ok(parallel_for(root, 8, 1, dawdle));
-    assert_ok(cpudev_event_wait(loop(make_queue(), 8, 1, dawdle)));
-    is_in_task = false;
-  });
-}
-
-void a_range_function_may_use_onetbb(void **) {
-  Counter items{0};
-  on_threads_at_once(root, workers, [&] { tbb::parallel_for(0, 100, [&](int) { ++items; }); });
-  assert_int_equal(items, 100 * workers);
+  // On an overloaded machine the helpers can look stuck, which rightly brings an extra thread.
+  assert_true(eventually([&] {
+    std::vector<Queue> queues;
+    Counter running{0};
+    Counter excesses{0};
+    for (size_t i = 0; i < 64; ++i) {
+      queues.push_back(make_queue(0, devices[i % devices.size()]));
+      loop(queues.back(), 16, 1, [&](uint64_t, uint64_t) {
+        // Even one CPU has a helper besides the waiter.
+        excesses += ++running > std::max(workers, 2U) ? 1 : 0;
+        sleep_us(100);
+        --running;
+      });
+    }
+    for (const Queue &queue : queues) {
+      assert_ok(cpudev_queue_finish(queue));
+    }
+    return excesses == 0 && thread_count() <= threads_at_rest;
+  }));
 }
 
 } // namespace
@@ -188,14 +160,11 @@ void a_range_function_may_use_onetbb(void **) {
 int main(int argc, char **argv) {
   configure(argc, argv);
   const CMUnitTest tests[] = {
-      cmocka_unit_test(a_passing_limit_on_onetbb_does_not_last),
       cmocka_unit_test(starting_changes_no_handler_locale_or_onetbb_setting),
       cmocka_unit_test(messages_do_not_follow_the_locale),
       cmocka_unit_test(waits_survive_signals),
       cmocka_unit_test(idle_workers_and_waiters_fall_asleep),
       cmocka_unit_test(many_queues_and_devices_share_one_budget_of_threads),
-      cmocka_unit_test(a_wait_inside_a_onetbb_task_runs_no_other_task_of_the_host),
-      cmocka_unit_test(a_range_function_may_use_onetbb),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

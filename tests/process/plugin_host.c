@@ -51,7 +51,19 @@ static void closing_never_unmaps_running_code(void **state) {
   }
 }
 
+/* A process can hold only one oneTBB, and a library that comes later may need a newer one. */
+static void onetbb_is_never_loaded(void **state) {
+  (void)state;
+  void *library = dlopen(CPUDEV_LIBRARY_FILE, RTLD_NOW | RTLD_LOCAL);
+  start_a_kernel_and_release_everything(library);
+  await_stage(1);
+  stage = 2;
+  await_stage(3);
+  assert_null(dlopen("libtbb.so.12", RTLD_LAZY | RTLD_NOLOAD));
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(closing_never_unmaps_running_code)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(closing_never_unmaps_running_code),
+                                     cmocka_unit_test(onetbb_is_never_loaded)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -224,6 +224,74 @@ void a_callback_that_races_with_completion_runs_once(void **) {
   }
 }
 
+void callbacks_tell_of_each_state_as_it_is_reached(void **) {
+  const Graph graph = make_graph();
+  Gate gate;
+  for (int branch = 0; branch < 2; ++branch) {
+    call(make_recorder(graph), [&] { gate.pass(); });
+  }
+  assert_ok(cpudev_graph_finalize(graph));
+  for (const bool is_replay : {false, true}) {
+    gate.reached = 0;
+    gate.is_open = false;
+    const Event hold = make_user_event();
+    const Event event = is_replay ? replay(make_queue(), graph, {hold})
+                                  : call(make_queue(), [&] { gate.pass(); }, {hold});
+    Counter calls[CPUDEV_EVENT_COMPLETE + 1]{};
+    const auto listen_to_all = [&] {
+      for (cpudev_event_state state = CPUDEV_EVENT_SUBMITTED; state < std::size(calls); ++state) {
+        assert_ok(cpudev_event_on_state(event, state, count_completion, &calls[state], nullptr));
+      }
+    };
+    listen_to_all();
+    assert_int_equal(calls[CPUDEV_EVENT_SUBMITTED] + calls[CPUDEV_EVENT_RUNNING], 0);
+    succeed(hold);
+    gate.await_arrival();
+    listen_to_all();
+    assert_int_equal(calls[CPUDEV_EVENT_SUBMITTED], 2);
+    assert_int_equal(calls[CPUDEV_EVENT_RUNNING], 2);
+    assert_int_equal(calls[CPUDEV_EVENT_COMPLETE], 0);
+    gate.open();
+    assert_ok(cpudev_event_wait(event));
+    assert_int_equal(calls[CPUDEV_EVENT_RUNNING] + calls[CPUDEV_EVENT_COMPLETE], 4);
+  }
+}
+
+void a_command_that_will_not_run_tells_every_callback_why(void **) {
+  const auto keep = [](void *kept, cpudev_status status, const char *) {
+    *static_cast<cpudev_status *>(kept) = status;
+  };
+  const Event hold = make_user_event();
+  const Event doomed = call(make_queue(), must_not_run, {hold});
+  cpudev_status told[3]{};
+  assert_ok(cpudev_event_on_state(doomed, CPUDEV_EVENT_SUBMITTED, keep, &told[0], nullptr));
+  assert_ok(cpudev_event_on_state(doomed, CPUDEV_EVENT_RUNNING, keep, &told[1], nullptr));
+  assert_ok(cpudev_event_on_state(hold, CPUDEV_EVENT_RUNNING, keep, &told[2], nullptr));
+  Counter destroyed{0};
+  for (const cpudev_event_state bad : {0, 4}) {
+    assert_fails(cpudev_event_on_state(hold, bad, count_completion, &destroyed, count_destruction),
+                 CPUDEV_ERROR_INVALID_VALUE, "state");
+  }
+  assert_int_equal(destroyed, 2);
+  assert_ok(cpudev_event_cancel(hold));
+  assert_fails(cpudev_event_wait(doomed), CPUDEV_ERROR_DEPENDENCY_FAILED, "cancelled");
+  assert_int_equal(told[0], CPUDEV_ERROR_DEPENDENCY_FAILED);
+  assert_int_equal(told[1], CPUDEV_ERROR_DEPENDENCY_FAILED);
+  assert_int_equal(told[2], CPUDEV_ERROR_CANCELLED);
+}
+
+void a_callback_that_races_with_the_start_is_not_put_off(void **) {
+  const Queue queue = make_queue();
+  for (int round = 0; round < 300; ++round) {
+    Counter starts{0};
+    const Event event = call(queue, [&] { assert_true(eventually([&] { return starts == 1; })); });
+    sleep_us(round % 100);
+    assert_ok(
+        cpudev_event_on_state(event, CPUDEV_EVENT_RUNNING, count_completion, &starts, nullptr));
+    assert_ok(cpudev_event_wait(event));
+  }
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -240,6 +308,9 @@ int main(int argc, char **argv) {
       cmocka_unit_test(callbacks_run_in_order_and_before_dependants),
       cmocka_unit_test(a_callback_may_submit_and_release),
       cmocka_unit_test(a_callback_that_races_with_completion_runs_once),
+      cmocka_unit_test(callbacks_tell_of_each_state_as_it_is_reached),
+      cmocka_unit_test(a_command_that_will_not_run_tells_every_callback_why),
+      cmocka_unit_test(a_callback_that_races_with_the_start_is_not_put_off),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include <sys/resource.h>
+
 using namespace harness;
 
 namespace {
@@ -140,6 +142,46 @@ void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
   assert_in_range(longest_backlog, 1, 33'000);
 }
 
+uint64_t times_this_thread_slept() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nvcsw;
+}
+
+void a_backlog_that_waits_for_its_submitter_does_not_hold_it_back(void **) {
+  constexpr uint32_t steps = 200;
+  // Each step is held by a user event, or else by a command that is running.
+  for (const bool is_running : {false, true}) {
+    const Queue queue = make_queue();
+    Counter runs{0};
+    Counter released{0};
+    std::vector<Event> holds, done;
+    for (uint32_t step = 0; step <= steps; ++step) {
+      holds.push_back(make_user_event());
+      const auto await_turn = [&, step] {
+        assert_true(eventually([&] { return released > step; }));
+      };
+      done.push_back(call(queue, await_turn, is_running ? WaitList{} : WaitList{holds.back()}));
+    }
+    for (int i = 0; i < 40'000; ++i) {
+      assert_ok(cpudev_queue_call(queue, count_call, &runs, nullptr, 0, nullptr, nullptr));
+    }
+    uint32_t held_back = 0;
+    for (uint32_t step = 0; step <= steps; ++step) {
+      ++released;
+      succeed(holds[step]);
+      assert_ok(watch(done[step]));
+      const uint64_t before = times_this_thread_slept();
+      for (int i = 0; i < 3; ++i) {
+        assert_ok(cpudev_queue_call(queue, count_call, &runs, nullptr, 0, nullptr, nullptr));
+      }
+      held_back += times_this_thread_slept() - before > 3 ? 1 : 0;
+    }
+    assert_ok(cpudev_queue_finish(queue));
+    assert_in_range(held_back, 0, steps / 20);
+  }
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -151,6 +193,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_ladder_with_countless_paths_is_waited_for),
       cmocka_unit_test(a_large_graph_replays_or_is_refused),
       cmocka_unit_test(a_tight_loop_cannot_run_far_ahead_of_its_queue),
+      cmocka_unit_test(a_backlog_that_waits_for_its_submitter_does_not_hold_it_back),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

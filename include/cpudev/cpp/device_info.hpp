@@ -42,7 +42,7 @@ using microarchitecture = query<CPUDEV_DEVICE_INFO_MICROARCHITECTURE, std::strin
 using version = query<CPUDEV_DEVICE_INFO_VERSION, std::string>;
 /// The version of the library.
 using driver_version = query<CPUDEV_DEVICE_INFO_DRIVER_VERSION, std::string>;
-/// The version of the oneTBB that is loaded.
+/// The version of the oneTBB that the host has loaded, or "none".
 using backend_runtime_version = query<CPUDEV_DEVICE_INFO_BACKEND_RUNTIME_VERSION, std::string>;
 /// FULL_PROFILE with an OpenCL C compiler, else EMBEDDED_PROFILE.
 using profile = query<CPUDEV_DEVICE_INFO_PROFILE, std::string>;

@@ -73,11 +73,20 @@ public:
   /// Calls `callback(status, std::string_view message)` once, on any thread, when the command is
   /// complete. Nobody could catch an exception from it, so one ends the program.
   template <class Callback> void on_complete(Callback callback) const {
-    const auto call = [](void *user, cpudev_status result, const char *message) noexcept {
-      (*static_cast<Callback *>(user))(static_cast<status>(result), std::string_view(message));
-    };
-    check(cpudev_event_on_complete(get(), call, new Callback(std::move(callback)),
+    check(cpudev_event_on_complete(get(), notify<Callback>, new Callback(std::move(callback)),
                                    detail::destroy<Callback>));
+  }
+
+  /// The same when the command reaches a state. See cpudev_event_on_state().
+  template <class Callback> void on_state(event_state reached, Callback callback) const {
+    check(cpudev_event_on_state(get(), static_cast<cpudev_event_state>(reached), notify<Callback>,
+                                new Callback(std::move(callback)), detail::destroy<Callback>));
+  }
+
+private:
+  template <class Callback>
+  static void notify(void *user, cpudev_status result, const char *message) noexcept {
+    (*static_cast<Callback *>(user))(static_cast<status>(result), std::string_view(message));
   }
 };
 
@@ -101,7 +110,7 @@ public:
 };
 
 /// False inside a kernel, loop body, host function or callback, where a wait throws
-/// status::wait_forbidden.
+/// status::wait_forbidden. See also queue_options::calls_may_wait.
 inline bool may_wait() noexcept { return cpudev_may_wait() != 0; }
 
 CPUDEV_END_NAMESPACE

@@ -20,6 +20,8 @@ struct queue_options {
   std::optional<std::chrono::microseconds> spin = std::nullopt;
   /// If not null, commands do not run, but are recorded into this graph.
   graph record_into = {};
+  /// Let the queue's host functions wait for other commands.
+  bool calls_may_wait = false;
 };
 
 /// Runs commands while the caller goes on. Destroying it does not wait for them: call finish().
@@ -73,7 +75,8 @@ private:
     cpudev_queue_options raw{};
     raw.struct_size = sizeof raw;
     raw.flags = (options.out_of_order ? cpudev_queue_flags{CPUDEV_QUEUE_OUT_OF_ORDER} : 0) |
-                (options.profiling ? cpudev_queue_flags{CPUDEV_QUEUE_PROFILING} : 0);
+                (options.profiling ? cpudev_queue_flags{CPUDEV_QUEUE_PROFILING} : 0) |
+                (options.calls_may_wait ? cpudev_queue_flags{CPUDEV_QUEUE_CALLS_MAY_WAIT} : 0);
     raw.max_threads = options.max_threads;
     raw.spin_us = detail::to_c(options.spin);
     raw.record_into = options.record_into.get();

@@ -455,6 +455,7 @@ constants! {
     cpudev_queue_flags {
         CPUDEV_QUEUE_OUT_OF_ORDER = 1,
         CPUDEV_QUEUE_PROFILING = 2,
+        CPUDEV_QUEUE_CALLS_MAY_WAIT = 4,
     }
     cpudev_event_state {
         CPUDEV_EVENT_QUEUED = 0,

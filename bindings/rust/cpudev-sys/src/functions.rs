@@ -197,6 +197,10 @@ functions! {
         event: cpudev_event, function: cpudev_event_fn, user: *mut c_void,
         destroy: cpudev_destructor_fn
     ) -> cpudev_status;
+    fn cpudev_event_on_state(
+        event: cpudev_event, state: cpudev_event_state, function: cpudev_event_fn,
+        user: *mut c_void, destroy: cpudev_destructor_fn
+    ) -> cpudev_status;
     fn cpudev_user_event_create(event: *mut cpudev_event) -> cpudev_status;
     fn cpudev_user_event_signal(
         event: cpudev_event, status: cpudev_status, message: *const c_char

@@ -132,27 +132,24 @@ impl Event {
     where
         F: FnOnce(Result<()>) + Send + 'static,
     {
-        unsafe extern "C" fn notify<F: FnOnce(Result<()>)>(
-            user: *mut c_void,
-            status: sys::cpudev_status,
-            message: *const c_char,
-        ) {
-            let job = &mut *user.cast::<Job<Option<F>, Ticket>>();
-            let result = match status {
-                sys::CPUDEV_SUCCESS => Ok(()),
-                _ => {
-                    Err(Error::from_library("cpudev_event_on_complete", status, copy_text(message)))
-                }
-            };
-            if let Some(callback) = job.body.take() {
-                job.sink.guard_infallible(|| callback(result));
-            }
-        }
-
         let (user, destroy) = Job { body: Some(callback), sink: self.ticket.clone() }.into_user();
         // SAFETY: the library owns the job from here on, and calls `notify` at most once.
         unsafe {
             call!(cpudev_event_on_complete(self.as_raw(), Some(notify::<F>), user.cast(), destroy))
+        }
+    }
+
+    /// The same when the command reaches `state`, which is not `QUEUED`. If it fails or is
+    /// cancelled before that, `callback` gets its error on completion.
+    pub fn on_state<F>(&self, state: EventState, callback: F) -> Result<()>
+    where
+        F: FnOnce(Result<()>) + Send + 'static,
+    {
+        let (user, destroy) = Job { body: Some(callback), sink: self.ticket.clone() }.into_user();
+        let (event, state) = (self.as_raw(), state.0);
+        // SAFETY: as above.
+        unsafe {
+            call!(cpudev_event_on_state(event, state, Some(notify::<F>), user.cast(), destroy))
         }
     }
 
@@ -169,6 +166,21 @@ impl Event {
             let waker = lock(&shared).take();
             waker.into_iter().for_each(Waker::wake);
         })
+    }
+}
+
+unsafe extern "C" fn notify<F: FnOnce(Result<()>)>(
+    user: *mut c_void,
+    status: sys::cpudev_status,
+    message: *const c_char,
+) {
+    let job = &mut *user.cast::<Job<Option<F>, Ticket>>();
+    let result = match status {
+        sys::CPUDEV_SUCCESS => Ok(()),
+        _ => Err(Error::from_library("cpudev_event_on_complete", status, copy_text(message))),
+    };
+    if let Some(callback) = job.body.take() {
+        job.sink.guard_infallible(|| callback(result));
     }
 }
 

@@ -26,7 +26,7 @@ queries! {
     Version = CPUDEV_DEVICE_INFO_VERSION: String,
     /// The version of the library.
     DriverVersion = CPUDEV_DEVICE_INFO_DRIVER_VERSION: String,
-    /// The version of the oneTBB that is loaded.
+    /// The version of the oneTBB that the host has loaded, or "none".
     BackendRuntimeVersion = CPUDEV_DEVICE_INFO_BACKEND_RUNTIME_VERSION: String,
     /// FULL_PROFILE with an OpenCL C compiler, else EMBEDDED_PROFILE.
     Profile = CPUDEV_DEVICE_INFO_PROFILE: String,

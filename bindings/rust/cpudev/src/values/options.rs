@@ -55,6 +55,8 @@ flags! {
         OUT_OF_ORDER = CPUDEV_QUEUE_OUT_OF_ORDER,
         /// Record the times that [`Event::times`](crate::Event::times) gives.
         PROFILING = CPUDEV_QUEUE_PROFILING,
+        /// Let the queue's host functions wait for other commands.
+        CALLS_MAY_WAIT = CPUDEV_QUEUE_CALLS_MAY_WAIT,
     }
 }
 

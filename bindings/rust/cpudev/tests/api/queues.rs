@@ -28,6 +28,18 @@ fn failure_passes_along_wait_lists_alone() -> Result<()> {
 }
 
 #[test]
+fn a_host_function_tells_of_its_start_and_waits() -> Result<()> {
+    let options = QueueOptions { flags: QueueFlags::CALLS_MAY_WAIT, ..Default::default() };
+    let queue = Queue::with_options(&device(), &options)?;
+    let (gate, started) = (UserEvent::new()?, UserEvent::new()?);
+    let has_started = started.event().clone();
+    let waiting = queue.after([gate.event()]).call(move || has_started.wait().unwrap())?;
+    waiting.on_state(EventState::RUNNING, move |_| started.complete().unwrap())?;
+    gate.complete()?;
+    waiting.wait()
+}
+
+#[test]
 fn user_events_gate_commands() -> Result<()> {
     let (queue, gate) = (queue(), UserEvent::new()?);
     let (gated, cancelled) =

@@ -1,0 +1,142 @@
+#include "exec/watchdog.hpp"
+
+#include "exec/own_threads.hpp"
+#include "exec/task.hpp"
+#include "exec/tuning.hpp"
+#include "os/clock.hpp"
+#include "os/mutex.hpp"
+#include "os/thread.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <mutex>
+
+namespace cpudev::exec::watchdog {
+namespace {
+
+enum State : std::uint32_t { forbidden, unstarted, parked, armed };
+
+/// A thread beyond the budget, which runs one task and what follows from it.
+struct Extra {
+  /// The task's source, or null while this entry is free.
+  std::atomic<const void *> source{nullptr};
+  Task *task = nullptr;
+};
+
+struct Watchdog {
+  // Read at every submission, and written a few times a second at most.
+  alignas(tuning::line_size) std::atomic<std::uint32_t> state{forbidden};
+  alignas(tuning::line_size) std::atomic<bool> wants_attention{false};
+
+  alignas(tuning::line_size) os::Mutex starting;
+  std::array<Extra, tuning::most_extra_threads> extras;
+};
+
+constinit Watchdog dog;
+
+void run_task_of(Extra &extra) noexcept {
+  const std::uint32_t epoch = os::process_epoch();
+  Placement placement(Placement::Thread::helper);
+  extra.task->run(*extra.task, placement);
+  if (epoch != os::process_epoch()) {
+    os::abandon_this_thread();
+  }
+  tsan::release(&extra);
+  extra.source = nullptr;
+}
+
+/// One extra thread for each source keeps every queue moving, without a thread for each command.
+bool lacks_extra(const Task &task) noexcept {
+  return std::ranges::none_of(dog.extras,
+                              [&](const Extra &extra) { return extra.source == task.source; });
+}
+
+/// Starts an extra thread, if a task that `tasks` saw at its last look needs one.
+const Extra *relieve(TaskWatch &tasks) noexcept {
+  Extra *const extra =
+      std::ranges::find_if(dog.extras, [](const Extra &entry) { return entry.source == nullptr; });
+  Task *const task = extra != dog.extras.end() ? tasks.take_if(lacks_extra) : nullptr;
+  if (task == nullptr) {
+    return nullptr;
+  }
+  tsan::acquire(extra);
+  extra->task = task;
+  extra->source = task->source;
+  const auto body = [](void *entry) -> void * {
+    own_threads::settle("cpudev extra");
+    run_task_of(*static_cast<Extra *>(entry));
+    return nullptr;
+  };
+  if (!own_threads::start(body, extra)) {
+    run_task_of(*extra);
+  }
+  return extra;
+}
+
+void park() noexcept {
+  // Sequentially consistent: either this sees a new task, or its poster sees this.
+  dog.state = parked;
+  if (tasks_are_listed()) {
+    dog.state = armed;
+  }
+  while (dog.state == parked) {
+    os::sleep_while(dog.state, parked);
+  }
+}
+
+void *watch(void *) noexcept {
+  own_threads::settle("cpudev watchdog");
+  {
+    const std::scoped_lock until_armed(dog.starting);
+  }
+  TaskWatch tasks;
+  const Extra *latest = nullptr;
+  for (bool is_stalled = false;;) {
+    // In a stall short tasks are relieved quickly, but long ones add threads slowly.
+    os::sleep_for(is_stalled ? tuning::stalled_check_time : tuning::stall_time);
+    if (latest != nullptr && latest->source != nullptr) {
+      os::sleep_for(is_stalled ? tuning::stall_time : 0);
+    }
+    is_stalled = dog.wants_attention;
+    latest = is_stalled ? relieve(tasks) : nullptr;
+    const bool has_news = tasks.look();
+    if (tasks_are_listed()) {
+      dog.wants_attention = true;
+    } else if (!has_news) {
+      park();
+    }
+  }
+}
+
+[[gnu::noinline]] void start_or_wake() noexcept {
+  const std::scoped_lock lock(dog.starting);
+  if (dog.state == parked || (dog.state == unstarted && own_threads::start(watch, nullptr))) {
+    dog.state = armed;
+    os::wake_one(dog.state);
+  }
+}
+
+} // namespace
+
+void reset(bool may_start) noexcept {
+  std::construct_at(&dog)->state = may_start ? unstarted : forbidden;
+}
+
+void arm() noexcept {
+  if (const std::uint32_t state = dog.state; state != armed && state != forbidden) [[unlikely]] {
+    start_or_wake();
+  }
+}
+
+bool is_running() noexcept { return dog.state.load(std::memory_order_relaxed) >= parked; }
+
+void note_attention() noexcept {
+  if (wants_attention()) [[unlikely]] {
+    dog.wants_attention.store(false, std::memory_order_relaxed);
+  }
+}
+
+bool wants_attention() noexcept { return dog.wants_attention.load(std::memory_order_relaxed); }
+
+} // namespace cpudev::exec::watchdog
