@@ -45,7 +45,7 @@ var (
 	DeviceInfoVersion = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_VERSION, decodeText}
 	// The version of the library.
 	DeviceInfoDriverVersion = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_DRIVER_VERSION, decodeText}
-	// The version of the oneTBB that is loaded.
+	// The version of the oneTBB that the host has loaded, or "none".
 	DeviceInfoBackendRuntimeVersion = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_BACKEND_RUNTIME_VERSION, decodeText}
 	// FULL_PROFILE with an OpenCL C compiler, else EMBEDDED_PROFILE.
 	DeviceInfoProfile = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_PROFILE, decodeText}

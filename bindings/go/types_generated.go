@@ -568,6 +568,24 @@ func (v Qualifiers) String() string {
 	})
 }
 
+// KernelFlags: What a kernel asks of its launches. Since 1.1.
+type KernelFlags uint32
+
+// Values of [KernelFlags].
+const (
+	// Groups start in the order of their numbers, so each may wait for those before it.
+	KernelOrderedGroups KernelFlags = C.CPUDEV_KERNEL_ORDERED_GROUPS
+)
+
+// Has reports whether all of the flags are set.
+func (v KernelFlags) Has(flags KernelFlags) bool { return v&flags == flags }
+
+func (v KernelFlags) String() string {
+	return flagString(v, []named[KernelFlags]{
+		{KernelOrderedGroups, "KernelOrderedGroups"},
+	})
+}
+
 // LaunchFlags: Options of one launch.
 type LaunchFlags uint32
 
@@ -809,6 +827,10 @@ const (
 	QueueOutOfOrder QueueFlags = C.CPUDEV_QUEUE_OUT_OF_ORDER
 	// Record the times that Event.Times gives.
 	QueueProfiling QueueFlags = C.CPUDEV_QUEUE_PROFILING
+	// Let the queue's host functions wait for other commands; see cpudev_may_wait(). One that
+	// waits for a command that follows it never returns. A queue that records ignores this. Since
+	// 1.1.
+	QueueCallsMayWait QueueFlags = C.CPUDEV_QUEUE_CALLS_MAY_WAIT
 )
 
 // Has reports whether all of the flags are set.
@@ -818,6 +840,7 @@ func (v QueueFlags) String() string {
 	return flagString(v, []named[QueueFlags]{
 		{QueueOutOfOrder, "QueueOutOfOrder"},
 		{QueueProfiling, "QueueProfiling"},
+		{QueueCallsMayWait, "QueueCallsMayWait"},
 	})
 }
 

@@ -127,6 +127,15 @@ typedef struct cpudev_parameter {
   const char *type_name;  /**< As the source spells it. May be NULL. */
 } cpudev_parameter;
 
+/** What a kernel asks of its launches. Since 1.1. */
+typedef uint64_t cpudev_kernel_flags;
+
+/** Values of #cpudev_kernel_flags. */
+enum {
+  /** Groups start in the order of their numbers, so each may wait for those before it. */
+  CPUDEV_KERNEL_ORDERED_GROUPS = 1
+};
+
 /** A kernel, whether in a library or given to cpudev_kernel_create(). */
 typedef struct cpudev_kernel_desc {
   uint32_t struct_size;               /**< `sizeof(cpudev_kernel_desc)`. */
@@ -141,6 +150,7 @@ typedef struct cpudev_kernel_desc {
   uint64_t required_group_size[3];
   uint64_t local_memory_size; /**< Bytes that a group needs at the state's `local_memory`. */
   uint64_t stack_size;        /**< Bytes of stack that a call needs; zero if nothing unusual. */
+  cpudev_kernel_flags flags;  /**< Since 1.1. */
 } cpudev_kernel_desc;
 
 /** The kernels of one library. */
@@ -275,7 +285,7 @@ typedef struct cpudev_call_ {
   CPUDEV_DEFINE_(needs, CPUDEV_FIRST_(__VA_ARGS__, ~), CPUDEV_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 /** A kernel's required group size, and its bytes of local memory and of stack. Any may be zero. */
-#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes) ({x, y, z}, local_bytes, stack_bytes)
+#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes) ({x, y, z}, local_bytes, stack_bytes, 0)
 
 /** A parameter that points to local memory, whose size each launch gives. */
 #define CPUDEV_LOCAL(pointer_type, name) (pointer_type, name, LOCAL_SLOT_)

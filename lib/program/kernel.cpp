@@ -105,7 +105,12 @@ std::uint64_t Kernel::largest_group() const noexcept {
 }
 
 Kernel read_kernel(const cpudev_kernel_desc *desc) {
-  read_record(desc, 0, "the kernel's description");
+  read_record(desc, 0, "the kernel's description", offsetof(cpudev_kernel_desc, flags));
+  const std::uint64_t flags = desc->struct_size >= sizeof *desc ? desc->flags : 0;
+  if ((flags & ~std::uint64_t{CPUDEV_KERNEL_ORDERED_GROUPS}) != 0) {
+    fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE,
+         "the kernel's description sets a flag that this version of the library does not know");
+  }
   Kernel kernel;
   kernel.name = or_empty(desc->name);
   kernel.item_memory_size = desc->item_memory_size;
@@ -122,6 +127,7 @@ Kernel read_kernel(const cpudev_kernel_desc *desc) {
     fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
   }
   kernel.entry = desc->entry;
+  kernel.has_ordered_groups = (flags & CPUDEV_KERNEL_ORDERED_GROUPS) != 0;
   kernel.local_memory_size = desc->local_memory_size;
   kernel.stack_size = desc->stack_size;
   kernel.attributes = or_empty(desc->attributes);

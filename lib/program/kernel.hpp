@@ -40,6 +40,7 @@ struct alignas(64) Kernel {
   std::uint64_t local_memory_size = 0;
   /// Bytes of stack that one call of the entry needs. Zero if it needs no more than usual.
   std::uint64_t stack_size = 0;
+  bool has_ordered_groups = false;
   std::vector<Parameter> parameters;
   std::string name;
   std::string attributes;

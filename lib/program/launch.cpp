@@ -5,6 +5,7 @@
 #include "os/stack.hpp"
 #include "support/rounding.hpp"
 
+#include <atomic>
 #include <cstdio>
 
 namespace cpudev::program {
@@ -88,6 +89,24 @@ exec::Range Launch::range_for_one_thread(const Run &run) const noexcept {
     };
   }
   return whole;
+}
+
+/// The scheduler gives each thread a share of its own, and a thread may never come for the first.
+/// So a call takes only its number of groups from the scheduler, and runs the lowest that are left.
+Outcome Launch::run_in_order(const exec::Context &context, const Run &run) const noexcept {
+  struct Dealer {
+    void *run;
+    std::atomic<std::uint64_t> next_group{0};
+  };
+  exec::Range ordered = range(run);
+  Dealer dealer{ordered.user};
+  ordered.user = &dealer;
+  ordered.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
+    Dealer &same = *static_cast<Dealer *>(shared);
+    const std::uint64_t lowest = same.next_group.fetch_add(end - first, std::memory_order_relaxed);
+    return run_groups(same.run, lowest, lowest + (end - first));
+  };
+  return exec::run(context, ordered);
 }
 
 std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t end) {

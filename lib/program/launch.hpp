@@ -13,7 +13,8 @@ public:
 
   Outcome run(const exec::Context &context) const noexcept {
     const Run shared = prepare(context.cancelled);
-    return exec::run(context, range(shared));
+    return kernel_->has_ordered_groups ? run_in_order(context, shared)
+                                       : exec::run(context, range(shared));
   }
 
   /// What the calls of one run share. It points into the launch.
@@ -42,6 +43,7 @@ public:
   Ref<Kernel> take_kernel() noexcept { return std::move(kernel_); }
 
 private:
+  Outcome run_in_order(const exec::Context &context, const Run &run) const noexcept;
   static std::int32_t run_groups(void *run, std::uint64_t first, std::uint64_t end);
 
   UserData keep_alive_;

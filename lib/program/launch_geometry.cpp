@@ -123,6 +123,11 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint3
     } else {
       choose_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
     }
+    // A launch that leaves the group to us can count only on the order of its global ids.
+    for (std::uint32_t axis = 1; kernel.has_ordered_groups && axis < rank; ++axis) {
+      group[axis] =
+          group[axis - 1] == global_size[axis - 1] && group[0] == global_size[0] ? group[axis] : 1;
+    }
   }
 
   for (std::uint32_t axis = 0; axis < rank; ++axis) {

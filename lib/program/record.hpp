@@ -10,10 +10,11 @@
 namespace cpudev::program {
 
 /// Element `index` of an array of records, whose step is the first one's size. A longer record is
-/// accepted when all that we do not know of it is zero. Every record still has its first layout;
-/// one that grows must also accept each earlier size, which stored kernel libraries have.
+/// accepted when all that we do not know of it is zero. One that has grown may be as short as
+/// `first_size`, as in stored kernel libraries; the caller must not read past its `struct_size`.
 template <class Record>
-const Record &read_record(const Record *first, std::size_t index, std::string_view what) {
+const Record &read_record(const Record *first, std::size_t index, std::string_view what,
+                          std::size_t first_size = sizeof(Record)) {
   constexpr std::uint32_t largest_plausible = 4096;
   if (first == nullptr) {
     fail(CPUDEV_ERROR_INVALID_NULL_POINTER, what, " is NULL");
@@ -23,7 +24,7 @@ const Record &read_record(const Record *first, std::size_t index, std::string_vi
     fail(CPUDEV_ERROR_INVALID_SIZE, "the struct_size of ", what, " is ", size,
          "; set it to the size of the struct, ", sizeof(Record));
   };
-  if (step < sizeof(Record) || step > largest_plausible || step % alignof(Record) != 0) {
+  if (step < first_size || step > largest_plausible || step % alignof(Record) != 0) {
     refuse_size(step);
   }
   const auto *bytes = reinterpret_cast<const unsigned char *>(first) + index * step;
@@ -31,7 +32,8 @@ const Record &read_record(const Record *first, std::size_t index, std::string_vi
   if (record.struct_size != step) {
     refuse_size(record.struct_size);
   }
-  bool is_newer = std::any_of(bytes + sizeof(Record), bytes + step, std::identity{});
+  bool is_newer = std::any_of(bytes + std::min<std::size_t>(sizeof(Record), step), bytes + step,
+                              std::identity{});
   if constexpr (requires { record.reserved; }) {
     is_newer = is_newer || record.reserved != 0;
   }

@@ -81,6 +81,8 @@ struct kernel_options {
   std::vector<std::uint64_t> required_group_size = {};
   std::uint64_t local_memory_size = 0; ///< Bytes that a group needs at its state's `local_memory`.
   std::uint64_t stack_size = 0; ///< Bytes of stack that a call needs, if that is unusually many.
+  /// Start groups in the order of their numbers, so that each may wait for those before it.
+  bool ordered_groups = false;
 };
 
 namespace detail {
@@ -196,6 +198,7 @@ template <class Body, class Unit, class... Parameters> struct lambda_kernel {
               desc.required_group_size);
     desc.local_memory_size = options.local_memory_size;
     desc.stack_size = options.stack_size;
+    desc.flags = options.ordered_groups ? cpudev_kernel_flags{CPUDEV_KERNEL_ORDERED_GROUPS} : 0;
     return kernel(desc, new Body(std::move(body)), destroy<Body>);
   }
 };

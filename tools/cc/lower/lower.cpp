@@ -170,7 +170,7 @@ Expected<LoweredKernel> lower_kernel(const SourceKernel &kernel, TargetMachine &
   }
   log << "kernel '" << name << "': " << lowered.remark << "\n";
   return LoweredKernel{lowered.entry, item.local_memory_size,
-                       static_cast<uint32_t>(lowered.item_memory_size), 0};
+                       static_cast<uint32_t>(lowered.item_memory_size), 0, item.may_wait};
 }
 
 /// The private variables of `function` and of its hungriest callee.

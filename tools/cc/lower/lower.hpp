@@ -29,6 +29,8 @@ struct LoweredKernel {
   uint32_t item_memory_size = 0;
   /// Bytes of the private variables on the stack.
   uint64_t stack_size = 0;
+  /// Whether a group may wait for those before it.
+  bool may_wait = false;
 };
 
 struct LowerOptions {

@@ -32,7 +32,8 @@ public:
         record({u32(parameters.size()), text(signature.name), code.entry, array(parameters),
                 text(signature.attributes), u32(signature.argument_size),
                 u32(code.item_memory_size), u64(x), u64(y), u64(z), u64(code.local_memory_size),
-                u64(code.stack_size > usual_stack_size ? code.stack_size : 0)}));
+                u64(code.stack_size > usual_stack_size ? code.stack_size : 0),
+                u64(code.may_wait ? CPUDEV_KERNEL_ORDERED_GROUPS : 0)}));
   }
 
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,

@@ -133,6 +133,7 @@ pub const fn describe(
         required_group_size: needs.group_size,
         local_memory_size: needs.local_memory,
         stack_size: needs.stack,
+        flags: 0,
     }
 }
 

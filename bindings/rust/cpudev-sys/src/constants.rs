@@ -398,6 +398,9 @@ constants! {
         CPUDEV_LOCAL_ALIGNMENT = 128,
         CPUDEV_FORMAT_VERSION = 1,
     }
+    cpudev_kernel_flags {
+        CPUDEV_KERNEL_ORDERED_GROUPS = 1,
+    }
     cpudev_program_info {
         CPUDEV_PROGRAM_INFO_TARGET = 1,
         CPUDEV_PROGRAM_INFO_PATH = 2,

@@ -40,6 +40,7 @@ pub type cpudev_build_info = u32;
 pub type cpudev_kernel_info = u32;
 pub type cpudev_parameter_info = u32;
 pub type cpudev_launch_flags = u32;
+pub type cpudev_kernel_flags = u64;
 pub type cpudev_queue_flags = u32;
 pub type cpudev_host_fn = Option<unsafe extern "C" fn(user: *mut c_void) -> i32>;
 pub type cpudev_event_state = u32;
@@ -203,6 +204,7 @@ structs! {
         required_group_size: [u64; 3],
         local_memory_size: u64,
         stack_size: u64,
+        flags: cpudev_kernel_flags,
     }
     cpudev_library {
         struct_size: u32,

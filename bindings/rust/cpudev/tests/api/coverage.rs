@@ -23,8 +23,10 @@ fn every_function_status_and_query_is_wrapped() {
     let (used, types) =
         (&at("src") | &at("../cpudev-kernel/src"), at("../cpudev-sys/src/types.rs"));
     let declared = &at("../cpudev-sys/src/functions.rs") | &at("../cpudev-sys/src/constants.rs");
+    // A new field of `Needs` would break its users' literals, so only `cpudev-sys` has the flag.
+    let raw_only = ["CPUDEV_LOCAL_ALIGNMENT", "CPUDEV_KERNEL_ORDERED_GROUPS"];
     let needs_no_wrapper =
-        |name: &str| name.starts_with("CPUDEV_VERSION_") || name == "CPUDEV_LOCAL_ALIGNMENT";
+        |name: &str| name.starts_with("CPUDEV_VERSION_") || raw_only.contains(&name);
     let wanted: Vec<_> = (declared.difference(&types))
         .filter(|name| name.to_lowercase().starts_with("cpudev_") && !needs_no_wrapper(name))
         .collect();
