@@ -2,6 +2,8 @@
 #include "entry.hpp"
 #include "platform.hpp"
 
+#include "os/fork_guard.hpp"
+
 #include <string_view>
 
 namespace cpudev::opencl {
@@ -37,6 +39,8 @@ void *function_address(const char *name) {
 void *function_address_for_platform(cl_platform_id platform, const char *name) {
   return find<Platform>(platform) != nullptr ? function_address(name) : nullptr;
 }
+
+[[gnu::constructor]] void guard_against_forks() noexcept { os::ForkGuard::install(); }
 
 [[gnu::constructor]] void fill_dispatch_table() noexcept {
   for (const auto add_calls :
