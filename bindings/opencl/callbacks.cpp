@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <pthread.h>
+#include <unistd.h>
 
 namespace cpudev::opencl {
 namespace {
@@ -16,20 +17,19 @@ using Clock = std::chrono::steady_clock;
 
 /// A callback that runs this long may be waiting for a later one, which then starts beside it.
 constexpr std::chrono::milliseconds overtaking_time{10};
-/// Lower, and a preempted callback looks blocked. A context loses this time once at most.
-constexpr std::chrono::milliseconds waiters_patience{100};
-constexpr std::uint32_t most_callback_threads = 1024;
+/// Lower, and a preempted callback looks blocked.
+constexpr std::chrono::milliseconds full_patience{100};
+/// For a while after that has run out, since callbacks may need a lock that the waiter always
+/// holds.
+constexpr std::chrono::milliseconds short_patience{1};
+constexpr std::chrono::seconds impatient_time{2};
+constexpr std::uint32_t most_callback_threads = 4096;
 constexpr std::size_t callback_stack_size = std::size_t{8} << 20;
-/// One to make calls, and one to overtake it.
-constexpr std::uint32_t resident_callback_threads = 2;
+/// A thread that has made calls ends after this long without one. Other libraries may count it as
+/// a user until then, as oneTBB does.
+constexpr std::chrono::milliseconds idle_time{20};
 
 constinit thread_local bool is_callback_thread = false;
-
-void make_call(DeferredCall &call) noexcept {
-  const std::shared_ptr<CallbackTally> tally = std::move(call.tally);
-  call.function(call.argument);
-  ++tally->done;
-}
 
 class CallbackThreads {
 public:
@@ -59,6 +59,7 @@ public:
     if (threads_ == 0) {
       return false;
     }
+    call.number = ++call.tally->due;
     call.next = nullptr;
     *std::exchange(end_, &call.next) = &call;
     if (leader_ == 0 || overtakers_ == 0) {
@@ -69,21 +70,35 @@ public:
 
   void await(CallbackTally &tally, std::uint64_t due) noexcept {
     std::unique_lock lock(mutex_);
-    if (!has_returned_.wait_for(lock, waiters_patience, [&] { return tally.done >= due; })) {
-      tally.has_blocked = true;
+    const bool is_patient = Clock::now() >= tally.impatient_until;
+    const auto patience = is_patient ? full_patience : short_patience;
+    for (std::uint64_t seen = tally.settled; seen < due; seen = tally.settled) {
+      if (!has_returned_.wait_for(lock, patience, [&] { return tally.settled != seen; })) {
+        tally.settled = tally.given_up = tally.due;
+        if (is_patient) {
+          tally.impatient_until = Clock::now() + impatient_time;
+        }
+        return;
+      }
     }
   }
 
 private:
-  /// Needs the mutex.
-  void keep_one_spare() noexcept {
+  /// These two need the mutex.
+  bool start_thread() noexcept {
     const auto body = [](void *self) -> void * {
       static_cast<CallbackThreads *>(self)->serve();
       return nullptr;
     };
-    if (threads_ == busy_ && threads_ < most_callback_threads &&
-        os::start_thread(body, this, callback_stack_size)) {
-      ++threads_;
+    const bool has_started =
+        threads_ < most_callback_threads && os::start_thread(body, this, callback_stack_size);
+    threads_ += has_started ? 1 : 0;
+    return has_started;
+  }
+
+  void keep_one_spare() noexcept {
+    if (threads_ == busy_) {
+      start_thread();
     }
   }
 
@@ -91,22 +106,30 @@ private:
     pthread_setname_np(pthread_self(), "cpudev callback");
     is_callback_thread = true;
     std::unique_lock lock(mutex_);
-    while (first_ != nullptr || threads_ - busy_ <= resident_callback_threads) {
-      if (first_ == nullptr) {
+    for (bool is_used = false;;) {
+      if (first_ == nullptr && !is_used) {
         has_work_.wait(lock);
+      } else if (first_ == nullptr) {
+        if (has_work_.wait_for(lock, idle_time) == std::cv_status::timeout && first_ == nullptr) {
+          if (threads_ - busy_ > 1 || start_thread()) {
+            break;
+          }
+          is_used = false; // Nothing can replace it, so it stays.
+        }
       } else if (const auto turn = overtake_at_; leader_ != 0 && Clock::now() < turn) {
         ++overtakers_;
         has_work_.wait_until(lock, turn);
         --overtakers_;
-      } else if (!lead(lock)) {
-        return;
+      } else {
+        lead(lock);
+        is_used = true;
       }
     }
     --threads_;
   }
 
-  /// Makes the first call of the line. False in the child of a callback that forked.
-  bool lead(std::unique_lock<std::mutex> &lock) noexcept {
+  /// Makes the first call of the line.
+  void lead(std::unique_lock<std::mutex> &lock) noexcept {
     DeferredCall &call = *std::exchange(first_, first_->next);
     if (first_ == nullptr) {
       end_ = &first_;
@@ -117,16 +140,18 @@ private:
     overtake_at_ = Clock::now() + overtaking_time;
     ++busy_;
     keep_one_spare();
+    const std::shared_ptr<CallbackTally> tally = std::move(call.tally);
+    const std::uint64_t number_in_tally = call.number;
     lock.unlock();
-    make_call(call);
+    call.function(call.argument);
     if (current != this) {
-      return false;
+      _exit(0); // The callback forked, and the child has nothing to return to.
     }
     lock.lock();
+    tally->settled += number_in_tally > tally->given_up ? 1 : 0;
     --busy_;
     leader_ = leader_ == number ? 0 : leader_;
     has_returned_.notify_all();
-    return true;
   }
 
   std::mutex mutex_;
@@ -153,19 +178,18 @@ private:
 void prepare_for_callbacks() { CallbackThreads::get().prepare(); }
 
 void defer(DeferredCall &call) noexcept {
-  ++call.tally->due;
   try {
     if (CallbackThreads::get().add(call)) {
       return;
     }
   } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): as when there is no thread
   }
-  make_call(call);
+  call.function(call.argument);
 }
 
 void await_callbacks(const std::shared_ptr<CallbackTally> &tally) noexcept {
   const std::uint64_t due = tally->due;
-  if (tally->done >= due || tally->has_blocked || is_callback_thread) [[likely]] {
+  if (tally->settled >= due || is_callback_thread) [[likely]] {
     return;
   }
   if (CallbackThreads *threads = CallbackThreads::current) {

@@ -4,17 +4,20 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 
 namespace cpudev::opencl {
 
-/// The callbacks of one context that have fallen due, and those that have returned.
+/// Counts the callbacks of one context. It changes only under the callback threads' lock.
 struct CallbackTally {
   std::atomic<std::uint64_t> due{0};
-  std::atomic<std::uint64_t> done{0};
-  /// One of them has outlasted the patience of await_callbacks().
-  std::atomic<bool> has_blocked{false};
+  /// Those that have returned, or that await_callbacks() has given up on.
+  std::atomic<std::uint64_t> settled{0};
+  /// The number of the last one that it gave up on.
+  std::uint64_t given_up = 0;
+  std::chrono::steady_clock::time_point impatient_until{};
 };
 
 /// A place in the line of callbacks. Its owner provides it, so that joining the line cannot fail.
@@ -23,6 +26,7 @@ struct DeferredCall {
   void (*function)(void *) noexcept = nullptr;
   void *argument = nullptr;
   std::shared_ptr<CallbackTally> tally{};
+  std::uint64_t number = 0;
   DeferredCall *next = nullptr;
 };
 
@@ -33,7 +37,7 @@ void prepare_for_callbacks();
 void defer(DeferredCall &call) noexcept;
 
 /// Many programs expect a callback to have run once they have waited for its event, though OpenCL
-/// does not promise it. This gives the callbacks now due a moment to return, until one has blocked.
+/// does not promise it. This waits for the callbacks now due, for as long as they keep returning.
 void await_callbacks(const std::shared_ptr<CallbackTally> &tally) noexcept;
 
 } // namespace cpudev::opencl

@@ -31,40 +31,20 @@ void free_shared(Context &context, void *pointer) {
 
 using FreeFunction = void(CL_CALLBACK *)(cl_command_queue, cl_uint, void **, void *);
 
-/// A call of the application's own function for freeing.
-struct FreeCallback {
-  static void call(void *self) noexcept {
-    const std::unique_ptr<FreeCallback> callback(static_cast<FreeCallback *>(self));
-    callback->function(handle_of(callback->queue), static_cast<cl_uint>(callback->pointers.size()),
-                       callback->pointers.data(), callback->user);
-  }
-
-  Ref<Queue> queue;
-  std::vector<void *> pointers;
-  FreeFunction function;
-  void *user;
-  DeferredCall deferred{};
-};
-
 void enqueue_svm_free(Queue &queue, cl_uint count, void **pointers, FreeFunction function,
                       void *user, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   Command command(queue, CL_COMMAND_SVM_FREE, wait_count, wait_list, event);
   require((pointers == nullptr) == (count == 0), CL_INVALID_VALUE,
           "svm_pointers must be NULL exactly when num_svm_pointers is zero");
-  std::vector<void *> list(pointers, pointers + count);
-  if (function == nullptr) {
-    command.submit_task([owner = queue.owner, list = std::move(list)] {
-      for (void *pointer : list) {
-        free_shared(*owner, pointer);
-      }
-    });
-    return;
-  }
-  prepare_for_callbacks();
-  std::unique_ptr<FreeCallback> callback(new FreeCallback{queue, std::move(list), function, user});
-  command.submit_task([callback = std::move(callback)]() mutable {
-    callback->deferred = {FreeCallback::call, callback.get(), callback->queue->context().callbacks};
-    defer(callback.release()->deferred);
+  command.submit_task([=, owner = Ref<Queue>(queue),
+                       list = std::vector<void *>(pointers, pointers + count)]() mutable {
+    if (function != nullptr) {
+      function(handle_of(owner), count, list.data(), user);
+      return;
+    }
+    for (void *pointer : list) {
+      free_shared(owner->context(), pointer);
+    }
   });
 }
 

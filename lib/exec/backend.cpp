@@ -4,6 +4,7 @@
 #include "exec/helpers.hpp"
 #include "exec/own_threads.hpp"
 #include "exec/watchdog.hpp"
+#include "host/system.hpp"
 #include "os/cache_line.hpp"
 #include "os/fork.hpp"
 #include "support/tsan.hpp"
@@ -15,14 +16,17 @@ namespace {
 
 constinit const host::Machine *the_machine = nullptr;
 
-/// oneTBB ends the process if it fails to start a worker. It starts them all at the first loan.
+/// oneTBB's workers do not survive a fork, even one from before the library was loaded, and it does
+/// not know. It ends the process if it fails to start a worker, and starts all at the first loan.
 bool is_safe_to_borrow() noexcept try {
-  enum class Room : std::uint8_t { unknown, ample, tight };
-  constinit static std::atomic<Room> room{Room::unknown};
-  if (room == Room::unknown) {
-    room = the_machine->has_ample_room_for_threads() ? Room::ample : Room::tight;
+  enum class Verdict : std::uint8_t { unknown, safe, unsafe };
+  constinit static std::atomic<Verdict> verdict{Verdict::unknown};
+  if (verdict == Verdict::unknown) {
+    const bool is_safe =
+        !host::is_forked_child(os::system_files()) && the_machine->has_ample_room_for_threads();
+    verdict = is_safe ? Verdict::safe : Verdict::unsafe;
   }
-  return room == Room::ample;
+  return verdict == Verdict::safe && os::process_epoch() == 0;
 } catch (const std::exception &) {
   return false;
 }
@@ -38,6 +42,7 @@ void set_budgets(const host::Machine &machine, bool may_start_threads) noexcept 
 void start_afresh_in_child() {
   forget_tasks();
   abandon_jobs();
+  own_threads::forget_cpus();
   // ThreadSanitizer ends a child that starts a thread, if the parent had several.
   set_budgets(*the_machine, !tsan::is_watching());
 }
@@ -53,9 +58,7 @@ void start(const host::Machine &machine, const std::optional<onetbb::Settings> &
 }
 
 bool send_for_helper(std::uint32_t spin_ns) noexcept {
-  // oneTBB's workers do not survive a fork, and it does not know.
-  const bool may_borrow =
-      os::process_epoch() == 0 && onetbb::knows_this_thread() && is_safe_to_borrow();
+  const bool may_borrow = onetbb::knows_this_thread() && is_safe_to_borrow();
   return (may_borrow && onetbb::borrow_worker(serve, spin_ns, thread_budget())) ||
          own_threads::send_helper(spin_ns);
 }

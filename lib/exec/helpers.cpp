@@ -6,7 +6,6 @@
 #include "exec/watchdog.hpp"
 #include "os/clock.hpp"
 #include "os/fork.hpp"
-#include "os/thread.hpp"
 #include "support/limits.hpp"
 
 #include <algorithm>
@@ -174,7 +173,7 @@ private:
         return true;
       };
       if (join(*job, placement_, adopt_spin_time)) {
-        end_if_forked();
+        os::exit_if_forked_since(epoch_);
         return true;
       }
       job = tried < board_size ? board_.next_job() : nullptr;
@@ -191,19 +190,12 @@ private:
     do {
       recruit(0);
       const std::uint32_t spin_ns = task->run(*task, placement_);
-      end_if_forked();
+      os::exit_if_forked_since(epoch_);
       watchdog::note_attention();
       spin_ns_ = std::exchange(dozed_long_, false) ? 0 : spin_ns;
     } while ((task = tasks_.take()) != nullptr);
     crew.running_tasks.fetch_sub(1);
     return true;
-  }
-
-  /// User code that forks returns twice. The child's crew does not count this thread.
-  void end_if_forked() const noexcept {
-    if (epoch_ != os::process_epoch()) [[unlikely]] {
-      os::abandon_this_thread();
-    }
   }
 
   /// Returns whether there was a call for work.

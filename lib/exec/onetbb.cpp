@@ -104,11 +104,11 @@ private:
 /// At exit, oneTBB tidies up after the exiting thread as if that were a thread of the host, and
 /// release 2021.8 crashes if it is a worker. A handler that is registered now runs before that, and
 /// makes the worker a stranger to oneTBB.
-void let_borrowed_workers_exit() noexcept {
+void let_user_code_exit() noexcept {
   constinit static std::atomic<bool> is_done{false};
   if (!is_done.exchange(true)) {
     std::atexit([] {
-      if (is_borrowed) {
+      if (current_user_call.active) {
         os::clear_thread_data(knows_this_thread);
       }
     });
@@ -122,6 +122,7 @@ std::optional<Settings> find() {
   if (entry.version == nullptr) {
     return std::nullopt;
   }
+  let_user_code_exit();
   try {
     return Settings{thread_limit(), entry.active_value(tbb::global_control::thread_stack_size)};
   } catch (const std::exception &) {
@@ -148,7 +149,6 @@ bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
     if (threads < 2) {
       return false;
     }
-    let_borrowed_workers_exit();
     // A borrowed worker is in an arena of ours already, unless user code has entered another.
     std::optional<Arena> arena;
     if (!is_borrowed || current_user_call.active) {

@@ -12,11 +12,17 @@
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <tuple>
+#include <utility>
 
 namespace cpudev::exec::own_threads {
 namespace {
 
-constinit const os::CpuMask *process_cpus = nullptr;
+/// As the library started.
+constinit const os::CpuMask *first_cpus = nullptr;
+constinit std::atomic<const os::CpuMask *> process_cpus{nullptr};
+/// Lower in a child that has pinned itself.
+constinit std::atomic<std::size_t> most_for_cpus{SIZE_MAX};
 constinit std::size_t stack_bytes = 0;
 constinit std::atomic<std::uint64_t> next_try_ns{0};
 
@@ -37,7 +43,8 @@ void *answer_requests(void *) noexcept;
 
 /// Needs the mutex.
 void grow_pool() noexcept {
-  if (thread_pool.threads < thread_pool.most && start(answer_requests, nullptr)) {
+  if (thread_pool.threads < std::min<std::size_t>(thread_pool.most, most_for_cpus) &&
+      start(answer_requests, nullptr)) {
     ++thread_pool.threads;
   }
 }
@@ -69,8 +76,29 @@ void *answer_requests(void *) noexcept {
 } // namespace
 
 void configure(std::size_t stack_size) {
-  delete std::exchange(process_cpus, new os::CpuMask(os::CpuMask::of_main_thread()));
+  delete std::exchange(first_cpus, new os::CpuMask(os::CpuMask::of_main_thread()));
+  process_cpus = first_cpus;
   stack_bytes = std::max(stack_size, tuning::thread_stack_size);
+}
+
+void forget_cpus() noexcept {
+  if (const os::CpuMask *parents = process_cpus.exchange(nullptr); parents != first_cpus) {
+    delete parents;
+  }
+  most_for_cpus = SIZE_MAX;
+}
+
+void note_cpus() {
+  if (process_cpus != nullptr) {
+    return;
+  }
+  auto cpus = std::make_unique<const os::CpuMask>(os::CpuMask::of_main_thread());
+  if (const std::size_t count = cpus->cpus().size(); count < first_cpus->cpus().size()) {
+    most_for_cpus = std::max<std::size_t>(count, 2) - 1;
+  }
+  if (const os::CpuMask *none = nullptr; process_cpus.compare_exchange_strong(none, cpus.get())) {
+    std::ignore = cpus.release();
+  }
 }
 
 void reset(std::uint32_t most) noexcept {
@@ -106,20 +134,23 @@ bool reserve_helper() noexcept {
   return thread_pool.threads != 0;
 }
 
-bool start(void *(*body)(void *), void *argument) noexcept {
+bool start(void *(*body)(void *), void *argument) noexcept try {
   if (os::now_ns() < next_try_ns) {
     return false;
   }
+  note_cpus();
   const bool has_started = os::start_thread(body, argument, stack_bytes);
   if (!has_started) {
     next_try_ns = os::now_ns() + tuning::thread_retry_time;
   }
   return has_started;
+} catch (const std::bad_alloc &) {
+  return false;
 }
 
 void settle(const char *name) noexcept {
   os::name_this_thread(name);
-  process_cpus->bind_this_thread();
+  process_cpus.load()->bind_this_thread();
 }
 
 } // namespace cpudev::exec::own_threads

@@ -9,6 +9,13 @@ namespace cpudev::exec::own_threads {
 /// Notes the main thread's CPUs, which every thread gets, and the least size of their stacks.
 void configure(std::size_t stack_size);
 
+/// For a forked child, which may go on to pin itself. Its threads get the CPUs that its main thread
+/// has at the next note_cpus().
+void forget_cpus() noexcept;
+
+/// Call before narrowing a thread's mask for a while. Throws if memory runs out.
+void note_cpus();
+
 /// Empties the pool of helper threads, which may then grow to `most`.
 void reset(std::uint32_t most) noexcept;
 

@@ -1,5 +1,7 @@
 #include "exec/placement.hpp"
 
+#include "exec/own_threads.hpp"
+
 #include <cerrno>
 #include <cstring>
 
@@ -18,6 +20,7 @@ int Placement::move(const Team &team, bool may_leave_own_mask) noexcept try {
     leave();
     return 0;
   }
+  own_threads::note_cpus();
   os::CpuMask own = own_mask_ ? *own_mask_ : os::CpuMask::of_this_thread();
   const os::CpuMask wanted = may_leave_own_mask ? *team.cpus : own & *team.cpus;
   if (wanted.empty()) {

@@ -5,7 +5,6 @@
 #include "exec/tuning.hpp"
 #include "os/clock.hpp"
 #include "os/mutex.hpp"
-#include "os/thread.hpp"
 
 #include <algorithm>
 #include <array>
@@ -39,9 +38,7 @@ void run_task_of(Extra &extra) noexcept {
   const std::uint32_t epoch = os::process_epoch();
   Placement placement(Placement::Thread::helper);
   extra.task->run(*extra.task, placement);
-  if (epoch != os::process_epoch()) {
-    os::abandon_this_thread();
-  }
+  os::exit_if_forked_since(epoch);
   tsan::release(&extra);
   extra.source = nullptr;
 }

@@ -58,6 +58,17 @@ std::optional<std::uint64_t> mapping_room(const os::SystemFiles &files) {
   return room;
 }
 
+bool is_forked_child(const os::SystemFiles &files) {
+  // The flags are the seventh field after the program's name, which may hold anything.
+  constexpr std::uint64_t fork_without_exec = 0x40;
+  const std::string text = files.read("/proc/self/stat");
+  std::string_view rest = std::string_view(text).substr(text.rfind(')') + 1);
+  for (int skipped = 0; skipped < 7; ++skipped) {
+    parse::take_until(rest, ' ');
+  }
+  return (parse::number(parse::take_until(rest, ' ')).value_or(0) & fork_without_exec) != 0;
+}
+
 std::uint32_t kernel_clock_mhz(const os::SystemFiles &files) {
   return static_cast<std::uint32_t>(
       parse::keyed_number(files.read("/proc/cpuinfo"), "cpu MHz").value_or(0));

@@ -27,4 +27,7 @@ bool memory_corrects_errors(const os::SystemFiles &files);
 std::optional<std::uint64_t> user_thread_room(const os::SystemFiles &files, std::uint32_t user,
                                               std::uint64_t limit, std::uint64_t wanted);
 
+/// Whether this process has run no new program since it was forked.
+bool is_forked_child(const os::SystemFiles &files);
+
 } // namespace cpudev::host

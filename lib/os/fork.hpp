@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 
 namespace cpudev::os {
 
@@ -10,6 +11,14 @@ constinit inline std::uint32_t forks_survived = 0;
 /// Differs between a process and a child forked from it. State stamped with another value belongs
 /// to threads that do not exist here.
 inline std::uint32_t process_epoch() noexcept { return forks_survived; }
+
+/// For a thread of the library's whose user code has returned. If that code forked, this is also
+/// the only thread of a child that has nothing to return to, and so ends.
+inline void exit_if_forked_since(std::uint32_t epoch) noexcept {
+  if (epoch != process_epoch()) [[unlikely]] {
+    std::_Exit(0);
+  }
+}
 
 /// Has `action` run in every child forked from now on. Throws if memory runs out.
 void in_forked_child(void (*action)());

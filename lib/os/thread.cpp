@@ -3,18 +3,10 @@
 #include <climits>
 
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace cpudev::os {
 
 void name_this_thread(const char *name) noexcept { pthread_setname_np(pthread_self(), name); }
-
-void abandon_this_thread() noexcept {
-  for (;;) {
-    syscall(SYS_exit, 0);
-  }
-}
 
 void clear_thread_data(bool (*is_set)() noexcept) noexcept {
   // Keys are small numbers, and one that was never made reads as null.

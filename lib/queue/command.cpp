@@ -173,11 +173,15 @@ void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
   }
 }
 
-void post(Command &command) noexcept {
+const void *source_of(Command &command) noexcept {
   // A call that may wait can need any other command, even of its own queue, to run beside it.
   const auto *host_call = std::get_if<HostCall>(&command.work);
   const bool may_wait = host_call != nullptr && host_call->may_wait;
-  command.source = may_wait ? static_cast<void *>(&command) : event_of(command).queue.get();
+  return may_wait ? static_cast<void *>(&command) : event_of(command).queue.get();
+}
+
+void post(Command &command) noexcept {
+  command.source = source_of(command);
   exec::post(command);
 }
 
@@ -319,10 +323,15 @@ std::uint32_t Command::run_task(exec::Task &task, exec::Placement &placement) no
   Runner runner(placement);
   auto *command = static_cast<Command *>(&task);
   const std::uint32_t spin_ns = command->spin_ns;
+  // A thread that is no helper is there for one source, and the watchdog counts on that.
+  const void *only_source = exec::own_seat() == 0 ? command->source : nullptr;
   for (std::uint32_t count = 1; command != nullptr; ++count) {
     const bool gives_way = (count % commands_per_turn == 0 || exec::watchdog::wants_attention()) &&
                            exec::tasks_are_listed();
     command = execute(*command, runner, {.any = !gives_way});
+    if (only_source != nullptr && command != nullptr && source_of(*command) != only_source) {
+      post(*std::exchange(command, nullptr));
+    }
   }
   return spin_ns;
 }

@@ -45,6 +45,13 @@ void one_cpu_gets_a_helper_if_one_may_start(void **) {
   assert_int_equal(helper_count(1, {{}, 1, {}, {}, 0}), 0);
 }
 
+void a_forked_child_is_known_by_its_flags(void **) {
+  const auto with = [](const char *stat) { return CapturedFiles{{"/proc/self/stat", stat}}; };
+  assert_true(is_forked_child(with("7 (a) b (c) S 1 7 7 0 -1 4194368 0 0\n")));
+  assert_false(is_forked_child(with("7 (a) S 64 64 64 64 64 4194304 64 64\n")));
+  assert_false(is_forked_child(with("")));
+}
+
 void a_users_threads_count_against_the_process_limit(void **) {
   CapturedFiles files{{"/proc/loadavg", "0.10 0.20 0.30 2/500 4242\n"},
                       {"/proc/self/uid_map", "         0          0 4294967295\n"},
@@ -148,6 +155,7 @@ int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(the_limit_that_bites_last_is_named),
       cmocka_unit_test(one_cpu_gets_a_helper_if_one_may_start),
+      cmocka_unit_test(a_forked_child_is_known_by_its_flags),
       cmocka_unit_test(a_users_threads_count_against_the_process_limit),
       cmocka_unit_test(system_files_give_a_fact_or_none),
       cmocka_unit_test(matrix_products_follow_the_amx_features),

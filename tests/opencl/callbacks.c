@@ -135,30 +135,22 @@ static void CL_CALLBACK lock_for_buffer(cl_mem buffer, void *count) {
   count_under_lock(count);
 }
 
-static void CL_CALLBACK lock_for_free(cl_command_queue from, cl_uint size, void **pointers,
-                                      void *count) {
-  (void)from, (void)size, (void)pointers;
-  count_under_lock(count);
-}
-
 static void a_lock_held_across_a_finish_hangs_nothing(void **state) {
   (void)state;
   atomic_int count = 0;
-  void *pointer = &count;
   pthread_mutex_lock(&contested);
   cl_event gate = make_user_event(), fill = NULL;
   cl_mem buffer = make_buffer(4, NULL);
   assert_works(clSetMemObjectDestructorCallback(buffer, lock_for_buffer, &count));
   assert_works(clEnqueueFillBuffer(queue, buffer, "x", 1, 0, 4, 1, &gate, &fill));
   assert_works(clReleaseMemObject(buffer));
-  assert_works(clEnqueueSVMFree(queue, 1, &pointer, lock_for_free, &count, 0, NULL, NULL));
   assert_works(clSetEventCallback(gate, CL_COMPLETE, lock_for_event, &count));
   assert_works(clSetEventCallback(fill, CL_COMPLETE, lock_for_event, &count));
   assert_works(clSetUserEventStatus(gate, CL_COMPLETE));
   assert_works(clFinish(queue));
   assert_works(clSetEventCallback(fill, CL_COMPLETE, lock_for_event, &count));
   pthread_mutex_unlock(&contested);
-  assert_true(comes_to(&count, 5));
+  assert_true(comes_to(&count, 4));
   assert_works(clReleaseEvent(gate));
   assert_works(clReleaseEvent(fill));
 }
@@ -189,21 +181,40 @@ static void CL_CALLBACK dawdle(cl_event event, cl_int status, void *count) {
   ++*(atomic_int *)count;
 }
 
-static void a_finish_outlasts_quick_callbacks(void **state) {
-  /* On an overloaded machine a quick callback can look blocked, so each try has a new context. */
+/* Together they take longer than a finish would wait for one. */
+static void a_finish_outlasts_quick_callbacks_even_after_one_has_blocked(void **state) {
+  enum { many = 80 };
+  a_lock_held_across_a_finish_hangs_nothing(state);
+  /* On an overloaded machine a quick callback can look blocked. */
   bool has_outlasted = false;
-  for (int tries = 0; tries < 20 && !has_outlasted; ++tries) {
-    stop_opencl(state);
-    start_opencl(state);
+  for (int tries = 0; tries < 200 && !has_outlasted; ++tries) {
     atomic_int count = 0;
     cl_event gate = make_user_event(), marker = marker_after(gate);
-    assert_works(clSetEventCallback(marker, CL_COMPLETE, dawdle, &count));
+    for (int i = 0; i < many; ++i) {
+      assert_works(clSetEventCallback(marker, CL_COMPLETE, dawdle, &count));
+    }
     let_go(gate, marker);
     assert_works(clFinish(queue));
-    has_outlasted = count == 1;
-    assert_true(comes_to(&count, 1));
+    has_outlasted = count == many;
+    assert_true(comes_to(&count, many));
   }
   assert_true(has_outlasted);
+}
+
+static void CL_CALLBACK free_slowly(cl_command_queue from, cl_uint size, void **pointers,
+                                    void *result) {
+  (void)from, (void)size, (void)pointers;
+  usleep(150000);
+  block_in_every_way(result);
+}
+
+static void a_function_that_frees_is_part_of_its_command(void **state) {
+  (void)state;
+  atomic_int result = 0;
+  void *pointer = &result;
+  assert_works(clEnqueueSVMFree(queue, 1, &pointer, free_slowly, &result, 0, NULL, NULL));
+  assert_works(clFinish(queue));
+  assert_int_equal(result, 1);
 }
 
 int main(void) {
@@ -213,7 +224,8 @@ int main(void) {
       cmocka_unit_test(callbacks_and_native_kernels_may_block),
       cmocka_unit_test(a_lock_held_across_a_finish_hangs_nothing),
       cmocka_unit_test(a_callback_may_wait_for_a_later_one),
-      cmocka_unit_test(a_finish_outlasts_quick_callbacks),
+      cmocka_unit_test(a_finish_outlasts_quick_callbacks_even_after_one_has_blocked),
+      cmocka_unit_test(a_function_that_frees_is_part_of_its_command),
   };
   /* Checks on the driver's threads cannot jump back to cmocka. */
   setenv("CMOCKA_TEST_ABORT", "1", 1);

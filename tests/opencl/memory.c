@@ -305,7 +305,7 @@ static void shared_memory_is_filled_copied_and_freed(void **state) {
   assert_works(clEnqueueSVMFree(queue, 1, (void **)&plain, free_each, &freed, 0, NULL, NULL));
   assert_works(clEnqueueSVMFree(queue, 1, (void **)&shared, NULL, NULL, 0, NULL, NULL));
   assert_works(clFinish(queue));
-  assert_true(comes_to(&freed, 1));
+  assert_int_equal(freed, 1);
   assert_gives(clEnqueueSVMMigrateMem(queue, 1, &inside, NULL, 0, 0, NULL, NULL), CL_INVALID_VALUE);
 }
 

@@ -149,6 +149,18 @@ void a_child_has_every_core(void **) {
   gate.open();
 }
 
+void a_child_that_pins_itself_stays_there(void **) {
+  on_threads_at_once(root, workers, [] {});
+  in_child([] {
+    const Cpus one{cpus_of_this_thread().back()};
+    pin_this_thread(one);
+    assert_ok(parallel_for(root, 20, 1, [&](uint64_t, uint64_t) {
+      sleep_us(500);
+      assert_true(cpus_of_this_thread() == one);
+    }));
+  });
+}
+
 void *base_of(const void *pointer) {
   void *base = nullptr;
   assert_ok(cpudev_memory_get_info(pointer, CPUDEV_MEMORY_INFO_BASE, sizeof base, &base, nullptr));
@@ -237,6 +249,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_fork_inside_a_shared_loop_fails_that_loop_in_the_child),
       cmocka_unit_test(no_lock_is_left_held_whenever_the_fork_comes),
       cmocka_unit_test(a_child_has_every_core),
+      cmocka_unit_test(a_child_that_pins_itself_stays_there),
       cmocka_unit_test(a_child_finds_the_table_of_allocations_whole),
       cmocka_unit_test(a_command_that_forks_goes_on_only_in_the_parent),
       cmocka_unit_test(a_graph_stops_in_the_child_of_a_step_that_forks),

@@ -116,6 +116,21 @@ void a_range_function_on_its_worker_may_exit() {
   abort();
 }
 
+void a_launch_inside_its_task_may_exit() {
+  Rendezvous all{workers};
+  const pthread_t caller = pthread_self();
+  std::atomic<bool> is_leaving{false};
+  tbb::task_arena(static_cast<int>(workers)).execute([&] {
+    tbb::parallel_for(0U, workers, [&](uint32_t) {
+      all.meet();
+      if ((workers == 1 || !pthread_equal(pthread_self(), caller)) && !is_leaving.exchange(true)) {
+        parallel_for(root, 1, 0, [](uint64_t, uint64_t) { exit(0); });
+      }
+    });
+  });
+  abort();
+}
+
 void no_worker_is_borrowed_under_a_limit_that_could_refuse_it() {
   join_onetbb();
   const rlimit limit{RLIM_INFINITY - 1, RLIM_INFINITY};
@@ -140,6 +155,7 @@ Case cases[] = {
     CASE(a_range_function_may_use_it_and_finalize_succeeds_later),
     CASE(a_host_function_on_its_worker_may_exit),
     CASE(a_range_function_on_its_worker_may_exit),
+    CASE(a_launch_inside_its_task_may_exit),
     CASE(no_worker_is_borrowed_under_a_limit_that_could_refuse_it),
 };
 

@@ -53,6 +53,20 @@ void one_queue_of_long_commands_gets_only_one_more_thread(void **) {
   assert_ok(cpudev_queue_finish(crowded));
 }
 
+void an_extra_thread_stays_with_its_queue(void **) {
+  Gate gate;
+  const Thread launcher([&] { on_threads_at_once(root, workers, [&] { gate.pass(); }); });
+  gate.await_arrival(workers);
+  const Event held = call(make_queue(), [&] { gate.pass(); });
+  const Queue queue = make_queue();
+  const Event follower = call(make_queue(), [&] { gate.pass(); }, {call(queue, [] {})});
+  gate.await_arrival(workers + 2);
+  assert_ok(watch(call(queue, [] {})));
+  gate.open();
+  assert_ok(cpudev_event_wait(held));
+  assert_ok(cpudev_event_wait(follower));
+}
+
 void host_functions_that_may_wait_do_not_starve_each_other(void **) {
   const Queue queue = make_queue(CPUDEV_QUEUE_OUT_OF_ORDER | CPUDEV_QUEUE_CALLS_MAY_WAIT);
   const Event all_here = make_user_event();
@@ -79,6 +93,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(long_commands_on_every_helper_stall_no_other_queue),
       cmocka_unit_test(a_long_blocking_launch_stalls_no_queue),
       cmocka_unit_test(one_queue_of_long_commands_gets_only_one_more_thread),
+      cmocka_unit_test(an_extra_thread_stays_with_its_queue),
       cmocka_unit_test(host_functions_that_may_wait_do_not_starve_each_other),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
