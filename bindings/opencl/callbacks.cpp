@@ -59,6 +59,7 @@ public:
     if (threads_ == 0) {
       return false;
     }
+    adopt(*call.tally);
     call.number = ++call.tally->due;
     call.next = nullptr;
     *std::exchange(end_, &call.next) = &call;
@@ -70,6 +71,7 @@ public:
 
   void await(CallbackTally &tally, std::uint64_t due) noexcept {
     std::unique_lock lock(mutex_);
+    adopt(tally);
     const bool is_patient = Clock::now() >= tally.impatient_until;
     const auto patience = is_patient ? full_patience : short_patience;
     for (std::uint64_t seen = tally.settled; seen < due; seen = tally.settled) {
@@ -84,7 +86,13 @@ public:
   }
 
 private:
-  /// These two need the mutex.
+  // These three need the mutex.
+  void adopt(CallbackTally &tally) const noexcept {
+    if (std::exchange(tally.owner, this) != this) {
+      tally.settled = tally.given_up = tally.due;
+    }
+  }
+
   bool start_thread() noexcept {
     const auto body = [](void *self) -> void * {
       static_cast<CallbackThreads *>(self)->serve();

@@ -18,6 +18,8 @@ struct CallbackTally {
   /// The number of the last one that it gave up on.
   std::uint64_t given_up = 0;
   std::chrono::steady_clock::time_point impatient_until{};
+  /// The threads that have its unsettled calls, which in a forked child are not the current ones.
+  const void *owner = nullptr;
 };
 
 /// A place in the line of callbacks. Its owner provides it, so that joining the line cannot fail.
