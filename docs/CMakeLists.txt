@@ -12,7 +12,7 @@ file(GLOB_RECURSE inputs CONFIGURE_DEPENDS *.md *.dox *.svg *.awk *.css ../inclu
 add_custom_command(OUTPUT html/index.html
   COMMAND ${DOXYGEN_EXECUTABLE} ${output_folder}/Doxyfile
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  DEPENDS ${inputs} ../README.md ${CMAKE_CURRENT_SOURCE_DIR}/Doxyfile ${output_folder}/Doxyfile
+  DEPENDS ${inputs} ../README.md ../CHANGELOG.md ${CMAKE_CURRENT_SOURCE_DIR}/Doxyfile ${output_folder}/Doxyfile
   COMMENT "Building the HTML manual" VERBATIM)
 add_custom_target(cpudev_manual ALL DEPENDS html/index.html)
 install(DIRECTORY ${output_folder}/html TYPE DOC)

@@ -12,7 +12,7 @@ doxyfile = configure_file(input: 'Doxyfile.in', output: 'Doxyfile', configuratio
   'CPUDEV_VERSION': meson.project_version(),
   'output_folder': meson.current_build_dir()})
 inputs = []
-foreach file : run_command(list_files, top, 'README.md', 'docs/*', 'docs/*/*', 'examples/*/*',
+foreach file : run_command(list_files, top, '*.md', 'docs/*', 'docs/*/*', 'examples/*/*',
                            'include/cpudev/*', 'include/cpudev/*/*', check: true).stdout().split()
   inputs += top / file
 endforeach
