@@ -229,11 +229,13 @@ static void runs_on_emulated_aarch64(void **state) {
   (void)state;
   const outcome built = RUN("aarch64-linux-gnu-gcc", "-I" CC_TESTS_DIR "/../../include",
                             CC_TESTS_DIR "/bare_runner.c", "-o", "bare_runner");
+  if (built.status != 127) {
+    assert_quiet(built);
+  }
   if (built.status == 127 || RUN("qemu-aarch64", "--version").status == 127) {
     print_message("This needs aarch64-linux-gnu-gcc and qemu-aarch64\n");
     skip();
   }
-  assert_quiet(built);
   build("aarch64", "-O2");
 
   static request requests[COUNT_OF(cases)][COUNT_OF(shapes)];
