@@ -19,8 +19,8 @@ with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
 with_every_part=(-DCPUDEV_BUILD_{TOOLS,COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=ON')
 without_optional_parts=(-DCPUDEV_BUILD_{COMPILER,OPENCL,MPI_EXAMPLE,DOCS}'=OFF')
 
-# With assertions on, and line numbers in reports.
-for_sanitizers=("${with_clang[@]}" "${without_optional_parts[@]}" -DCMAKE_BUILD_TYPE=Debug
+# With line numbers in reports.
+for_sanitizers=("${with_clang[@]}" -DCPUDEV_BUILD_{MPI_EXAMPLE,DOCS}'=OFF' -DCMAKE_BUILD_TYPE=Debug
   -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only' -DCPUDEV_LIBRARY_OPTIONS=-O1)
 
 # Tests that are dear to build or to emulate, and whose subject is the same on every architecture.
@@ -34,9 +34,11 @@ lacks_toolchain() {
 }
 
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
+# No build type defines NDEBUG here, so assertions are on.
 configure_stage() {
   folder=$root/build-$stage
   configure "$folder" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DBUILD_TESTING=ON \
+    -DCMAKE_{C,CXX}_FLAGS_RELEASE=-O3 \
     -DCMAKE_PROJECT_cpudev_INCLUDE="$root/scripts/lib/QuickBuild.cmake" "$@"
 }
 
@@ -48,8 +50,10 @@ configure_native() {
 
 # The build that the tests under AddressSanitizer share with the fuzzers.
 configure_asan() {
+  # The built-ins' other tests spend their time in kernels, which no sanitizer instruments.
   stage=asan configure_stage "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=address,undefined \
-    -DCPUDEV_BUILD_{FUZZERS,TOOLS}=ON
+    -DCPUDEV_BUILD_{FUZZERS,TOOLS,COMPILER,OPENCL}=ON \
+    -DCPUDEV_TESTS_LEFT_OUT='^builtins/(conversions|integers|maths|overloads)'
 }
 
 # configure_cross ARCHITECTURE [CMAKE-OPTION...]: the core, for this architecture of Debian's, with

@@ -13,6 +13,9 @@ int start_opencl(void **state) {
   (void)state;
   setenv("OCL_ICD_VENDORS", ICD_FOLDER, 1);
   setenv("CPUDEV_CACHE_DIR", CACHE_FOLDER, 1);
+#ifdef OTHER_COMPILER
+  setenv("CPUDEV_CC", OTHER_COMPILER, 1);
+#endif
   assert_works(clGetPlatformIDs(1, &platform, NULL));
   assert_works(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
   context = make_context();

@@ -178,7 +178,7 @@ static void thousands_of_programs_take_few_mappings(void **state) {
     assert_ok(cpudev_program_build(root_device(), sources[i % 2], NULL, &programs[i]));
   }
   /* The dynamic loader takes at least three for each. */
-  assert_in_range(count_mappings(), 0, before + 2 * MEASURED);
+  assert_in_range(count_mappings(), 0, before + MEASURED * 5 / 4);
   cpudev_program with_variables;
   assert_ok(cpudev_program_load_file(root_device(), FIRST_EDITION, &with_variables));
   assert_int_equal(identify(with_variables).edition, 1);

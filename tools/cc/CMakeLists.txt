@@ -77,6 +77,10 @@ set_source_files_properties(source/base_header.c PROPERTIES
 set_source_files_properties(source/base_header.c ${shared_sources}
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+if(CPUDEV_SANITIZE)
+  target_sources(cpudev_cc PRIVATE sanitizer_options.c)
+endif()
+
 if(CPUDEV_UNITY_BUILD)
   set_target_properties(cpudev_cc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources shared_sources)

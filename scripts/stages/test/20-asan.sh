@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # AddressSanitizer and UndefinedBehaviorSanitizer, with Clang
-require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}"
+require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}" \
+  "${optional_packages[@]}"
 configure_asan
 # Tests ask for more memory than there is, and expect a status.
 export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1

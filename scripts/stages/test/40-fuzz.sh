@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Each libFuzzer target in tests/fuzz, from a fixed seed
-require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}"
+require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}" \
+  "${optional_packages[@]}"
 configure_asan
 build "$folder" fuzzers
 
