@@ -40,6 +40,8 @@ func boxOf(argument any) unsafe.Pointer {
 // elementsOf returns the first element of a slice of any type, as all are laid out alike.
 func elementsOf(slice any) unsafe.Pointer { return unsafe.Pointer(first(*(*[]byte)(boxOf(slice)))) }
 
+func lengthOf(slice any) int { return len(*(*[]byte)(boxOf(slice))) }
+
 // The Go type that matches each scalar. Half precision travels as its bits.
 var scalarTypes = [...]any{
 	ScalarInt8: int8(0), ScalarUint8: uint8(0), ScalarInt16: int16(0), ScalarUint16: uint16(0),
@@ -72,7 +74,7 @@ func (k *Kernel) pack(packed []byte, arguments []any, held *holder) error {
 		var err error
 		switch {
 		case argument == nil || typeWordOf(argument) != k.usualTypes[i]:
-			err = p.pack(slot, argument, held)
+			err = p.pack(slot, argument, k.elementSizes[i], held)
 		case p.Kind == ParameterPointer:
 			err = putPointer(slot, elementsOf(argument), held)
 		default:
@@ -101,12 +103,12 @@ func (p Parameter) String() string {
 	return strings.TrimSpace(strings.Replace(p.TypeName+" ", "* ", "*", 1) + p.Name)
 }
 
-func (p *Parameter) pack(slot []byte, argument any, held *holder) error {
+func (p *Parameter) pack(slot []byte, argument any, elementSize uint64, held *holder) error {
 	switch p.Kind {
 	case ParameterValue:
 		return p.packValue(slot, argument)
 	case ParameterPointer:
-		pointer, err := p.pointerOf(argument)
+		pointer, err := p.pointerOf(argument, elementSize)
 		if err != nil {
 			return err
 		}
@@ -122,7 +124,7 @@ func (p *Parameter) pack(slot []byte, argument any, held *holder) error {
 	return errorf(ErrUnsupportedFeature, "this package is too old to pass a %v", p.Kind)
 }
 
-func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
+func (p *Parameter) pointerOf(argument any, elementSize uint64) (unsafe.Pointer, error) {
 	t := reflect.TypeOf(argument)
 	if t == nil {
 		return nil, nil
@@ -130,7 +132,7 @@ func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
 	switch kind := t.Kind(); {
 	case kind == reflect.Slice:
 		if p.accepts(t.Elem()) {
-			return elementsOf(argument), p.checkElementSize(t.Elem())
+			return elementsOf(argument), p.checkElements(t.Elem(), lengthOf(argument), elementSize)
 		}
 	case kind == reflect.Pointer && t.ConvertibleTo(bufferPointer):
 		b := (*buffer)(boxOf(argument))
@@ -138,7 +140,7 @@ func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
 			return nil, errClosedBuffer()
 		}
 		if p.accepts(b.element) {
-			return b.allocation.base, p.checkElementSize(b.element)
+			return b.allocation.base, p.checkElements(b.element, b.length, elementSize)
 		}
 	case kind == reflect.Pointer || kind == reflect.UnsafePointer:
 		return nil, mismatch("a slice of "+p.wanted()+", which cpudev.Ref makes of a pointer", t)
@@ -146,25 +148,30 @@ func (p *Parameter) pointerOf(argument any) (unsafe.Pointer, error) {
 	return nil, mismatch("a slice or Buffer of "+p.wanted(), t)
 }
 
-// checkElementSize refuses arrays that do not line up with the vectors that the parameter points to.
-// The kernel would take each for a vector, and run past the last. t is made of the right scalar.
-func (p *Parameter) checkElementSize(t reflect.Type) error {
-	if t.Kind() != reflect.Array || p.scalarKind() == reflect.Invalid {
+// checkElements refuses count elements of type t, which the parameter accepts, if they cannot be the
+// kernel's of wanted bytes. It would run past the last, or read across them.
+func (p *Parameter) checkElements(t reflect.Type, count int, wanted uint64) error {
+	size := uint64(t.Size())
+	if size == wanted || wanted == 0 || size != 0 && size%wanted == 0 {
 		return nil
 	}
-	// OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end
-	// in no star.
-	lanes := p.Lanes
-	if lanes == 3 && (p.TypeName == "" || strings.HasSuffix(p.TypeName, "*")) {
-		lanes = 4
+	scalar := t
+	for scalar.Kind() == reflect.Array {
+		scalar = scalar.Elem()
 	}
-	scalarSize := reflect.TypeOf(scalarTypes[p.Scalar]).Size()
-	size := uintptr(lanes) * scalarSize
-	if t.Size() != scalarSize && (t.Size() == 0 || t.Size()%size != 0) {
+	isFlat := scalar.Kind() != reflect.Struct && size != 0
+	if isFlat && t.Size() == scalar.Size() {
+		return nil
+	}
+	if p.scalarKind() != reflect.Invalid {
 		return errorf(ErrInvalidArguments, "want elements of %d bytes, such as [%d]%v, but %v has %d",
-			size, lanes, p.scalarKind(), t, t.Size())
+			wanted, wanted/uint64(scalar.Size()), p.scalarKind(), t, size)
 	}
-	return nil
+	// A struct may be stored as scalars, or be the start of one larger object.
+	if isFlat && wanted%size == 0 || count <= 1 && size > wanted {
+		return nil
+	}
+	return errorf(ErrInvalidArguments, "want elements of %d bytes, but %v has %d", wanted, t, size)
 }
 
 func (p *Parameter) packValue(slot []byte, argument any) error {

@@ -15,6 +15,7 @@ type Kernel struct {
 	handle       *handle
 	name         string
 	parameters   []Parameter
+	elementSizes []uint64         // Of each parameter.
 	usualTypes   []unsafe.Pointer // Of each parameter: an argument of this type needs no more checks.
 	argumentSize uint32
 	goFunc       func(*Group) error // Nil in a native kernel.
@@ -60,6 +61,7 @@ func newKernel(create func(*C.cpudev_kernel) error) (*Kernel, error) {
 			Offset:       ask(parameterInfoOffset, p, &err),
 			Size:         ask(parameterInfoSize, p, &err),
 		}
+		k.elementSizes = append(k.elementSizes, ask(parameterInfoElementSize, p, &err))
 		k.usualTypes = append(k.usualTypes, k.parameters[i].usualType())
 	}
 	if err != nil {
@@ -124,6 +126,10 @@ func (k *Kernel) Name() string { return orZero(k).name }
 
 // Parameters returns the kernel's parameters, in order.
 func (k *Kernel) Parameters() []Parameter { return slices.Clone(orZero(k).parameters) }
+
+// ElementSizes returns, for each parameter, the bytes in each element that it points to; or zero if
+// that is unknown, or if it is a value.
+func (k *Kernel) ElementSizes() []uint64 { return slices.Clone(orZero(k).elementSizes) }
 
 // A Group is one work-group of a kernel written in Go. It is valid only during the call. An axis
 // beyond the launch's rank runs from 0 to 1.

@@ -78,6 +78,28 @@ func TestElementsMustHaveTheSizeOfTheKernels(t *testing.T) {
 	check(device.Launch(kernel("saxpy"), cpudev.Items(12), float32(1), three, buffer))
 }
 
+func TestStructsMustHaveTheSizeOfTheKernels(t *testing.T) {
+	type (
+		pair   struct{ X, Y float32 }
+		point  struct{ X, Y, Z float32 }
+		padded struct{ X, Y, Z, _ float32 }
+		longer struct{ X, Y, Z, _, Mass float32 }
+	)
+	structs := kernel("structs")
+	wantSlice(t, structs.ElementSizes(), []uint64{16, 0})
+	launch := func(bodies any) error { return device.Launch(structs, cpudev.Items(1), bodies, make([]point, 4)) }
+	for _, right := range []any{make([]padded, 4), make([][2]padded, 4), make([]float64, 8), make([]byte, 64),
+		make([][2]float32, 8), cpudev.Ref(new(longer)), nil} {
+		check(launch(right))
+	}
+	buffer := must(cpudev.Allocate[longer](device, 4, cpudev.MemoryOptions{}))
+	defer buffer.Close()
+	for _, wrong := range []any{make([]point, 4), cpudev.Ref(new(point)), make([]pair, 4), make([]longer, 4), buffer,
+		make([][3]float32, 4), make([]struct{}, 4)} {
+		wantError(t, launch(wrong), cpudev.ErrInvalidArguments, "bodies", "16 bytes")
+	}
+}
+
 func TestBadRangesAndFailingKernels(t *testing.T) {
 	refuse := kernel("refuse")
 	for _, r := range []cpudev.Range{{}, cpudev.Items(-1), cpudev.Items(1, 1, 1, 1), {Size: []int{1}, Offset: []int{0, 0}}} {

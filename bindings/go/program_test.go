@@ -28,7 +28,7 @@ func TestEveryWayOfLoadingPicksTheBest(t *testing.T) {
 		if got := must(cpudev.ProgramInfoTarget.Get(program)); got != want {
 			t.Errorf("way %d loaded %s, not %s", i, got, want)
 		}
-		wantSlice(t, must(cpudev.ProgramInfoKernelNames.Get(program)), []string{"saxpy", "echo", "reverse_groups", "sum_of_eight", "refuse", "vectors"})
+		wantSlice(t, must(cpudev.ProgramInfoKernelNames.Get(program)), []string{"saxpy", "echo", "reverse_groups", "sum_of_eight", "refuse", "vectors", "structs"})
 	}
 }
 

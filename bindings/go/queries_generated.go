@@ -439,4 +439,6 @@ var (
 	parameterInfoLanes        = Query[parameterOf, uint32]{C.CPUDEV_PARAMETER_INFO_LANES, decodeValue[uint32]}
 	parameterInfoAddressSpace = Query[parameterOf, uint32]{C.CPUDEV_PARAMETER_INFO_ADDRESS_SPACE, decodeValue[uint32]}
 	parameterInfoQualifiers   = Query[parameterOf, uint32]{C.CPUDEV_PARAMETER_INFO_QUALIFIERS, decodeValue[uint32]}
+	// zero if unknown. Since 1.1.
+	parameterInfoElementSize = Query[parameterOf, uint64]{C.CPUDEV_PARAMETER_INFO_ELEMENT_SIZE, decodeValue[uint64]}
 )

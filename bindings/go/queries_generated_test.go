@@ -203,4 +203,5 @@ var typedQueries = map[string]anyQuery{
 	"CPUDEV_PARAMETER_INFO_LANES":                               parameterInfoLanes,
 	"CPUDEV_PARAMETER_INFO_ADDRESS_SPACE":                       parameterInfoAddressSpace,
 	"CPUDEV_PARAMETER_INFO_QUALIFIERS":                          parameterInfoQualifiers,
+	"CPUDEV_PARAMETER_INFO_ELEMENT_SIZE":                        parameterInfoElementSize,
 }

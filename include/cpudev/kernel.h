@@ -125,6 +125,9 @@ typedef struct cpudev_parameter {
   uint32_t qualifiers;    /**< `CPUDEV_QUALIFIER_` flags. */
   const char *name;       /**< For messages and bindings. May be NULL. */
   const char *type_name;  /**< As the source spells it. May be NULL. */
+  /** The bytes in each element that a pointer or local memory holds, for bindings to check. Zero if
+   * `scalar` and `lanes` tell, or if it is unknown, as to CPUDEV_KERNEL() in C. Since 1.1. */
+  uint64_t element_size;
 } cpudev_parameter;
 
 /** What a kernel asks of its launches. Since 1.1. */
@@ -390,7 +393,7 @@ typedef struct cpudev_call_ {
     return cpudev_this_.result;                                                                    \
   }                                                                                                \
   static const cpudev_parameter name##_parameters_[] = {                                           \
-      CPUDEV_MAP_##count##_(RECORD_, __VA_ARGS__){0, 0, 0, 0, 0, 0, 0, 0, "", ""}};                \
+      CPUDEV_MAP_##count##_(RECORD_, __VA_ARGS__){0, 0, 0, 0, 0, 0, 0, 0, "", "", 0}};             \
   CPUDEV_DECLARE_KERNEL(name);                                                                     \
   const cpudev_kernel_desc name##_kernel = {sizeof(cpudev_kernel_desc),                            \
                                             count,                                                 \
@@ -430,7 +433,8 @@ typedef struct cpudev_call_ {
    0,                                                                                              \
    CPUDEV_QUALIFIERS_OF_(type),                                                                    \
    #name,                                                                                          \
-   #type},
+   #type,                                                                                          \
+   CPUDEV_ELEMENT_SIZE_OF_(type)},
 
 /* CPUDEV_MAP_N_(m, k, N parameters) expands each parameter for the place `m`. */
 #define CPUDEV_APPLY_(m, k, p) CPUDEV_APPLY_OPEN_(m, k, CPUDEV_UNWRAP_ p, PLAIN_SLOT_, ~)
@@ -508,12 +512,23 @@ template <class T> cpudev_type_<T> cpudev_probe_(T);
 template <class T>
 cpudev_facts_<cpudev_type_<T>::scalar, cpudev_type_<T>::qualifiers, CPUDEV_PARAMETER_POINTER>
 cpudev_probe_(T *);
+/* The last serves values, `void` and types that are only declared. */
+template <uint64_t Size> struct cpudev_size_ {
+  enum : uint64_t { size = Size };
+};
+template <class T>
+cpudev_size_<(cpudev_type_<T>::scalar == 0 ? sizeof(T) : 0)> cpudev_measure_(T *, int);
+template <class T, size_t N>
+cpudev_size_<sizeof(T) * (cpudev_type_<T>::scalar == 0 ? 1 : N)> cpudev_measure_(T (*)[N], int);
+template <class T> cpudev_size_<0> cpudev_measure_(T, long);
 }
 
 #define CPUDEV_FACTS_(type) decltype(cpudev_probe_(*static_cast<type *>(nullptr)))
 #define CPUDEV_KIND_OF_(type) CPUDEV_FACTS_(type)::kind
 #define CPUDEV_SCALAR_OF_(type) CPUDEV_FACTS_(type)::scalar
 #define CPUDEV_QUALIFIERS_OF_(type) CPUDEV_FACTS_(type)::qualifiers
+#define CPUDEV_ELEMENT_SIZE_OF_(type)                                                              \
+  decltype(cpudev_measure_(*static_cast<type *>(nullptr), 0))::size
 #define CPUDEV_CAST_(type, value) static_cast<type>(value)
 #define CPUDEV_EXTERN_ extern "C"
 
@@ -539,6 +554,8 @@ cpudev_probe_(T *);
       volatile void *: CPUDEV_QUALIFIER_VOLATILE,                                                  \
       const volatile void *: CPUDEV_QUALIFIER_CONST | CPUDEV_QUALIFIER_VOLATILE,                   \
       default: 0)
+/* C cannot ask for a size without refusing a struct that is only declared. */
+#define CPUDEV_ELEMENT_SIZE_OF_(type) 0
 #define CPUDEV_CAST_(type, value) ((type)(value))
 #define CPUDEV_EXTERN_ extern
 

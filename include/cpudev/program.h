@@ -159,7 +159,8 @@ enum {
   CPUDEV_PARAMETER_INFO_SCALAR = 6,        /**< `uint32_t`. */
   CPUDEV_PARAMETER_INFO_LANES = 7,         /**< `uint32_t`. */
   CPUDEV_PARAMETER_INFO_ADDRESS_SPACE = 8, /**< `uint32_t`. */
-  CPUDEV_PARAMETER_INFO_QUALIFIERS = 9     /**< `uint32_t`. */
+  CPUDEV_PARAMETER_INFO_QUALIFIERS = 9,    /**< `uint32_t`. */
+  CPUDEV_PARAMETER_INFO_ELEMENT_SIZE = 10  /**< `uint64_t`: zero if unknown. Since 1.1. */
 };
 
 /** Queries a kernel's parameter, counted from zero.

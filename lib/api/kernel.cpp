@@ -97,6 +97,8 @@ cpudev_status cpudev_kernel_get_parameter_info(cpudev_kernel kernel, uint32_t in
       return reply(parameter.address_space);
     case CPUDEV_PARAMETER_INFO_QUALIFIERS:
       return reply(parameter.qualifiers);
+    case CPUDEV_PARAMETER_INFO_ELEMENT_SIZE:
+      return reply(parameter.element_size);
     default:
       fail(CPUDEV_ERROR_INVALID_ENUMERATION, query, " is not a parameter query");
     }

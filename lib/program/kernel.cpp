@@ -19,6 +19,22 @@ std::uint32_t read_address_space(const cpudev_parameter &record) {
   return space;
 }
 
+std::uint64_t read_element_size(const cpudev_parameter &record) {
+  if (record.kind == CPUDEV_PARAMETER_VALUE) {
+    return 0;
+  }
+  if (record.struct_size >= sizeof record && record.element_size != 0) {
+    return record.element_size;
+  }
+  constexpr std::array<std::uint64_t, 13> scalar_sizes{0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 1};
+  // OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end
+  // in no star.
+  const std::string_view type = or_empty(record.type_name);
+  const bool is_padded = record.lanes == 3 && (type.empty() || type.ends_with('*'));
+  const std::uint32_t lanes = is_padded ? 4 : std::max(record.lanes, 1U);
+  return record.scalar < scalar_sizes.size() ? scalar_sizes[record.scalar] * lanes : 0;
+}
+
 void check_slot(const cpudev_parameter &record) {
   if (record.size == 0) {
     fail(CPUDEV_ERROR_INVALID_VALUE, "its size is 0");
@@ -47,14 +63,16 @@ Parameter read_parameter(const cpudev_parameter &record) {
           .lanes = std::max(record.lanes, 1U),
           .address_space = read_address_space(record),
           .qualifiers = record.qualifiers,
-          .type_name = or_empty(record.type_name)};
+          .type_name = or_empty(record.type_name),
+          .element_size = read_element_size(record)};
 }
 
 void read_parameters(const cpudev_kernel_desc &desc, Kernel &kernel) {
   limits::argument_bytes.check(desc.argument_size);
   std::vector<bool> taken;
   for (std::uint32_t index = 0; index < desc.parameter_count; ++index) {
-    const cpudev_parameter &record = read_record(desc.parameters, index, "parameters");
+    const cpudev_parameter &record =
+        read_record(desc.parameters, index, "parameters", offsetof(cpudev_parameter, element_size));
     try {
       kernel.parameters.push_back(read_parameter(record));
       const std::uint32_t end = record.offset + record.size;

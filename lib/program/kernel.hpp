@@ -24,6 +24,7 @@ struct Parameter {
   std::uint32_t address_space = CPUDEV_SPACE_PRIVATE;
   std::uint32_t qualifiers = 0;
   std::string type_name;
+  std::uint64_t element_size = 0;
 };
 
 /// A kernel, checked and immutable. The alignment keeps the fields that workers read off the cache

@@ -58,6 +58,28 @@ static void parameters_are_described(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static void element_sizes_are_reported(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT("typedef struct { float3 v; } body; struct opaque; struct later;\n"
+                       "typedef struct __attribute__((packed)) { char c; int i; } tight;\n"
+                       "kernel void k(global body *a, constant tight *b, local body *c, body d,\n"
+                       "  global body (*e)[3], global float (*f)[5], global float3 *g,\n"
+                       "  global short *h, global void *i, global struct opaque *j,\n"
+                       "  global struct later *l) {}\n"
+                       "struct later { long x[3]; };",
+                       "-c", "-o", "k.o"));
+  assert_quiet(CC("k.o", "-o", "k.so"));
+  static const uint64_t expected[] = {16, 5, 16, 0, 16, 20, 16, 2, 0, 0, 24};
+  const cpudev_kernel kernel = load_kernel("k.so", "k");
+  for (uint32_t i = 0; i < COUNT_OF(expected); ++i) {
+    uint64_t size = UINT64_MAX;
+    assert_ok(cpudev_kernel_get_parameter_info(kernel, i, CPUDEV_PARAMETER_INFO_ELEMENT_SIZE,
+                                               sizeof size, &size, NULL));
+    assert_int_equal(size, expected[i]);
+  }
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void attributes_are_reported(void **state) {
   (void)state;
   assert_quiet(CC_TEXT("__attribute__((reqd_work_group_size(8, 2, 1), vec_type_hint(uint4),\n"
@@ -243,6 +265,7 @@ static void assembly_may_jump(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parameters_are_described),
+      cmocka_unit_test(element_sizes_are_reported),
       cmocka_unit_test(attributes_are_reported),
       cmocka_unit_test(local_arguments_lie_apart_from_local_variables),
       cmocka_unit_test(a_sampler_may_be_declared),

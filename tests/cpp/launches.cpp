@@ -10,12 +10,19 @@ CPUDEV_DECLARE_VARIANTS(cpp_linked);
 
 using namespace cpudev;
 
-namespace {
-
 struct pair {
   std::int32_t first;
   std::int32_t second;
 };
+
+using two_pairs = pair[2];
+
+CPUDEV_KERNEL(take_pairs, (const pair *, pairs), (two_pairs *, rows),
+              (struct undefined *, opaque)) {
+  (void)pairs, (void)rows, (void)opaque;
+}
+
+namespace {
 
 kernel linked(const char *name) {
   return program::load_linked(default_device(), cpp_linked_variants).get_kernel(name);
@@ -195,7 +202,8 @@ void groups_share_local_memory(void **) {
 kernel taking_vectors(std::uint32_t kind, std::uint32_t space, std::uint32_t scalar,
                       std::uint32_t lanes, const char *type) {
   const std::uint32_t size = kind == CPUDEV_PARAMETER_LOCAL ? 8 : sizeof(void *);
-  const cpudev_parameter record{sizeof record, kind, 0, size, scalar, lanes, space, 0, "v", type};
+  const cpudev_parameter record{sizeof record, kind, 0,   size, scalar, lanes,
+                                space,         0,    "v", type, 0};
   cpudev_kernel_desc desc{};
   desc.struct_size = sizeof desc;
   desc.parameter_count = 1;
@@ -250,6 +258,47 @@ void elements_must_have_the_size_of_the_kernels(void **) {
   cpu.launch(pointer_to(CPUDEV_SCALAR_OTHER, 1, "void*"), 1, three);
 }
 
+void structs_must_have_the_size_of_the_kernels(void **) {
+  struct point {
+    float x, y, z;
+  };
+  struct alignas(16) body {
+    float x, y, z;
+  };
+  struct longer {
+    float x, y, z, unused, mass;
+  };
+  struct half {
+    float x, y;
+  };
+  struct opaque;
+  const device cpu = default_device();
+  const kernel code = make_kernel([](std::size_t, const body *) {});
+  assert_int_equal(code.get_parameter_info<parameter_info::element_size>(0), 16);
+  point points[4]{};
+  float three[4][3]{}, two[4][2]{}, flat[16]{};
+  assert_throws(invalid_arguments, "12 bytes and not 16", cpu.launch(code, 1, points));
+  assert_throws(invalid_arguments, "12 bytes and not 16", cpu.launch(code, 1, three));
+  assert_throws(invalid_arguments, "8 bytes and not 16", cpu.launch(code, 1, buffer<half>(cpu, 4)));
+  assert_throws(invalid_arguments, "20 bytes and not 16",
+                cpu.launch(code, 1, buffer<longer>(cpu, 4)));
+  cpu.launch(code, 1, buffer<body>(cpu, 4));
+  cpu.launch(code, 1, buffer<longer>(cpu, 1));
+  cpu.launch(code, 1, static_cast<longer *>(nullptr));
+  cpu.launch(code, 1, two);
+  cpu.launch(code, 1, flat);
+  cpu.launch(code, 1, static_cast<std::array<float, 2> *>(nullptr));
+  cpu.launch(code, 1, static_cast<std::byte *>(nullptr));
+  cpu.launch(code, 1, static_cast<opaque *>(nullptr));
+  cpu.launch(code, 1, nullptr);
+  cpu.launch(make_kernel([](std::size_t, opaque *, void *) {}), 1, points, points);
+
+  const kernel declared(take_pairs_kernel);
+  assert_int_equal(declared.get_parameter_info<parameter_info::element_size>(0), sizeof(pair));
+  assert_int_equal(declared.get_parameter_info<parameter_info::element_size>(1), sizeof(pair));
+  assert_int_equal(declared.get_parameter_info<parameter_info::element_size>(2), 0);
+}
+
 void flags_are_passed_on(void **) {
   assert_int_equal(nd_range(1).with_flush_to_zero().to_c().flags, CPUDEV_LAUNCH_FLUSH_TO_ZERO);
   assert_int_equal(nd_range(1).with_whole_groups().to_c().flags, CPUDEV_LAUNCH_WHOLE_GROUPS);
@@ -265,6 +314,7 @@ int main() {
       cmocka_unit_test(wrong_arguments_name_the_parameter),
       cmocka_unit_test(structs_enums_and_local_memory_are_passed),
       cmocka_unit_test(elements_must_have_the_size_of_the_kernels),
+      cmocka_unit_test(structs_must_have_the_size_of_the_kernels),
       cmocka_unit_test(a_queued_launch_keeps_its_buffers),
       cmocka_unit_test(a_lambda_declares_its_parameters),
       cmocka_unit_test(the_last_axis_varies_fastest),

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* These are a stored format. */
-_Static_assert(sizeof(cpudev_parameter) == 32 + 2 * sizeof(void *), "");
+_Static_assert(sizeof(cpudev_parameter) == 40 + 2 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_desc) == 64 + 4 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_library) == 16 + 2 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_state) == 120 + 6 * sizeof(void *), "");
@@ -211,6 +211,30 @@ static void bad_parameters_are_named(void **state) {
   }
 }
 
+static void parameters_may_end_before_their_element_size(void **state) {
+  (void)state;
+  enum { SHORT = offsetof(cpudev_parameter, element_size) };
+  const cpudev_parameter whole[] = {
+      {SHORT, CPUDEV_PARAMETER_POINTER, 0, sizeof(void *), .name = "structs"},
+      {SHORT, CPUDEV_PARAMETER_POINTER, 8, sizeof(void *), CPUDEV_SCALAR_FLOAT32, .lanes = 3}};
+  _Alignas(cpudev_parameter) unsigned char stored[2][SHORT];
+  memcpy(stored[0], &whole[0], SHORT);
+  memcpy(stored[1], &whole[1], SHORT);
+  const cpudev_kernel_desc desc = {.struct_size = sizeof desc,
+                                   .entry = add_to_user,
+                                   .parameters = (const void *)stored,
+                                   .parameter_count = 2};
+  cpudev_kernel kernel;
+  assert_ok(cpudev_kernel_create(&desc, NULL, NULL, &kernel));
+  for (uint32_t i = 0; i < 2; ++i) {
+    uint64_t size = UINT64_MAX;
+    assert_ok(cpudev_kernel_get_parameter_info(kernel, i, CPUDEV_PARAMETER_INFO_ELEMENT_SIZE,
+                                               sizeof size, &size, NULL));
+    assert_int_equal(size, i == 0 ? 0 : 16);
+  }
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_prestate(the_macro_records_each_parameter, FIRST_EDITION),
@@ -220,6 +244,7 @@ int main(void) {
       cmocka_unit_test(a_function_makes_a_kernel),
       cmocka_unit_test(bad_descriptions_are_refused),
       cmocka_unit_test(bad_parameters_are_named),
+      cmocka_unit_test(parameters_may_end_before_their_element_size),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

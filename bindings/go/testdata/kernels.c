@@ -55,7 +55,8 @@ static int32_t idle(const cpudev_kernel_state *state, uint64_t first, uint64_t e
    space,                                                                                          \
    0,                                                                                              \
    name,                                                                                           \
-   type}
+   type,                                                                                           \
+   0}
 
 static const cpudev_parameter vector_parameters[] = {
     FLOATS(0, 3, CPUDEV_SPACE_GLOBAL, "padded", "float3*"),
@@ -68,5 +69,16 @@ static const cpudev_kernel_desc vectors_kernel = {.struct_size = sizeof(cpudev_k
                                                   .entry = idle,
                                                   .parameters = vector_parameters};
 
+static const cpudev_parameter struct_parameters[] = {
+    {sizeof(cpudev_parameter), CPUDEV_PARAMETER_POINTER, 0, sizeof(void *), .name = "bodies",
+     .element_size = 16},
+    {sizeof(cpudev_parameter), CPUDEV_PARAMETER_POINTER, 8, sizeof(void *), .name = "unknown"}};
+
+static const cpudev_kernel_desc structs_kernel = {.struct_size = sizeof(cpudev_kernel_desc),
+                                                  .parameter_count = 2,
+                                                  .name = "structs",
+                                                  .entry = idle,
+                                                  .parameters = struct_parameters};
+
 CPUDEV_LIBRARY(&saxpy_kernel, &echo_kernel, &reverse_groups_kernel, &sum_of_eight_kernel,
-               &refuse_kernel, &vectors_kernel)
+               &refuse_kernel, &vectors_kernel, &structs_kernel)

@@ -54,6 +54,14 @@ inline constexpr std::size_t
     size_if_known<T, std::enable_if_t<std::is_object_v<T>, std::void_t<decltype(sizeof(T))>>> =
         sizeof(T);
 
+/// The size of the scalars that `T` is a flat run of, or 0 if it is a struct.
+template <class T>
+inline constexpr std::size_t flat_scalar_size = std::is_scalar_v<T> ? size_if_known<T> : 0;
+template <class T, std::size_t N>
+inline constexpr std::size_t flat_scalar_size<T[N]> = flat_scalar_size<T>;
+template <class T, std::size_t N>
+inline constexpr std::size_t flat_scalar_size<std::array<T, N>> = flat_scalar_size<T>;
+
 /// What is known of an argument when the program is compiled.
 struct argument_type {
   parameter_kind kind;
@@ -63,6 +71,7 @@ struct argument_type {
   bool is_untyped;          // It points to void or to bytes.
   bool is_compound;         // It is, or points to, a type of the program's own.
   std::size_t element_size; // Of what it points to, or 0.
+  std::size_t scalar_size;  // Of the scalars in that, or 0 in a struct.
 };
 
 template <class T> constexpr argument_type describe(parameter_kind kind, std::size_t size) {
@@ -74,7 +83,8 @@ template <class T> constexpr argument_type describe(parameter_kind kind, std::si
           std::is_void_v<plain> ||
               (kind != parameter_kind::value && std::is_same_v<plain, std::byte>),
           scalar_of<T>() == scalar_type::other || std::is_enum_v<plain>,
-          size_if_known<T>};
+          kind == parameter_kind::value ? 0 : size_if_known<T>,
+          flat_scalar_size<plain>};
 }
 
 template <class T>
@@ -94,6 +104,7 @@ struct parameter {
   scalar_type scalar;
   std::uint32_t size;
   std::uint32_t lanes;
+  std::uint64_t element_size;
   bool is_const;
   std::string name;
   std::string type_name;
@@ -111,17 +122,19 @@ struct parameter {
     return index < sizes.size() ? sizes[index] : 0;
   }
 
-  /// The step between the elements that it points to, or 0 if the kernel does not say. OpenCL C's
-  /// vectors of three take the room of four. Rust's arrays do not, and its pointers end in no star.
-  std::size_t element_size() const noexcept {
-    const bool is_padded = lanes == 3 && (type_name.empty() || type_name.back() == '*');
-    return scalar_size() * (is_padded ? 4 : lanes);
-  }
-
-  /// Whether each element of the argument is one scalar, or whole elements of the parameter.
-  bool lines_up_with(const argument_type &given) const noexcept {
-    return given.is_untyped || given.element_size == scalar_size() || scalar_size() == 0 ||
-           given.element_size % element_size() == 0;
+  /// Whether the argument's elements can be the kernel's, which would otherwise run past the last
+  /// or read across them. `may_be_one` is false if there are known to be several.
+  bool lines_up_with(const argument_type &given, bool may_be_one) const noexcept {
+    const std::size_t step = given.element_size;
+    if (step == element_size || element_size == 0 || given.is_untyped || step % element_size == 0) {
+      return true;
+    }
+    if (scalar != scalar_type::other) {
+      return step == scalar_size();
+    }
+    // A struct may be stored as scalars, or be the start of one larger object.
+    return step == given.scalar_size || (given.scalar_size != 0 && element_size % step == 0) ||
+           (may_be_one && step > element_size);
   }
 
   bool accepts(const argument_type &given) const noexcept {
@@ -133,8 +146,7 @@ struct parameter {
     }
     return (is_const || !given.is_const) &&
            (scalar == given.scalar || scalar == scalar_type::other || given.is_untyped ||
-            (given.is_compound && is_compound())) &&
-           lines_up_with(given);
+            (given.is_compound && is_compound()));
   }
 };
 
@@ -190,14 +202,14 @@ struct signature {
 
   [[noreturn, gnu::cold, gnu::noinline]] void reject(std::size_t index,
                                                      const argument_type &given) const {
-    const parameter &wanted = parameters[index];
-    std::string text = spell(given.kind, given.scalar, given.size, given.is_const);
-    if (given.kind == wanted.kind && given.kind != parameter_kind::value && wanted.is_compound() &&
-        !wanted.lines_up_with(given)) {
-      text += ", whose elements have " + std::to_string(given.element_size) + " bytes and not " +
-              std::to_string(wanted.element_size());
-    }
-    reject(index, text);
+    reject(index, spell(given.kind, given.scalar, given.size, given.is_const));
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void reject_elements(std::size_t index,
+                                                              const argument_type &given) const {
+    reject(index, spell(given.kind, given.scalar, given.size, given.is_const) +
+                      ", whose elements have " + std::to_string(given.element_size) +
+                      " bytes and not " + std::to_string(parameters[index].element_size));
   }
 };
 
@@ -231,10 +243,15 @@ cpudev_argument bind(const signature &declared, std::size_t index, const T &argu
   if (!declared.parameters[index].accepts(type_of<T>)) {
     declared.reject(index, type_of<T>);
   }
+  bool may_be_one = true;
   if constexpr (is_buffer<T>) {
     if (!argument) {
       declared.reject(index, "a null buffer");
     }
+    may_be_one = argument.size() <= 1;
+  }
+  if (!declared.parameters[index].lines_up_with(type_of<T>, may_be_one)) {
+    declared.reject_elements(index, type_of<T>);
   }
   return detail::to_argument(argument);
 }

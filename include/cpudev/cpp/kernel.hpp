@@ -58,13 +58,11 @@ private:
     const bool is_const =
         std::count(qualifiers.begin(), qualifiers.end(), qualifier::is_const) != 0 ||
         get_parameter_info<tag::address_space>(index) == address_space::constant_space;
-    return {get_parameter_info<tag::kind>(index),
-            get_parameter_info<tag::scalar>(index),
-            get_parameter_info<tag::size>(index),
-            get_parameter_info<tag::lanes>(index),
-            is_const,
-            get_parameter_info<tag::name>(index),
-            get_parameter_info<tag::type_name>(index)};
+    return {
+        get_parameter_info<tag::kind>(index),         get_parameter_info<tag::scalar>(index),
+        get_parameter_info<tag::size>(index),         get_parameter_info<tag::lanes>(index),
+        get_parameter_info<tag::element_size>(index), is_const,
+        get_parameter_info<tag::name>(index),         get_parameter_info<tag::type_name>(index)};
   }
 
   std::shared_ptr<const detail::signature> read_signature() const {

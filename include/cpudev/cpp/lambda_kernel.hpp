@@ -171,6 +171,8 @@ template <class Body, class Unit, class... Parameters> struct lambda_kernel {
         static_cast<std::uint32_t>(type.is_untyped ? scalar_type::other : type.scalar);
     declared.qualifiers = type.is_const ? CPUDEV_QUALIFIER_CONST : 0;
     declared.name = options.parameter_names.empty() ? "" : options.parameter_names[index].c_str();
+    declared.element_size =
+        type.scalar == scalar_type::other && !type.is_untyped ? type.element_size : 0;
     return declared;
   }
 

@@ -155,6 +155,8 @@ using address_space = query<CPUDEV_PARAMETER_INFO_ADDRESS_SPACE, cpudev::address
 /// Its qualifiers, if it is a pointer.
 using qualifiers =
     query<CPUDEV_PARAMETER_INFO_QUALIFIERS, std::vector<qualifier>, detail::each_bit>;
+/// The bytes in each element that it points to; zero if unknown, or if it is a value.
+using element_size = query<CPUDEV_PARAMETER_INFO_ELEMENT_SIZE, std::uint64_t>;
 
 } // namespace parameter_info
 

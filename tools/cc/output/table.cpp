@@ -23,9 +23,10 @@ public:
     std::vector<llvm::Constant *> parameters;
     parameters.reserve(signature.parameters.size());
     for (const Parameter &each : signature.parameters) {
-      parameters.push_back(record({u32(each.kind), u32(each.offset), u32(each.size),
-                                   u32(each.scalar), u32(each.lanes), u32(each.address_space),
-                                   u32(each.qualifiers), text(each.name), text(each.type_name)}));
+      parameters.push_back(
+          record({u32(each.kind), u32(each.offset), u32(each.size), u32(each.scalar),
+                  u32(each.lanes), u32(each.address_space), u32(each.qualifiers), text(each.name),
+                  text(each.type_name), u64(each.element_size)}));
     }
     const auto [x, y, z] = signature.required_group_size;
     return global(

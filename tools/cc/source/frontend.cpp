@@ -1,12 +1,17 @@
 #include "source/frontend.hpp"
 
 #include "common/failure.hpp"
+#include "source/signature.hpp"
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Decl.h>
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/CodeGen/CodeGenAction.h>
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
@@ -113,6 +118,48 @@ struct IncludedFiles : clang::DependencyCollector {
   }
 };
 
+/// Zero for a value, `void` or a type that is only declared.
+std::int64_t element_size_of(const clang::ParmVarDecl &parameter) {
+  const clang::QualType pointee = parameter.getType()->getPointeeType();
+  if (pointee.isNull() || pointee->isIncompleteType()) {
+    return 0;
+  }
+  const clang::ASTContext &types = parameter.getASTContext();
+  const clang::QualType innermost = types.getBaseElementType(pointee);
+  return types.getTypeSizeInChars(innermost->isRecordType() ? innermost : pointee).getQuantity();
+}
+
+/// The IR's pointers have no types, so only the syntax tree knows what they point to.
+void record_element_sizes(const clang::FunctionDecl &declaration, llvm::Function &kernel) {
+  llvm::Type *number = llvm::Type::getInt64Ty(kernel.getContext());
+  std::vector<llvm::Metadata *> sizes;
+  for (const clang::ParmVarDecl *parameter : declaration.parameters()) {
+    sizes.push_back(llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::getSigned(number, element_size_of(*parameter))));
+  }
+  kernel.setMetadata(element_sizes_metadata, llvm::MDNode::get(kernel.getContext(), sizes));
+}
+
+class EmitModule : public clang::EmitLLVMOnlyAction {
+public:
+  using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+protected:
+  void ExecuteAction() override {
+    EmitLLVMOnlyAction::ExecuteAction();
+    if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
+      return;
+    }
+    clang::CodeGenerator &generator = *getCodeGenerator();
+    for (llvm::Function &function : *generator.GetModule()) {
+      if (is_kernel(function)) {
+        const clang::Decl *declaration = generator.GetDeclForMangledName(function.getName());
+        record_element_sizes(*llvm::cast<clang::FunctionDecl>(declaration), function);
+      }
+    }
+  }
+};
+
 void read_arguments(clang::CompilerInstance &clang, const std::vector<std::string> &arguments) {
   std::vector<const char *> pointers;
   pointers.reserve(arguments.size());
@@ -154,7 +201,7 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
   const auto files = std::make_shared<IncludedFiles>();
   clang.addDependencyCollector(files);
 
-  clang::EmitLLVMOnlyAction action(&context);
+  EmitModule action(&context);
   if (!clang.ExecuteAction(action)) {
     fail_build();
   }

@@ -73,6 +73,10 @@ Parameter describe_parameter(const llvm::Argument &argument) {
     parameter.kind = parameter.address_space == CPUDEV_SPACE_LOCAL ? CPUDEV_PARAMETER_LOCAL
                                                                    : CPUDEV_PARAMETER_POINTER;
   }
+  const llvm::MDNode *sizes = argument.getParent()->getMetadata(element_sizes_metadata);
+  if (sizes != nullptr && parameter.scalar == CPUDEV_SCALAR_OTHER) {
+    parameter.element_size = number_at(*sizes, argument.getArgNo());
+  }
   return parameter;
 }
 

@@ -10,6 +10,9 @@
 
 namespace cpudev::cc {
 
+/// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
+inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
+
 /// The fields are those of cpudev_parameter.
 struct Parameter {
   std::uint32_t kind = 0;
@@ -21,6 +24,7 @@ struct Parameter {
   std::uint32_t qualifiers = 0;
   std::string name;
   std::string type_name;
+  std::uint64_t element_size = 0;
 };
 
 struct Signature {

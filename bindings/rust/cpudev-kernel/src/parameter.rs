@@ -88,6 +88,17 @@ impl<T: Element> Parameter for Local<T> {
     }
 }
 
+/// Zero where the scalar tells. The element of an array of structs is one struct.
+const fn element_size<P: Parameter>() -> usize {
+    let (size, lanes) = (size_of::<P::Element>(), P::Element::LANES as usize);
+    match (P::KIND, P::Element::SCALAR, lanes) {
+        (CPUDEV_PARAMETER_VALUE, _, _) | (_, _, 0) => 0,
+        (_, CPUDEV_SCALAR_OTHER, _) => size / lanes,
+        (_, _, 1) => 0,
+        _ => size,
+    }
+}
+
 /// Both names end in a NUL.
 pub const fn record<P: Parameter>(name: &'static str, type_name: &'static str) -> cpudev_parameter {
     cpudev_parameter {
@@ -101,6 +112,7 @@ pub const fn record<P: Parameter>(name: &'static str, type_name: &'static str) -
         qualifiers: P::QUALIFIERS,
         name: name.as_ptr().cast(),
         type_name: type_name.as_ptr().cast(),
+        element_size: element_size::<P>() as u64,
     }
 }
 

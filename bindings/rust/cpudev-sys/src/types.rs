@@ -191,6 +191,7 @@ structs! {
         qualifiers: u32,
         name: *const c_char,
         type_name: *const c_char,
+        element_size: u64,
     }
     cpudev_kernel_desc {
         struct_size: u32,

@@ -26,7 +26,9 @@ pub struct Local(pub usize);
 /// A pointer to vectors takes their scalars, or elements that hold whole vectors. OpenCL C's
 /// `float3` has 16 bytes, so it takes `[f32; 4]` and refuses `[f32; 3]`.
 ///
-/// A pointer to `void` or to a struct takes any type of element.
+/// A pointer to a struct takes elements that hold whole structs, any scalars, arrays of scalars that
+/// divide the struct, or one larger object. A pointer to `void`, or to a struct whose
+/// [size](Parameter::element_size) is unknown, takes any type of element.
 pub trait Argument: Pack {}
 
 impl<T: Pack> Argument for T {}
@@ -73,19 +75,22 @@ impl Packer<'_> {
         Ok(())
     }
 
-    /// The kernel would take each `T` for one of its vectors, and run past the last.
+    /// `count` is `None` for a raw pointer.
     #[inline]
-    fn check_element_size<T: Element>(&self, given: &str) -> Result<()> {
-        let (to, size) = (&self.kernel.parameters()[self.index], size_of::<T>());
-        if to.lanes == 1 || to.kind != ParameterKind::POINTER || to.scalar != Scalar(T::SCALAR) {
+    fn address<T: Element>(
+        &mut self,
+        given: &str,
+        (pointer, count): (*const T, Option<usize>),
+        is_allowed: impl Fn(&Parameter) -> bool,
+    ) -> Result<()> {
+        let to = &self.kernel.parameters()[self.index];
+        self.put(given, pointer, |to| {
+            to.kind == ParameterKind::POINTER && is_allowed(to) && holds::<T>(to)
+        })?;
+        if lines_up::<T>(to, count) {
             return Ok(());
         }
-        let scalar = scalar_size(to.scalar);
-        let vector = scalar * lanes_with_padding(to);
-        if scalar == 0 || size == scalar || (size != 0 && size % vector == 0) {
-            return Ok(());
-        }
-        Err(wrong_element_size(self.kernel, to, vector, given, size))
+        Err(wrong_element_size(self.kernel, to, given, size_of::<T>()))
     }
 
     #[inline]
@@ -94,18 +99,19 @@ impl Packer<'_> {
     }
 
     #[inline]
-    fn pointer<T: Element>(&mut self, given: &str, pointer: *mut T) -> Result<()> {
-        self.check_element_size::<T>(given)?;
-        self.put(given, pointer, |to| to.kind == ParameterKind::POINTER && holds::<T>(to))
+    fn pointer<T: Element>(&mut self, given: &str, items: (*mut T, Option<usize>)) -> Result<()> {
+        self.address(given, (items.0 as *const T, items.1), |_| true)
     }
 
     #[inline]
-    fn const_pointer<T: Element>(&mut self, given: &str, pointer: *const T) -> Result<()> {
-        self.check_element_size::<T>(given)?;
-        self.put(given, pointer, |to| {
-            let only_reads = to.qualifiers.contains(Qualifiers::CONST)
-                || to.address_space == crate::AddressSpace::CONSTANT;
-            to.kind == ParameterKind::POINTER && only_reads && holds::<T>(to)
+    fn const_pointer<T: Element>(
+        &mut self,
+        given: &str,
+        items: (*const T, Option<usize>),
+    ) -> Result<()> {
+        self.address(given, items, |to| {
+            to.qualifiers.contains(Qualifiers::CONST)
+                || to.address_space == crate::AddressSpace::CONSTANT
         })
     }
 }
@@ -115,39 +121,26 @@ fn holds<T: Element>(parameter: &Parameter) -> bool {
     parameter.scalar == Scalar::OTHER || parameter.scalar == Scalar(T::SCALAR)
 }
 
-/// Zero unless it is a known scalar.
+/// Whether `T`s can be the kernel's elements. It would otherwise run past the last, or read across
+/// them.
 #[inline]
-fn scalar_size(scalar: Scalar) -> usize {
-    match scalar {
-        Scalar::INT8 | Scalar::UINT8 | Scalar::BOOL => 1,
-        Scalar::INT16 | Scalar::UINT16 | Scalar::FLOAT16 => 2,
-        Scalar::INT32 | Scalar::UINT32 | Scalar::FLOAT32 => 4,
-        Scalar::INT64 | Scalar::UINT64 | Scalar::FLOAT64 => 8,
-        _ => 0,
+fn lines_up<T: Element>(to: &Parameter, count: Option<usize>) -> bool {
+    let (size, wanted) = (size_of::<T>() as u64, to.element_size);
+    let is_flat = T::SCALAR != Scalar::OTHER.0;
+    if size == wanted || wanted == 0 || (is_flat && T::LANES == 1) {
+        return true;
     }
-}
-
-/// OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end in
-/// no star.
-#[inline]
-fn lanes_with_padding(pointer: &Parameter) -> usize {
-    match pointer.lanes {
-        3 if pointer.type_name.is_empty() || pointer.type_name.ends_with('*') => 4,
-        lanes => lanes as usize,
-    }
+    // A struct may be stored as scalars, or be the start of one larger object.
+    let suits_a_struct =
+        || (is_flat && wanted % size == 0) || (count.unwrap_or(1) <= 1 && size > wanted);
+    size != 0 && (size % wanted == 0 || (to.scalar == Scalar::OTHER && suits_a_struct()))
 }
 
 #[cold]
-fn wrong_element_size(
-    kernel: &Kernel,
-    to: &Parameter,
-    size: usize,
-    given: &str,
-    given_size: usize,
-) -> Error {
-    let (kernel, Parameter { name, type_name, .. }) = (kernel.name(), to);
+fn wrong_element_size(kernel: &Kernel, to: &Parameter, given: &str, given_size: usize) -> Error {
+    let (kernel, Parameter { name, type_name, element_size, .. }) = (kernel.name(), to);
     let message = format!(
-        "kernel '{kernel}' takes `{type_name}` (elements of {size} bytes) for '{name}', \
+        "kernel '{kernel}' takes `{type_name}` (elements of {element_size} bytes) for '{name}', \
          and was given `{given}` (elements of {given_size} bytes)"
     );
     Error::new(Status::INVALID_ARGUMENTS, message)
@@ -217,14 +210,14 @@ pack!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize f32 f64 bool);
 pack! {
     [T: Element, const N: usize] [T; N] => value(|vector| *vector);
     [T: Element] Value<T> => value(|value| value.0);
-    [T: Element] *mut T => pointer(|pointer| *pointer);
-    [T: Element] &mut [T] => pointer(|items| items.as_mut_ptr());
-    [T: Element] &mut Vec<T> => pointer(|items| items.as_mut_ptr());
-    [T: Element] &mut Buffer<T> => pointer(|items| items.as_mut_ptr());
-    [T: Element] *const T => const_pointer(|pointer| *pointer);
-    [T: Element] &[T] => const_pointer(|items| items.as_ptr());
-    [T: Element] &Vec<T> => const_pointer(|items| items.as_ptr());
-    [T: Element] &Buffer<T> => const_pointer(|items| items.as_ptr());
+    [T: Element] *mut T => pointer(|pointer| (*pointer, None));
+    [T: Element] &mut [T] => pointer(|items| (items.as_mut_ptr(), Some(items.len())));
+    [T: Element] &mut Vec<T> => pointer(|items| (items.as_mut_ptr(), Some(items.len())));
+    [T: Element] &mut Buffer<T> => pointer(|items| (items.as_mut_ptr(), Some(items.len())));
+    [T: Element] *const T => const_pointer(|pointer| (*pointer, None));
+    [T: Element] &[T] => const_pointer(|items| (items.as_ptr(), Some(items.len())));
+    [T: Element] &Vec<T> => const_pointer(|items| (items.as_ptr(), Some(items.len())));
+    [T: Element] &Buffer<T> => const_pointer(|items| (items.as_ptr(), Some(items.len())));
 }
 
 impl Pack for Local {

@@ -35,6 +35,8 @@ pub struct Parameter {
     pub address_space: AddressSpace,
     /// What qualifies a pointer.
     pub qualifiers: Qualifiers,
+    /// The bytes in each element that it points to; zero if unknown, or if it is a value.
+    pub element_size: u64,
 }
 
 impl Parameter {
@@ -54,6 +56,7 @@ impl Parameter {
             lanes: fact!(u32, CPUDEV_PARAMETER_INFO_LANES),
             address_space: fact!(AddressSpace, CPUDEV_PARAMETER_INFO_ADDRESS_SPACE),
             qualifiers: fact!(Qualifiers, CPUDEV_PARAMETER_INFO_QUALIFIERS),
+            element_size: fact!(u64, CPUDEV_PARAMETER_INFO_ELEMENT_SIZE),
         })
     }
 }

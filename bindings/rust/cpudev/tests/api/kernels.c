@@ -33,7 +33,8 @@ static int32_t idle(const cpudev_kernel_state *state, uint64_t first, uint64_t e
    space,                                                                                          \
    0,                                                                                              \
    name,                                                                                           \
-   type}
+   type,                                                                                           \
+   0}
 
 static const cpudev_parameter vector_parameters[] = {
     FLOATS(0, 3, CPUDEV_SPACE_GLOBAL, "padded", "float3*"),

@@ -155,6 +155,46 @@ cpudev_kernel::library! {
         Needs { group_size: [3, 1, 1], ..Needs::NONE };
     count_visits(visits: *mut u8);
     refuse(panics: bool);
+    take_structs(bodies: *mut Body, pairs: *const [Body; 2]);
+}
+
+#[repr(C, align(16))]
+#[derive(Clone, Copy)]
+struct Body([f32; 3]);
+impl Element for Body {}
+
+fn take_structs(_: Call, _: *mut Body, _: *const [Body; 2]) {}
+
+#[test]
+fn structs_must_have_the_size_of_the_kernels() -> Result<()> {
+    #[repr(C)]
+    #[derive(Clone, Copy)]
+    struct Floats<const N: usize>([f32; N]);
+    impl<const N: usize> Element for Floats<N> {}
+
+    fn launch<T: Element>(item: T, count: usize) -> Result<()> {
+        // SAFETY: the table is the one above, and the kernel does nothing.
+        unsafe {
+            let kernel = Kernel::from_desc(&**(*cpudev_library_table()).kernels.add(3))?;
+            assert!(kernel.parameters().iter().all(|parameter| parameter.element_size == 16));
+            device().launch(&kernel, 1, (&mut vec![item; count], &vec![item; count]))
+        }
+    }
+    launch(Body([0.0; 3]), 2)?;
+    launch(Floats([0.0; 8]), 2)?;
+    launch(Floats([0.0; 5]), 1)?;
+    launch([0_f32; 2], 4)?;
+    launch(0_f64, 4)?;
+    launch(0_u8, 32)?;
+
+    let refused = |result, text| assert_fails(result, Status::INVALID_ARGUMENTS, text);
+    refused(launch(Floats([0.0; 3]), 4), "(elements of 16 bytes) for 'bodies'");
+    refused(launch(Floats([0.0; 3]), 1), "(elements of 12 bytes)");
+    refused(launch(Floats([0.0; 2]), 4), "(elements of 8 bytes)");
+    refused(launch(Floats([0.0; 5]), 2), "(elements of 20 bytes)");
+    refused(launch(Floats([]), 2), "(elements of 0 bytes)");
+    refused(launch([0_f32; 3], 4), "(elements of 12 bytes)");
+    Ok(())
 }
 
 #[test]
