@@ -67,7 +67,7 @@ impl Claims {
         self.assert(subject, format!("__builtin_types_compatible_p({types})"));
     }
 
-    pub fn constant(&mut self, name: &str, value: i64) {
+    pub fn constant(&mut self, name: &str, value: i128) {
         self.assert(name, format!("{name} == {value}"));
     }
 
