@@ -14,7 +14,17 @@ foreach(array IN LISTS arrays)
   endif()
 endforeach()
 
+# Clang's --coverage registers a function that clears the counters after a fork, and builds it for
+# the variant's target. LIBRARY registers one of its own instead, and finds the counters by the name
+# of their section.
+string(REGEX MATCHALL "\\.l?bss\\.__llvm_gcov_ctr[.0-9]*" counters "${sections}")
+if(counters)
+  list(REMOVE_DUPLICATES counters)
+  list(TRANSFORM counters REPLACE ".+" "--rename-section=\\0=${LIBRARY}_gcov_counters")
+  set(coverage ${counters} --redefine-sym=llvm_gcov_init=${LIBRARY}_gcov_init)
+endif()
+
 # Without their groups, the sections of inline functions are never merged with another variant's.
 execute_process(COMMAND "${OBJCOPY}" --remove-section=.group --keep-global-symbol=${SYMBOL}
-                        "${INPUT}" "${OUTPUT}"
+                        ${coverage} "${INPUT}" "${OUTPUT}"
                 COMMAND_ERROR_IS_FATAL ANY)

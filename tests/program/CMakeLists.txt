@@ -60,6 +60,8 @@ if(baseline STREQUAL "x86-64")
       --build-options -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
                       -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DLIBRARY=$<TARGET_FILE:cpudev>
       --test-command test_variants)
+  cpudev_register_test(program_coverage NOT_IN asan tsan
+    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/coverage.sh $<TARGET_FILE:cpudev>)
 elseif(baseline STREQUAL "aarch64")
   find_program(QEMU_AARCH64 qemu-aarch64)
   set(emulator ${QEMU_AARCH64})

@@ -57,4 +57,6 @@ if baseline == 'x86-64' and cmake.found()
            meson.current_build_dir() / 'user flags', '--build-generator', 'Ninja', '--build-noclean',
            '--build-options', '-DLIBRARY=' + shared_libcpudev.full_path(),
            '--test-command', 'test_variants'])
+  test('program_coverage', find_program('sh'), timeout: 300,
+       args: [files('coverage.sh'), shared_libcpudev])
 endif
