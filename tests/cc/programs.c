@@ -159,6 +159,10 @@ static void what_cannot_run_is_refused(void **state) {
   static const char *const cases[][2] = {
       {"kernel void k(read_only image2d_t picture) {}", "'picture', but images are not supported"},
       {"kernel void k(global half *h) { h[0] += h[1]; }", "cl_khr_fp16"},
+      {"kernel void k(global int4 *v, global void *p) { *v = (int4)((global int *)p)[1]; }",
+       "put the whole operand in parentheses"},
+      {"kernel void k(global int4 *v) { int a[2] = {1, 2}; *v = (int4)(a)[1]; }",
+       "put the whole operand in parentheses"},
       {"int f(int x) { return x < 2 ? x : f(x - 1) + f(x - 2); }\n"
        "kernel void k(global int *p) { *p = f(*p); }",
        "'f' is recursive"},

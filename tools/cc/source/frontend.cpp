@@ -5,6 +5,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Decl.h>
+#include <clang/AST/Expr.h>
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -140,6 +141,35 @@ void record_element_sizes(const clang::FunctionDecl &declaration, llvm::Function
   kernel.setMetadata(element_sizes_metadata, llvm::MDNode::get(kernel.getContext(), sizes));
 }
 
+/// Clang reads `(int4)(p)[i]` as `((int4)(p))[i]`, and fills the vector with the pointer's bits.
+void refuse_misread_casts(const clang::ASTContext &tree) {
+  std::vector<const clang::Stmt *> pending;
+  for (const clang::Decl *declaration : tree.getTranslationUnitDecl()->decls()) {
+    pending.push_back(declaration->getBody());
+  }
+  while (!pending.empty()) {
+    const clang::Stmt *statement = pending.back();
+    pending.pop_back();
+    if (statement == nullptr) {
+      continue;
+    }
+    llvm::append_range(pending, statement->children());
+    const auto *cast = llvm::dyn_cast<clang::CStyleCastExpr>(statement);
+    if (cast == nullptr || !cast->getType()->isVectorType()) {
+      continue;
+    }
+    const clang::QualType operand = cast->getSubExpr()->IgnoreImpCasts()->getType();
+    if (operand->isPointerType() || operand->isArrayType() || operand->isRecordType()) {
+      clang::DiagnosticsEngine &log = tree.getDiagnostics();
+      log.Report(cast->getBeginLoc(),
+                 log.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                     "this makes a vector of %0; to cast an element or a member, "
+                                     "put the whole operand in parentheses"))
+          << operand;
+    }
+  }
+}
+
 class EmitModule : public clang::EmitLLVMOnlyAction {
 public:
   using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
@@ -147,6 +177,9 @@ public:
 protected:
   void ExecuteAction() override {
     EmitLLVMOnlyAction::ExecuteAction();
+    if (getCompilerInstance().hasASTContext()) {
+      refuse_misread_casts(getCompilerInstance().getASTContext());
+    }
     if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
       return;
     }
