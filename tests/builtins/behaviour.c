@@ -70,6 +70,28 @@ static void relaxed_maths_takes_the_native_forms(void **state) {
   assert_int_equal(answer_of("k.so"), (int)(10000 * (sin(0.5) + cos(0.5) + 2 * sqrt(0.5))));
 }
 
+/* Every step is a normal number, but the constants together are not. */
+static void relaxed_maths_keeps_huge_and_tiny_constants_apart(void **state) {
+  (void)state;
+  FILE *source = create_source();
+  fputs("kernel void k(global float *x) {\n"
+        "  x[0] = x[0] / 6e23f / 1e15f;\n"
+        "  x[1] = x[1] * 6e-34f * 1e-6f;\n"
+        "  x[2] = x[2] / 3e19f / x[4] / 3e19f;\n"
+        "  x[3] = x[3] / 1e-30f / 1e-30f;\n"
+        "}\n",
+        source);
+  fclose(source);
+  float x[] = {1e30F, 5e20F, 1e30F, 1e-30F, 2};
+  const double wanted[] = {1e30 / 6e38, 5e20 * 6e-40, 1e30 / 18e38, 1e30};
+  cpudev_program program = build_for("native", SOURCE, "-cl-fast-relaxed-math");
+  run_kernel(program, "k", 1, 0, CPUDEV_LAUNCH_FLUSH_TO_ZERO, (const void *[]){x, NULL});
+  for (size_t i = 0; i < COUNT_OF(wanted); ++i) {
+    assert_true(fabs(x[i] / wanted[i] - 1) < 1e-6);
+  }
+  assert_ok(cpudev_program_release(program));
+}
+
 /* What the kernel prints. It lasts until the next run. */
 static const char *printed_by(cpudev_program program, const char *name, size_t items,
                               int *results) {
@@ -148,6 +170,7 @@ int main(void) {
       cmocka_unit_test(they_pass_unoptimised_on_the_plainest_target),
       cmocka_unit_test(the_hot_functions_need_no_library_on_any_target),
       cmocka_unit_test(relaxed_maths_takes_the_native_forms),
+      cmocka_unit_test(relaxed_maths_keeps_huge_and_tiny_constants_apart),
       cmocka_unit_test(printf_formats),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

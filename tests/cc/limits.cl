@@ -3,6 +3,9 @@
 //
 // `ids` has each item's global id again, so a guard that uses it tells the compiler nothing.
 // `bytes` may be read at any `int` or `uint`. No item reads what another one writes.
+//
+// NOLINTBEGIN(misc-unused-parameters,bugprone-implicit-widening-of-multiplication-result): the
+// kernels share their parameters, and narrow products are their subject.
 #ifdef __OPENCL_VERSION__
 #define KERNEL(name)                                                                               \
   kernel void name(global long *out, global const ulong *ids, global const uchar *bytes,           \
@@ -256,3 +259,4 @@ KERNEL(quotients) {
                17 * QUOTIENTS(ushort, (ushort)x, (ushort)y) +
                19 * QUOTIENTS(uchar, (uchar)x, (uchar)y);
 }
+// NOLINTEND(misc-unused-parameters,bugprone-implicit-widening-of-multiplication-result)

@@ -21,6 +21,8 @@ static const char *const waiting_kernels[] = {
     "by_volatile",
     "by_adding_nothing",
     "by_fence",
+    "by_a_plain_store",
+    "by_a_flag_each",
     "semaphore",
     "ticket_put_back",
     "semaphore_by_compare",

@@ -34,6 +34,17 @@ LOCKED(by_load, atomic_load(ATOMIC(sync)) < ME, atomic_fetch_add(ATOMIC(sync), 1
 LOCKED(by_volatile, *(volatile global int *)sync != ME, atomic_inc(sync))
 LOCKED(by_adding_nothing, atomic_add(sync, zero) < ME, atomic_inc(sync))
 LOCKED(by_fence, (mem_fence(CLK_GLOBAL_MEM_FENCE), *sync != ME), *sync = ME + 1)
+LOCKED(by_a_plain_store, atomic_add(sync, zero) < ME,
+       (mem_fence(CLK_GLOBAL_MEM_FENCE), *sync = ME + 1))
+
+// Each item's flag is the word that its neighbour polls.
+WAITS(by_a_flag_each) {
+  global int *flag = &sync[8 + ME];
+  while (ME != 0 && atomic_add(flag - 1, zero) < 1) {
+  }
+  TAKE_TURN();
+  atomic_xchg(flag, 1);
+}
 
 WAITS(semaphore) {
   while (atomic_inc(sync) >= 1) {

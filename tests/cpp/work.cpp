@@ -139,8 +139,9 @@ void a_host_function_tells_of_its_start_and_waits(void **) {
   const user_event gate = user_event::create();
   const user_event has_started = user_event::create();
   const event waiting = work.after(gate).call([&] { has_started.wait(); });
-  waiting.on_state(event_state::running,
-                   [&](status result, std::string_view) { has_started.signal(result); });
+  waiting.on_state(event_state::running, [&](status result, std::string_view) {
+    cpudev_user_event_signal(has_started.get(), cpudev_status(result), nullptr);
+  });
   gate.signal();
   assert_true(waiting.wait_for(30s));
 }

@@ -155,6 +155,10 @@ static void options_may_outgrow_a_command_line(void **state) {
 static size_t count_mappings(void) {
   FILE *maps = fopen("/proc/self/maps", "r");
   size_t count = 0;
+  if (maps == NULL) {
+    fail_msg("/proc/self/maps cannot be read");
+    return 0;
+  }
   for (int next = 0; next != EOF; next = getc(maps)) {
     count += next == '\n';
   }

@@ -41,6 +41,7 @@ bool generate_body(llvm::Function &function, const MangledName &overload, Librar
 llvm::Error link_builtins(llvm::Module &module, const llvm::TargetMachine &machine) {
   take_shortcuts(module);
   llvm::for_each(module, withhold_reciprocals);
+  llvm::for_each(module, withhold_regrouping);
   remove_events(module);
   Library library(module, machine);
   llvm::Function *printf = module.getFunction("printf");

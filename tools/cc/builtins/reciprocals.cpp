@@ -1,6 +1,7 @@
 #include "reciprocals.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -19,6 +20,19 @@ bool has_normal_reciprocal(llvm::Value *value) {
   const llvm::APFloat *number = nullptr;
   return llvm::PatternMatch::match(value, llvm::PatternMatch::m_APFloat(number)) &&
          (llvm::APFloat(number->getSemantics(), 1) / *number).isNormal();
+}
+
+/// Whether four such constants could multiply to a number that is not normal.
+bool is_extreme_constant(llvm::Value *value) {
+  const llvm::APFloat *number = nullptr;
+  if (const auto *vector = llvm::dyn_cast<llvm::ConstantDataVector>(value)) {
+    return llvm::any_of(llvm::seq(vector->getNumElements()), [&](unsigned index) {
+      return is_extreme_constant(vector->getElementAsConstant(index));
+    });
+  }
+  return llvm::PatternMatch::match(value, llvm::PatternMatch::m_APFloat(number)) &&
+         number->isFiniteNonZero() &&
+         std::abs(ilogb(*number)) > llvm::APFloat::semanticsMaxExponent(number->getSemantics()) / 4;
 }
 
 /// x / divisor is x * of_scaled * scale.
@@ -70,6 +84,21 @@ void withhold_reciprocals(llvm::Function &function) {
     // Not divisions alone: x / z + y / z becomes one that has the flags of the sum.
     if (llvm::isa<llvm::FPMathOperator>(operation) && !is_harmless) {
       operation.setHasAllowReciprocal(false);
+    }
+  }
+}
+
+void withhold_regrouping(llvm::Function &function) {
+  const auto has_extreme_operand = [](llvm::Instruction &any) {
+    return llvm::any_of(any.operand_values(), is_extreme_constant);
+  };
+  if (llvm::none_of(llvm::instructions(function), has_extreme_operand)) {
+    return;
+  }
+  for (llvm::Instruction &operation : llvm::instructions(function)) {
+    if (llvm::is_contained({llvm::Instruction::FMul, llvm::Instruction::FDiv},
+                           operation.getOpcode())) {
+      operation.setHasAllowReassoc(false);
     }
   }
 }

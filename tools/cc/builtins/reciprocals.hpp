@@ -1,4 +1,4 @@
-// Divisions that the relaxed maths options let share a reciprocal.
+// Products and quotients under the relaxed maths options, which must stay within range.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -10,6 +10,10 @@ bool is_relaxed_division(const llvm::Instruction &instruction);
 /// Keeps LLVM from turning divisions into products. Its reciprocal overflows, or is flushed to
 /// zero, for some divisors whose quotients are ordinary numbers.
 void withhold_reciprocals(llvm::Function &function);
+
+/// Keeps LLVM from regrouping the products and quotients of a function that has a huge or tiny
+/// constant. Gathered into one, such constants can leave the range that every step stayed within.
+void withhold_regrouping(llvm::Function &function);
 
 /// Turns relaxed divisions into products where a loop, or several of them, have one divisor.
 void share_reciprocals(llvm::Function &function);

@@ -16,7 +16,7 @@ namespace {
 /// How far the operands of a loop's test are followed.
 constexpr unsigned deepest_operand = 8;
 
-/// Whether the atomic or volatile `write` may change the word that `counter` updates.
+/// Whether `write` may change the word that `counter` updates.
 bool may_change(const Instruction &write, const AtomicRMWInst &counter) {
   const DataLayout &layout = counter.getDataLayout();
   const MemoryLocation own = MemoryLocation::get(&counter);
@@ -190,12 +190,16 @@ private:
         return counts_upwards(*signal) || !may_change(*signal, ticket);
       });
     }
-    // An argument may be zero. But then no item moves a counter to which all add only that.
+    // An argument may be zero. But then no item moves a counter to which all add only that. They
+    // must all name it alike, or one item's other word could be the next item's counter.
+    const Value *counter = ticket.getPointerOperand()->stripInBoundsConstantOffsets();
     const auto *amount = dyn_cast<Argument>(ticket.getValOperand());
-    return amount && amount->getArgNo() >= field::count &&
+    return amount && amount->getArgNo() >= field::count && isa<Argument>(counter) &&
            all_of(instructions(ticket.getFunction()), [&](const Instruction &other) {
-             return !signals_others(other) || amount_added(other) == amount ||
-                    !may_change(other, ticket);
+             const auto *store = dyn_cast<StoreInst>(&other);
+             const bool may_hand_over = signals_others(other) ||
+                                        (store && object_of(store->getPointerOperand()) == counter);
+             return !may_hand_over || amount_added(other) == amount || !may_change(other, ticket);
            });
   }
 
