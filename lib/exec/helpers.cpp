@@ -258,6 +258,8 @@ void post(Task &task) noexcept {
   watchdog::arm();
 }
 
+bool tasks_are_moving() noexcept { return crew.running_tasks.load() != 0 || tasks_are_listed(); }
+
 void run_unattended_tasks() noexcept {
   // Tasks that these tasks post are left to the outermost call, which keeps the stack flat.
   constinit static thread_local bool is_running = false;

@@ -28,6 +28,9 @@ void call_for_help(std::uint32_t spin_ns) noexcept;
 /// Lists a task, and sees that a thread will come for it unless a waiter claims it first.
 void post(Task &task) noexcept;
 
+/// Whether a task is listed, or a helper is running one.
+bool tasks_are_moving() noexcept;
+
 /// Where the process can start no thread, runs every listed task. Call it after whatever may have
 /// posted one, with no lock held.
 void run_unattended_tasks() noexcept;

@@ -101,7 +101,8 @@ void call(const Callback &callback, const Outcome &result) noexcept {
 }
 
 /// Calls the callbacks of one state, and returns as call_each() does.
-bool notify(Command &command, cpudev_event_state state, const Outcome &result) noexcept {
+[[gnu::always_inline]] inline bool notify(Command &command, cpudev_event_state state,
+                                          const Outcome &result) noexcept {
   std::atomic<Callback *> &list = callbacks_at(command, state);
   Callback *first = list.load(std::memory_order_relaxed) != closed<Callback>()
                         ? close(list, &Callback::next)
@@ -109,21 +110,20 @@ bool notify(Command &command, cpudev_event_state state, const Outcome &result) n
   return first == nullptr || call_each(first, command, result);
 }
 
-/// Moves a command's event to a later state, unless another part of its replay has. Returns as
-/// call_each() does.
+/// Moves a command's event to a later state. Returns whether its callbacks for that state are due:
+/// not if another part of its replay was first, nor if it will not run, since they then get its
+/// result.
 bool advance(Command &command, cpudev_event_state state,
              std::uint64_t cpudev_event_times::*time) noexcept {
   Command &event = event_of(command);
   if (event.state.load(std::memory_order_relaxed) >= state) {
-    return true;
+    return false;
   }
   if (event.is_profiled) {
     event.times.*time = os::now_ns();
   }
   event.state.store(state, std::memory_order_relaxed);
-  // The callbacks of a command that will not run are told its result instead.
-  return command.outcome.failed() || exec::is_set(&event.cancelled) ||
-         notify(event, state, command.outcome);
+  return !command.outcome.failed() && !exec::is_set(&event.cancelled);
 }
 
 /// Returns whether that made the command ready.
@@ -133,15 +133,16 @@ bool unblock(Command &command, std::uint32_t count) noexcept {
     return false;
   }
   tsan::acquire(&command.blockers);
-  return advance(command, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted);
+  return true;
 }
 
 /// Runs the work unless the command has failed already, and leaves the result in it.
 void perform(Command &command, Runner &runner) noexcept {
-  if (!advance(command, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started)) [[unlikely]] {
+  Command &event = event_of(command);
+  if (advance(command, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started) &&
+      !notify(event, CPUDEV_EVENT_RUNNING, command.outcome)) [[unlikely]] {
     return;
   }
-  Command &event = event_of(command);
   if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
     command.outcome = run(command.work, {event.queue->team(), runner.placement, &event.cancelled,
                                          &command.beacon, true});
@@ -186,6 +187,9 @@ void post(Command &command) noexcept {
 }
 
 } // namespace
+
+Runner::Runner(exec::Placement &thread_placement) noexcept : placement(thread_placement) {}
+Runner::~Runner() = default;
 
 Command::Command() noexcept : Task(run_task) {}
 
@@ -236,6 +240,7 @@ void start(Ref<Command> owner) noexcept {
   if (!unblock(command, cleared)) {
     return;
   }
+  mark_submitted(command);
   if (std::holds_alternative<Nothing>(command.work)) {
     exec::Placement placement;
     Runner runner(placement);
@@ -289,10 +294,11 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     Command &successor = *edge.successor;
     pass_on(command, result, edge);
     if (!unblock(successor, 1)) {
-      if (command.epoch != os::process_epoch()) [[unlikely]] {
-        return nullptr;
-      }
       continue;
+    }
+    if (advance(successor, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted) &&
+        !notify(event_of(successor), CPUDEV_EVENT_SUBMITTED, successor.outcome)) [[unlikely]] {
+      return nullptr;
     }
     if (kept == nullptr && (continuation.any || continuation.only == weak_ref(successor))) {
       kept = &successor;
@@ -304,7 +310,10 @@ Command *complete(Command &command, Continuation continuation) noexcept {
 }
 
 void mark_submitted(Command &command) noexcept {
-  advance(command, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted);
+  if (advance(command, CPUDEV_EVENT_SUBMITTED, &cpudev_event_times::submitted)) {
+    callbacks_at(event_of(command), CPUDEV_EVENT_SUBMITTED)
+        .store(closed<Callback>(), std::memory_order_relaxed);
+  }
 }
 
 void add_callback(Command &command, cpudev_event_state state, cpudev_event_fn fn, UserData user) {

@@ -147,7 +147,7 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
 /// Publishes the result of a command in flight, calls its callbacks and frees its successors.
 Command *complete(Command &command, Continuation continuation) noexcept;
 
-/// Moves a new user event to CPUDEV_EVENT_SUBMITTED.
+/// Moves a command to CPUDEV_EVENT_SUBMITTED before its user has the event, and so any callback.
 void mark_submitted(Command &command) noexcept;
 
 /// Has a callback called when the command reaches a state or completes, or calls it now.

@@ -131,7 +131,7 @@ void Queue::let_backlog_shrink() noexcept {
     const std::uint64_t now = os::now_ns();
     if (has_advanced_.exchange(false, relaxed)) {
       advanced = busy = now;
-    } else if (exec::tasks_are_listed() || Runner::any_exists()) {
+    } else if (exec::tasks_are_moving() || a_waiter_is_at_work()) {
       busy = now;
     }
     if (now - busy > stalled_if_idle_ns || now - advanced > stalled_if_busy_ns) {

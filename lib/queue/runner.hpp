@@ -46,15 +46,9 @@ struct Runner {
   Runner &operator=(const Runner &) = delete;
   ~Runner();
 
-  /// Whether any thread is running commands.
-  static bool any_exists() noexcept;
-
   exec::Placement &placement;
   BatchedDrops<Queue> queues;
   BatchedDrops<program::Kernel> kernels;
-
-private:
-  std::atomic<std::uint32_t> &count_;
 };
 
 } // namespace cpudev::queue

@@ -9,6 +9,30 @@
 namespace cpudev::queue {
 namespace {
 
+constinit std::atomic<std::uint32_t> waiters_at_work{0};
+
+/// Counts the calling thread while it runs a command that others follow. One that nothing follows
+/// holds up no backlog, and is spared the cost.
+class AtWork {
+public:
+  explicit AtWork(const Command &command) noexcept
+      : is_counted_(command.successors.load(std::memory_order_relaxed) != nullptr) {
+    if (is_counted_) {
+      waiters_at_work.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+  AtWork(const AtWork &) = delete;
+  AtWork &operator=(const AtWork &) = delete;
+  ~AtWork() {
+    if (is_counted_) {
+      waiters_at_work.fetch_sub(1, std::memory_order_relaxed);
+    }
+  }
+
+private:
+  bool is_counted_;
+};
+
 /// A thread that waits for a command, and runs only what that command needs: anything else could
 /// hold it up, or be waiting in turn for what the thread does next.
 class Waiter {
@@ -39,6 +63,7 @@ private:
       if (!exec::claim(command)) {
         return exec::help_with(command.beacon, placement_);
       }
+      const AtWork at_work(command);
       Runner runner(placement_);
       for (Command *next = &command; next != nullptr;) {
         next = execute(*next, runner, {.only = cursor.advance()});
@@ -110,6 +135,7 @@ Outcome wait(Command &command) noexcept {
   if (command.epoch == os::process_epoch() && !command.beacon.is_over()) {
     exec::Placement placement;
     if (exec::claim(command)) {
+      const AtWork at_work(command);
       Runner runner(placement);
       execute(command, runner, {});
     } else {
@@ -119,6 +145,8 @@ Outcome wait(Command &command) noexcept {
   exec::run_unattended_tasks();
   return command.result();
 }
+
+bool a_waiter_is_at_work() noexcept { return waiters_at_work.load(std::memory_order_relaxed) != 0; }
 
 Outcome wait_for(Command &command, std::uint64_t timeout_ns) noexcept {
   if (timeout_ns != 0) {

@@ -10,6 +10,9 @@ void require_may_wait();
 /// Returns when the command's callbacks have run, having worked on it and on what it follows.
 Outcome wait(Command &command) noexcept;
 
+/// Whether a thread in wait() is running a command that others follow.
+bool a_waiter_is_at_work() noexcept;
+
 /// Only sleeps. Gives the command's result, or a timeout.
 Outcome wait_for(Command &command, std::uint64_t timeout_ns) noexcept;
 
