@@ -112,6 +112,7 @@ inline constexpr auto execution_capabilities =
 inline constexpr cpudev_enumerator queue_flags_names[] = {
     {"out_of_order", CPUDEV_QUEUE_OUT_OF_ORDER, 0},
     {"profiling", CPUDEV_QUEUE_PROFILING, 0},
+    {"calls_may_wait", CPUDEV_QUEUE_CALLS_MAY_WAIT, 0},
 };
 inline constexpr auto queue_flags = any_of("cpudev_queue_flags", queue_flags_names);
 
