@@ -118,12 +118,8 @@ void Queue::let_backlog_shrink() noexcept {
   constexpr std::uint64_t stalled_if_idle_ns = 1'000'000;
   constexpr std::uint64_t stalled_if_busy_ns = 50'000'000;
   const std::uint32_t allowed = std::min(allowed_backlog_.load(relaxed), backlog() + long_backlog);
-  if (current_user_call.active || !has_advanced_.load(relaxed)) {
-    allowed_backlog_.store(std::max(allowed, backlog()), relaxed);
-    return;
-  }
   allowed_backlog_.store(allowed, relaxed);
-  if (backlog() <= allowed) {
+  if (backlog() <= allowed || current_user_call.active || !has_advanced_.load(relaxed)) {
     return;
   }
   std::uint64_t advanced = os::now_ns();
