@@ -44,7 +44,10 @@ include(cmake/Install.cmake)
 
 # CPUDEV_BUILD_TOOLS=OFF leaves out the compiler too, unless it is asked for by name.
 if(CPUDEV_BUILD_TOOLS OR CPUDEV_BUILD_COMPILER)
-  add_subdirectory(tools/cc)
+  add_subdirectory(lib/compiler)
+endif()
+if(TARGET cpudev_compiler)
+  add_subdirectory(tools/cpudev-cc)
 endif()
 
 if(CPUDEV_BUILD_TOOLS)
@@ -55,7 +58,7 @@ if(CPUDEV_BUILD_TOOLS)
     "CLI11 2.1" CLI11_FOUND "fmt 9" fmt_FOUND "nlohmann-json 3.11" nlohmann_json_FOUND)
 endif()
 if(CPUDEV_BUILD_TOOLS)
-  add_subdirectory(tools/cli)
+  add_subdirectory(tools/cpudev)
 endif()
 add_subdirectory(tools/help)
 

@@ -45,7 +45,7 @@ subdir('cmake')
 subdir('meson/kernels')
 commands = {}
 subdir('tools/cc')
-subdir('tools/cli')
+subdir('tools/cpudev')
 subdir('tools/help')
 subdir('bindings/opencl')
 subdir('docs')

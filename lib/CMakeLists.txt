@@ -1,11 +1,11 @@
 list(TRANSFORM CPUDEV_MODULES REPLACE " " "" OUTPUT_VARIABLE modules)
 pkg_check_modules(CPUDEV_DEPS REQUIRED IMPORTED_TARGET ${modules})
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*/*.cpp target/*.cpp os/*.cpp support/*.cpp)
 
 # Tests of the parsers and fuzzers link these objects to feed them inputs that no API call can.
 add_library(cpudev_objects OBJECT ${sources})
-target_include_directories(cpudev_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(cpudev_objects PUBLIC . runtime ${PROJECT_SOURCE_DIR}/include)
 # Only their headers are used.
 pkg_check_modules(CPUDEV_TBB REQUIRED ${CPUDEV_TBB_MODULE}>=2021.5)
 pkg_check_modules(CPUDEV_XXHASH REQUIRED libxxhash>=0.8)
@@ -37,11 +37,11 @@ target_link_libraries(cpudev PRIVATE cpudev_objects)
 target_include_directories(cpudev INTERFACE ${PROJECT_SOURCE_DIR}/include)
 # nodelete: helper threads may still be inside our code when a host calls dlclose.
 target_link_options(cpudev PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map LINKER:-z,nodelete)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/cpudev.map LINKER:-z,nodelete)
 set_target_properties(cpudev PROPERTIES
   SOVERSION 1
   VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cpudev.map)
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/cpudev.map)
 
 if(CPUDEV_BUILD_STATIC)
   add_library(cpudev_static STATIC)
@@ -53,5 +53,5 @@ endif()
 
 if(CPUDEV_SANITIZE MATCHES "thread")
   # ThreadSanitizer cannot see how libtbb hands over and recycles the tasks made here.
-  set_source_files_properties(exec/onetbb.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+  set_source_files_properties(runtime/scheduler/onetbb.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

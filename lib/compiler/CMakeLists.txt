@@ -55,41 +55,39 @@ target_include_directories(cpudev_cc_llvm SYSTEM INTERFACE
   ${CPUDEV_LLVM_INCLUDE} ${CPUDEV_CLANG_INCLUDE} ${CPUDEV_LLD_INCLUDE})
 target_link_libraries(cpudev_cc_llvm INTERFACE ${CPUDEV_LLVM_LIBRARY})
 
-add_subdirectory(builtins)
+set(library ${CMAKE_CURRENT_SOURCE_DIR}/builtins/library)
+set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/builtins.bc)
+# Bitcode records the path of its main file, which would tie cpudev-cc to the checkout's place.
+add_custom_command(OUTPUT ${bitcode}
+  COMMAND ${CPUDEV_CLANG} @${library}/flags.txt -include ${library}/library.cl /dev/null
+          -o ${bitcode} -MD -MF ${bitcode}.d
+  DEPENDS ${library}/flags.txt ${library}/library.cl
+  DEPFILE ${bitcode}.d
+  VERBATIM)
+add_custom_command(OUTPUT bitcode.c
+  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/builtins/embed.sh ${bitcode} bitcode.c
+  DEPENDS builtins/embed.sh ${bitcode}
+  VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp driver/*.cpp lower/*.cpp output/*.cpp source/*.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shared_sources.txt)
-file(STRINGS shared_sources.txt shared_sources REGEX "^[^#]")
-list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/)
-
-add_executable(cpudev_cc ${sources} ${shared_sources} source/base_header.c)
-add_executable(cpudev::cc ALIAS cpudev_cc)
-set_target_properties(cpudev_cc PROPERTIES OUTPUT_NAME cpudev-cc)
-target_include_directories(cpudev_cc
-  PRIVATE . ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(cpudev_cc PRIVATE cpudev_cc_builtins
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+file(GLOB shared_sources CONFIGURE_DEPENDS ../target/*.cpp ../os/cpu_report.cpp)
+add_library(cpudev_compiler STATIC ${sources} ${shared_sources} frontend/base_header.c bitcode.c)
+target_include_directories(cpudev_compiler PUBLIC . .. ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(cpudev_compiler PUBLIC
   ${CPUDEV_LLD_ELF_LIBRARY} ${CPUDEV_LLD_COMMON_LIBRARY} ${CPUDEV_CLANG_LIBRARY} cpudev_cc_llvm
   ${CPUDEV_ZLIB_LIBRARY} ${CPUDEV_ZSTD_LIBRARY} Threads::Threads)
 
-set_source_files_properties(source/base_header.c PROPERTIES
+set_source_files_properties(frontend/base_header.c PROPERTIES
   COMPILE_DEFINITIONS "OPENCL_BASE_HEADER=\"${CPUDEV_OPENCL_BASE_HEADER}\""
   OBJECT_DEPENDS "${CPUDEV_OPENCL_BASE_HEADER}")
-set_source_files_properties(source/base_header.c ${shared_sources}
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-
-if(CPUDEV_SANITIZE)
-  target_sources(cpudev_cc PRIVATE sanitizer_options.c)
-endif()
 
 if(CPUDEV_UNITY_BUILD)
-  set_target_properties(cpudev_cc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources shared_sources)
+  set_target_properties(cpudev_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
     string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder "${source}")
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP UnifiedSource_${folder})
   endforeach()
 else()
-  target_precompile_headers(cpudev_cc PRIVATE
+  target_precompile_headers(cpudev_compiler PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/precompiled.hpp>")
 endif()
-
-install(TARGETS cpudev_cc)

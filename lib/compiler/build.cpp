@@ -1,25 +1,25 @@
-#include "driver/build.hpp"
+#include "build.hpp"
 
 #include "builtins/builtins.hpp"
+#include "codegen/kernel_table.hpp"
+#include "codegen/machine_code.hpp"
+#include "codegen/shared_object.hpp"
 #include "common/failure.hpp"
 #include "common/files.hpp"
-#include "lower/lower.hpp"
-#include "output/code.hpp"
-#include "output/machine.hpp"
-#include "output/shared_object.hpp"
-#include "output/table.hpp"
-#include "program/input_bundle.hpp"
-#include "source/frontend.hpp"
-#include "source/objects.hpp"
-#include "source/program.hpp"
-#include "source/signature.hpp"
+#include "frontend/close_program.hpp"
+#include "frontend/objects.hpp"
+#include "frontend/opencl_c.hpp"
+#include "frontend/read_signatures.hpp"
+#include "ir/machine.hpp"
+#include "pipeline.hpp"
+#include "target/input_bundle.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// Twice the library's limit on a build's inputs, which leaves room for their sizes.
@@ -42,19 +42,19 @@ struct DiagnosticLog : llvm::DiagnosticHandler {
 
 class Build {
 public:
-  explicit Build(const Options &options) : options_(options) {
+  explicit Build(const BuildRequest &request) : request_(request) {
     context_.setDiagnosticHandler(std::make_unique<DiagnosticLog>());
-    context_.setDiscardValueNames(options.product != Product::llvm_text);
+    context_.setDiscardValueNames(request.product != Product::llvm_text);
   }
 
   void run() {
     const std::vector<Machine> machines = distinct_machines();
     read_files();
-    if (options_.product == Product::object) {
-      add_output(options_.output, write_object(*read_program(false)));
+    if (request_.product == Product::object) {
+      add_output(request_.output, write_object(*read_program(false)));
     } else {
       for (const Machine &machine : machines) {
-        add_output(options_.targets.size() == 1 ? options_.output : variant_path(machine),
+        add_output(request_.targets.size() == 1 ? request_.output : variant_path(machine),
                    compile_for(machine));
       }
     }
@@ -64,8 +64,8 @@ public:
 private:
   std::vector<Machine> distinct_machines() const {
     std::vector<Machine> machines;
-    for (const std::string &target : options_.targets) {
-      Machine machine(target, options_.build.optimize);
+    for (const std::string &target : request_.targets) {
+      Machine machine(target, request_.build.optimize);
       if (llvm::none_of(machines, [&](auto &other) { return other.name() == machine.name(); })) {
         machines.push_back(std::move(machine));
       }
@@ -75,7 +75,7 @@ private:
 
   /// k.so becomes k.TARGET.so, which is what cpudev_program_load_variants() looks for.
   std::string variant_path(const Machine &machine) const {
-    const llvm::StringRef path = options_.output;
+    const llvm::StringRef path = request_.output;
     const llvm::StringRef extension = llvm::sys::path::extension(path);
     return concat(path.drop_back(extension.size()), '.', machine.name(), extension);
   }
@@ -88,20 +88,20 @@ private:
   }
 
   void read_files() {
-    for (const std::string &path : options_.inputs) {
+    for (const std::string &path : request_.inputs) {
       inputs_.push_back(read(path));
     }
-    for (const EmbeddedHeader &header : options_.headers) {
+    for (const EmbeddedHeader &header : request_.headers) {
       headers_.push_back({header.name, read(header.file).bytes});
     }
-    if (!options_.bundle.empty()) {
+    if (!request_.bundle.empty()) {
       unpack_bundle();
     }
   }
 
   void unpack_bundle() {
-    const Input bundle = read(options_.bundle, largest_bundle);
-    const auto bundled = program::read_bundle(bundle.bytes);
+    const Input bundle = read(request_.bundle, largest_bundle);
+    const auto bundled = target::read_bundle(bundle.bytes);
     if (!bundled) {
       fail_build(bundle.name(), " is damaged, or is not a bundle");
     }
@@ -120,11 +120,11 @@ private:
 
   /// Sources are parsed anew for each target, since their macros say whether it has FMA.
   std::unique_ptr<llvm::Module> read_program(bool has_fma) {
-    std::vector<std::string> clang_arguments = options_.build.clang_arguments;
-    clang_arguments.push_back("-cl-std=" + options_.build.language);
+    std::vector<std::string> clang_arguments = request_.build.clang_arguments;
+    clang_arguments.push_back("-cl-std=" + request_.build.language);
     const SourceOptions source_options{.clang_arguments = clang_arguments,
                                        .headers = headers_,
-                                       .debug_info = options_.build.has_debug_info,
+                                       .debug_info = request_.build.has_debug_info,
                                        .has_fma = has_fma,
                                        .repeated = !outputs_.empty()};
     ObjectLinker linker;
@@ -142,18 +142,18 @@ private:
     close_program(*module);
     machine.retarget(*module);
     const std::vector<LoweredKernel> kernels = lower(*module, signatures, machine);
-    add_table(*module, signatures, kernels, machine.name(), options_.table_symbol);
+    add_table(*module, signatures, kernels, machine.name(), request_.table_symbol);
     machine.mark_functions(*module);
 
-    if (options_.product == Product::llvm_text) {
+    if (request_.product == Product::llvm_text) {
       return print_llvm(*module);
     }
-    if (options_.product == Product::assembly) {
+    if (request_.product == Product::assembly) {
       return generate_code(*module, machine.llvm(), llvm::CodeGenFileType::AssemblyFile);
     }
     std::string object = generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
     check_imports(object);
-    return options_.product == Product::linked_table ? object : link_shared_object(object);
+    return request_.product == Product::linked_table ? object : link_shared_object(object);
   }
 
   std::vector<LoweredKernel> lower(llvm::Module &module, std::span<const Signature> signatures,
@@ -170,13 +170,13 @@ private:
     or_fail(link_builtins(module, machine.llvm()));
     machine.mark_functions(module);
 
-    llvm::raw_ostream &log = options_.build.remarks ? llvm::errs() : llvm::nulls();
-    if (options_.targets.size() > 1) {
+    llvm::raw_ostream &log = request_.build.remarks ? llvm::errs() : llvm::nulls();
+    if (request_.targets.size() > 1) {
       log << "For " << machine.name() << ":\n";
     }
-    const LowerOptions lower_options{.optimize = options_.build.optimize,
-                                     .vectorize = options_.build.vectorize,
-                                     .width = options_.build.width};
+    const LowerOptions lower_options{.optimize = request_.build.optimize,
+                                     .vectorize = request_.build.vectorize,
+                                     .width = request_.build.width};
     auto lowered = or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
     finish_builtins(module);
     return lowered;
@@ -193,9 +193,9 @@ private:
   void write_files() {
     llvm::sort(files_read_);
     files_read_.erase(llvm::unique(files_read_), files_read_.end());
-    if (!options_.dependency_file.empty()) {
+    if (!request_.dependency_file.empty()) {
       std::string rule = dependency_rule(output_paths_, files_read_);
-      add_output(options_.dependency_file, std::move(rule));
+      add_output(request_.dependency_file, std::move(rule));
     }
     for (const std::string &output : output_paths_) {
       for (const std::string &input : files_read_) {
@@ -209,7 +209,7 @@ private:
     }
   }
 
-  const Options &options_;
+  const BuildRequest &request_;
   llvm::LLVMContext context_;
   std::vector<Input> inputs_;
   std::vector<Input> headers_;
@@ -220,6 +220,6 @@ private:
 
 } // namespace
 
-void build(const Options &options) { Build(options).run(); }
+void build(const BuildRequest &request) { Build(request).run(); }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,43 @@
+// One run of the compiler, from files to files.
 #pragma once
 
-#include "driver/options.hpp"
+#include "target/build_options.hpp"
 
-namespace cpudev::cc {
+#include <string>
+#include <vector>
 
-/// Makes all that `options` asks for, and writes nothing unless all of it compiles. Throws a
-/// Failure.
-void build(const Options &options);
+namespace cpudev::compiler {
 
-} // namespace cpudev::cc
+enum class Product {
+  kernel_library,
+  /// Bitcode for no target in particular.
+  object,
+  /// A relocatable ELF file that defines a table.
+  linked_table,
+  assembly,
+  llvm_text
+};
+
+struct EmbeddedHeader {
+  std::string name;
+  std::string file;
+};
+
+struct BuildRequest {
+  Product product = Product::kernel_library;
+  std::vector<std::string> inputs;
+  std::string output;
+  std::vector<std::string> targets;
+  std::string table_symbol;
+  /// Empty if none is wanted.
+  std::string dependency_file;
+  std::vector<EmbeddedHeader> headers;
+  /// A file of more headers and objects, or empty.
+  std::string bundle;
+  target::BuildOptions build;
+};
+
+/// Writes no output unless all can be made. Throws a Failure.
+void build(const BuildRequest &request);
+
+} // namespace cpudev::compiler

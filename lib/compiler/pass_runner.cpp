@@ -1,11 +1,11 @@
-#include "verify.hpp"
+#include "pass_runner.hpp"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/raw_ostream.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 void verify_after([[maybe_unused]] const char *step, [[maybe_unused]] const Function &function) {
@@ -16,4 +16,4 @@ void verify_after([[maybe_unused]] const char *step, [[maybe_unused]] const Func
 #endif
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -3,9 +3,9 @@
 
 #include <llvm/IR/Function.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Aborts if `function` is not valid IR, and names `step` as the cause. Does nothing under NDEBUG.
 void verify_after(const char *step, const llvm::Function &function);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,22 +1,22 @@
-#include "lower.hpp"
+#include "pipeline.hpp"
 
-#include "deferred_adds.hpp"
-#include "entry.hpp"
-#include "finish.hpp"
-#include "inlining.hpp"
-#include "lane_axis.hpp"
-#include "memory_order.hpp"
-#include "normalize.hpp"
-#include "private_arrays.hpp"
-#include "vectorize.hpp"
-#include "verify.hpp"
-#include "waiting.hpp"
+#include "analysis/memory_order.hpp"
+#include "analysis/waiting.hpp"
+#include "codegen/local_atomics.hpp"
+#include "pass_runner.hpp"
+#include "transforms/deferred_adds.hpp"
+#include "transforms/inline_calls.hpp"
+#include "transforms/interleave_arrays.hpp"
+#include "transforms/scalarize_vectors.hpp"
+#include "vectorize/vector_axis.hpp"
+#include "vectorize/vectorize.hpp"
+#include "workgroup/entry.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -241,4 +241,4 @@ Expected<std::vector<LoweredKernel>> lower_kernels(Module &module, ArrayRef<Sour
   return lowered;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 struct SourceKernel {
   llvm::Function *function = nullptr;
@@ -50,4 +50,4 @@ llvm::Expected<std::vector<LoweredKernel>>
 lower_kernels(llvm::Module &module, llvm::ArrayRef<SourceKernel> kernels,
               llvm::TargetMachine &machine, const LowerOptions &options, llvm::raw_ostream &log);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -20,7 +20,7 @@ CpuReport capture_cpu_report() {
 #if defined(__LP64__)
   report.architecture = Architecture::x86_64;
 #endif
-  // Each of these traps in a virtual machine, so read only the leaves that lib/host looks at.
+  // Each of these traps in a virtual machine, so read only the leaves that lib/target looks at.
   report.cpuid = {{0},          {1},          {7},          {7, 1},       {0x16},      {0x24},
                   {0x80000000}, {0x80000001}, {0x80000002}, {0x80000003}, {0x80000004}};
   for (CpuidLeaf &leaf : report.cpuid) {

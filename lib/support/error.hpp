@@ -8,7 +8,7 @@
 
 namespace cpudev {
 
-/// How the library reports a failed call internally. lib/api turns it into a status.
+/// How the library reports a failed call internally. lib/runtime/api turns it into a status.
 class Error : public std::runtime_error {
 public:
   Error(cpudev_status status, const std::string &message)

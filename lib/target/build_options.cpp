@@ -1,4 +1,4 @@
-#include "program/build_options.hpp"
+#include "target/build_options.hpp"
 
 #include "support/error.hpp"
 #include "support/parse.hpp"
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace cpudev::program {
+namespace cpudev::target {
 namespace {
 
 template <class... Parts> [[noreturn]] void refuse_options(const Parts &...parts) {
@@ -225,4 +225,4 @@ cpudev_build_flags BuildOptions::flags() const noexcept {
   return has_partial_groups ? named_flags_ | CPUDEV_BUILD_PARTIAL_GROUPS : named_flags_;
 }
 
-} // namespace cpudev::program
+} // namespace cpudev::target

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cpudev::program {
+namespace cpudev::target {
 
 /// The words of a command line that have not been read.
 using Words = std::span<const std::string>;
@@ -51,4 +51,4 @@ private:
   cpudev_build_flags named_flags_ = 0;
 };
 
-} // namespace cpudev::program
+} // namespace cpudev::target

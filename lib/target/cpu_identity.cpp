@@ -1,11 +1,11 @@
-#include "host/cpu_identity.hpp"
+#include "target/cpu_identity.hpp"
 
-#include "host/isa_cpuid.hpp"
 #include "support/text.hpp"
+#include "target/cpuid.hpp"
 
 #include <bit>
 
-namespace cpudev::host {
+namespace cpudev::target {
 namespace {
 
 constexpr std::uint32_t intel = 0x8086;
@@ -207,4 +207,4 @@ CpuIdentity identify_cpu(const os::CpuReport &report) {
   return report.cpuid.empty() ? identify_arm(report.midr) : identify_x86(report);
 }
 
-} // namespace cpudev::host
+} // namespace cpudev::target

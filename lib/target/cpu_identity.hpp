@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace cpudev::host {
+namespace cpudev::target {
 
 /// The Intel servers that SYCL names.
 enum class IntelServer : std::uint8_t { none, sapphire_rapids, granite_rapids, diamond_rapids };
@@ -31,4 +31,4 @@ struct CpuIdentity {
 
 CpuIdentity identify_cpu(const os::CpuReport &report);
 
-} // namespace cpudev::host
+} // namespace cpudev::target

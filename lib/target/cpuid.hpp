@@ -2,7 +2,7 @@
 
 #include "os/cpu_report.hpp"
 
-namespace cpudev::host {
+namespace cpudev::target {
 
 /// A leaf of the report, or zeros if the CPU has none such. Asked for a leaf past its highest, an
 /// Intel CPU answers with another leaf's contents.
@@ -21,4 +21,4 @@ inline os::CpuidLeaf cpuid(const os::CpuReport &report, std::uint32_t leaf,
   return exists ? captured(leaf, subleaf) : os::CpuidLeaf{};
 }
 
-} // namespace cpudev::host
+} // namespace cpudev::target

@@ -1,8 +1,8 @@
-#include "host/isa_features.hpp"
+#include "target/features.hpp"
 
 #include <algorithm>
 
-namespace cpudev::host {
+namespace cpudev::target {
 namespace {
 
 struct Dependency {
@@ -103,4 +103,4 @@ std::string join_names(const FeatureSet &features, std::string_view separator) {
   return text;
 }
 
-} // namespace cpudev::host
+} // namespace cpudev::target

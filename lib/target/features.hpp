@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace cpudev::host {
+namespace cpudev::target {
 
 using os::Architecture;
 
@@ -192,4 +192,4 @@ std::uint32_t x86_64_level(const FeatureSet &features) noexcept;
 /// The names, in the table's order.
 std::string join_names(const FeatureSet &features, std::string_view separator);
 
-} // namespace cpudev::host
+} // namespace cpudev::target

@@ -1,9 +1,9 @@
-#include "program/input_bundle.hpp"
+#include "target/input_bundle.hpp"
 
 #include "support/parse.hpp"
 #include "support/text.hpp"
 
-namespace cpudev::program {
+namespace cpudev::target {
 
 void add_to_bundle(std::string &bundle, const BundledInput &input) {
   bundle += concat(input.name, '\0', input.bytes.size(), '\0');
@@ -24,4 +24,4 @@ std::optional<std::vector<BundledInput>> read_bundle(std::string_view bundle) {
   return inputs;
 }
 
-} // namespace cpudev::program
+} // namespace cpudev::target

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cpudev::program {
+namespace cpudev::target {
 
 /// It is stored as its name, a NUL, its size in decimal, a NUL, and its bytes.
 struct BundledInput {
@@ -21,4 +21,4 @@ void add_to_bundle(std::string &bundle, const BundledInput &input);
 /// They point into `bundle`. Nothing if it is damaged.
 std::optional<std::vector<BundledInput>> read_bundle(std::string_view bundle);
 
-} // namespace cpudev::program
+} // namespace cpudev::target

@@ -1,12 +1,12 @@
-#include "host/isa.hpp"
+#include "target/isa.hpp"
 
-#include "host/isa_cpuid.hpp"
 #include "support/error.hpp"
+#include "target/cpuid.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace cpudev::host {
+namespace cpudev::target {
 namespace {
 
 constexpr std::array<std::uint32_t, 7> element_bytes{1, 2, 4, 8, 2, 4, 8};
@@ -98,7 +98,7 @@ Isa Isa::lowered_to(std::string_view ceiling) const {
 std::string Isa::feature_names() const { return join_names(features & ~sve_lengths(), " "); }
 
 std::uint32_t Isa::x86_64_level() const noexcept {
-  return architecture == Architecture::x86_64 ? host::x86_64_level(features) : 0;
+  return architecture == Architecture::x86_64 ? target::x86_64_level(features) : 0;
 }
 
 std::uint32_t Isa::vector_bytes(Element element) const noexcept {
@@ -139,4 +139,4 @@ std::string Isa::best_base_name() const {
   return Target{architecture, x86_64_level_features(x86_64_level())}.name();
 }
 
-} // namespace cpudev::host
+} // namespace cpudev::target

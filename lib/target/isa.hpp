@@ -3,10 +3,10 @@
 //   Isa::from(os::capture_cpu_report()).lowered_to(text_of_CPUDEV_MAX_ISA)
 #pragma once
 
-#include "host/cpu_identity.hpp"
-#include "host/isa_target.hpp"
+#include "target/cpu_identity.hpp"
+#include "target/target.hpp"
 
-namespace cpudev::host {
+namespace cpudev::target {
 
 enum class Element : std::uint8_t { int8, int16, int32, int64, float16, float32, float64 };
 
@@ -56,4 +56,4 @@ struct Isa {
   std::string best_base_name() const;
 };
 
-} // namespace cpudev::host
+} // namespace cpudev::target

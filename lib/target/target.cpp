@@ -1,11 +1,11 @@
-#include "host/isa_target.hpp"
+#include "target/target.hpp"
 
 #include "support/error.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-namespace cpudev::host {
+namespace cpudev::target {
 namespace {
 
 constexpr std::size_t longest_target = 4096;
@@ -116,4 +116,4 @@ bool Target::outranks(const Target &rival) const noexcept {
   return false;
 }
 
-} // namespace cpudev::host
+} // namespace cpudev::target

@@ -1,9 +1,9 @@
 // Targets: their grammar, spelling and rank. docs/targets.md describes all three.
 #pragma once
 
-#include "host/isa_features.hpp"
+#include "target/features.hpp"
 
-namespace cpudev::host {
+namespace cpudev::target {
 
 /// What a piece of code needs of a CPU.
 struct Target {
@@ -27,4 +27,4 @@ struct Target {
 /// The name of the architecture's lowest target.
 std::string_view base_name(Architecture architecture) noexcept;
 
-} // namespace cpudev::host
+} // namespace cpudev::target

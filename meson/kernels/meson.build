@@ -45,7 +45,7 @@ table = {
   # These measure the CPU, so they are optimised in every kind of build.
   'peak_kernels': {
     'linked': true,
-    'sources': ['../../tools/cli/peak/kernels.c'],
+    'sources': ['../../tools/cpudev/peak/kernels.c'],
     'targets': ['x86-64', 'x86-64-v3', 'x86-64-v4', 'x86-64-v4+avx512_fp16',
                 'aarch64', 'aarch64+asimdhp', 'native_cpu'],
     'arguments': ['-O2', '-ffp-contract=fast', '-fno-tree-vectorize', '-fno-tree-slp-vectorize',

@@ -18,9 +18,9 @@ record_abi() {
 
 # The version script names each function that is exported, and no other.
 check_export_list() {
-  diff -u --label lib/cpudev.map --label "${library##*/}" <(
+  diff -u --label lib/runtime/cpudev.map --label "${library##*/}" <(
     awk '/^CPUDEV_/ { version = $1 } /^ *local:/ { version = "" }
-         version && sub(/;$/, "") && !/^}/ { print $1 "@@" version }' "$root/lib/cpudev.map" |
+         version && sub(/;$/, "") && !/^}/ { print $1 "@@" version }' "$root/lib/runtime/cpudev.map" |
       LC_ALL=C sort
   ) "$work/now/exports.txt"
 }

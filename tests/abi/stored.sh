@@ -12,7 +12,7 @@ in_folder() (
 # A stored library names the features of the CPU that it was built for, which may be any of these.
 list_targets() {
   sed -nE 's/^ *\{"(\w+)", Word::(hwcap|sve).*/aarch64+\1/p
-           s/^ *\{"(\w+)", Word::.*/x86-64+\1/p' "$root/lib/host/isa_features.hpp"
+           s/^ *\{"(\w+)", Word::.*/x86-64+\1/p' "$root/lib/target/features.hpp"
   printf '%s\n' native_cpu x86-64-v{2,3,4}
 }
 

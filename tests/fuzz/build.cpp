@@ -1,7 +1,7 @@
 // The parsers of a build: its options, its inputs, the dependency file, and an entry of the cache.
 #include "program/build_cache.hpp"
-#include "program/build_options.hpp"
-#include "program/input_bundle.hpp"
+#include "target/build_options.hpp"
+#include "target/input_bundle.hpp"
 
 #include <cstdlib>
 

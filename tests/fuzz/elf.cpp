@@ -7,14 +7,14 @@
 using namespace cpudev;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
-  host::Target target;
+  target::Target target;
   try {
     target = program::read_library_target(std::as_bytes(std::span(data, size)));
   } catch (const Error &) {
     return 0;
   }
   // The sum of the notes is itself a target.
-  if (host::Target::parse(target.name()) != target) {
+  if (target::Target::parse(target.name()) != target) {
     std::abort();
   }
   return 0;

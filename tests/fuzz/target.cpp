@@ -1,10 +1,10 @@
 // Whatever parses as a target has a canonical name, which means the same.
-#include "host/isa_target.hpp"
+#include "target/target.hpp"
 #include "support/error.hpp"
 
 #include <cstdlib>
 
-using cpudev::host::Target;
+using cpudev::target::Target;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
   Target target;
@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
   } catch (const cpudev::Error &) {
     return 0;
   }
-  const Target base = Target::parse(cpudev::host::base_name(target.architecture));
+  const Target base = Target::parse(cpudev::target::base_name(target.architecture));
   if (Target::parse(target.name()) != target || target.outranks(base) != (target != base)) {
     std::abort();
   }

@@ -2,7 +2,8 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Dispatch.cmake)
 
 add_library(cpudev_test_checkout INTERFACE)
-target_include_directories(cpudev_test_checkout INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(cpudev_test_checkout INTERFACE
+  ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/runtime)
 target_compile_definitions(cpudev_test_checkout INTERFACE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" MACHINES_DIR="${PROJECT_SOURCE_DIR}/../shared/machines")
 

@@ -11,11 +11,11 @@
 #undef fail
 
 using namespace cpudev;
-using host::Element;
-using host::Isa;
-using host::Target;
 using os::Architecture;
 using os::CpuReport;
+using target::Element;
+using target::Isa;
+using target::Target;
 
 namespace {
 
@@ -97,14 +97,14 @@ void machines_are_described(void **) {
 }
 
 void identity_is_read(void **) {
-  const host::CpuIdentity xeon = Isa::from(sapphire_rapids()).identity;
+  const target::CpuIdentity xeon = Isa::from(sapphire_rapids()).identity;
   assert_text(xeon.brand, "Xeon");
   assert_text(xeon.vendor, "GenuineIntel");
   assert_int_equal(xeon.vendor_id, 0x8086);
   assert_int_equal(xeon.max_mhz, 3800);
   assert_int_equal(xeon.cache_line, 64);
-  assert_true(xeon.intel_server == host::IntelServer::sapphire_rapids);
-  const host::CpuIdentity neoverse = Isa::from(neoverse_v1()).identity;
+  assert_true(xeon.intel_server == target::IntelServer::sapphire_rapids);
+  const target::CpuIdentity neoverse = Isa::from(neoverse_v1()).identity;
   assert_text(neoverse.brand, "Arm Neoverse V1");
   assert_int_equal(neoverse.vendor_id, 0x13b5);
 }
@@ -233,8 +233,8 @@ void adding_a_feature_raises_any_target(void **) {
     std::string text = base;
     for (int round = 0; round < 100; ++round) {
       const Target before = Target::parse(text);
-      const host::FeatureRow &row =
-          host::feature_table[next_random(&seed) % before.features.size()];
+      const target::FeatureRow &row =
+          target::feature_table[next_random(&seed) % before.features.size()];
       if (row.architecture() == before.architecture) {
         const Target after = Target::parse(text += concat('+', row.name));
         assert_int_equal(after.outranks(before), after != before);

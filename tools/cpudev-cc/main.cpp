@@ -1,5 +1,5 @@
 #include "common/failure.hpp"
-#include "driver/build.hpp"
+#include "options.hpp"
 
 #include <cpudev/version.h>
 
@@ -12,7 +12,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// Outlives run(), since every way to finish writes its status file.
@@ -68,10 +68,10 @@ ExitStatus run(std::span<char *const> arguments) {
 }
 
 } // namespace
-} // namespace cpudev::cc
+} // namespace cpudev::compiler
 
 int main(int argc, char **argv) {
-  using namespace cpudev::cc;
+  using namespace cpudev::compiler;
   const std::span<char *const> arguments(argv + 1, argv + argc);
   report_crashes_as_failed_builds();
   finish(run(arguments));

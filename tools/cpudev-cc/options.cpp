@@ -1,4 +1,4 @@
-#include "driver/options.hpp"
+#include "options.hpp"
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
@@ -7,12 +7,12 @@
 
 #include <optional>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 class OptionReader {
 public:
-  OptionReader(program::Words words, Options &options) : rest_(words), options_(options) {}
+  OptionReader(target::Words words, Options &options) : rest_(words), options_(options) {}
 
   void read() {
     std::optional<std::string> first_fault;
@@ -46,7 +46,7 @@ private:
   }
 
   bool has_value(std::string_view name) {
-    const std::optional<std::string> value = program::take_option_value(name, rest_);
+    const std::optional<std::string> value = target::take_option_value(name, rest_);
     value_ = value.value_or("");
     return value.has_value();
   }
@@ -150,7 +150,7 @@ private:
     }
   }
 
-  program::Words rest_;
+  target::Words rest_;
   llvm::StringRef current_;
   std::string value_;
   llvm::StringRef product_option_;
@@ -205,4 +205,4 @@ Exit status: 0 if built, 1 if the build failed, 2 for an invalid option.
 )";
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

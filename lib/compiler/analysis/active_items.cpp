@@ -1,13 +1,13 @@
-#include "extent.hpp"
+#include "analysis/active_items.hpp"
 
-#include "copies.hpp"
+#include "ir/cloning.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -125,4 +125,4 @@ Value *Extent::emit(IRBuilderBase &builder, unsigned axis, Value *count,
   return builder.CreateTrunc(limit, count->getType());
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

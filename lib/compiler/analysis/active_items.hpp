@@ -1,11 +1,11 @@
 // The work-items for which a region has anything to do.
 #pragma once
 
-#include "item.hpp"
+#include "ir/item.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// In `if (local_id < n) { ... }` between two barriers, items from n on need not run at all.
 class Extent {
@@ -34,4 +34,4 @@ private:
   std::array<Bound, axes> bounds_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,9 +1,9 @@
-#include "places.hpp"
+#include "analysis/address_decomposition.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/PatternMatch.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -72,4 +72,4 @@ std::optional<std::pair<Place, int64_t>> locate(Instruction &access) {
   return std::pair(std::move(place), offset);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

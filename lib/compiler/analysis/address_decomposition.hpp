@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// A part of an address: `value`, extended by that opcode unless it is zero, times `scale`.
 struct Term {
@@ -31,4 +31,4 @@ struct Place {
 /// The place, and the bytes past it. Nothing if the distances are too large to work with.
 std::optional<std::pair<Place, int64_t>> locate(llvm::Instruction &access);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

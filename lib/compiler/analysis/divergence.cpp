@@ -1,11 +1,11 @@
-#include "flow.hpp"
+#include "analysis/divergence.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -190,4 +190,4 @@ void Flow::find_divergence(function_ref<bool(const BranchInst &)> diverges) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

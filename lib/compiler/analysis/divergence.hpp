@@ -7,7 +7,7 @@
 
 #include <deque>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// What decides whether a node runs, once its dominator has.
 enum class Guard : uint8_t {
@@ -90,4 +90,4 @@ private:
   llvm::SmallVector<llvm::BasicBlock *> blocks_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,7 +1,7 @@
-#include "memory_order.hpp"
+#include "analysis/memory_order.hpp"
 
-#include "address_space.hpp"
-#include "inlining.hpp"
+#include "ir/address_space.hpp"
+#include "transforms/inline_calls.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -10,7 +10,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -185,4 +185,4 @@ bool objects_may_overlap(const Value *one, const Value *other) {
          !(isIdentifiedObject(one) || isIdentifiedObject(other));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

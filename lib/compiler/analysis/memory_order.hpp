@@ -7,7 +7,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Instructions.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 bool is_fence_call(const llvm::CallInst &call);
 
@@ -49,4 +49,4 @@ const llvm::Value *object_of(const llvm::Value *pointer);
 /// For results of object_of(), in any two work-items or turns of a loop.
 bool objects_may_overlap(const llvm::Value *one, const llvm::Value *other);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,15 +1,15 @@
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
 
-#include "item.hpp"
-#include "memory_order.hpp"
-#include "private_arrays.hpp"
+#include "analysis/memory_order.hpp"
+#include "ir/item.hpp"
+#include "transforms/interleave_arrays.hpp"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -236,4 +236,4 @@ bool Shapes::is_worth_speculating(const Instruction &instruction, const Derivati
          !decides_exit(instruction, *loop);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,12 +1,12 @@
 // The shape of every value in a function, and the divergence that follows from those.
 #pragma once
 
-#include "flow.hpp"
-#include "strides.hpp"
+#include "analysis/divergence.hpp"
+#include "analysis/strides.hpp"
 
 #include <llvm/ADT/DenseSet.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// On a load or an interleaved variable: its value is known to have this stride.
 inline constexpr llvm::StringLiteral stride_metadata = "cpudev.stride";
@@ -59,4 +59,4 @@ private:
   llvm::DenseSet<const llvm::BasicBlock *> after_loop_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,7 +1,7 @@
-#include "strides.hpp"
+#include "analysis/strides.hpp"
 
-#include "address_space.hpp"
-#include "copies.hpp"
+#include "ir/address_space.hpp"
+#include "ir/cloning.hpp"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -9,7 +9,7 @@
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -437,4 +437,4 @@ Value *emit_all_give(IRBuilderBase &builder, const ICmpInst &compare, bool resul
   return builder.CreateICmp(CmpInst::getStrictPredicate(predicate), farthest, bound);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// No local or private array is this long, so offsets within one have room to spare in 32 bits.
 inline constexpr uint64_t small_array_bytes = 1 << 30;
@@ -91,4 +91,4 @@ llvm::Value *emit_all_give(llvm::IRBuilderBase &builder, const llvm::ICmpInst &c
                            const Derivation &derivation, llvm::ArrayRef<llvm::Value *> bases,
                            int64_t distance);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "termination.hpp"
+#include "analysis/termination.hpp"
 
-#include "item.hpp"
-#include "memory_order.hpp"
+#include "analysis/memory_order.hpp"
+#include "ir/item.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -259,4 +259,4 @@ Termination find_termination(const Cycle &loop, const DominatorTree &dominators)
   return ExitInspector(loop, dominators).inspect();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

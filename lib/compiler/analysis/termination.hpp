@@ -4,7 +4,7 @@
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/Dominators.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 struct Termination {
   /// It retries a compare-exchange, which fails only where another item's succeeded.
@@ -16,4 +16,4 @@ struct Termination {
 
 Termination find_termination(const llvm::Cycle &loop, const llvm::DominatorTree &dominators);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,15 +1,15 @@
-#include "waiting.hpp"
+#include "analysis/waiting.hpp"
 
-#include "address_space.hpp"
-#include "memory_order.hpp"
-#include "termination.hpp"
+#include "analysis/memory_order.hpp"
+#include "analysis/termination.hpp"
+#include "ir/address_space.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -161,4 +161,4 @@ bool must_run_in_order(Function &region) {
          may_wait_for_others(region);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -9,7 +9,7 @@
 
 #include <llvm/IR/Function.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// For an item function or a region, in any form.
 bool may_wait_for_others(llvm::Function &function);
@@ -18,4 +18,4 @@ bool may_wait_for_others(llvm::Function &function);
 /// the wait itself, that holds where they could find out who came first, as in drawing tickets.
 bool must_run_in_order(llvm::Function &region);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

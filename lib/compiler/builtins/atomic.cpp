@@ -1,7 +1,7 @@
 // The atomic functions: atom_* and atomic_* of OpenCL C 1.2, and those of 3.0.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 using llvm::AtomicOrdering;
@@ -135,4 +135,4 @@ llvm::Value *define_atomic(Definition &body) {
                                      : AtomicOrdering::Monotonic);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

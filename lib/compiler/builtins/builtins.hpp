@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Defines every built-in that `module` calls, printf included, except those that lower_kernels()
 /// resolves. The module is already retargeted to `machine`.
@@ -32,4 +32,4 @@ std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lan
 /// Chooses the instructions that depend on the vectors' widths, those of "cpudev." among them.
 void finish_builtins(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

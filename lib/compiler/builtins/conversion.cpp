@@ -1,11 +1,11 @@
 // convert_TYPE[_sat][_ROUNDING], and the conversions to and from half.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
 #include <llvm/ADT/APSInt.h>
 
 #include <cmath>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 struct IntegerRange {
@@ -223,4 +223,4 @@ llvm::Value *define_conversion(Definition &body) {
                    : body.CreateFreeze(truncate_real(body, value, type, to.is_signed));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -2,12 +2,12 @@
 // library with thousands of overloads.
 #pragma once
 
-#include "library.hpp"
-#include "mangled_name.hpp"
+#include "builtins/library.hpp"
+#include "builtins/mangled_name.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Writes the body of one overload.
 struct Definition : llvm::IRBuilder<> {
@@ -66,4 +66,4 @@ void expand_printf(llvm::Function &printf, Library &library);
 /// Removes what holds an event, which says nothing and has a type that no back end knows.
 void remove_events(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

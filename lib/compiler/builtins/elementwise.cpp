@@ -1,10 +1,10 @@
 // The vector overloads of the library's scalar functions.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 bool has_vector_twin(const llvm::Instruction &instruction) {
@@ -116,4 +116,4 @@ llvm::Value *define_elementwise(Definition &body) {
   return is_predicate ? body.CreateSExt(body.CreateIsNotNull(result), body.result_type()) : result;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

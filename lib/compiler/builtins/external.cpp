@@ -1,11 +1,11 @@
-#include "external.hpp"
+#include "builtins/external.hpp"
 
-#include "builtins.hpp"
+#include "builtins/builtins.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 struct VectorExtension {
@@ -132,4 +132,4 @@ void emit_instructions(llvm::Module &module) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

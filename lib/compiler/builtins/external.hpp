@@ -4,7 +4,7 @@
 #include <llvm/IR/Function.h>
 #include <llvm/Target/TargetMachine.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Gives a declaration the name and the attributes that it has on `machine`.
 void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &machine);
@@ -12,4 +12,4 @@ void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &mach
 /// Puts an instruction in place of each call that stands for one.
 void emit_instructions(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

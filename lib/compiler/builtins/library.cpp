@@ -1,6 +1,6 @@
-#include "library.hpp"
+#include "builtins/library.hpp"
 
-#include "external.hpp"
+#include "builtins/external.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -15,7 +15,7 @@
 extern "C" const unsigned char cpudev_builtins[];
 extern "C" const unsigned cpudev_builtins_size;
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// A function by which the library asks about the target.
@@ -136,4 +136,4 @@ llvm::Error Library::link() && {
   return llvm::Error::success();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

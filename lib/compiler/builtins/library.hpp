@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Reads only the functions that a program asks for, and nothing at all until it asks.
 class Library {
@@ -34,4 +34,4 @@ private:
   llvm::SmallPtrSet<llvm::Function *, 16> specialized_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

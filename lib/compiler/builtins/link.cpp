@@ -1,15 +1,15 @@
-#include "builtins.hpp"
-#include "definition.hpp"
-#include "external.hpp"
-#include "high_products.hpp"
-#include "reciprocals.hpp"
-#include "shortcuts.hpp"
-#include "square_roots.hpp"
+#include "builtins/builtins.hpp"
+#include "builtins/definition.hpp"
+#include "builtins/external.hpp"
+#include "builtins/reciprocals.hpp"
+#include "builtins/shortcuts.hpp"
+#include "codegen/high_products.hpp"
+#include "codegen/square_roots.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Verifier.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 bool is_resolved_by_lowering(llvm::StringRef name) {
@@ -71,4 +71,4 @@ void finish_builtins(llvm::Module &module) {
   emit_instructions(module);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

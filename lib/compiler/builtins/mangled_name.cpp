@@ -1,6 +1,6 @@
-#include "mangled_name.hpp"
+#include "builtins/mangled_name.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// Skips the mark of a vector or of an address space.
@@ -52,4 +52,4 @@ char MangledName::first_element() const {
   return rest.empty() ? 'v' : rest.front();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Such as _Z5clampDv4_fS_S_.
 struct MangledName {
@@ -27,4 +27,4 @@ struct MangledName {
   std::string parameters;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

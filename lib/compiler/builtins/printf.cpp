@@ -1,9 +1,9 @@
 // Passes the arguments of printf to the formatter in library/printf.cl.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
 #include <cpudev/kernel.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 constexpr unsigned constant_space = 2;
@@ -75,4 +75,4 @@ void expand_printf(llvm::Function &printf, Library &library) {
   printf.eraseFromParent();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

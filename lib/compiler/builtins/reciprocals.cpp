@@ -1,4 +1,4 @@
-#include "reciprocals.hpp"
+#include "builtins/reciprocals.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/Sequence.h>
@@ -10,7 +10,7 @@
 
 #include <cmath>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// Fewer divisions than this cost less than their reciprocal does.
@@ -134,4 +134,4 @@ void share_reciprocals(llvm::Function &function) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -3,7 +3,7 @@
 
 #include <llvm/IR/Function.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 bool is_relaxed_division(const llvm::Instruction &instruction);
 
@@ -18,4 +18,4 @@ void withhold_regrouping(llvm::Function &function);
 /// Turns relaxed divisions into products where a loop, or several of them, have one divisor.
 void share_reciprocals(llvm::Function &function);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,7 +1,7 @@
 // The functions that choose among bits, values or lanes.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 llvm::Value *select_bits(Definition &body) {
@@ -67,4 +67,4 @@ llvm::Value *define_selection(Definition &body) {
                                   : nullptr;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

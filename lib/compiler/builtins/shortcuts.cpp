@@ -1,7 +1,7 @@
-#include "shortcuts.hpp"
+#include "builtins/shortcuts.hpp"
 
-#include "mangled_name.hpp"
-#include "reciprocals.hpp"
+#include "builtins/mangled_name.hpp"
+#include "builtins/reciprocals.hpp"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -9,7 +9,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// These native_ functions are within the limits of -cl-unsafe-math-optimizations.
@@ -111,4 +111,4 @@ void take_shortcuts(llvm::Module &module) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

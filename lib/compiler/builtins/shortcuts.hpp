@@ -3,9 +3,9 @@
 
 #include <llvm/IR/Module.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Multiplies out small constant powers, and takes what the relaxed maths options allow.
 void take_shortcuts(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

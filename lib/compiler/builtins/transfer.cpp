@@ -1,9 +1,9 @@
 // The functions that move data: vload, vstore, the asynchronous copies and prefetch.
-#include "definition.hpp"
+#include "builtins/definition.hpp"
 
 #include <llvm/IR/InstIterator.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// What follows vload or vstore in a name.
@@ -119,4 +119,4 @@ void remove_events(llvm::Module &module) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,7 +1,7 @@
-#include "separate_loads.hpp"
+#include "codegen/expand_gathers.hpp"
 
-#include "control.hpp"
-#include "lanes.hpp"
+#include "ir/structured_control.hpp"
+#include "vectorize/lane_builder.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,7 +9,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -137,4 +137,4 @@ void expand_gathers(Function &function, const VectorUnit &unit) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

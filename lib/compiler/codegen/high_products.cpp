@@ -1,4 +1,4 @@
-#include "high_products.hpp"
+#include "codegen/high_products.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -7,7 +7,7 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 constexpr unsigned factor_bits = 32;
@@ -76,4 +76,4 @@ void multiply_in_place(llvm::Function &function) {
   llvm::RecursivelyDeleteTriviallyDeadInstructions(replaced);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

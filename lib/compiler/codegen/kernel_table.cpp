@@ -1,4 +1,4 @@
-#include "output/table.hpp"
+#include "codegen/kernel_table.hpp"
 
 #include "common/failure.hpp"
 #include "support/limits.hpp"
@@ -9,7 +9,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// Any thread has this much to spare, and the library adds a margin to more, for spilled registers.
@@ -142,4 +142,4 @@ void add_table(llvm::Module &module, std::span<const Signature> signatures,
   library->setVisibility(llvm::GlobalValue::HiddenVisibility);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

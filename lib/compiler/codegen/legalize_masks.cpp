@@ -1,6 +1,6 @@
-#include "masks.hpp"
+#include "codegen/legalize_masks.hpp"
 
-#include "lanes.hpp"
+#include "vectorize/lane_builder.hpp"
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/PostOrderIterator.h>
@@ -10,7 +10,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -312,4 +312,4 @@ void legalize_masks(Function &function, const VectorUnit &unit) {
   MaskLegalizer(function, unit).run();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

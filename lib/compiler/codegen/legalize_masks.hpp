@@ -2,11 +2,11 @@
 // time, and would pack and unpack them wherever they are combined or passed on.
 #pragma once
 
-#include "vector_unit.hpp"
+#include "ir/vector_unit.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// After all optimisation, which would undo it.
 void legalize_masks(llvm::Function &function, const VectorUnit &unit);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

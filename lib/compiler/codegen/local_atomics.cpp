@@ -1,16 +1,16 @@
-#include "finish.hpp"
+#include "codegen/local_atomics.hpp"
 
-#include "address_space.hpp"
-#include "division.hpp"
-#include "masks.hpp"
-#include "separate_loads.hpp"
-#include "tables.hpp"
-#include "verify.hpp"
+#include "codegen/expand_gathers.hpp"
+#include "codegen/legalize_masks.hpp"
+#include "codegen/table_lookups.hpp"
+#include "ir/address_space.hpp"
+#include "pass_runner.hpp"
+#include "transforms/division.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -45,4 +45,4 @@ void finish_function(Function &function, const VectorUnit &unit) {
   verify_after("legalizing masks", function);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

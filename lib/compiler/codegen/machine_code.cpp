@@ -1,4 +1,4 @@
-#include "output/code.hpp"
+#include "codegen/machine_code.hpp"
 
 #include "common/failure.hpp"
 
@@ -6,7 +6,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
                           llvm::CodeGenFileType type) {
@@ -30,4 +30,4 @@ std::string print_llvm(const llvm::Module &module) {
   return text;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -6,11 +6,11 @@
 
 #include <string>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
                           llvm::CodeGenFileType type);
 
 std::string print_llvm(const llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

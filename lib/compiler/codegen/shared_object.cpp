@@ -1,4 +1,4 @@
-#include "output/shared_object.hpp"
+#include "codegen/shared_object.hpp"
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
@@ -18,7 +18,7 @@
 
 LLD_HAS_DRIVER(elf)
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 /// The first prefix that a function's name has tells its library.
@@ -137,4 +137,4 @@ std::string link_shared_object(std::string_view object) {
   return run_linker(inputs);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Fails the build if the ELF object calls a built-in that has no definition.
 void check_imports(std::string_view object);
@@ -12,4 +12,4 @@ void check_imports(std::string_view object);
 /// The result names only those system libraries that `object` calls.
 std::string link_shared_object(std::string_view object);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,4 +1,4 @@
-#include "square_roots.hpp"
+#include "codegen/square_roots.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 constexpr unsigned register_floats = 16;
@@ -107,4 +107,4 @@ void share_square_roots(llvm::Function &function) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,6 +1,6 @@
-#include "tables.hpp"
+#include "codegen/table_lookups.hpp"
 
-#include "lanes.hpp"
+#include "vectorize/lane_builder.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -11,7 +11,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -225,4 +225,4 @@ void shuffle_small_tables(Function &function, const VectorUnit &unit) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

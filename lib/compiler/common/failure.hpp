@@ -7,7 +7,7 @@
 
 #include <stdexcept>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 enum ExitStatus : int { exit_built = 0, exit_build_failed = 1, exit_invalid_option = 2 };
 
@@ -39,4 +39,4 @@ template <class T, class... Parts> T or_fail(llvm::Expected<T> result, const Par
   return std::move(*result);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <fcntl.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 llvm::Error write_bytes(llvm::raw_fd_ostream &stream, std::string_view bytes) {
@@ -107,4 +107,4 @@ std::string dependency_rule(std::span<const std::string> outputs,
   return rule + '\n';
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 inline constexpr std::size_t largest_input = std::size_t{64} << 20;
 
@@ -28,4 +28,4 @@ void write_output(const std::string &path, std::string_view bytes);
 std::string dependency_rule(std::span<const std::string> outputs,
                             std::span<const std::string> inputs);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,7 +1,7 @@
-#include "source/program.hpp"
+#include "frontend/close_program.hpp"
 
 #include "common/failure.hpp"
-#include "source/signature.hpp"
+#include "frontend/read_signatures.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
@@ -10,7 +10,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 std::string quoted_name(const llvm::Value &value) {
@@ -100,4 +100,4 @@ void close_program(llvm::Module &module) {
   rename_library_names(module);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,4 +1,4 @@
-#include "source/objects.hpp"
+#include "frontend/objects.hpp"
 
 #include "common/failure.hpp"
 
@@ -11,7 +11,7 @@
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 // LLVM's reader trusts its input, so the bitcode is followed by its hash. The seed changes with the
@@ -85,4 +85,4 @@ void ObjectLinker::join_last_two() {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

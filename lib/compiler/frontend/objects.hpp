@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Fails the build if it is plainly no source either.
 bool is_object(const Input &input);
@@ -38,4 +38,4 @@ private:
   llvm::StringMap<std::string> definers_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

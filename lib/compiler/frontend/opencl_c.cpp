@@ -1,7 +1,7 @@
-#include "source/frontend.hpp"
+#include "frontend/opencl_c.hpp"
 
 #include "common/failure.hpp"
-#include "source/signature.hpp"
+#include "frontend/read_signatures.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Decl.h>
@@ -20,7 +20,7 @@
 
 extern "C" const char cpudev_opencl_base_header[];
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 // Folders that exist only in memory.
@@ -248,4 +248,4 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
   return module;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 struct SourceOptions {
   std::span<const std::string> clang_arguments;
@@ -27,4 +27,4 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
                                              llvm::LLVMContext &context,
                                              std::vector<std::string> &included);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

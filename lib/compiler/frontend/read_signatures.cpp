@@ -1,4 +1,4 @@
-#include "source/signature.hpp"
+#include "frontend/read_signatures.hpp"
 
 #include "common/failure.hpp"
 #include "support/limits.hpp"
@@ -10,7 +10,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
 constexpr std::uint64_t largest_argument_alignment = 128;
@@ -160,4 +160,4 @@ std::vector<Signature> read_signatures(llvm::Module &module) {
   return signatures;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

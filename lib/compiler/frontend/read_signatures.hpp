@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
 inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
@@ -42,4 +42,4 @@ bool is_kernel(const llvm::Function &function);
 /// In the module's order. Fails the build if a kernel takes what a launch cannot give.
 std::vector<Signature> read_signatures(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

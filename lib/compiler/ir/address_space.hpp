@@ -1,11 +1,11 @@
 // OpenCL's address spaces, as the front end numbers them. On a CPU all are ordinary memory.
 #pragma once
 
-namespace cpudev::cc::space {
+namespace cpudev::compiler::space {
 
 inline constexpr unsigned private_memory = 0;
 inline constexpr unsigned global_memory = 1;
 inline constexpr unsigned constant_memory = 2;
 inline constexpr unsigned local_memory = 3;
 
-} // namespace cpudev::cc::space
+} // namespace cpudev::compiler::space

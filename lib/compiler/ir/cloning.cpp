@@ -1,8 +1,8 @@
-#include "copies.hpp"
+#include "ir/cloning.hpp"
 
 #include <llvm/IR/Instruction.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 Instruction *copy_with_operands(const Instruction &instruction,
@@ -37,4 +37,4 @@ Function *create_extended(Function &model, Type *result, ArrayRef<Type *> more, 
   return extended;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/Function.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// A copy that is in no block yet, with what `replacement` gives for each operand.
 llvm::Instruction *copy_with_operands(const llvm::Instruction &instruction,
@@ -18,4 +18,4 @@ llvm::Function *create_sibling(llvm::Function &model, llvm::FunctionType *type,
 llvm::Function *create_extended(llvm::Function &model, llvm::Type *result,
                                 llvm::ArrayRef<llvm::Type *> more, const llvm::Twine &name);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
 // The item function: a kernel's body, with all that a work-item may ask about as parameters.
 #pragma once
 
-#include "lower.hpp"
+#include "pipeline.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 inline constexpr unsigned axes = 3;
 
@@ -77,4 +77,4 @@ bool sees_groups(const llvm::Function &function);
 /// Whether `instruction` changes what other work-items, or later regions of this one, can see.
 bool has_outward_effect(const llvm::Instruction &instruction);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

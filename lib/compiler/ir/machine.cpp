@@ -1,8 +1,8 @@
-#include "output/machine.hpp"
+#include "ir/machine.hpp"
 
 #include "common/failure.hpp"
-#include "host/isa.hpp"
 #include "support/error.hpp"
+#include "target/isa.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,13 +14,13 @@
 
 #include <cstdlib>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 namespace {
 
-using host::Architecture;
+using target::Architecture;
 
 struct UsedFeature {
-  host::Feature feature;
+  target::Feature feature;
   const char *llvm_name;
 };
 
@@ -83,19 +83,19 @@ constexpr llvm::StringRef relaxing_attributes[]{"approx-func-fp-math", "no-infs-
 
 bool is_native(llvm::StringRef target) { return target.trim().equals_insensitive("native"); }
 
-host::Target this_cpu() {
+target::Target this_cpu() {
   const char *ceiling = std::getenv("CPUDEV_MAX_ISA");
-  return host::Isa::from(os::capture_cpu_report())
+  return target::Isa::from(os::capture_cpu_report())
       .lowered_to(ceiling != nullptr ? ceiling : "")
       .build_target();
 }
 
-host::Target resolve_target(std::string_view text) {
+target::Target resolve_target(std::string_view text) {
   try {
-    const host::Target target = is_native(text) ? this_cpu() : host::Target::parse(text);
+    const target::Target target = is_native(text) ? this_cpu() : target::Target::parse(text);
     return target.architecture != Architecture::other
                ? target
-               : host::Target::parse(host::base_name(os::capture_cpu_report().architecture));
+               : target::Target::parse(target::base_name(os::capture_cpu_report().architecture));
   } catch (const Error &error) {
     fail_usage(error.what());
   }
@@ -122,15 +122,15 @@ const char *initialize_back_end(Architecture architecture) {
   fail_build("this CPU is neither x86-64 nor AArch64; name one of those with --target");
 }
 
-std::string cpu_name(const host::Target &target) {
+std::string cpu_name(const target::Target &target) {
   if (target.architecture == Architecture::aarch64) {
     return "generic";
   }
-  const std::uint32_t level = host::x86_64_level(target.features);
+  const std::uint32_t level = target::x86_64_level(target.features);
   return level > 1 ? concat("x86-64-v", level) : "x86-64";
 }
 
-std::string feature_string(const host::Target &target) {
+std::string feature_string(const target::Target &target) {
   std::vector<llvm::StringRef> names;
   for (const UsedFeature &used : used_features) {
     if (target.features[used.feature.row]) {
@@ -146,9 +146,9 @@ std::string feature_string(const host::Target &target) {
 }
 
 /// LLVM takes some features to bring others, as avx512f does fma. The code then needs those too.
-void add_implied_features(host::Target &target, const llvm::MCSubtargetInfo &subtarget) {
+void add_implied_features(target::Target &target, const llvm::MCSubtargetInfo &subtarget) {
   for (const UsedFeature &used : used_features) {
-    if (host::feature_table[used.feature.row].architecture() == target.architecture &&
+    if (target::feature_table[used.feature.row].architecture() == target.architecture &&
         subtarget.checkFeatures(used.llvm_name)) {
       target.features.set(used.feature.row);
     }
@@ -176,7 +176,7 @@ Machine::Machine(std::string_view target, bool optimize) : target_(resolve_targe
 }
 
 bool Machine::has_fma() const {
-  return host::Isa{.features = target_.features, .identity{}}.has_fma();
+  return target::Isa{.features = target_.features, .identity{}}.has_fma();
 }
 
 void Machine::retarget(llvm::Module &module) const {
@@ -203,7 +203,7 @@ void Machine::mark_functions(llvm::Module &module) const {
   attributes.addAttribute("target-cpu", machine_->getTargetCPU());
   attributes.addAttribute("target-features", machine_->getTargetFeatureString());
   attributes.addAttribute("tune-cpu", tuning_);
-  if (target_.features[host::Feature("avx512f").row]) {
+  if (target_.features[target::Feature("avx512f").row]) {
     attributes.addAttribute("prefer-vector-width", "512");
     attributes.addAttribute("min-legal-vector-width", "512");
   }
@@ -226,4 +226,4 @@ void Machine::mark_functions(llvm::Module &module) const {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "host/isa_target.hpp"
+#include "target/target.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <memory>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// One of our targets, in LLVM's terms.
 class Machine {
@@ -29,9 +29,9 @@ public:
   void mark_functions(llvm::Module &module) const;
 
 private:
-  host::Target target_;
+  target::Target target_;
   std::string tuning_;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,8 +1,8 @@
-#include "control.hpp"
+#include "ir/structured_control.hpp"
 
 #include <llvm/IR/MDBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 BasicBlock *add_block(IRBuilderBase &builder, const Twine &name) {
@@ -90,4 +90,4 @@ void build_count(IRBuilderBase &builder, Value *end, Value *step,
   });
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

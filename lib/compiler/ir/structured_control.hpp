@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 enum class Odds : uint8_t { Even, Likely };
 
@@ -35,4 +35,4 @@ void build_repeat(llvm::IRBuilderBase &builder, llvm::function_ref<llvm::Value *
 void build_count(llvm::IRBuilderBase &builder, llvm::Value *end, llvm::Value *step,
                  llvm::function_ref<void(llvm::Value *)> body);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

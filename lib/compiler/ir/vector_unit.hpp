@@ -5,7 +5,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 class VectorUnit {
 public:
@@ -50,4 +50,4 @@ private:
   llvm::TargetTransformInfo costs_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,18 +1,18 @@
-#include "deferred_adds.hpp"
+#include "transforms/deferred_adds.hpp"
 
-#include "address_space.hpp"
-#include "control.hpp"
-#include "copies.hpp"
-#include "inlining.hpp"
-#include "item.hpp"
-#include "memory_order.hpp"
-#include "shapes.hpp"
+#include "analysis/memory_order.hpp"
+#include "analysis/shapes.hpp"
+#include "ir/address_space.hpp"
+#include "ir/cloning.hpp"
+#include "ir/item.hpp"
+#include "ir/structured_control.hpp"
+#include "transforms/inline_calls.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -174,4 +174,4 @@ void inline_deferred_adds(Module &module) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -3,11 +3,11 @@
 // entry.
 #pragma once
 
-#include "optimizer.hpp"
+#include "transforms/optimize.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Turns such additions of the item function into calls. False if it has none.
 bool defer_atomic_adds(llvm::Function &item, Optimizer &optimizer);
@@ -19,4 +19,4 @@ void flush_deferred_adds(llvm::IRBuilderBase &builder, llvm::Value *table);
 /// Once the vectorizer has put the calls into loops over lanes.
 void inline_deferred_adds(llvm::Module &module);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,9 +1,9 @@
-#include "division.hpp"
+#include "transforms/division.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -113,4 +113,4 @@ Value *divide_lanes(IRBuilderBase &builder, Instruction::BinaryOps operation, Va
              : guarded_division(builder, operation, dividend, divisor);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -4,7 +4,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Before any optimisation, so that LLVM does not take a zero divisor for unreachable code.
 void guard_zero_divisors(llvm::Function &function);
@@ -17,4 +17,4 @@ void guard_divisions(llvm::Function &function);
 llvm::Value *divide_lanes(llvm::IRBuilderBase &builder, llvm::Instruction::BinaryOps operation,
                           llvm::Value *dividend, llvm::Value *divisor);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "inlining.hpp"
+#include "transforms/inline_calls.hpp"
 
-#include "division.hpp"
-#include "verify.hpp"
+#include "pass_runner.hpp"
+#include "transforms/division.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -120,4 +120,4 @@ bool is_barrier(const Instruction &instruction) {
           callee->getName().starts_with("_Z18work_group_barrierj"));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

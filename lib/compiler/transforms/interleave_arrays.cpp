@@ -1,4 +1,4 @@
-#include "private_arrays.hpp"
+#include "transforms/interleave_arrays.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -8,7 +8,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -145,4 +145,4 @@ uint64_t interleave_variable(AllocaInst &variable, Value *items) {
   return uses.element_size;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

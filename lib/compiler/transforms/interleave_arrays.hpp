@@ -4,7 +4,7 @@
 
 #include <llvm/IR/Instructions.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// The variable's size, which is the distance between items' copies unless they are interleaved.
 uint64_t private_stride(const llvm::AllocaInst &variable);
@@ -16,4 +16,4 @@ uint64_t private_bytes(llvm::Function &function);
 /// nothing and returns zero.
 uint64_t interleave_variable(llvm::AllocaInst &variable, llvm::Value *items);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

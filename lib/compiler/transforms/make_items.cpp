@@ -1,9 +1,9 @@
-#include "item.hpp"
+#include "ir/item.hpp"
 
-#include "address_space.hpp"
-#include "copies.hpp"
-#include "inlining.hpp"
-#include "memory_order.hpp"
+#include "analysis/memory_order.hpp"
+#include "ir/address_space.hpp"
+#include "ir/cloning.hpp"
+#include "transforms/inline_calls.hpp"
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -12,7 +12,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ReplaceConstant.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -257,4 +257,4 @@ bool has_outward_effect(const Instruction &instruction) {
          !is_compiler_fence(instruction);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

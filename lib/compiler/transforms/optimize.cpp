@@ -1,12 +1,12 @@
-#include "optimizer.hpp"
+#include "transforms/optimize.hpp"
 
-#include "address_space.hpp"
+#include "ir/address_space.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -139,4 +139,4 @@ void Optimizer::prune(Module &module) {
   managers_->modules.clear();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

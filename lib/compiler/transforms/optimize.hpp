@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 enum class Pipeline : uint8_t {
   /// Variables become values, and nothing more.
@@ -49,4 +49,4 @@ private:
   bool enabled_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

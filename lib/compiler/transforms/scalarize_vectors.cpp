@@ -1,15 +1,15 @@
-#include "normalize.hpp"
+#include "transforms/scalarize_vectors.hpp"
 
-#include "address_space.hpp"
-#include "census.hpp"
-#include "control.hpp"
-#include "lanes.hpp"
+#include "ir/address_space.hpp"
+#include "ir/structured_control.hpp"
+#include "vectorize/cost_model.hpp"
+#include "vectorize/lane_builder.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -146,4 +146,4 @@ void normalize_for_lanes(Function &item, const VectorUnit &unit, Optimizer &opti
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

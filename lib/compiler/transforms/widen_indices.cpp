@@ -1,4 +1,4 @@
-#include "indices.hpp"
+#include "transforms/widen_indices.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Operator.h>
@@ -6,7 +6,7 @@
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -181,4 +181,4 @@ bool widen_indices(const Shapes &shapes) {
   return !replacements.empty();
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

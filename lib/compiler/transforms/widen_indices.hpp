@@ -1,9 +1,9 @@
 // Narrow indices, such as `int`, that are extended to the width of an address.
 #pragma once
 
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Rewrites `(long)(i + k)` as `(long)i + (long)k` where the sum is promised not to overflow.
 ///
@@ -14,4 +14,4 @@ namespace cpudev::cc {
 /// Returns whether it rewrote any. `shapes` are then out of date.
 bool widen_indices(const Shapes &shapes);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "specimen.hpp"
+#include "vectorize/analysis_copy.hpp"
 
-#include "adjacent.hpp"
-#include "indices.hpp"
-#include "private_arrays.hpp"
-#include "streams.hpp"
-#include "verify.hpp"
+#include "pass_runner.hpp"
+#include "transforms/interleave_arrays.hpp"
+#include "transforms/widen_indices.hpp"
+#include "vectorize/join_accesses.hpp"
+#include "vectorize/unroll_row_loops.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -45,4 +45,4 @@ Specimen::Specimen(Function &region, Across across, Optimizer &optimizer)
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,10 +1,10 @@
 // A copy of a region, laid out and analysed for one width.
 #pragma once
 
-#include "optimizer.hpp"
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
+#include "transforms/optimize.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Its adjacent accesses are joined, and its indices widened. Its private arrays are interleaved,
 /// so it describes a lane but is no longer fit to run.
@@ -24,4 +24,4 @@ private:
   std::unique_ptr<Shapes> shapes_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,10 +1,10 @@
-#include "atomics.hpp"
+#include "vectorize/atomics.hpp"
 
-#include "lane_by_lane.hpp"
+#include "vectorize/lane_by_lane.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -68,4 +68,4 @@ void widen_atomic(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
 // Atomic updates by many lanes.
 #pragma once
 
-#include "lane_values.hpp"
+#include "vectorize/lane_values.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// `mask` has at least one lane.
 void widen_atomic(LaneValues &values, llvm::AtomicRMWInst &atomic, llvm::Value *mask);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,9 +1,9 @@
-#include "census.hpp"
+#include "vectorize/cost_model.hpp"
 
-#include "address_space.hpp"
-#include "item.hpp"
-#include "memory_access.hpp"
-#include "operations.hpp"
+#include "ir/address_space.hpp"
+#include "ir/item.hpp"
+#include "vectorize/memory_access.hpp"
+#include "vectorize/operations.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -202,4 +202,4 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
   return census;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

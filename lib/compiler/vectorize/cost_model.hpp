@@ -1,10 +1,10 @@
 // What a region's vector code would consist of, for choosing its width.
 #pragma once
 
-#include "shapes.hpp"
-#include "vector_unit.hpp"
+#include "analysis/shapes.hpp"
+#include "ir/vector_unit.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Independent chains of vector instructions that keep two units busy at a latency of four.
 inline constexpr double enough_chains = 8;
@@ -48,4 +48,4 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit);
 /// How often a block is taken to run, for each time that its function does.
 double block_weight(const Flow &flow, const llvm::BasicBlock &block);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

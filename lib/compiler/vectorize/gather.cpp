@@ -1,12 +1,12 @@
-#include "gather.hpp"
+#include "vectorize/gather.hpp"
 
-#include "address_space.hpp"
+#include "ir/address_space.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -185,4 +185,4 @@ Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
   return builder.CreateBitCast(loaded, builder.widened(load.getType()));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

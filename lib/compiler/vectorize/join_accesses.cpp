@@ -1,12 +1,12 @@
-#include "adjacent.hpp"
+#include "vectorize/join_accesses.hpp"
 
-#include "address_space.hpp"
-#include "memory_access.hpp"
-#include "places.hpp"
+#include "analysis/address_decomposition.hpp"
+#include "ir/address_space.hpp"
+#include "vectorize/memory_access.hpp"
 
 #include <map>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -219,4 +219,4 @@ bool join_adjacent_accesses(Function &function, const Shapes &shapes) {
   return count_if(search.found, join_runs) != 0;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -2,9 +2,9 @@
 // Each costs a load or store for every lane; joined, they cost that once.
 #pragma once
 
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// The bytes that one instruction moves for a lane that goes its own way.
 inline constexpr int64_t longest_scattered_run = 16;
@@ -12,4 +12,4 @@ inline constexpr int64_t longest_scattered_run = 16;
 /// Returns whether it joined any. `shapes` are those of `function`, and are then out of date.
 bool join_adjacent_accesses(llvm::Function &function, const Shapes &shapes);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

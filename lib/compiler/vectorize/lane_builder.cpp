@@ -1,10 +1,10 @@
-#include "lanes.hpp"
+#include "vectorize/lane_builder.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -176,4 +176,4 @@ Value *LaneBuilder::concatenate(ArrayRef<Value *> vectors) {
   return vectors.size() == 1 ? vectors.front() : concatenateVectors(*this, vectors);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
 // Builds operations on values that have a lane for each of several work-items.
 #pragma once
 
-#include "vector_unit.hpp"
+#include "ir/vector_unit.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// A scalar becomes a vector, an OpenCL vector one that holds each item's elements side by side,
 /// and a struct a struct of those. A null mask means all lanes.
@@ -54,4 +54,4 @@ unsigned member_count(const llvm::Type *aggregate);
 /// One for a scalar.
 unsigned element_count(const llvm::Type *type);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

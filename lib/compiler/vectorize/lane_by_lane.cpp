@@ -1,11 +1,11 @@
-#include "lane_by_lane.hpp"
+#include "vectorize/lane_by_lane.hpp"
 
-#include "control.hpp"
-#include "copies.hpp"
+#include "ir/cloning.hpp"
+#include "ir/structured_control.hpp"
 
 #include <map>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -158,4 +158,4 @@ Value *run_lane_by_lane(LaneValues &values, Instruction &instruction, Value *mas
   return results ? results->load(nullptr) : nullptr;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

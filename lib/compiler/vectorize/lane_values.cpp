@@ -1,10 +1,10 @@
-#include "lane_values.hpp"
+#include "vectorize/lane_values.hpp"
 
-#include "copies.hpp"
+#include "ir/cloning.hpp"
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 const Forms &LaneValues::forms_of(const Value *value) const {
@@ -57,4 +57,4 @@ Instruction *LaneValues::copy_on_bases(const Instruction &instruction) {
       copy_with_operands(instruction, [this](Use &operand) { return base(operand); }));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

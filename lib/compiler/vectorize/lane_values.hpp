@@ -1,10 +1,10 @@
 // What each value of a region has become in its vector code.
 #pragma once
 
-#include "lanes.hpp"
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
+#include "vectorize/lane_builder.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Whichever of these go unused are deleted later.
 struct Forms {
@@ -45,4 +45,4 @@ private:
   llvm::DenseMap<const llvm::Value *, Forms> forms_;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
-#include "linearize.hpp"
+#include "vectorize/linearize.hpp"
 
-#include "control.hpp"
-#include "widen.hpp"
+#include "ir/structured_control.hpp"
+#include "vectorize/widen.hpp"
 
 #include <llvm/IR/ProfDataUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -337,4 +337,4 @@ void linearize(LaneValues &values, Value *mask, BasicBlock *give_up) {
   Linearizer(values, give_up).run(mask);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

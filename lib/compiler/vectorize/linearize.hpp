@@ -2,11 +2,11 @@
 // the rest become masks, and code is skipped when its mask is empty.
 #pragma once
 
-#include "lane_values.hpp"
+#include "vectorize/lane_values.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Builds all of the region at the builder, under `mask`, and leaves the builder at its end.
 void linearize(LaneValues &values, llvm::Value *mask, llvm::BasicBlock *give_up);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

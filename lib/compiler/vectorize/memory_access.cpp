@@ -1,17 +1,17 @@
-#include "memory_access.hpp"
+#include "vectorize/memory_access.hpp"
 
-#include "address_space.hpp"
-#include "control.hpp"
-#include "gather.hpp"
-#include "item.hpp"
-#include "lane_by_lane.hpp"
+#include "ir/address_space.hpp"
+#include "ir/item.hpp"
+#include "ir/structured_control.hpp"
+#include "vectorize/gather.hpp"
+#include "vectorize/lane_by_lane.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -296,4 +296,4 @@ void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

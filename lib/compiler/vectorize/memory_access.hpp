@@ -1,9 +1,9 @@
 // Vector loads and stores.
 #pragma once
 
-#include "lane_values.hpp"
+#include "vectorize/lane_values.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 enum class Access : uint8_t {
   /// All lanes have one address.
@@ -28,4 +28,4 @@ Access classify_access(const llvm::Instruction &access, const Shapes &shapes);
 void widen_load(LaneValues &values, llvm::LoadInst &load, llvm::Value *mask);
 void widen_store(LaneValues &values, llvm::StoreInst &store, llvm::Value *mask);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,12 +1,12 @@
-#include "operations.hpp"
+#include "vectorize/operations.hpp"
 
 #include "builtins/builtins.hpp"
-#include "division.hpp"
+#include "transforms/division.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstVisitor.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -233,4 +233,4 @@ bool has_vector_form(const CallInst &call, const Shapes &shapes, const VectorUni
          });
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "streams.hpp"
+#include "vectorize/unroll_row_loops.hpp"
 
-#include "address_space.hpp"
-#include "adjacent.hpp"
-#include "memory_access.hpp"
-#include "places.hpp"
+#include "analysis/address_decomposition.hpp"
+#include "ir/address_space.hpp"
+#include "vectorize/join_accesses.hpp"
+#include "vectorize/memory_access.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -91,4 +91,4 @@ void unroll_streams(Function &function, Across across, Optimizer &optimizer) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,13 +1,13 @@
 // Loops in which each work-item reads its own row of a buffer, one element after another.
 #pragma once
 
-#include "optimizer.hpp"
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
+#include "transforms/optimize.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Unrolls them, so that the loads of several turns can be joined. Needs, and leaves, the form that
 /// Pipeline::Structure gives.
 void unroll_streams(llvm::Function &function, Across across, Optimizer &optimizer);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

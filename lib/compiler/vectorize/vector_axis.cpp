@@ -1,14 +1,14 @@
-#include "lane_axis.hpp"
+#include "vectorize/vector_axis.hpp"
 
-#include "census.hpp"
-#include "copies.hpp"
-#include "specimen.hpp"
-#include "verify.hpp"
-#include "width.hpp"
+#include "ir/cloning.hpp"
+#include "pass_runner.hpp"
+#include "vectorize/analysis_copy.hpp"
+#include "vectorize/cost_model.hpp"
+#include "vectorize/width.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -68,4 +68,4 @@ std::optional<Item> turn_to_better_axis(const Item &item, const VectorUnit &unit
   return best;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

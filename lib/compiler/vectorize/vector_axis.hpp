@@ -2,11 +2,11 @@
 // axis takes its place.
 #pragma once
 
-#include "item.hpp"
-#include "optimizer.hpp"
-#include "vector_unit.hpp"
+#include "ir/item.hpp"
+#include "ir/vector_unit.hpp"
+#include "transforms/optimize.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// On a shorter axis, idle lanes would cost more than scattered accesses.
 inline constexpr uint64_t shortest_turned_row = 8;
@@ -16,4 +16,4 @@ inline constexpr uint64_t shortest_turned_row = 8;
 std::optional<Item> turn_to_better_axis(const Item &item, const VectorUnit &unit,
                                         Optimizer &optimizer);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,13 +1,13 @@
-#include "vectorize.hpp"
+#include "vectorize/vectorize.hpp"
 
-#include "copies.hpp"
-#include "linearize.hpp"
-#include "specimen.hpp"
-#include "verify.hpp"
+#include "ir/cloning.hpp"
+#include "pass_runner.hpp"
+#include "vectorize/analysis_copy.hpp"
+#include "vectorize/linearize.hpp"
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -61,4 +61,4 @@ void vectorize(RegionCode &code, const WidthPlan &plan, const VectorUnit &unit,
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
-#include "widen.hpp"
+#include "vectorize/widen.hpp"
 
-#include "atomics.hpp"
-#include "control.hpp"
-#include "lane_by_lane.hpp"
-#include "memory_access.hpp"
-#include "operations.hpp"
-#include "private_arrays.hpp"
+#include "ir/structured_control.hpp"
+#include "transforms/interleave_arrays.hpp"
+#include "vectorize/atomics.hpp"
+#include "vectorize/lane_by_lane.hpp"
+#include "vectorize/memory_access.hpp"
+#include "vectorize/operations.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -13,7 +13,7 @@
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -114,4 +114,4 @@ bool needs_no_active_lane(const Instruction &instruction, const LaneValues &valu
          (!call || has_vector_form(*call, values.shapes(), values.builder().unit()));
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,9 +1,9 @@
 // Turns one instruction of a work-item into code for all lanes.
 #pragma once
 
-#include "lane_values.hpp"
+#include "vectorize/lane_values.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// For any but a phi or a terminator. `give_up` is where a failed speculation goes in the wide
 /// form, and null in the masked one.
@@ -13,4 +13,4 @@ void widen_instruction(LaneValues &values, llvm::Instruction &instruction, llvm:
 /// Whether the vector form of `instruction` is short, and harmless when no lane is active.
 bool needs_no_active_lane(const llvm::Instruction &instruction, const LaneValues &values);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "width.hpp"
+#include "vectorize/width.hpp"
 
-#include "census.hpp"
-#include "memory_order.hpp"
-#include "private_arrays.hpp"
-#include "specimen.hpp"
+#include "analysis/memory_order.hpp"
+#include "transforms/interleave_arrays.hpp"
+#include "vectorize/analysis_copy.hpp"
+#include "vectorize/cost_model.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -166,4 +166,4 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   return plan;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,10 +1,10 @@
 // How many work-items a region runs at once.
 #pragma once
 
-#include "optimizer.hpp"
-#include "vector_unit.hpp"
+#include "ir/vector_unit.hpp"
+#include "transforms/optimize.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 struct WidthLimits {
   /// The user's choice, or zero.
@@ -36,4 +36,4 @@ bool is_too_long_to_vectorize(const llvm::Function &function);
 WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Optimizer &optimizer);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "crossings.hpp"
+#include "workgroup/barrier_liveness.hpp"
 
-#include "copies.hpp"
-#include "inlining.hpp"
+#include "ir/cloning.hpp"
+#include "transforms/inline_calls.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -142,4 +142,4 @@ Crossings find_crossings(Function &item, const Barriers &barriers, const Shapes 
   return list_crossings(item, barriers);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

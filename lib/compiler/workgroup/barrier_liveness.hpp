@@ -1,12 +1,12 @@
 // The values that a work-item carries from before a barrier to after it.
 #pragma once
 
-#include "shapes.hpp"
+#include "analysis/shapes.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// Blocks that hold a barrier and nothing else.
 using Barriers = llvm::SmallSetVector<llvm::BasicBlock *, 8>;
@@ -20,4 +20,4 @@ Barriers isolate_barriers(llvm::Function &item);
 /// `in_group` compares all the items of a group.
 Crossings find_crossings(llvm::Function &item, const Barriers &barriers, const Shapes &in_group);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,14 +1,14 @@
-#include "entry.hpp"
+#include "workgroup/entry.hpp"
 
-#include "address_space.hpp"
-#include "control.hpp"
-#include "copies.hpp"
-#include "deferred_adds.hpp"
-#include "lane_axis.hpp"
-#include "verify.hpp"
-#include "walk.hpp"
+#include "ir/address_space.hpp"
+#include "ir/cloning.hpp"
+#include "ir/structured_control.hpp"
+#include "pass_runner.hpp"
+#include "transforms/deferred_adds.hpp"
+#include "vectorize/vector_axis.hpp"
+#include "workgroup/group_loops.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -239,4 +239,4 @@ bool can_join_groups(const Regions &regions) {
   return regions.list.size() == 1 && !sees_groups(*regions.list.front().function);
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

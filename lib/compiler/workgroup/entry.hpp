@@ -1,10 +1,10 @@
 // A kernel's entry: reads the launch's state, walks its groups, and runs each one's regions.
 #pragma once
 
-#include "item_loops.hpp"
-#include "regions.hpp"
+#include "workgroup/item_loops.hpp"
+#include "workgroup/split_barriers.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// `code` has an element for each region.
 llvm::Function *build_entry(const Item &item, const Regions &regions,
@@ -21,4 +21,4 @@ llvm::Function *build_axis_choice(const Item &item, llvm::Function &plain, Turne
 /// Whether groups that lie side by side can run as one long group.
 bool can_join_groups(const Regions &regions);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,8 +1,8 @@
-#include "walk.hpp"
+#include "workgroup/group_loops.hpp"
 
-#include "control.hpp"
+#include "ir/structured_control.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -162,4 +162,4 @@ void walk_bands(IRBuilderBase &builder, const Launch &launch, unsigned lanes, Bo
   });
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,11 +1,11 @@
 // The walk over an entry's run of groups.
 #pragma once
 
-#include "item.hpp"
+#include "ir/item.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 using AxisValues = std::array<llvm::Value *, axes>;
 
@@ -43,4 +43,4 @@ void walk_spans(llvm::IRBuilderBase &builder, const Launch &launch, BoxRunner ru
 /// then has other items than its groups name, but all runs together have each item once.
 void walk_bands(llvm::IRBuilderBase &builder, const Launch &launch, unsigned lanes, BoxRunner run);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

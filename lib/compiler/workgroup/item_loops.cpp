@@ -1,17 +1,17 @@
-#include "item_loops.hpp"
+#include "workgroup/item_loops.hpp"
 
-#include "control.hpp"
-#include "copies.hpp"
-#include "inlining.hpp"
-#include "shapes.hpp"
-#include "verify.hpp"
+#include "analysis/shapes.hpp"
+#include "ir/cloning.hpp"
+#include "ir/structured_control.hpp"
+#include "pass_runner.hpp"
+#include "transforms/inline_calls.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -289,4 +289,4 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,10 +1,10 @@
 // The loops that run one region for every work-item of a group.
 #pragma once
 
-#include "extent.hpp"
-#include "optimizer.hpp"
+#include "analysis/active_items.hpp"
+#include "transforms/optimize.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// The forms in which a region can run. Each has the region's parameters, with its first item's
 /// ids.
@@ -52,4 +52,4 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                      std::array<llvm::Value *, axes> counts, llvm::AllocaInst &slots,
                      Optimizer &optimizer);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -1,9 +1,9 @@
-#include "item_memory.hpp"
+#include "workgroup/item_memory.hpp"
 
-#include "item.hpp"
-#include "private_arrays.hpp"
+#include "ir/item.hpp"
+#include "transforms/interleave_arrays.hpp"
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 ItemMemory::Column ItemMemory::add(uint64_t size, uint64_t stride) {
@@ -33,4 +33,4 @@ void ItemMemory::adopt_variables(Function &item) {
   }
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

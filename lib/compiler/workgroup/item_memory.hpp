@@ -3,7 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 /// One column for each value, with an entry for every item, so that neighbours' make a vector.
 class ItemMemory {
@@ -26,4 +26,4 @@ private:
   uint64_t size_ = 0;
 };
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

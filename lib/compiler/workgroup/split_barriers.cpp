@@ -1,12 +1,12 @@
-#include "regions.hpp"
+#include "workgroup/split_barriers.hpp"
 
-#include "copies.hpp"
-#include "crossings.hpp"
-#include "indices.hpp"
-#include "inlining.hpp"
-#include "item.hpp"
-#include "item_memory.hpp"
-#include "verify.hpp"
+#include "ir/cloning.hpp"
+#include "ir/item.hpp"
+#include "pass_runner.hpp"
+#include "transforms/inline_calls.hpp"
+#include "transforms/widen_indices.hpp"
+#include "workgroup/barrier_liveness.hpp"
+#include "workgroup/item_memory.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -14,7 +14,7 @@
 
 #include <cassert>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
@@ -285,4 +285,4 @@ Regions split_at_barriers(Function &item, Optimizer &optimizer) {
   return regions;
 }
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -2,11 +2,11 @@
 // runs a region for each of its items, and then the region that they all arrived at.
 #pragma once
 
-#include "optimizer.hpp"
+#include "transforms/optimize.hpp"
 
 #include <llvm/IR/DerivedTypes.h>
 
-namespace cpudev::cc {
+namespace cpudev::compiler {
 
 struct Region {
   /// Has the item function's parameters, then the group's slots from the second on.
@@ -27,4 +27,4 @@ struct Regions {
 /// Consumes `item`. Without a barrier it is itself the only region.
 Regions split_at_barriers(llvm::Function &item, Optimizer &optimizer);
 
-} // namespace cpudev::cc
+} // namespace cpudev::compiler

@@ -112,7 +112,7 @@ cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc 
 cpudev_status cpudev_build_parse_options(const char *options, cpudev_build_flags *flags) {
   return api::guard([&] {
     api::require(flags, "flags");
-    *flags = program::BuildOptions::parse(read_options(options)).flags();
+    *flags = target::BuildOptions::parse(read_options(options)).flags();
   });
 }
 
@@ -149,7 +149,7 @@ cpudev_status cpudev_build_get_info(cpudev_build build, cpudev_build_info query,
 cpudev_status cpudev_program_load_build(cpudev_device device, cpudev_build build,
                                         cpudev_program *program) {
   return api::guard([&] {
-    const host::Isa &isa = api::isa_of(device);
+    const target::Isa &isa = api::isa_of(device);
     const Ref<Build> built = resolve<Build>(build.id);
     api::require(program, "program");
     *program = {publish(program::load_build(isa, *built))};

@@ -4,7 +4,7 @@ using namespace cpudev;
 
 namespace {
 
-queue::Work nothing(const exec::Team &) { return {}; }
+queue::Work nothing(const scheduler::Team &) { return {}; }
 
 } // namespace
 
@@ -13,7 +13,7 @@ cpudev_status cpudev_queue_parallel_for(cpudev_queue queue, uint64_t count, uint
                                         cpudev_destructor_fn destroy, uint32_t wait_count,
                                         const cpudev_event *wait_list, cpudev_event *event) {
   return api::submit(queue, wait_count, wait_list, event,
-                     [&, data = UserData(user, destroy)](const exec::Team &) mutable {
+                     [&, data = UserData(user, destroy)](const scheduler::Team &) mutable {
                        api::require(fn, "fn");
                        return queue::Loop{fn, std::move(data), count, grain};
                      });
@@ -23,7 +23,7 @@ cpudev_status cpudev_queue_call(cpudev_queue queue, cpudev_host_fn fn, void *use
                                 cpudev_destructor_fn destroy, uint32_t wait_count,
                                 const cpudev_event *wait_list, cpudev_event *event) {
   return api::submit(queue, wait_count, wait_list, event,
-                     [&, data = UserData(user, destroy)](const exec::Team &) mutable {
+                     [&, data = UserData(user, destroy)](const scheduler::Team &) mutable {
                        api::require(fn, "fn");
                        return queue::HostCall{fn, std::move(data)};
                      });

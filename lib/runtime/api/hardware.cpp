@@ -7,11 +7,11 @@
 using namespace cpudev;
 using namespace cpudev::api;
 using device::Device;
-using host::Element;
+using target::Element;
 
 namespace {
 
-uint32_t vector_width(const host::Isa &isa, cpudev_element_type type) {
+uint32_t vector_width(const target::Isa &isa, cpudev_element_type type) {
   // By value of cpudev_element_type, from 1.
   static constexpr Element elements[] = {Element::int8,    Element::int8,   Element::int16,
                                          Element::int16,   Element::int32,  Element::int32,

@@ -1,6 +1,6 @@
 #include "api/boundary.hpp"
 #include "device/device.hpp"
-#include "exec/call.hpp"
+#include "scheduler/call.hpp"
 #include "support/user_code.hpp"
 
 using namespace cpudev;
@@ -10,12 +10,12 @@ cpudev_status cpudev_parallel_for(cpudev_device device, uint64_t count, uint64_t
   return api::guard([&] {
     return device::with_device(device.id, [&](const device::Device &resolved) {
       api::require(fn, "fn");
-      exec::Placement placement;
-      return exec::run({resolved.team(), placement}, {fn, user, count, grain});
+      scheduler::Placement placement;
+      return scheduler::run({resolved.team(), placement}, {fn, user, count, grain});
     });
   });
 }
 
 uint32_t cpudev_worker_index(void) { return current_user_call.worker_index; }
 
-int32_t cpudev_fail(const char *message) { return exec::give_reason(message); }
+int32_t cpudev_fail(const char *message) { return scheduler::give_reason(message); }

@@ -21,7 +21,7 @@ const cpudev_binary &read_binary(const cpudev_binary *first, std::size_t index, 
 /// The body of every load call. `list` checks the call's own arguments and gives the candidates.
 template <class List> cpudev_status load(cpudev_device device, cpudev_program *loaded, List list) {
   return api::guard([&] {
-    const host::Isa &isa = api::isa_of(device);
+    const target::Isa &isa = api::isa_of(device);
     api::require(loaded, "program");
     const std::vector<cpudev_binary> candidates = list();
     if (candidates.empty()) {
@@ -81,7 +81,7 @@ cpudev_status cpudev_program_load_linked(cpudev_device device, const cpudev_libr
 cpudev_status cpudev_program_load_variants(cpudev_device device, const char *stem,
                                            cpudev_program *program) {
   return api::guard([&] {
-    const host::Isa &isa = api::isa_of(device);
+    const target::Isa &isa = api::isa_of(device);
     api::require(stem, "stem");
     api::require(program, "program");
     *program = {publish(program::load_best_variant(isa, stem))};

@@ -14,7 +14,7 @@ inline const host::Machine &machine_of(cpudev_device handle) {
                               [](const device::Device &each) { return &each.machine(); });
 }
 
-inline const host::Isa &isa_of(cpudev_device handle) { return machine_of(handle).isa; }
+inline const target::Isa &isa_of(cpudev_device handle) { return machine_of(handle).isa; }
 
 /// A get_info function's last three arguments.
 struct Reply {

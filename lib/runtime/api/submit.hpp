@@ -25,7 +25,7 @@ cpudev_status submit(cpudev_queue queue, std::uint32_t wait_count, const cpudev_
   return guard([&] {
     MakeWork make = std::move(make_work);
     Ref<queue::Queue> resolved = resolve<queue::Queue>(queue.id);
-    const exec::Team &team = resolved->team();
+    const scheduler::Team &team = resolved->team();
     queue::Submission submission = read_submission(wait_count, wait_list, event);
     submission.ordering = ordering;
     queue::Queue::submit(std::move(resolved), submission,

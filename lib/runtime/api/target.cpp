@@ -8,7 +8,7 @@ using namespace cpudev;
 cpudev_status cpudev_select_binary(cpudev_device device, const char *const *targets, uint32_t count,
                                    uint32_t *selected) {
   return api::guard([&] {
-    const host::Isa &isa = api::isa_of(device);
+    const target::Isa &isa = api::isa_of(device);
     api::require(targets, "targets");
     api::require(selected, "selected");
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -25,9 +25,9 @@ cpudev_status cpudev_select_binary(cpudev_device device, const char *const *targ
 
 cpudev_status cpudev_target_check(cpudev_device device, const char *target) {
   return api::guard([&] {
-    const host::Isa &isa = api::isa_of(device);
+    const target::Isa &isa = api::isa_of(device);
     api::require(target, "target");
-    program::Capability(isa).require(host::Target::parse(target));
+    program::Capability(isa).require(target::Target::parse(target));
   });
 }
 
@@ -35,7 +35,7 @@ cpudev_status cpudev_target_get_name(const char *target, size_t size, void *valu
                                      size_t *size_ret) {
   return api::guard([&] {
     api::require(target, "target");
-    api::Reply{size, value, size_ret}(host::Target::parse(target).name());
+    api::Reply{size, value, size_ret}(target::Target::parse(target).name());
   });
 }
 

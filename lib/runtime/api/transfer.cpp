@@ -17,7 +17,7 @@ template <class MakeTransfer>
 [[gnu::noinline]] cpudev_status run_now(cpudev_device device, MakeTransfer make_transfer) noexcept {
   return api::guard([&] {
     return device::with_device(device.id, [&](const Device &held) {
-      exec::Placement placement;
+      scheduler::Placement placement;
       return make_transfer().run({held.team(), placement});
     });
   });
@@ -52,13 +52,13 @@ cpudev_status cpudev_queue_copy(cpudev_queue queue, void *destination, const voi
                                 size_t size, uint32_t wait_count, const cpudev_event *wait_list,
                                 cpudev_event *event) {
   return api::submit(queue, wait_count, wait_list, event,
-                     [&](const exec::Team &) { return Copy(destination, source, size); });
+                     [&](const scheduler::Team &) { return Copy(destination, source, size); });
 }
 
 cpudev_status cpudev_queue_fill(cpudev_queue queue, void *destination, const void *pattern,
                                 size_t pattern_size, size_t size, uint32_t wait_count,
                                 const cpudev_event *wait_list, cpudev_event *event) {
-  return api::submit(queue, wait_count, wait_list, event, [&](const exec::Team &) {
+  return api::submit(queue, wait_count, wait_list, event, [&](const scheduler::Team &) {
     return Fill(destination, pattern, pattern_size, size);
   });
 }
@@ -66,7 +66,7 @@ cpudev_status cpudev_queue_fill(cpudev_queue queue, void *destination, const voi
 cpudev_status cpudev_queue_copy_rect(cpudev_queue queue, void *destination, const void *source,
                                      const cpudev_rect *rect, uint32_t wait_count,
                                      const cpudev_event *wait_list, cpudev_event *event) {
-  return api::submit(queue, wait_count, wait_list, event, [&](const exec::Team &) {
+  return api::submit(queue, wait_count, wait_list, event, [&](const scheduler::Team &) {
     return RectCopy(destination, source, api::read_struct(rect, "rect"));
   });
 }
@@ -75,5 +75,5 @@ cpudev_status cpudev_queue_prefetch(cpudev_queue queue, const void *address, siz
                                     uint32_t wait_count, const cpudev_event *wait_list,
                                     cpudev_event *event) {
   return api::submit(queue, wait_count, wait_list, event,
-                     [&](const exec::Team &) { return device::Prefetch(address, size); });
+                     [&](const scheduler::Team &) { return device::Prefetch(address, size); });
 }

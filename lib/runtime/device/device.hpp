@@ -1,7 +1,7 @@
 #pragma once
 
-#include "exec/team.hpp"
 #include "host/machine.hpp"
+#include "scheduler/team.hpp"
 #include "support/handle.hpp"
 
 #include <cpudev/partition.h>
@@ -39,7 +39,7 @@ public:
   Device(const Device &parent, const host::CpuPositions &cpus, const cpudev_device_options &caps);
 
   /// The threads that run this device's launches.
-  const exec::Team &team() const noexcept { return team_; }
+  const scheduler::Team &team() const noexcept { return team_; }
 
   /// The instruction set is `machine().isa`, and hwloc's topology is `machine().layout().hwloc`.
   const host::Machine &machine() const noexcept { return machine_; }
@@ -61,7 +61,7 @@ public:
 private:
   void apply(const cpudev_device_options &caps);
 
-  exec::Team team_;
+  scheduler::Team team_;
   const host::Machine &machine_;
   /// Made at once for a part, so only the root's is ever left to make.
   Ref<const os::Lazy<Place>> place_;

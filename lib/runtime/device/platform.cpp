@@ -1,8 +1,8 @@
 #include "device/platform.hpp"
 
-#include "exec/backend.hpp"
 #include "os/mutex.hpp"
 #include "os/process.hpp"
+#include "scheduler/backend.hpp"
 
 #include <mutex>
 #include <tuple>
@@ -12,13 +12,13 @@ namespace {
 
 /// Leaves nothing behind if it throws, so that a later call can try again.
 void discover() {
-  const auto onetbb = exec::onetbb::find();
+  const auto onetbb = scheduler::onetbb::find();
   auto machine = std::make_unique<const host::Machine>(
       Settings{SettingReader(os::environment_variable)},
       onetbb ? std::optional(onetbb->thread_limit) : std::nullopt);
   auto device =
-      Ref<Device>::make(*machine, machine->settings.spin_us.value_or(exec::default_spin_us));
-  exec::start(*machine, onetbb);
+      Ref<Device>::make(*machine, machine->settings.spin_us.value_or(scheduler::default_spin_us));
+  scheduler::start(*machine, onetbb);
 
   const Device *forever = device.get();
   std::ignore = machine.release(); // The root refers to it for good.

@@ -33,7 +33,7 @@ std::string_view checked_pattern(const void *pattern, std::size_t pattern_size, 
 
 } // namespace
 
-bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept try {
+bool outgrows_caches(std::uint64_t bytes, const scheduler::Team &team) noexcept try {
   const host::Topology &topology = root.device.load(std::memory_order_acquire)->topology();
   if (topology.last_level_cache_size == 0) {
     return bytes > usual_cache_size;
@@ -79,13 +79,13 @@ std::int32_t Copy::copy_part(void *self, std::uint64_t begin, std::uint64_t end)
   return 0;
 }
 
-Outcome Copy::run(const exec::Context &context) const noexcept {
+Outcome Copy::run(const scheduler::Context &context) const noexcept {
   if (try_small(destination_, source_, size_)) {
     return {};
   }
   const bool streams = outgrows_caches(std::uint64_t{2} * size_, context.team);
-  return exec::run(context, {streams ? copy_part<true> : copy_part<false>, const_cast<Copy *>(this),
-                             size_, transfer_grain});
+  return scheduler::run(context, {streams ? copy_part<true> : copy_part<false>,
+                                  const_cast<Copy *>(this), size_, transfer_grain});
 }
 
 Fill::Fill(void *destination, const void *pattern, std::size_t pattern_size, std::size_t size)
@@ -133,17 +133,17 @@ std::int32_t Fill::fill_part(void *self, std::uint64_t begin, std::uint64_t end)
   return 0;
 }
 
-Outcome Fill::run(const exec::Context &context) const noexcept {
+Outcome Fill::run(const scheduler::Context &context) const noexcept {
   if (size_ < least_shared_fill) {
     if (size_ != 0) {
       write(0, size_);
     }
     return {};
   }
-  exec::Range range{outgrows_caches(size_, context.team) ? fill_part<true> : fill_part<false>,
-                    const_cast<Fill *>(this), size_, transfer_grain};
+  scheduler::Range range{outgrows_caches(size_, context.team) ? fill_part<true> : fill_part<false>,
+                         const_cast<Fill *>(this), size_, transfer_grain};
   range.identity += pattern_.size() == 1 ? 0 : 1;
-  return exec::run(context, range);
+  return scheduler::run(context, range);
 }
 
 Prefetch::Prefetch(const void *address, std::size_t size)
@@ -151,13 +151,14 @@ Prefetch::Prefetch(const void *address, std::size_t size)
   check_extent(address, size, "address");
 }
 
-Outcome Prefetch::run(const exec::Context &context) const noexcept {
+Outcome Prefetch::run(const scheduler::Context &context) const noexcept {
   const auto prefetch_part = [](void *self, std::uint64_t begin, std::uint64_t end) {
     const auto start = static_cast<std::uintptr_t>(static_cast<Prefetch *>(self)->start_ + begin);
     prefetch(std::bit_cast<const void *>(start), static_cast<std::size_t>(end - begin));
     return 0;
   };
-  return exec::run(context, {prefetch_part, const_cast<Prefetch *>(this), size_, transfer_grain});
+  return scheduler::run(context,
+                        {prefetch_part, const_cast<Prefetch *>(this), size_, transfer_grain});
 }
 
 } // namespace cpudev::device

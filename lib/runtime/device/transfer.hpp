@@ -1,7 +1,7 @@
 // Copies, fills and prefetches. Making one checks its ranges; it can then run many times.
 #pragma once
 
-#include "exec/range.hpp"
+#include "scheduler/range.hpp"
 #include "support/address.hpp"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ inline constexpr std::size_t transfer_grain = 1024;
 
 /// Whether a transfer that touches this many bytes should go round the team's caches. The C library
 /// decides that for each call, so it would never do it for the short chunks of a long transfer.
-bool outgrows_caches(std::uint64_t bytes, const exec::Team &team) noexcept;
+bool outgrows_caches(std::uint64_t bytes, const scheduler::Team &team) noexcept;
 
 inline std::size_t distance_between(const void *one, const void *other) noexcept {
   return std::max(address_of(one), address_of(other)) -
@@ -49,7 +49,7 @@ public:
     return true;
   }
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 
 private:
   template <bool streams>
@@ -76,7 +76,7 @@ public:
     return true;
   }
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 
 private:
   template <bool streams>
@@ -97,7 +97,7 @@ class Prefetch {
 public:
   Prefetch(const void *address, std::size_t size);
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 
 private:
   std::uintptr_t start_;

@@ -179,7 +179,7 @@ std::int32_t RectCopy::copy_part(void *self, std::uint64_t begin, std::uint64_t 
   return 0;
 }
 
-Outcome RectCopy::run(const exec::Context &context) const noexcept {
+Outcome RectCopy::run(const scheduler::Context &context) const noexcept {
   auto *self = const_cast<RectCopy *>(this);
   const std::uint64_t rows = shape_.rows * shape_.slices;
   const std::uint64_t bytes = rows * shape_.row_size;
@@ -191,11 +191,11 @@ Outcome RectCopy::run(const exec::Context &context) const noexcept {
   }
   const bool streams =
       shape_.row_size >= least_streamed_row && outgrows_caches(2 * bytes, context.team);
-  exec::Range range{streams ? copy_part<true> : copy_part<false>, self, bytes,
-                    shape_.row_size < transfer_grain ? shape_.row_size : transfer_grain};
+  scheduler::Range range{streams ? copy_part<true> : copy_part<false>, self, bytes,
+                         shape_.row_size < transfer_grain ? shape_.row_size : transfer_grain};
   // A byte's cost depends on the length of its row.
   range.identity += static_cast<std::uint64_t>(std::countl_zero(shape_.row_size));
-  return exec::run(context, range);
+  return scheduler::run(context, range);
 }
 
 } // namespace cpudev::device

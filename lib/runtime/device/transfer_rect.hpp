@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/range.hpp"
+#include "scheduler/range.hpp"
 
 #include <cpudev/transfer.h>
 
@@ -11,7 +11,7 @@ class RectCopy {
 public:
   RectCopy(void *destination, const void *source, const cpudev_rect &rect);
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 
   struct Shape {
     std::size_t row_size;

@@ -14,7 +14,7 @@ std::string absolute(const std::string &path) {
 std::string installed_compiler() {
   const std::string library = os::own_directory();
   // Where it is in a build tree, and once installed.
-  for (const char *folder : {"../tools/cc", CPUDEV_BINDIR_FROM_LIBDIR}) {
+  for (const char *folder : {"../tools/cpudev-cc", CPUDEV_BINDIR_FROM_LIBDIR}) {
     const std::string path = concat(library, '/', folder, "/cpudev-cc");
     if (!library.empty() && os::is_executable(path)) {
       return os::real_path(path);

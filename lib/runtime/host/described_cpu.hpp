@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/cpu_identity.hpp"
+#include "target/cpu_identity.hpp"
 
 #include <hwloc.h>
 

@@ -35,7 +35,7 @@ ThreadLimits thread_limits(const Cgroups &cgroups, std::size_t cpus,
 
 Machine::Machine(Settings chosen, std::optional<std::uint32_t> onetbb_limit)
     : settings(std::move(chosen)), cgroups(os::system_files()),
-      isa(Isa::from(os::capture_cpu_report()).lowered_to(settings.max_isa)),
+      isa(target::Isa::from(os::capture_cpu_report()).lowered_to(settings.max_isa)),
       page_size(os::system_page_size()), timer_resolution_ns(os::clock_resolution_ns()) {
   const CpuNumbers mask = os::CpuMask::of_main_thread().cpus();
   if (settings.redirects_hwloc || mask.empty()) {
@@ -132,7 +132,7 @@ void Machine::find_identity() {
     }
   } else {
     const os::CpuReport report = described_cpu_report(layout().hwloc.get());
-    identity = identify_cpu(report);
+    identity = target::identify_cpu(report);
     architecture = report.architecture;
   }
   if (identity.brand.empty()) {

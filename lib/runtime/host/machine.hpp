@@ -1,12 +1,12 @@
 #pragma once
 
 #include "host/build_paths.hpp"
-#include "host/isa.hpp"
 #include "host/matrix.hpp"
 #include "host/threads.hpp"
 #include "host/topology.hpp"
 #include "os/hwloc.hpp"
 #include "os/lazy.hpp"
+#include "target/isa.hpp"
 
 namespace cpudev::host {
 
@@ -55,15 +55,15 @@ struct Machine {
   bool is_this_system = true;
   Cgroups cgroups;
 
-  Isa isa;
+  target::Isa isa;
   // These follow from the instruction set, but take too long to work out for each query.
   std::string feature_names = isa.feature_names();
   std::string target_name = isa.best_base_name();
   std::uint32_t x86_64_level = isa.x86_64_level();
   std::vector<cpudev_matrix_combination> matrix_combinations = host::matrix_combinations(isa);
 
-  CpuIdentity identity;
-  Architecture architecture = Architecture::other;
+  target::CpuIdentity identity;
+  target::Architecture architecture = target::Architecture::other;
 
   /// The root device's CPUs, ascending.
   std::vector<std::uint32_t> cpu_numbers;

@@ -4,7 +4,7 @@ namespace cpudev::host {
 namespace {
 
 struct TileProduct {
-  Feature feature;
+  target::Feature feature;
   cpudev_element_type a, b, sum;
   /// A tile has 16 rows of 64 bytes.
   std::uint32_t elements_in_row;
@@ -21,7 +21,7 @@ constexpr TileProduct tile_products[] = {
 
 } // namespace
 
-std::vector<cpudev_matrix_combination> matrix_combinations(const Isa &isa) {
+std::vector<cpudev_matrix_combination> matrix_combinations(const target::Isa &isa) {
   std::vector<cpudev_matrix_combination> combinations;
   for (const auto &[feature, a, b, sum, elements_in_row] : tile_products) {
     if (isa.has(feature)) {

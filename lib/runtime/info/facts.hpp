@@ -63,26 +63,26 @@ constexpr std::uint32_t every_flag(const Type<std::uint32_t> &flags) {
   return all;
 }
 
-inline cpudev_fp_config ieee_arithmetic(const host::Isa &isa) noexcept {
+inline cpudev_fp_config ieee_arithmetic(const target::Isa &isa) noexcept {
   return CPUDEV_FP_DENORM | CPUDEV_FP_INF_NAN | CPUDEV_FP_ROUND_TO_NEAREST |
          CPUDEV_FP_ROUND_TO_ZERO | CPUDEV_FP_ROUND_TO_INF | (isa.has_fma() ? CPUDEV_FP_FMA : 0);
 }
 
-inline cpudev_architecture architecture_of(host::Architecture base,
-                                           const host::CpuIdentity &identity) noexcept {
+inline cpudev_architecture architecture_of(target::Architecture base,
+                                           const target::CpuIdentity &identity) noexcept {
   switch (identity.intel_server) {
-  case host::IntelServer::sapphire_rapids:
+  case target::IntelServer::sapphire_rapids:
     return CPUDEV_ARCHITECTURE_INTEL_CPU_SPR;
-  case host::IntelServer::granite_rapids:
+  case target::IntelServer::granite_rapids:
     return CPUDEV_ARCHITECTURE_INTEL_CPU_GNR;
-  case host::IntelServer::diamond_rapids:
+  case target::IntelServer::diamond_rapids:
     return CPUDEV_ARCHITECTURE_INTEL_CPU_DMR;
-  case host::IntelServer::none:
+  case target::IntelServer::none:
     break;
   }
-  return base == host::Architecture::x86_64    ? CPUDEV_ARCHITECTURE_X86_64
-         : base == host::Architecture::aarch64 ? CPUDEV_ARCHITECTURE_AARCH64
-                                               : CPUDEV_ARCHITECTURE_UNKNOWN;
+  return base == target::Architecture::x86_64    ? CPUDEV_ARCHITECTURE_X86_64
+         : base == target::Architecture::aarch64 ? CPUDEV_ARCHITECTURE_AARCH64
+                                                 : CPUDEV_ARCHITECTURE_UNKNOWN;
 }
 
 } // namespace cpudev::info

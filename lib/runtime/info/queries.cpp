@@ -3,10 +3,10 @@
 
 #include "device/partition.hpp"
 #include "device/platform.hpp"
-#include "exec/onetbb.hpp"
 #include "info/facts.hpp"
 #include "info/types.hpp"
 #include "program/build_cache.hpp"
+#include "scheduler/onetbb.hpp"
 
 #include <cpudev/platform.h>
 
@@ -17,7 +17,7 @@ namespace cpudev::info {
 namespace {
 
 using namespace types;
-using host::Element;
+using target::Element;
 
 // The last argument of a row is its answer, an expression that may use `device` and `machine`.
 #define ROW(id, name, type, flags, shape, ...)                                                     \
@@ -66,7 +66,7 @@ constexpr Row device_rows[] = {
     VALUE(MICROARCHITECTURE, text, if_known(machine.identity.microarchitecture)),
     VALUE(VERSION, text, abi_version),
     VALUE(DRIVER_VERSION, text, library_version),
-    VALUE(BACKEND_RUNTIME_VERSION, text, exec::onetbb::version()),
+    VALUE(BACKEND_RUNTIME_VERSION, text, scheduler::onetbb::version()),
     VALUE(PROFILE, text, profile_of(machine)),
     VALUE(EXTENSIONS, text, extensions),
     VALUE(AVAILABLE, boolean, true),

@@ -23,7 +23,8 @@ template <class Test> bool any_text(const BuildRequest &request, Test test) {
 }
 
 /// Covers all that the result depends on, but for included files: the entry lists those.
-Digest key_of(const Compiler &compiler, const BuildRequest &request, const BuildOptions &options) {
+Digest key_of(const Compiler &compiler, const BuildRequest &request,
+              const target::BuildOptions &options) {
   const os::FileFacts file = os::examine_file(compiler.path).value_or(os::FileFacts{});
   const auto may_include = [](std::string_view text) { return text.find("include") != text.npos; };
   const bool sees_directory = options.has_debug_info || any_text(request, may_include);
@@ -48,7 +49,7 @@ Digest key_of(const Compiler &compiler, const BuildRequest &request, const Build
 
 Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
                       const BuildRequest &request) {
-  const BuildOptions options = BuildOptions::parse(request.options);
+  const target::BuildOptions options = target::BuildOptions::parse(request.options);
   const Digest key = key_of(compiler, request, options);
   Build built;
   built.is_object = request.makes_object;
@@ -76,7 +77,7 @@ Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
   return built;
 }
 
-Ref<Program> load_output(const host::Isa &isa, const Build &build) {
+Ref<Program> load_output(const target::Isa &isa, const Build &build) {
   cpudev_binary binary{};
   if (const auto file = os::read_file(build.file, limits::library_bytes.most);
       file && file->facts.is_trusted && file->bytes.starts_with(build.output)) {
@@ -119,7 +120,7 @@ Build build(const host::Machine &machine, const BuildRequest &request) {
   }
 }
 
-Ref<Program> load_build(const host::Isa &isa, const Build &build) {
+Ref<Program> load_build(const target::Isa &isa, const Build &build) {
   if (build.status != CPUDEV_SUCCESS) {
     fail(build.status, "the build failed: ", parse::trim(build.log));
   }

@@ -24,6 +24,6 @@ struct Build {
 Build build(const host::Machine &machine, const BuildRequest &request);
 
 /// Throws the error of a build that failed.
-Ref<Program> load_build(const host::Isa &isa, const Build &build);
+Ref<Program> load_build(const target::Isa &isa, const Build &build);
 
 } // namespace cpudev::program

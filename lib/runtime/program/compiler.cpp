@@ -2,8 +2,8 @@
 
 #include "os/subprocess.hpp"
 #include "program/build_includes.hpp"
-#include "program/input_bundle.hpp"
 #include "support/limits.hpp"
+#include "target/input_bundle.hpp"
 
 namespace cpudev::program {
 namespace {
@@ -15,10 +15,10 @@ void add_inputs(const BuildRequest &request, os::Subprocess &process,
                 std::vector<std::string> &arguments) {
   std::string bundle;
   for (const auto &[name, text] : request.headers) {
-    add_to_bundle(bundle, {name, text});
+    target::add_to_bundle(bundle, {name, text});
   }
   for (const std::string_view object : request.objects) {
-    add_to_bundle(bundle, {"", object});
+    target::add_to_bundle(bundle, {"", object});
   }
   if (request.source) {
     arguments.emplace_back("-");
@@ -34,7 +34,7 @@ template <class... Parts> void add_to_log(std::string &log, const Parts &...part
 
 } // namespace
 
-Compilation Compiler::run(const BuildRequest &request, const BuildOptions &options) const {
+Compilation Compiler::run(const BuildRequest &request, const target::BuildOptions &options) const {
   os::Subprocess process;
   // The exit status is lost to a host that ignores or reaps SIGCHLD, so it is written here too.
   const auto status = process.share();

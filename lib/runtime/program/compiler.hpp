@@ -1,7 +1,7 @@
 // Running cpudev-cc.
 #pragma once
 
-#include "program/build_options.hpp"
+#include "target/build_options.hpp"
 
 #include <cpudev/status.h>
 
@@ -34,7 +34,7 @@ struct Compilation {
 };
 
 struct Compiler {
-  Compilation run(const BuildRequest &request, const BuildOptions &options) const;
+  Compilation run(const BuildRequest &request, const target::BuildOptions &options) const;
 
   std::string path;
   std::string target;

@@ -11,7 +11,7 @@
 namespace cpudev::program {
 namespace {
 
-using host::Architecture;
+using target::Architecture;
 
 constexpr std::string_view note_owner{"cpudev\0", 7};
 constexpr std::uint32_t target_note = 1;
@@ -51,14 +51,14 @@ void check_dynamic_section(elf::Bytes image, std::span<const elf::Segment> segme
   }
 }
 
-host::Target parse_note(elf::Bytes descriptor) {
+target::Target parse_note(elf::Bytes descriptor) {
   check_format_version(elf::read<std::uint32_t>(descriptor, 0, "the note's version"));
   const std::string_view text = elf::as_text(descriptor.subspan(sizeof(std::uint32_t)));
   const std::size_t length = text.find('\0');
   if (length == std::string_view::npos) {
     elf::damaged("the note's target does not end in a NUL");
   }
-  return host::Target::parse(text.substr(0, length));
+  return target::Target::parse(text.substr(0, length));
 }
 
 /// Calls `visit` with the descriptor of each of our notes.
@@ -79,10 +79,10 @@ void for_each_note(elf::Bytes image, const elf::Segment &segment, Visit visit) {
   }
 }
 
-host::Target add_up_notes(elf::Bytes image, std::span<const elf::Segment> segments,
-                          const elf::Header &header) {
+target::Target add_up_notes(elf::Bytes image, std::span<const elf::Segment> segments,
+                            const elf::Header &header) {
   const Architecture architecture = elf::architecture_of(header);
-  std::optional<host::Target> sum;
+  std::optional<target::Target> sum;
   std::uint64_t note_bytes = 0;
   for (const elf::Segment &segment : segments) {
     if (segment.p_type != PT_NOTE || segment.p_filesz == 0) {
@@ -92,7 +92,7 @@ host::Target add_up_notes(elf::Bytes image, std::span<const elf::Segment> segmen
       elf::damaged("its note segments overlap");
     }
     for_each_note(image, segment, [&](elf::Bytes descriptor) {
-      const host::Target target = parse_note(descriptor);
+      const target::Target target = parse_note(descriptor);
       if (target.architecture != architecture && target.architecture != Architecture::other) {
         fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, "built for another architecture, ELF machine ",
              header.e_machine, ", than its note's ", target.name());
@@ -109,7 +109,7 @@ host::Target add_up_notes(elf::Bytes image, std::span<const elf::Segment> segmen
   // native_cpu means any CPU of the machine that the code was compiled for.
   if (sum->architecture == Architecture::other &&
       header.e_machine != os::own_elf_header().e_machine) {
-    return host::Target::parse(host::base_name(architecture));
+    return target::Target::parse(target::base_name(architecture));
   }
   return *sum;
 }
@@ -126,12 +126,12 @@ void check_format_version(std::uint32_t version) {
   }
 }
 
-host::Target read_library_target(elf::Bytes image) {
+target::Target read_library_target(elf::Bytes image) {
   limits::library_bytes.check(image.size());
   const elf::Header header = elf::read_header(image);
   const std::vector<elf::Segment> segments = elf::read_segments(image, header);
   // The notes come first: a newer format may export something else.
-  const host::Target target = add_up_notes(image, segments, header);
+  const target::Target target = add_up_notes(image, segments, header);
   check_dynamic_section(image, segments);
   return target;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/isa_target.hpp"
 #include "os/shared_object.hpp"
+#include "target/target.hpp"
 
 namespace cpudev::program {
 
@@ -12,7 +12,7 @@ inline constexpr char table_function[] = "cpudev_library_table";
 ///
 /// It catches accidents, such as a download cut short. It is no defence against a hostile file,
 /// whose code would run with the process's rights anyway.
-host::Target read_library_target(os::Bytes image);
+target::Target read_library_target(os::Bytes image);
 
 /// Throws UNSUPPORTED_FORMAT or INVALID_BINARY unless we read this version of the format.
 void check_format_version(std::uint32_t version);

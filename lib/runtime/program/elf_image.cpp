@@ -4,7 +4,7 @@
 
 namespace cpudev::program::elf {
 
-using host::Architecture;
+using target::Architecture;
 
 Bytes slice(Bytes bytes, std::uint64_t offset, std::uint64_t size, const char *what) {
   if (offset > bytes.size() || size > bytes.size() - offset) {

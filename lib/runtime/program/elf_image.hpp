@@ -1,9 +1,9 @@
 // Reading the parts of an ELF file in memory. Whatever lies out of bounds throws.
 #pragma once
 
-#include "host/isa_target.hpp"
 #include "os/shared_object.hpp"
 #include "support/error.hpp"
+#include "target/target.hpp"
 
 #include <cstring>
 #include <vector>
@@ -30,7 +30,7 @@ template <class T> T read(Bytes bytes, std::uint64_t offset, const char *what) {
   return value;
 }
 
-host::Architecture architecture_of(const Header &header);
+target::Architecture architecture_of(const Header &header);
 
 /// Throws unless it is that of a shared object with this process's class and byte order.
 Header read_header(Bytes image);

@@ -1,8 +1,8 @@
 #include "program/launch.hpp"
 
-#include "exec/call.hpp"
 #include "os/scratch.hpp"
 #include "os/stack.hpp"
+#include "scheduler/call.hpp"
 #include "support/rounding.hpp"
 
 #include <atomic>
@@ -20,12 +20,12 @@ constexpr cpudev_kernel_services services{
     .struct_size = sizeof(cpudev_kernel_services),
     .reserved = 0,
     .print = print,
-    .fail = exec::give_reason,
+    .fail = scheduler::give_reason,
 };
 
 } // namespace
 
-Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const exec::Team &team)
+Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team)
     : keep_alive_(std::move(keep_alive)), kernel_(resolve<Kernel>(launch.kernel.id)),
       geometry_(launch, *kernel_, team.threads),
       flush_to_zero_((launch.flags & CPUDEV_LAUNCH_FLUSH_TO_ZERO) != 0),
@@ -67,7 +67,7 @@ Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
   };
 }
 
-exec::Range Launch::range(const Run &run) const noexcept {
+scheduler::Range Launch::range(const Run &run) const noexcept {
   return {
       .fn = run_groups,
       .user = const_cast<Run *>(&run),
@@ -80,8 +80,8 @@ exec::Range Launch::range(const Run &run) const noexcept {
   };
 }
 
-exec::Range Launch::range_for_one_thread(const Run &run) const noexcept {
-  exec::Range whole = range(run);
+scheduler::Range Launch::range_for_one_thread(const Run &run) const noexcept {
+  scheduler::Range whole = range(run);
   if (run.needs_no_memory()) {
     whole.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
       const Run &same = *static_cast<const Run *>(shared);
@@ -93,12 +93,12 @@ exec::Range Launch::range_for_one_thread(const Run &run) const noexcept {
 
 /// The scheduler gives each thread a share of its own, and a thread may never come for the first.
 /// So a call takes only its number of groups from the scheduler, and runs the lowest that are left.
-Outcome Launch::run_in_order(const exec::Context &context, const Run &run) const noexcept {
+Outcome Launch::run_in_order(const scheduler::Context &context, const Run &run) const noexcept {
   struct Dealer {
     void *run;
     std::atomic<std::uint64_t> next_group{0};
   };
-  exec::Range ordered = range(run);
+  scheduler::Range ordered = range(run);
   Dealer dealer{ordered.user};
   ordered.user = &dealer;
   ordered.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
@@ -106,7 +106,7 @@ Outcome Launch::run_in_order(const exec::Context &context, const Run &run) const
     const std::uint64_t lowest = same.next_group.fetch_add(end - first, std::memory_order_relaxed);
     return run_groups(same.run, lowest, lowest + (end - first));
   };
-  return exec::run(context, ordered);
+  return scheduler::run(context, ordered);
 }
 
 std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t end) {

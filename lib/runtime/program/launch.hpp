@@ -1,20 +1,20 @@
 #pragma once
 
-#include "exec/range.hpp"
 #include "program/launch_arguments.hpp"
 #include "program/launch_geometry.hpp"
+#include "scheduler/range.hpp"
 
 namespace cpudev::program {
 
 /// A kernel with all that it needs to run, checked once and then run any number of times.
 class Launch {
 public:
-  Launch(const cpudev_launch &launch, UserData &&keep_alive, const exec::Team &team);
+  Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team);
 
-  Outcome run(const exec::Context &context) const noexcept {
+  Outcome run(const scheduler::Context &context) const noexcept {
     const Run shared = prepare(context.cancelled);
     return kernel_->has_ordered_groups ? run_in_order(context, shared)
-                                       : exec::run(context, range(shared));
+                                       : scheduler::run(context, range(shared));
   }
 
   /// What the calls of one run share. It points into the launch.
@@ -33,17 +33,17 @@ public:
 
   Run prepare(const std::uint32_t *cancelled) const noexcept;
   /// The loop over the launch's groups. It points to `run`.
-  exec::Range range(const Run &run) const noexcept;
+  scheduler::Range range(const Run &run) const noexcept;
 
   /// The same, for a caller that runs it whole as worker 0.
-  exec::Range range_for_one_thread(const Run &run) const noexcept;
+  scheduler::Range range_for_one_thread(const Run &run) const noexcept;
 
   const Kernel &kernel() const noexcept { return *kernel_; }
   /// For a launch that will not run again.
   Ref<Kernel> take_kernel() noexcept { return std::move(kernel_); }
 
 private:
-  Outcome run_in_order(const exec::Context &context, const Run &run) const noexcept;
+  Outcome run_in_order(const scheduler::Context &context, const Run &run) const noexcept;
   static std::int32_t run_groups(void *run, std::uint64_t first, std::uint64_t end);
 
   UserData keep_alive_;

@@ -68,7 +68,7 @@ public:
     }
   }
 
-  host::Target target() const {
+  target::Target target() const {
     if (binary_->table == nullptr) {
       return read_library_target(image());
     }
@@ -76,7 +76,7 @@ public:
     if (binary_->table->target == nullptr) {
       fail(CPUDEV_ERROR_INVALID_BINARY, "the table's target is NULL");
     }
-    return host::Target::parse(binary_->table->target);
+    return target::Target::parse(binary_->table->target);
   }
 
   Program load() const {
@@ -141,7 +141,7 @@ bool is_variant(std::string_view name, std::string_view prefix) {
   name.remove_suffix(suffix.size());
   try {
     // The base alone tells a variant from another library's file; the note gives the real target.
-    host::Target::parse(name.substr(0, name.find('+')));
+    target::Target::parse(name.substr(0, name.find('+')));
     return true;
   } catch (const Error &) {
     return false;
@@ -150,7 +150,7 @@ bool is_variant(std::string_view name, std::string_view prefix) {
 
 } // namespace
 
-host::Target target_of(const cpudev_binary &binary) {
+target::Target target_of(const cpudev_binary &binary) {
   try {
     return Candidate(binary).target();
   } catch (const Error &error) {
@@ -158,7 +158,7 @@ host::Target target_of(const cpudev_binary &binary) {
   }
 }
 
-Ref<Program> load_best(const host::Isa &isa, std::span<const cpudev_binary> candidates) {
+Ref<Program> load_best(const target::Isa &isa, std::span<const cpudev_binary> candidates) {
   Selection selection(isa);
   std::optional<Candidate> best;
   std::uint32_t selected = 0;
@@ -190,7 +190,7 @@ Ref<Program> load_best(const host::Isa &isa, std::span<const cpudev_binary> cand
   }
 }
 
-Ref<Program> load_best_variant(const host::Isa &isa, std::string_view stem) {
+Ref<Program> load_best_variant(const target::Isa &isa, std::string_view stem) {
   const std::string directory(stem.substr(0, stem.rfind('/') + 1));
   const std::string prefix = concat(stem.substr(directory.size()), '.');
   std::vector<std::string> paths;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "host/isa_target.hpp"
 #include "os/shared_object.hpp"
 #include "program/stateless_library.hpp"
 #include "support/handle.hpp"
+#include "target/target.hpp"
 
 #include <cpudev/program.h>
 
@@ -21,7 +21,7 @@ struct Program {
   std::unordered_map<std::string_view, const cpudev_kernel_desc *> kernels;
   /// Joined by ';'.
   std::string kernel_names;
-  host::Target target;
+  target::Target target;
   std::string path;
   std::string build_log;
   /// Its index among the candidates.

@@ -10,29 +10,29 @@ namespace {
 constexpr std::uint32_t most_reasons = 16;
 
 /// All that the CPU offers without an opt-in.
-host::Target without_amx(const host::Isa &isa) noexcept {
-  host::Target target = isa.best_target();
-  target.features[host::Feature("amx_tile").row] = false;
-  target.features = host::without_orphans(target.features);
+target::Target without_amx(const target::Isa &isa) noexcept {
+  target::Target target = isa.best_target();
+  target.features[target::Feature("amx_tile").row] = false;
+  target.features = target::without_orphans(target.features);
   return target;
 }
 
 } // namespace
 
-Capability::Capability(const host::Isa &isa) noexcept : offered_(isa.best_target()) {
+Capability::Capability(const target::Isa &isa) noexcept : offered_(isa.best_target()) {
   if (isa.has("amx_tile") && !os::amx_permitted()) {
     withheld_ = offered_.features & ~without_amx(isa).features;
   }
 }
 
-void Capability::require(const host::Target &target) const {
-  if (target.architecture != host::Architecture::other &&
+void Capability::require(const target::Target &target) const {
+  if (target.architecture != target::Architecture::other &&
       target.architecture != offered_.architecture) {
     fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, target.name(), " is for another architecture");
   }
-  if (const host::FeatureSet missing = target.features & ~offered_.features; missing.any()) {
-    fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, target.name(), " needs ", host::join_names(missing, ", "),
-         ", which this device lacks");
+  if (const target::FeatureSet missing = target.features & ~offered_.features; missing.any()) {
+    fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, target.name(), " needs ",
+         target::join_names(missing, ", "), ", which this device lacks");
   }
   if ((target.features & withheld_).any()) {
     fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, target.name(),
@@ -40,7 +40,7 @@ void Capability::require(const host::Target &target) const {
   }
 }
 
-bool Selection::offer(const host::Target &target) {
+bool Selection::offer(const target::Target &target) {
   capability_.require(target);
   if (has_best_ && !target.outranks(best_)) {
     return false;
@@ -61,12 +61,12 @@ void Selection::fail_none_fit() const {
        unfit_ > most_reasons ? concat("; and ", unfit_ - most_reasons, " more") : "");
 }
 
-std::uint32_t select_target(const host::Isa &isa, std::span<const char *const> targets) {
+std::uint32_t select_target(const target::Isa &isa, std::span<const char *const> targets) {
   Selection selection(isa);
   std::optional<std::uint32_t> selected;
   for (std::uint32_t index = 0; index < targets.size(); ++index) {
     try {
-      if (selection.offer(host::Target::parse(targets[index]))) {
+      if (selection.offer(target::Target::parse(targets[index]))) {
         selected = index;
       }
     } catch (const Error &error) {
@@ -79,7 +79,7 @@ std::uint32_t select_target(const host::Isa &isa, std::span<const char *const> t
   return *selected;
 }
 
-void enable_amx(const host::Isa &isa) {
+void enable_amx(const target::Isa &isa) {
   if (!isa.has("amx_tile")) {
     fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE, "this device lacks amx_tile");
   }

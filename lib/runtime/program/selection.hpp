@@ -1,8 +1,8 @@
 // Choosing among targets.
 #pragma once
 
-#include "host/isa.hpp"
 #include "support/error.hpp"
+#include "target/isa.hpp"
 
 #include <span>
 
@@ -11,24 +11,24 @@ namespace cpudev::program {
 /// What this process can run at the moment.
 class Capability {
 public:
-  explicit Capability(const host::Isa &isa) noexcept;
+  explicit Capability(const target::Isa &isa) noexcept;
 
   /// Throws CPUDEV_ERROR_UNSUPPORTED_TARGET, saying what is missing, unless `target` can run.
-  void require(const host::Target &target) const;
+  void require(const target::Target &target) const;
 
 private:
-  host::Target offered_;
+  target::Target offered_;
   /// What the CPU has, but Linux does not yet let us use.
-  host::FeatureSet withheld_;
+  target::FeatureSet withheld_;
 };
 
 /// Keeps the best of a series of candidates, and the reasons why others cannot run.
 class Selection {
 public:
-  explicit Selection(const host::Isa &isa) noexcept : capability_(isa) {}
+  explicit Selection(const target::Isa &isa) noexcept : capability_(isa) {}
 
   /// Whether `target` is the best so far. Throws as Capability::require().
-  bool offer(const host::Target &target);
+  bool offer(const target::Target &target);
 
   void note_unfit(std::string_view reason);
 
@@ -36,18 +36,18 @@ public:
   [[noreturn]] void fail_none_fit() const;
 
   /// Once an offer was taken.
-  const host::Target &best() const noexcept { return best_; }
+  const target::Target &best() const noexcept { return best_; }
 
 private:
   Capability capability_;
-  host::Target best_;
+  target::Target best_;
   bool has_best_ = false;
   std::string reasons_;
   std::uint32_t unfit_ = 0;
 };
 
-std::uint32_t select_target(const host::Isa &isa, std::span<const char *const> targets);
+std::uint32_t select_target(const target::Isa &isa, std::span<const char *const> targets);
 
-void enable_amx(const host::Isa &isa);
+void enable_amx(const target::Isa &isa);
 
 } // namespace cpudev::program

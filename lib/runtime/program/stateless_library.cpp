@@ -68,7 +68,7 @@ private:
     const auto is_plain_entry = [](const auto &entry) {
       return std::ranges::count(plain_dynamic_tags, entry.d_tag) != 0;
     };
-    return elf::architecture_of(header_) != host::Architecture::other &&
+    return elf::architecture_of(header_) != target::Architecture::other &&
            std::ranges::all_of(segments_, is_plain_segment) &&
            std::ranges::all_of(dynamic_.entries, is_plain_entry);
   }

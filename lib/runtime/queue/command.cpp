@@ -1,12 +1,12 @@
 #include "queue/command.hpp"
 
-#include "exec/helpers.hpp"
-#include "exec/watchdog.hpp"
 #include "os/cache_line.hpp"
 #include "os/clock.hpp"
 #include "queue/command_trace.hpp"
 #include "queue/event.hpp"
 #include "queue/queue.hpp"
+#include "scheduler/helpers.hpp"
+#include "scheduler/watchdog.hpp"
 
 #include <cassert>
 
@@ -59,7 +59,7 @@ void pass_on(const Command &predecessor, const Outcome &result, const Edge &edge
   if (result.failed()) {
     pass_failure(result, edge);
   }
-  if (exec::trace::is_on) [[unlikely]] {
+  if (scheduler::trace::is_on) [[unlikely]] {
     trace_dependency(predecessor, edge);
   }
 }
@@ -123,7 +123,7 @@ bool advance(Command &command, cpudev_event_state state,
     event.times.*time = os::now_ns();
   }
   event.state.store(state, std::memory_order_relaxed);
-  return !command.outcome.failed() && !exec::is_set(&event.cancelled);
+  return !command.outcome.failed() && !scheduler::is_set(&event.cancelled);
 }
 
 /// Returns whether that made the command ready.
@@ -143,14 +143,14 @@ void perform(Command &command, Runner &runner) noexcept {
       !notify(event, CPUDEV_EVENT_RUNNING, command.outcome)) [[unlikely]] {
     return;
   }
-  if (!command.outcome.failed() && !exec::is_set(&event.cancelled)) {
+  if (!command.outcome.failed() && !scheduler::is_set(&event.cancelled)) {
     command.outcome = run(command.work, {event.queue->team(), runner.placement, &event.cancelled,
                                          &command.beacon, true});
   }
   if (command.is_profiled) {
     command.times.ended = os::now_ns();
   }
-  if (!command.outcome.failed() && exec::is_set(&event.cancelled)) [[unlikely]] {
+  if (!command.outcome.failed() && scheduler::is_set(&event.cancelled)) [[unlikely]] {
     command.outcome = cancellation();
   }
 }
@@ -183,12 +183,12 @@ const void *source_of(Command &command) noexcept {
 
 void post(Command &command) noexcept {
   command.source = source_of(command);
-  exec::post(command);
+  scheduler::post(command);
 }
 
 } // namespace
 
-Runner::Runner(exec::Placement &thread_placement) noexcept : placement(thread_placement) {}
+Runner::Runner(scheduler::Placement &thread_placement) noexcept : placement(thread_placement) {}
 Runner::~Runner() = default;
 
 Command::Command() noexcept : Task(run_task) {}
@@ -242,7 +242,7 @@ void start(Ref<Command> owner) noexcept {
   }
   mark_submitted(command);
   if (std::holds_alternative<Nothing>(command.work)) {
-    exec::Placement placement;
+    scheduler::Placement placement;
     Runner runner(placement);
     execute(command, runner, {});
   } else {
@@ -256,7 +256,7 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
   if (next != nullptr) {
     os::prefetch_to_write(&Pool<Command>::slot_of(next->successor));
   }
-  if (exec::trace::is_on) [[unlikely]] {
+  if (scheduler::trace::is_on) [[unlikely]] {
     const std::uint64_t begin = os::rough_ns();
     perform(command, runner);
     trace_command(command, begin);
@@ -326,17 +326,18 @@ void add_callback(Command &command, cpudev_event_state state, cpudev_event_fn fn
   }
 }
 
-std::uint32_t Command::run_task(exec::Task &task, exec::Placement &placement) noexcept {
+std::uint32_t Command::run_task(scheduler::Task &task, scheduler::Placement &placement) noexcept {
   // A chain goes on from command to command, but now and then lets other queues have a turn.
   constexpr std::uint32_t commands_per_turn = 16;
   Runner runner(placement);
   auto *command = static_cast<Command *>(&task);
   const std::uint32_t spin_ns = command->spin_ns;
   // A thread that is no helper is there for one source, and the watchdog counts on that.
-  const void *only_source = exec::own_seat() == 0 ? command->source : nullptr;
+  const void *only_source = scheduler::own_seat() == 0 ? command->source : nullptr;
   for (std::uint32_t count = 1; command != nullptr; ++count) {
-    const bool gives_way = (count % commands_per_turn == 0 || exec::watchdog::wants_attention()) &&
-                           exec::tasks_are_listed();
+    const bool gives_way =
+        (count % commands_per_turn == 0 || scheduler::watchdog::wants_attention()) &&
+        scheduler::tasks_are_listed();
     command = execute(*command, runner, {.any = !gives_way});
     if (only_source != nullptr && command != nullptr && source_of(*command) != only_source) {
       post(*std::exchange(command, nullptr));

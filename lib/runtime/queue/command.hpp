@@ -1,10 +1,10 @@
 #pragma once
 
-#include "exec/task.hpp"
-#include "exec/trace.hpp"
 #include "os/fork.hpp"
 #include "queue/runner.hpp"
 #include "queue/work.hpp"
+#include "scheduler/task.hpp"
+#include "scheduler/trace.hpp"
 
 #include <cpudev/event.h>
 
@@ -44,7 +44,7 @@ struct Callback {
 
 /// A command, which is also its event. It holds a reference to itself from start() until it has
 /// completed.
-struct Command : exec::Task {
+struct Command : scheduler::Task {
   static constexpr Kind kind = Kind::event;
 
   enum class Role : std::uint8_t {
@@ -85,7 +85,7 @@ struct Command : exec::Task {
   void on_last_handle() noexcept;
 
   /// Over once the callbacks have run too.
-  exec::Beacon beacon;
+  scheduler::Beacon beacon;
   std::atomic<cpudev_event_state> state{CPUDEV_EVENT_QUEUED};
   /// Predecessors that have not completed, plus one until start() has attached them all.
   std::atomic<std::uint32_t> blockers{1};
@@ -120,14 +120,14 @@ struct Command : exec::Task {
 
   /// Where and when a trace shows the command, for the flows that leave it.
   struct {
-    exec::trace::Track track;
+    scheduler::trace::Track track;
     std::uint64_t begin = 0;
   } traced;
 
   Work work;
 
 private:
-  static std::uint32_t run_task(exec::Task &task, exec::Placement &placement) noexcept;
+  static std::uint32_t run_task(scheduler::Task &task, scheduler::Placement &placement) noexcept;
 };
 
 /// Puts a command in flight: it runs once all that it follows have completed.

@@ -5,7 +5,7 @@
 namespace cpudev::queue {
 namespace {
 
-namespace trace = exec::trace;
+namespace trace = scheduler::trace;
 
 constexpr std::uint32_t user_events = 1;
 constinit std::atomic<std::uint32_t> last_queue{user_events};

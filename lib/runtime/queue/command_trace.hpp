@@ -1,7 +1,7 @@
 // What a trace shows of queues and commands. Call these only while tracing is on.
 #pragma once
 
-#include "exec/trace.hpp"
+#include "scheduler/trace.hpp"
 
 namespace cpudev::queue {
 

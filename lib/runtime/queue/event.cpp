@@ -1,8 +1,8 @@
 #include "queue/event.hpp"
 
-#include "exec/helpers.hpp"
 #include "queue/command_trace.hpp"
 #include "queue/queue.hpp"
+#include "scheduler/helpers.hpp"
 
 namespace cpudev::queue {
 
@@ -37,11 +37,11 @@ bool try_signal(Command &event, Outcome outcome) noexcept {
     return false;
   }
   event.outcome = std::move(outcome);
-  if (exec::trace::is_on) {
+  if (scheduler::trace::is_on) {
     trace_command(event, os::rough_ns());
   }
   complete(*Ref<Command>::share(event).leak(), {});
-  exec::run_unattended_tasks();
+  scheduler::run_unattended_tasks();
   return true;
 }
 

@@ -79,7 +79,7 @@ std::span<const Segment> Graph::segments() const {
   return segments_;
 }
 
-Recorder::Recorder(Ref<Graph> graph, const exec::Team &team) : graph_(std::move(graph)) {
+Recorder::Recorder(Ref<Graph> graph, const scheduler::Team &team) : graph_(std::move(graph)) {
   const auto held = graph_->lock_for_recording();
   team_ = &graph_->teams_.emplace_front(team);
 }

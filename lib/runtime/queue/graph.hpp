@@ -33,7 +33,7 @@ private:
   friend class Recorder;
 
   struct Node {
-    const exec::Team *team;
+    const scheduler::Team *team;
     std::vector<std::uint32_t> predecessors;
     Work work;
   };
@@ -44,7 +44,7 @@ private:
   os::Mutex mutex_;
   std::atomic<bool> is_finalized_{false};
   bool is_torn_by_fork_ = false;
-  std::forward_list<exec::Team> teams_;
+  std::forward_list<scheduler::Team> teams_;
   std::vector<Node> nodes_;
   std::vector<Segment> segments_;
   /// Room for the commands of the replay being built, under the lock.
@@ -54,7 +54,7 @@ private:
 /// One queue's way into a graph.
 class Recorder {
 public:
-  Recorder(Ref<Graph> graph, const exec::Team &team);
+  Recorder(Ref<Graph> graph, const scheduler::Team &team);
 
   WeakRef<Graph> graph() const noexcept { return weak_ref(*graph_); }
 
@@ -63,7 +63,7 @@ public:
 
 private:
   Ref<Graph> graph_;
-  const exec::Team *team_;
+  const scheduler::Team *team_;
   // As in a queue, under the graph's lock.
   std::optional<std::uint32_t> fence_;
   std::vector<std::uint32_t> loose_ends_;

@@ -1,9 +1,9 @@
 #include "queue/queue.hpp"
 
-#include "exec/helpers.hpp"
 #include "queue/command_trace.hpp"
 #include "queue/event.hpp"
 #include "queue/wait.hpp"
+#include "scheduler/helpers.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -18,14 +18,14 @@ bool is_pending(WeakRef<Command> weak) noexcept {
 
 } // namespace
 
-Queue::Queue(const exec::Team &device_team, const cpudev_queue_options &options)
+Queue::Queue(const scheduler::Team &device_team, const cpudev_queue_options &options)
     : team_(device_team.capped(options.max_threads, options.spin_us)),
       is_out_of_order_((options.flags & CPUDEV_QUEUE_OUT_OF_ORDER) != 0),
       is_profiled_((options.flags & CPUDEV_QUEUE_PROFILING) != 0),
       lets_calls_wait_((options.flags & CPUDEV_QUEUE_CALLS_MAY_WAIT) != 0) {
   if (options.record_into.id != 0) {
     recorder_ = std::make_unique<Recorder>(resolve<Graph>(options.record_into.id), team_);
-  } else if (exec::trace::is_on) {
+  } else if (scheduler::trace::is_on) {
     trace_number_ = trace_queue(is_out_of_order_);
   }
 }
@@ -127,7 +127,7 @@ void Queue::let_backlog_shrink() noexcept {
     const std::uint64_t now = os::now_ns();
     if (has_advanced_.exchange(false, relaxed)) {
       advanced = busy = now;
-    } else if (exec::tasks_are_moving() || a_waiter_is_at_work()) {
+    } else if (scheduler::tasks_are_moving() || a_waiter_is_at_work()) {
       busy = now;
     }
     if (now - busy > stalled_if_idle_ns || now - advanced > stalled_if_busy_ns) {
@@ -143,7 +143,7 @@ void Queue::launch(Ref<Command> command, cpudev_event *event) noexcept {
     event->id = publish(Ref<Command>(command));
   }
   start(std::move(command));
-  exec::run_unattended_tasks();
+  scheduler::run_unattended_tasks();
 }
 
 void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph) {
@@ -165,7 +165,7 @@ void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph)
     submission.event->id = publish(instance.last());
   }
   instance.start();
-  exec::run_unattended_tasks();
+  scheduler::run_unattended_tasks();
 }
 
 void Queue::record(const Submission &submission, Work work) {

@@ -25,9 +25,9 @@ class alignas(64) Queue {
 public:
   static constexpr Kind kind = Kind::queue;
 
-  Queue(const exec::Team &device_team, const cpudev_queue_options &options);
+  Queue(const scheduler::Team &device_team, const cpudev_queue_options &options);
 
-  const exec::Team &team() const noexcept { return team_; }
+  const scheduler::Team &team() const noexcept { return team_; }
   bool is_out_of_order() const noexcept { return is_out_of_order_; }
   std::uint32_t trace_number() const noexcept { return trace_number_; }
 
@@ -102,7 +102,7 @@ private:
   void let_backlog_shrink() noexcept;
   void record(const Submission &submission, Work work);
 
-  exec::Team team_;
+  scheduler::Team team_;
   bool is_out_of_order_;
   bool is_profiled_;
   bool lets_calls_wait_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "exec/placement.hpp"
 #include "program/kernel.hpp"
+#include "scheduler/placement.hpp"
 
 namespace cpudev::queue {
 
@@ -41,12 +41,12 @@ private:
 
 /// What a thread carries from one command to the next.
 struct Runner {
-  explicit Runner(exec::Placement &thread_placement) noexcept;
+  explicit Runner(scheduler::Placement &thread_placement) noexcept;
   Runner(const Runner &) = delete;
   Runner &operator=(const Runner &) = delete;
   ~Runner();
 
-  exec::Placement &placement;
+  scheduler::Placement &placement;
   BatchedDrops<Queue> queues;
   BatchedDrops<program::Kernel> kernels;
 };

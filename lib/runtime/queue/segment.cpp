@@ -1,9 +1,9 @@
 #include "queue/segment.hpp"
 
-#include "exec/call.hpp"
-#include "exec/trace.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
+#include "scheduler/call.hpp"
+#include "scheduler/trace.hpp"
 
 #include <algorithm>
 
@@ -53,17 +53,18 @@ Outcome Segment::run_whole(std::span<Step> batch, const std::uint32_t *cancelled
     if (step.launch) {
       step.launch->state.cancelled = cancelled;
     }
-    if (exec::is_set(cancelled) || !exec::call(step.range.fn, step.range.user, step.range.name, 0,
-                                               step.range.count, outcome)) {
+    if (scheduler::is_set(cancelled) ||
+        !scheduler::call(step.range.fn, step.range.user, step.range.name, 0, step.range.count,
+                         outcome)) {
       break;
     }
   }
   return outcome;
 }
 
-Outcome Segment::run_each(const exec::Context &context, std::size_t begin,
+Outcome Segment::run_each(const scheduler::Context &context, std::size_t begin,
                           std::size_t end) const noexcept {
-  for (std::size_t i = begin; i < end && !exec::is_set(context.cancelled); ++i) {
+  for (std::size_t i = begin; i < end && !scheduler::is_set(context.cancelled); ++i) {
     if (Outcome outcome = queue::run(works_[i], context); outcome.failed()) {
       return outcome;
     }
@@ -71,8 +72,8 @@ Outcome Segment::run_each(const exec::Context &context, std::size_t begin,
   return {};
 }
 
-Outcome Segment::run(const exec::Context &replay) const noexcept {
-  const exec::Context context{*team_, replay.placement, replay.cancelled, replay.beacon};
+Outcome Segment::run(const scheduler::Context &replay) const noexcept {
+  const scheduler::Context context{*team_, replay.placement, replay.cancelled, replay.beacon};
   if (!shortcuts_ || shortcuts_->is_in_use.exchange(true, std::memory_order_acquire)) {
     return run_each(context, 0, works_.size());
   }
@@ -81,8 +82,8 @@ Outcome Segment::run(const exec::Context &replay) const noexcept {
   return outcome;
 }
 
-Outcome Segment::run_batches(const exec::Context &context) const noexcept {
-  bool trusts_history = !exec::trace::is_on && context.placement.try_enter(*team_);
+Outcome Segment::run_batches(const scheduler::Context &context) const noexcept {
+  bool trusts_history = !scheduler::trace::is_on && context.placement.try_enter(*team_);
   std::uint64_t now = os::rough_ns();
   for (std::size_t begin = 0; begin < works_.size(); begin += batch_size) {
     const auto batch =
@@ -91,7 +92,7 @@ Outcome Segment::run_batches(const exec::Context &context) const noexcept {
     Outcome outcome = expects_tiny && trusts_history
                           ? run_whole(batch, context.cancelled)
                           : run_each(context, begin, begin + batch.size());
-    if (outcome.failed() || exec::is_set(context.cancelled)) {
+    if (outcome.failed() || scheduler::is_set(context.cancelled)) {
       return outcome;
     }
     const std::uint64_t started = std::exchange(now, os::rough_ns());

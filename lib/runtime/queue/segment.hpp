@@ -12,14 +12,14 @@ namespace cpudev::queue {
 /// Recorded commands that can only run one after another, so a replay runs them as one.
 class Segment {
 public:
-  explicit Segment(const exec::Team &team) noexcept : team_(&team) {}
+  explicit Segment(const scheduler::Team &team) noexcept : team_(&team) {}
 
   /// Makes room for the commands. Nothing that follows can fail.
   void reserve(std::size_t count);
   void append(Work &&work) noexcept;
 
-  const exec::Team &team() const noexcept { return *team_; }
-  Outcome run(const exec::Context &replay) const noexcept;
+  const scheduler::Team &team() const noexcept { return *team_; }
+  Outcome run(const scheduler::Context &replay) const noexcept;
 
   /// Earlier segments, by position.
   std::vector<std::uint32_t> predecessors;
@@ -28,7 +28,7 @@ public:
 private:
   /// The loop that a command comes down to. It has no function if there is none.
   struct Step {
-    exec::Range range;
+    scheduler::Range range;
     std::optional<program::Launch::Run> launch;
   };
 
@@ -40,12 +40,13 @@ private:
     std::vector<bool> was_tiny;
   };
 
-  Outcome run_each(const exec::Context &context, std::size_t begin, std::size_t end) const noexcept;
+  Outcome run_each(const scheduler::Context &context, std::size_t begin,
+                   std::size_t end) const noexcept;
 
-  Outcome run_batches(const exec::Context &context) const noexcept;
+  Outcome run_batches(const scheduler::Context &context) const noexcept;
   static Outcome run_whole(std::span<Step> batch, const std::uint32_t *cancelled) noexcept;
 
-  const exec::Team *team_;
+  const scheduler::Team *team_;
   std::vector<Work> works_;
   std::unique_ptr<Shortcuts> shortcuts_;
 };

@@ -20,7 +20,7 @@ public:
   void flush() {
     constexpr std::size_t piece_size = 1 << 20;
     TraceJson json(origin_, {});
-    exec::trace::drain([&](const exec::trace::Record &record, std::string_view name) {
+    scheduler::trace::drain([&](const scheduler::trace::Record &record, std::string_view name) {
       if (pending_.size() >= piece_size) {
         write();
       }
@@ -35,7 +35,7 @@ public:
 private:
   /// The next write overwrites the tail.
   void write() {
-    file_.write_at(size_, pending_ + TraceJson::tail(exec::trace::dropped()));
+    file_.write_at(size_, pending_ + TraceJson::tail(scheduler::trace::dropped()));
     size_ += pending_.size();
     pending_.clear();
   }
@@ -65,9 +65,9 @@ void start_trace(const std::string &path) {
   }
   try {
     auto file = std::make_unique<TraceFile>(path);
-    os::in_forked_child([] { exec::trace::is_on = false; });
+    os::in_forked_child([] { scheduler::trace::is_on = false; });
     trace_file = file.release();
-    exec::trace::is_on = true;
+    scheduler::trace::is_on = true;
   } catch (const Error &error) {
     fail(CPUDEV_ERROR_INVALID_SETTING, "CPUDEV_TRACE: ", error.what());
   }
@@ -75,7 +75,7 @@ void start_trace(const std::string &path) {
 
 void flush_trace() {
   const std::scoped_lock lock(mutex);
-  if (exec::trace::is_on) {
+  if (scheduler::trace::is_on) {
     trace_file->flush();
   }
 }

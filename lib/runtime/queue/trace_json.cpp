@@ -9,8 +9,8 @@
 namespace cpudev::queue {
 namespace {
 
-using exec::trace::Record;
-using exec::trace::Type;
+using scheduler::trace::Record;
+using scheduler::trace::Type;
 
 template <class... Parts> void put(std::string &text, const Parts &...parts) {
   (cpudev::append(text, parts), ...);
@@ -73,11 +73,11 @@ std::string process_name(std::uint32_t queue, const std::string &name) {
 }
 
 /// Unique in the file, and unlike the process's id, which a viewer would mark as the main thread.
-std::uint64_t thread_of(exec::trace::Track track) noexcept {
+std::uint64_t thread_of(scheduler::trace::Track track) noexcept {
   return process_of(track.queue) * 10000 + track.thread;
 }
 
-std::string thread_name(exec::trace::Track track) {
+std::string thread_name(scheduler::trace::Track track) {
   return concat(R"({"ph":"M","name":"thread_name","pid":)", process_of(track.queue), R"(,"tid":)",
                 thread_of(track), R"(,"args":{"name":")",
                 track.thread == 0 ? "commands" : concat("worker ", track.thread), R"("}})");

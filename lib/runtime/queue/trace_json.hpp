@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/trace.hpp"
+#include "scheduler/trace.hpp"
 
 #include <string>
 #include <unordered_set>
@@ -21,11 +21,12 @@ public:
   TraceJson(Moment origin, Moment now) noexcept;
 
   static std::string head();
-  void append(std::string &text, const exec::trace::Record &record, std::string_view name);
+  void append(std::string &text, const scheduler::trace::Record &record, std::string_view name);
   static std::string tail(std::uint64_t dropped);
 
 private:
-  void append_event(std::string &text, const exec::trace::Record &record, std::string_view name);
+  void append_event(std::string &text, const scheduler::trace::Record &record,
+                    std::string_view name);
   std::uint64_t exact_ns(std::uint64_t rough) const noexcept;
 
   Moment origin_;

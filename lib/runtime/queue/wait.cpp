@@ -1,10 +1,10 @@
 #include "queue/wait.hpp"
 
-#include "exec/board.hpp"
-#include "exec/helpers.hpp"
 #include "os/clock.hpp"
 #include "queue/prerequisites.hpp"
 #include "queue/queue.hpp"
+#include "scheduler/helpers.hpp"
+#include "scheduler/job_table.hpp"
 
 namespace cpudev::queue {
 namespace {
@@ -37,7 +37,7 @@ private:
 /// hold it up, or be waiting in turn for what the thread does next.
 class Waiter {
 public:
-  Waiter(Command &target, exec::Placement &placement) noexcept
+  Waiter(Command &target, scheduler::Placement &placement) noexcept
       : target_(target), placement_(placement), pending_(target) {}
 
   void wait() noexcept {
@@ -58,10 +58,10 @@ private:
 
   /// Runs a command that is ready, or helps with one that is running.
   bool work() noexcept {
-    announcements_ = exec::announcements();
+    announcements_ = scheduler::announcements();
     return pending_.offer([this](Command &command, Prerequisites::Cursor &cursor) {
-      if (!exec::claim(command)) {
-        return exec::help_with(command.beacon, placement_);
+      if (!scheduler::claim(command)) {
+        return scheduler::help_with(command.beacon, placement_);
       }
       const AtWork at_work(command);
       Runner runner(placement_);
@@ -78,11 +78,11 @@ private:
     if (!spinning_since_) {
       spinning_since_ = now;
     }
-    if (now - *spinning_since_ >= (exec::thread_budget() > 1 ? target_.spin_ns : 0)) {
+    if (now - *spinning_since_ >= (scheduler::thread_budget() > 1 ? target_.spin_ns : 0)) {
       return false;
     }
-    while (!target_.beacon.is_over() && exec::announcements() == announcements_ &&
-           os::now_ns() - now < exec::tuning::look_interval) {
+    while (!target_.beacon.is_over() && scheduler::announcements() == announcements_ &&
+           os::now_ns() - now < scheduler::tuning::look_interval) {
       os::relax();
     }
     return true;
@@ -90,9 +90,9 @@ private:
 
   void sleep() noexcept {
     // What this thread made ready may be what a user event is waiting for.
-    exec::run_unattended_tasks();
+    scheduler::run_unattended_tasks();
     const Ref<Command> oldest = pending_.oldest();
-    exec::Beacon &beacon = oldest ? oldest->beacon : target_.beacon;
+    scheduler::Beacon &beacon = oldest ? oldest->beacon : target_.beacon;
     beacon.arm();
     if (work()) {
       return;
@@ -104,21 +104,21 @@ private:
     } else {
       sleep_ns_ = std::min(sleep_ns_ * 2, longest_sleep_ns);
       // Sending for a helper may have failed for lack of threads or memory.
-      if (exec::tasks_are_listed()) {
-        exec::call_for_help(0);
+      if (scheduler::tasks_are_listed()) {
+        scheduler::call_for_help(0);
       }
     }
   }
 
   Command &target_;
-  exec::Placement &placement_;
+  scheduler::Placement &placement_;
   Prerequisites pending_;
   std::optional<std::uint64_t> spinning_since_;
   std::uint64_t sleep_ns_ = shortest_sleep_ns;
   std::uint32_t announcements_ = 0;
 };
 
-[[gnu::noinline]] void wait_slowly(Command &command, exec::Placement &placement) noexcept {
+[[gnu::noinline]] void wait_slowly(Command &command, scheduler::Placement &placement) noexcept {
   Waiter(command, placement).wait();
 }
 
@@ -133,8 +133,8 @@ void require_may_wait() {
 
 Outcome wait(Command &command) noexcept {
   if (command.epoch == os::process_epoch() && !command.beacon.is_over()) {
-    exec::Placement placement;
-    if (exec::claim(command)) {
+    scheduler::Placement placement;
+    if (scheduler::claim(command)) {
       const AtWork at_work(command);
       Runner runner(placement);
       execute(command, runner, {});
@@ -142,7 +142,7 @@ Outcome wait(Command &command) noexcept {
       wait_slowly(command, placement);
     }
   }
-  exec::run_unattended_tasks();
+  scheduler::run_unattended_tasks();
   return command.result();
 }
 

@@ -15,7 +15,7 @@ class Graph;
 class Segment;
 
 struct Nothing {
-  Outcome run(const exec::Context &) const noexcept { return {}; }
+  Outcome run(const scheduler::Context &) const noexcept { return {}; }
 };
 
 struct Loop {
@@ -24,8 +24,10 @@ struct Loop {
   std::uint64_t count;
   std::uint64_t grain;
 
-  exec::Range range() const noexcept { return {fn, user.get(), count, grain}; }
-  Outcome run(const exec::Context &context) const noexcept { return exec::run(context, range()); }
+  scheduler::Range range() const noexcept { return {fn, user.get(), count, grain}; }
+  Outcome run(const scheduler::Context &context) const noexcept {
+    return scheduler::run(context, range());
+  }
 };
 
 struct HostCall {
@@ -33,7 +35,7 @@ struct HostCall {
   UserData user;
   bool may_wait = false;
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 };
 
 /// A part of a graph's replay.
@@ -46,14 +48,14 @@ struct Replay {
   Replay(Replay &&) noexcept;
   ~Replay();
 
-  Outcome run(const exec::Context &context) const noexcept;
+  Outcome run(const scheduler::Context &context) const noexcept;
 };
 
 using Work = std::variant<Nothing, program::Launch, Loop, HostCall, Replay, device::Copy,
                           device::Fill, device::RectCopy, device::Prefetch>;
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a Work is never valueless
-inline Outcome run(const Work &work, const exec::Context &context) noexcept {
+inline Outcome run(const Work &work, const scheduler::Context &context) noexcept {
   return std::visit([&](const auto &part) { return part.run(context); }, work);
 }
 

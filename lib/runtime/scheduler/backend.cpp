@@ -1,17 +1,17 @@
-#include "exec/backend.hpp"
+#include "scheduler/backend.hpp"
 
-#include "exec/board.hpp"
-#include "exec/helpers.hpp"
-#include "exec/own_threads.hpp"
-#include "exec/watchdog.hpp"
 #include "host/system.hpp"
 #include "os/cache_line.hpp"
 #include "os/fork.hpp"
+#include "scheduler/helpers.hpp"
+#include "scheduler/job_table.hpp"
+#include "scheduler/own_threads.hpp"
+#include "scheduler/watchdog.hpp"
 #include "support/tsan.hpp"
 
 #include <atomic>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 namespace {
 
 constinit const host::Machine *the_machine = nullptr;
@@ -63,4 +63,4 @@ bool send_for_helper(std::uint32_t spin_ns) noexcept {
          own_threads::send_helper(spin_ns);
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,12 +1,12 @@
 // Where helpers come from: the host's oneTBB where it can lend them, and otherwise our own threads.
 #pragma once
 
-#include "exec/onetbb.hpp"
 #include "host/machine.hpp"
+#include "scheduler/onetbb.hpp"
 
 #include <cstdint>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Call once, before any launch. `machine` must last for good. Starts no thread.
 void start(const host::Machine &machine, const std::optional<onetbb::Settings> &of_onetbb);
@@ -14,4 +14,4 @@ void start(const host::Machine &machine, const std::optional<onetbb::Settings> &
 /// Has a thread call serve(), sooner or later. False if no thread can be had.
 bool send_for_helper(std::uint32_t spin_ns) noexcept;
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,9 +1,9 @@
-#include "exec/call.hpp"
+#include "scheduler/call.hpp"
 
 #include "support/error.hpp"
 #include "support/user_code.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 namespace {
 
 constinit thread_local char last_reason[1024];
@@ -48,4 +48,4 @@ Outcome thrown_failure(const char *name) noexcept {
   }
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,10 +1,10 @@
 // One call of a range function, and turning its failure into an Outcome.
 #pragma once
 
-#include "exec/range.hpp"
 #include "os/fork.hpp"
+#include "scheduler/range.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Keeps the reason for the failure that the calling thread's user code is about to return.
 std::int32_t give_reason(const char *reason) noexcept;
@@ -32,4 +32,4 @@ inline bool call(cpudev_range_fn fn, void *user, const char *const &name, std::u
   return false;
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

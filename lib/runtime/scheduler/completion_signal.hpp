@@ -3,7 +3,7 @@
 #include "os/wait.hpp"
 #include "support/tsan.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Where threads sleep until a piece of work is over, or until it has room for them to help.
 class Beacon {
@@ -45,4 +45,4 @@ private:
   std::atomic<std::uint32_t> word_{quiet};
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,11 +1,11 @@
-#include "exec/helpers.hpp"
+#include "scheduler/helpers.hpp"
 
-#include "exec/backend.hpp"
-#include "exec/board.hpp"
-#include "exec/own_threads.hpp"
-#include "exec/watchdog.hpp"
 #include "os/clock.hpp"
 #include "os/fork.hpp"
+#include "scheduler/backend.hpp"
+#include "scheduler/job_table.hpp"
+#include "scheduler/own_threads.hpp"
+#include "scheduler/watchdog.hpp"
 #include "support/limits.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 #include <memory>
 #include <utility>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 namespace {
 
 /// A napping helper soon looks for tasks by itself, so only a job wakes it. All work ends a doze.
@@ -288,4 +288,4 @@ bool help_with(const Beacon &beacon, Placement &placement) noexcept {
 
 void serve(std::uint32_t spin_ns) noexcept { Helper(spin_ns).serve(); }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,10 +1,10 @@
 // The threads that help: how many there are, calling for more, and what they do once here.
 #pragma once
 
-#include "exec/beacon.hpp"
-#include "exec/task.hpp"
+#include "scheduler/completion_signal.hpp"
+#include "scheduler/task.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Forgets all helpers, and sets the budget that devices and queues share. No team has more than
 /// `threads` threads. There are at most `helpers`: usually `threads - 1`, but one on a single CPU,
@@ -41,4 +41,4 @@ bool help_with(const Beacon &beacon, Placement &placement) noexcept;
 /// A helper's whole stay. It first spins this long for work.
 void serve(std::uint32_t spin_ns) noexcept;
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

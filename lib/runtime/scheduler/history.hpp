@@ -1,11 +1,11 @@
 #pragma once
 
-#include "exec/range.hpp"
+#include "scheduler/range.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// How long a loop took the last time that it ran with a similar count, summed over threads.
 ///
@@ -68,4 +68,4 @@ private:
 
 constinit inline History::Set History::table_[1 << index_bits]{};
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

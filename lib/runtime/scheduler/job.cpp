@@ -1,15 +1,15 @@
-#include "exec/job.hpp"
+#include "scheduler/job.hpp"
 
-#include "exec/call.hpp"
-#include "exec/history.hpp"
-#include "exec/trace.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "os/fork.hpp"
+#include "scheduler/call.hpp"
+#include "scheduler/history.hpp"
+#include "scheduler/trace.hpp"
 #include "support/rounding.hpp"
 #include "support/user_code.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 namespace {
 
 using Status = Lane::Status;
@@ -306,4 +306,4 @@ void Job::step_in_if_deserted(Placement &placement) noexcept {
   }
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "exec/lane.hpp"
-#include "exec/range.hpp"
+#include "scheduler/lane.hpp"
+#include "scheduler/range.hpp"
 
 #include <optional>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// How a range is to be shared.
 struct Plan {
@@ -116,4 +116,4 @@ private:
   Outcome failure_;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

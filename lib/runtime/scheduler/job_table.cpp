@@ -1,8 +1,8 @@
-#include "exec/board.hpp"
+#include "scheduler/job_table.hpp"
 
 #include <new>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 struct Posting::Slot {
   explicit Slot(std::uint32_t threads)
@@ -136,4 +136,4 @@ Job *find_job(const Beacon &beacon) noexcept {
   return nullptr;
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

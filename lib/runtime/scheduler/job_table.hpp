@@ -1,12 +1,12 @@
 // The board, on which leaders show their jobs to threads that could help.
 #pragma once
 
-#include "exec/job.hpp"
+#include "scheduler/job.hpp"
 
 #include <array>
 #include <memory>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// A launch beyond this many at once runs alone: by then the cores are busy anyway.
 inline constexpr std::uint32_t board_size = 256;
@@ -57,4 +57,4 @@ std::uint32_t announcements() noexcept;
 /// The job announced under this beacon, if any. Check Job::belongs_to() after taking a lane.
 Job *find_job(const Beacon &beacon) noexcept;
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

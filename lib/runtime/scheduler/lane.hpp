@@ -1,10 +1,10 @@
 #pragma once
 
-#include "exec/tuning.hpp"
+#include "scheduler/tuning.hpp"
 
 #include <atomic>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// One thread's share of a job. Its occupant takes units from the front and thieves take them from
 /// the back, so until a thief comes the cache line stays with one core. The lane's number is its
@@ -55,4 +55,4 @@ struct alignas(tuning::line_size) Lane {
   std::uint64_t busy_ns = 0;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

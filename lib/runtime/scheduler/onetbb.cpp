@@ -1,4 +1,4 @@
-#include "exec/onetbb.hpp"
+#include "scheduler/onetbb.hpp"
 
 #include "os/shared_object.hpp"
 #include "os/thread.hpp"
@@ -14,7 +14,7 @@
 #include <memory>
 #include <utility>
 
-namespace cpudev::exec::onetbb {
+namespace cpudev::scheduler::onetbb {
 namespace {
 
 namespace d1 = tbb::detail::d1;
@@ -166,4 +166,4 @@ bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
   }
 }
 
-} // namespace cpudev::exec::onetbb
+} // namespace cpudev::scheduler::onetbb

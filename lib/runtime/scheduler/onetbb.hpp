@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace cpudev::exec::onetbb {
+namespace cpudev::scheduler::onetbb {
 
 struct Settings {
   /// The most threads, the caller included, that it lets run at once.
@@ -29,4 +29,4 @@ bool knows_this_thread() noexcept;
 bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
                    std::uint32_t threads) noexcept;
 
-} // namespace cpudev::exec::onetbb
+} // namespace cpudev::scheduler::onetbb

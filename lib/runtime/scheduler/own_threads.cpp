@@ -1,13 +1,13 @@
-#include "exec/own_threads.hpp"
+#include "scheduler/own_threads.hpp"
 
-#include "exec/helpers.hpp"
-#include "exec/onetbb.hpp"
-#include "exec/tuning.hpp"
 #include "os/affinity.hpp"
 #include "os/clock.hpp"
 #include "os/mutex.hpp"
 #include "os/start_thread.hpp"
 #include "os/thread.hpp"
+#include "scheduler/helpers.hpp"
+#include "scheduler/onetbb.hpp"
+#include "scheduler/tuning.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -15,7 +15,7 @@
 #include <tuple>
 #include <utility>
 
-namespace cpudev::exec::own_threads {
+namespace cpudev::scheduler::own_threads {
 namespace {
 
 /// As the library started.
@@ -153,4 +153,4 @@ void settle(const char *name) noexcept {
   process_cpus.load()->bind_this_thread();
 }
 
-} // namespace cpudev::exec::own_threads
+} // namespace cpudev::scheduler::own_threads

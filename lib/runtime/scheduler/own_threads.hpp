@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cpudev::exec::own_threads {
+namespace cpudev::scheduler::own_threads {
 
 /// Notes the main thread's CPUs, which every thread gets, and the least size of their stacks.
 void configure(std::size_t stack_size);
@@ -32,4 +32,4 @@ bool start(void *(*body)(void *), void *argument) noexcept;
 /// Names the calling thread, and frees it from the CPUs to which its starter may have been bound.
 void settle(const char *name) noexcept;
 
-} // namespace cpudev::exec::own_threads
+} // namespace cpudev::scheduler::own_threads

@@ -1,11 +1,11 @@
-#include "exec/placement.hpp"
+#include "scheduler/placement.hpp"
 
-#include "exec/own_threads.hpp"
+#include "scheduler/own_threads.hpp"
 
 #include <cerrno>
 #include <cstring>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 Outcome Placement::enter(const Team &team) noexcept {
   if (const int error = move(team, true)) {
@@ -47,4 +47,4 @@ void Placement::leave() noexcept {
   team_cpus_ = {};
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "exec/team.hpp"
+#include "scheduler/team.hpp"
 #include "support/outcome.hpp"
 
 #include <optional>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Keeps the calling thread on the CPUs of the team that it works for, and gives it back its own
 /// mask at the end. The binding stays between launches, so a chain pays for it once.
@@ -42,4 +42,4 @@ private:
   Thread thread_;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,17 +1,17 @@
 // Deciding whether a range is worth sharing, and leading it when it is.
-#include "exec/range.hpp"
+#include "scheduler/range.hpp"
 
-#include "exec/board.hpp"
-#include "exec/call.hpp"
-#include "exec/helpers.hpp"
-#include "exec/history.hpp"
-#include "exec/trace.hpp"
-#include "exec/trial.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
+#include "scheduler/call.hpp"
+#include "scheduler/helpers.hpp"
+#include "scheduler/history.hpp"
+#include "scheduler/job_table.hpp"
+#include "scheduler/trace.hpp"
+#include "scheduler/trial.hpp"
 #include "support/user_code.hpp"
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 namespace {
 
 enum class Leader : bool { works, stays_out };
@@ -185,4 +185,4 @@ Outcome run(const Context &context, const Range &range) noexcept {
                                             : schedule(context, range);
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

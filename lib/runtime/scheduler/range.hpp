@@ -1,11 +1,11 @@
 #pragma once
 
-#include "exec/beacon.hpp"
-#include "exec/placement.hpp"
+#include "scheduler/completion_signal.hpp"
+#include "scheduler/placement.hpp"
 
 #include <cpudev/parallel_for.h>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// A loop to spread over cores.
 struct Range {
@@ -43,4 +43,4 @@ inline bool is_set(const std::uint32_t *flag) noexcept {
 /// when no call is running. After a cancellation it succeeds without having covered everything.
 Outcome run(const Context &context, const Range &range) noexcept;
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,14 +1,14 @@
-#include "exec/task.hpp"
+#include "scheduler/task.hpp"
 
-#include "exec/tuning.hpp"
 #include "os/mutex.hpp"
+#include "scheduler/tuning.hpp"
 
 #include <algorithm>
 #include <cassert>
 #include <mutex>
 #include <utility>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 struct alignas(tuning::line_size) TaskList {
   os::Mutex mutex;
@@ -124,4 +124,4 @@ Task *TaskWatch::take_if(bool (*is_wanted)(const Task &) noexcept) noexcept {
   return nullptr;
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -1,12 +1,12 @@
 // Commands that are ready to run, until a waiter or a helper takes them.
 #pragma once
 
-#include "exec/placement.hpp"
+#include "scheduler/placement.hpp"
 
 #include <array>
 #include <atomic>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 struct TaskList;
 
@@ -58,4 +58,4 @@ private:
   std::uint32_t turn_ = 0;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

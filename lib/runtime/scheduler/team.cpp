@@ -1,10 +1,10 @@
-#include "exec/team.hpp"
+#include "scheduler/team.hpp"
 
 #include "support/limits.hpp"
 
 #include <algorithm>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 Team Team::capped(std::uint32_t max_threads, std::uint32_t spin_us) const {
   Team team = *this;
@@ -20,4 +20,4 @@ Team Team::capped(std::uint32_t max_threads, std::uint32_t spin_us) const {
   return team;
 }
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 inline constexpr std::uint32_t default_spin_us = 50;
 
@@ -20,4 +20,4 @@ struct Team {
   Team capped(std::uint32_t max_threads, std::uint32_t spin_us) const;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

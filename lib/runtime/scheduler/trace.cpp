@@ -1,4 +1,4 @@
-#include "exec/trace.hpp"
+#include "scheduler/trace.hpp"
 
 #include "support/limits.hpp"
 #include "support/thread_exit.hpp"
@@ -9,7 +9,7 @@
 #include <new>
 #include <utility>
 
-namespace cpudev::exec::trace {
+namespace cpudev::scheduler::trace {
 namespace {
 
 /// Records, each followed by its name.
@@ -146,4 +146,4 @@ void drain(const std::function<void(const Record &, std::string_view)> &take) {
 
 std::uint64_t dropped() noexcept { return dropped_records.load(std::memory_order_relaxed); }
 
-} // namespace cpudev::exec::trace
+} // namespace cpudev::scheduler::trace

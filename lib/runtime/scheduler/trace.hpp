@@ -7,7 +7,7 @@
 #include <functional>
 #include <string_view>
 
-namespace cpudev::exec::trace {
+namespace cpudev::scheduler::trace {
 
 enum class Type : std::uint8_t {
   /// A thread runs a loop, alone or as its leader. `first` is the count.
@@ -61,4 +61,4 @@ void drain(const std::function<void(const Record &, std::string_view name)> &tak
 
 std::uint64_t dropped() noexcept;
 
-} // namespace cpudev::exec::trace
+} // namespace cpudev::scheduler::trace

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-namespace cpudev::exec {
+namespace cpudev::scheduler {
 
 /// Decides whether a short loop is quicker shared or alone, by now and then trying both. No fixed
 /// threshold can: moving a cache line takes several times longer between some cores than others,
@@ -67,4 +67,4 @@ private:
   bool shares_;
 };
 
-} // namespace cpudev::exec
+} // namespace cpudev::scheduler

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cpudev::exec::tuning {
+namespace cpudev::scheduler::tuning {
 
 /// Apart by this much, two variables are not fetched together: x86 cores load lines in pairs.
 inline constexpr std::size_t line_size = 128;
@@ -75,4 +75,4 @@ inline constexpr std::uint64_t thread_retry_time = 100'000'000;
 /// In bytes: what oneTBB gives its workers.
 inline constexpr std::size_t thread_stack_size = std::size_t{4} << 20;
 
-} // namespace cpudev::exec::tuning
+} // namespace cpudev::scheduler::tuning

@@ -1,17 +1,17 @@
-#include "exec/watchdog.hpp"
+#include "scheduler/watchdog.hpp"
 
-#include "exec/own_threads.hpp"
-#include "exec/task.hpp"
-#include "exec/tuning.hpp"
 #include "os/clock.hpp"
 #include "os/mutex.hpp"
+#include "scheduler/own_threads.hpp"
+#include "scheduler/task.hpp"
+#include "scheduler/tuning.hpp"
 
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <mutex>
 
-namespace cpudev::exec::watchdog {
+namespace cpudev::scheduler::watchdog {
 namespace {
 
 enum State : std::uint32_t { forbidden, unstarted, parked, armed };
@@ -136,4 +136,4 @@ void note_attention() noexcept {
 
 bool wants_attention() noexcept { return dog.wants_attention.load(std::memory_order_relaxed); }
 
-} // namespace cpudev::exec::watchdog
+} // namespace cpudev::scheduler::watchdog

@@ -2,7 +2,7 @@
 // have long gone unseen by any helper, and starts an extra thread for one of them.
 #pragma once
 
-namespace cpudev::exec::watchdog {
+namespace cpudev::scheduler::watchdog {
 
 /// Forgets its thread. Unless `may_start`, the process has no room for one beside the helpers.
 void reset(bool may_start) noexcept;
@@ -19,4 +19,4 @@ void note_attention() noexcept;
 /// Whether it has seen listed tasks since a helper last looked.
 bool wants_attention() noexcept;
 
-} // namespace cpudev::exec::watchdog
+} // namespace cpudev::scheduler::watchdog

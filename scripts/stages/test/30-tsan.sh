@@ -5,7 +5,7 @@ require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@
 # The compiler has one thread, so the driver's tests borrow the native stage's.
 configure_native "${with_every_part[@]}"
 build "$folder" cpudev_cc
-compiler=$folder/tools/cc/cpudev-cc
+compiler=$folder/tools/cpudev-cc/cpudev-cc
 
 # A million commands take minutes here, and the random graphs meet the same races.
 configure_stage "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=thread -DCPUDEV_BUILD_{TOOLS,COMPILER}=OFF \

@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cpudev_cc ${sources})
+add_executable(cpudev::cc ALIAS cpudev_cc)
+set_target_properties(cpudev_cc PROPERTIES OUTPUT_NAME cpudev-cc)
+target_link_libraries(cpudev_cc PRIVATE cpudev_compiler)
+if(CPUDEV_SANITIZE)
+  target_sources(cpudev_cc PRIVATE sanitizer_options.c)
+endif()
+
+install(TARGETS cpudev_cc)
