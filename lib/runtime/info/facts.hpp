@@ -6,8 +6,6 @@
 
 #include <cpudev/version.h>
 
-#include <atomic>
-
 namespace cpudev::info {
 
 #define QUOTED(token) #token
@@ -29,17 +27,6 @@ inline const char *profile_of(const host::Machine &machine) {
 inline const char *opencl_c_version_of(const host::Machine &machine) {
   return machine.has_compiler() ? "OpenCL C 1.2" : nullptr;
 }
-
-inline constexpr bool has_atomic_64 = std::atomic<std::uint64_t>::is_always_lock_free;
-
-#define BASIC_EXTENSIONS                                                                           \
-  "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                    \
-  "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                          \
-  "cl_khr_local_int32_extended_atomics"
-inline constexpr const char *extensions =
-    has_atomic_64 ? BASIC_EXTENSIONS " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
-                  : BASIC_EXTENSIONS;
-#undef BASIC_EXTENSIONS
 
 /// What kernels print goes straight out, so there is no buffer to fill; this is OpenCL's minimum.
 inline constexpr std::size_t printable_bytes = 1 << 20;

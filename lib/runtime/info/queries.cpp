@@ -7,6 +7,7 @@
 #include "info/types.hpp"
 #include "program/build_cache.hpp"
 #include "scheduler/onetbb.hpp"
+#include "target/extensions.hpp"
 
 #include <cpudev/platform.h>
 
@@ -68,7 +69,7 @@ constexpr Row device_rows[] = {
     VALUE(DRIVER_VERSION, text, library_version),
     VALUE(BACKEND_RUNTIME_VERSION, text, scheduler::onetbb::version()),
     VALUE(PROFILE, text, profile_of(machine)),
-    VALUE(EXTENSIONS, text, extensions),
+    VALUE(EXTENSIONS, text, target::language_extension_names.data()),
     VALUE(AVAILABLE, boolean, true),
     VALUE(ENDIAN_LITTLE, boolean, std::endian::native == std::endian::little),
     VALUE(ADDRESS_BITS, bits, sizeof(void *) * CHAR_BIT),
@@ -132,7 +133,7 @@ constexpr Row device_rows[] = {
     VALUE(DOUBLE_FP_CONFIG, fp_config, ieee_arithmetic(machine.isa)),
     VALUE(HALF_FP_CONFIG, fp_config, machine.isa.has_half() ? ieee_arithmetic(machine.isa) : 0),
     VALUE(BFLOAT16, boolean, machine.isa.has_bfloat16()),
-    VALUE(ATOMIC_64, boolean, has_atomic_64),
+    VALUE(ATOMIC_64, boolean, target::has_atomic_64),
     VALUE(ATOMIC_MEMORY_ORDER_CAPABILITIES, memory_orders, every_flag(memory_orders)),
     VALUE(ATOMIC_FENCE_ORDER_CAPABILITIES, memory_orders, every_flag(memory_orders)),
     VALUE(ATOMIC_MEMORY_SCOPE_CAPABILITIES, memory_scopes, every_flag(memory_scopes)),

@@ -1,0 +1,117 @@
+// The OpenCL extensions and OpenCL C features on offer. The front end, the device's queries and the
+// OpenCL driver all read this table. It needs no source file, so the driver may include it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cpudev::target {
+
+struct Extension {
+  enum class Kind : std::uint8_t {
+    /// An extension of the kernel language. The library's device and the driver's both list it.
+    language,
+    /// An optional feature of OpenCL C 3.0. Earlier versions of the language lack its macro.
+    feature,
+    /// An extension of OpenCL's host API, which the driver's device lists.
+    device_api,
+    /// The same, but the driver's platform lists it too.
+    platform_api
+  };
+
+  /// How a kernel comes to see the macro of that name.
+  enum class Macro : std::uint8_t {
+    /// Clang knows the name (see its OpenCLExtensions.def), and `-cl-ext` turns it on.
+    clang_option,
+    /// Clang does not know the name, so the front end's prelude defines it.
+    prelude,
+    /// Clang always defines it.
+    predefined,
+    none
+  };
+
+  struct Version {
+    unsigned major, minor, patch;
+  };
+
+  std::string_view name;
+  Kind kind;
+  Macro macro;
+  Version version = kind == Kind::feature ? Version{3, 0, 0} : Version{1, 0, 0};
+  /// Whether this machine's device lists it. The front end compiles for other machines too.
+  bool listed = true;
+};
+
+inline constexpr bool has_atomic_64 = std::atomic<std::uint64_t>::is_always_lock_free;
+
+/// Queries list the rows in this order.
+inline constexpr auto extensions = [] {
+  using enum Extension::Kind;
+  using enum Extension::Macro;
+  return std::to_array<Extension>({
+      {"cl_khr_byte_addressable_store", language, clang_option},
+      {"cl_khr_fp64", language, clang_option},
+      {"cl_khr_global_int32_base_atomics", language, clang_option},
+      {"cl_khr_global_int32_extended_atomics", language, clang_option},
+      {"cl_khr_local_int32_base_atomics", language, clang_option},
+      {"cl_khr_local_int32_extended_atomics", language, clang_option},
+      {"cl_khr_int64_base_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
+      {"cl_khr_int64_extended_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
+
+      {"cl_khr_icd", platform_api, none},
+
+      {"__opencl_c_int64", feature, predefined},
+      {"__opencl_c_fp64", feature, clang_option},
+      {"__opencl_c_atomic_order_acq_rel", feature, clang_option},
+      {"__opencl_c_atomic_order_seq_cst", feature, clang_option},
+      {"__opencl_c_atomic_scope_device", feature, prelude},
+      {"__opencl_c_atomic_scope_all_devices", feature, prelude},
+  });
+}();
+
+/// The names of the listed language extensions, separated by spaces and ended by a NUL.
+inline constexpr auto language_extension_names = [] {
+  // OpenCL's cl_name_version has room for 64 bytes.
+  std::array<char, 64 * extensions.size()> text{};
+  std::size_t length = 0;
+  for (const Extension &row : extensions) {
+    if (row.kind == Extension::Kind::language && row.listed) {
+      if (length != 0) {
+        text[length++] = ' ';
+      }
+      for (const char letter : row.name) {
+        text[length++] = letter;
+      }
+    }
+  }
+  return text;
+}();
+
+/// The `-cl-ext` argument that turns on these extensions in Clang, and turns off all others.
+inline std::string clang_extension_argument() {
+  std::string argument = "-cl-ext=-all";
+  for (const Extension &row : extensions) {
+    if (row.macro == Extension::Macro::clang_option) {
+      argument.append(",+").append(row.name);
+    }
+  }
+  return argument;
+}
+
+/// Preprocessor lines that define the macros that Clang does not. They precede opencl-c-base.h.
+inline std::string extension_macro_definitions() {
+  std::string always;
+  std::string features;
+  for (const Extension &row : extensions) {
+    if (row.macro == Extension::Macro::prelude) {
+      std::string &lines = row.kind == Extension::Kind::feature ? features : always;
+      lines.append("#define ").append(row.name).append(" 1\n");
+    }
+  }
+  return always + "#if __OPENCL_C_VERSION__ == 300\n" + features + "#endif\n";
+}
+
+} // namespace cpudev::target
