@@ -1,10 +1,20 @@
 # Doxygen's filter for the Markdown pages. They are written to be read in the repository, so this
 # turns their links to files and headings into Doxygen's references. It keeps the lines' numbers.
 
+# Takes a path from the top of the checkout.
 function page_id(path) {
-  sub(/.*\//, "", path)
-  sub(/\.md$/, "", path)
-  return path == "README" ? "index" : "page-" path
+  if (path == "README.md") return "index"
+  sub(/^docs\//, "", path)
+  sub(/(\/README)?\.md$/, "", path)
+  gsub(/\//, "-", path)
+  return "page-" path
+}
+
+# The path, from the top of the checkout, of a file that this page links to.
+function resolve(link,    path) {
+  path = folder link
+  while (sub(/[^\/.]+\/\.\.\//, "", path)) {}
+  return path
 }
 
 # A heading's anchor, as Git hosts spell it.
@@ -15,18 +25,18 @@ function slug(heading) {
   return heading
 }
 
-function reference(label, target,    parts) {
+function reference(label, target,    parts, path) {
   if (target ~ /^[a-z]+:|\.svg$/) return "[" label "](" target ")"
   split(target, parts, "#")
-  if (parts[1] ~ /^(docs\/|\.\.\/)?[^\/]+\.md$/ || parts[1] == "") {
-    target = parts[1] == "" ? page : page_id(parts[1])
-    if (parts[2] != "") target = target "-" parts[2]
-    # The README's table of pages gives the manual its order.
-    if (page == "index" && $0 ~ /^\| \[docs\//) return "@subpage " target
-  } else if (!sub(/^(\.\.\/)?include\//, "", target) && !sub(/^(\.\.\/)?examples\//, "", target)) {
-    return label
+  path = parts[1] == "" ? file : resolve(parts[1])
+  if (path ~ /^(docs\/.+|[^\/]+)\.md$/) {
+    target = page_id(path) (parts[2] == "" ? "" : "-" parts[2])
+    # The table of pages in each README gives the manual its order.
+    if (file ~ /README/ && index($0, "| [" label "]") == 1) return "@subpage " target
+    return "[" label "](@ref " target ")"
   }
-  return target ~ /\.txt$/ ? label : "[" label "](@ref " target ")"
+  if (!sub(/^(include|examples)\//, "", path) || path ~ /\.txt$/) return label
+  return "[" label "](@ref " path ")"
 }
 
 # Doxygen links a call's name only after "::", and takes a quote in code only in double backticks.
@@ -49,7 +59,10 @@ BEGIN {
 }
 
 FNR == 1 {
-  page = page_id(FILENAME)
+  match(FILENAME, /(docs\/(guide|reference|internals)\/)?[^\/]+$/)
+  file = folder = substr(FILENAME, RSTART)
+  sub(/[^\/]+$/, "", folder)
+  page = page_id(file)
   gsub(/`/, "")
   print $0 " {#" (page == "index" ? "mainpage" : page) "}"
   next

@@ -1,4 +1,4 @@
-"""Compiles and runs the C and C++ of the README and docs/, as docs/development.md describes."""
+"""Compiles and runs the C and C++ of the README and docs/: see docs/development.md."""
 
 import argparse
 import os
@@ -23,6 +23,7 @@ FENCED = re.compile(
     r"(?P<text>.*?)^ *(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
+LISTED = re.compile(r"^\| \[[^]]+\]\(([^)]+)\) \|", re.MULTILINE)
 
 
 @dataclass
@@ -106,13 +107,16 @@ class Manual:
 
 
 def faults_of_layout(pages: list[Path]) -> Iterator[str]:
-    readme = (ROOT / "README.md").read_text("utf-8")
     for page in pages:
-        if f"| [docs/{page.name}](docs/{page.name}) |" not in readme:
-            yield f"docs/{page.name} is not in the README's table of pages"
+        name = page.relative_to(ROOT)
+        # A part's README lists the part's pages, and the top one lists the parts.
+        index = ROOT / "README.md" if page.name == "README.md" else page.with_name("README.md")
+        listed = LISTED.findall(index.read_text("utf-8")) if index.is_file() else []
+        if str(page.relative_to(index.parent)) not in listed:
+            yield f"{name} is not in the table of pages in {index.relative_to(ROOT)}"
         prose = FENCED.sub("", page.read_text("utf-8"))
         for row in re.findall(r"^\|.*[^|\n]$", prose, re.MULTILINE):
-            yield f"docs/{page.name}: a row of a table must be one line: {row}"
+            yield f"{name}: a row of a table must be one line: {row}"
 
 
 def faults_of_running(program: Program, options: argparse.Namespace, folder: Path) -> Iterator[str]:
@@ -146,7 +150,7 @@ def main() -> int:
     parser.add_argument("link", nargs="+", help="how to link libcpudev, hwloc and the test harness")
     options = parser.parse_args()
 
-    pages = sorted((ROOT / "docs").glob("*.md"))
+    pages = sorted((ROOT / "docs").rglob("*.md"))
     with tempfile.TemporaryDirectory() as name:
         manual = Manual(Path(name))
         for page in [ROOT / "README.md", *pages]:
