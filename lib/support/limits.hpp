@@ -1,4 +1,4 @@
-// The limits that docs/limits.md lists.
+// The limits that docs/reference/limits.md lists.
 #pragma once
 
 #include "support/error.hpp"

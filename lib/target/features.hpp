@@ -48,7 +48,7 @@ struct FeatureRow {
 };
 
 /// In rising order of worth: between targets that tie otherwise, the last row in which they differ
-/// decides. docs/targets.md publishes this order, so add rows but never swap two.
+/// decides. docs/reference/targets.md publishes this order, so add rows but never swap two.
 inline constexpr auto feature_table = std::to_array<FeatureRow>({
     {"sse", Word::leaf1_edx, 25},
     {"sse2", Word::leaf1_edx, 26, {"sse"}},

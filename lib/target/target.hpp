@@ -1,4 +1,4 @@
-// Targets: their grammar, spelling and rank. docs/targets.md describes all three.
+// Targets: their grammar, spelling and rank. docs/reference/targets.md describes all three.
 #pragma once
 
 #include "target/features.hpp"

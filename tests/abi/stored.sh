@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
-# What a release stored opens today: see docs/abi.md. A store is a copy of the folder `stored`, with
-# the files that make_store adds. These read $library, $compiler and $driver, and write in $work.
+# What a release stored opens today: see docs/reference/abi.md. A store is a copy of the folder
+# `stored`, with the files that make_store adds. These read $library, $compiler and $driver, and
+# write in $work.
 
 # in_folder FOLDER COMMAND...: runs it there, with the library, compiler and driver being checked.
 in_folder() (

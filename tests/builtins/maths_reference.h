@@ -163,7 +163,7 @@ static inline real normalized(real x, real y, real z) {
   return length == 0 ? x : x / length;
 }
 
-/* Those that exist for float alone. The limits of native_ are docs/builtins.md's. */
+/* Those that exist for float alone. The limits of native_ are docs/reference/builtins.md's. */
 #define FLOAT_FUNCTIONS(F)                                                                         \
   F(half_cos, 8192, "half_cos(x)", cosl(x))                                                        \
   F(half_divide, 8192, "half_divide(x, y)", x / y)                                                 \
@@ -197,8 +197,9 @@ static inline real normalized(real x, real y, real z) {
   F(fast_length, 4.75, "fast_length(VECTOR)", length_of(x, y, z))                                  \
   F(fast_normalize, 5, "fast_normalize(VECTOR).x", normalized(x, y, z))
 
-/* Under the relaxed options, every other function keeps its limit. These are docs/builtins.md's,
- * and within the specification's. An absolute limit is in units of the last place of 1. */
+/* Under the relaxed options, every other function keeps its limit. These are
+ * docs/reference/builtins.md's, and within the specification's. An absolute limit is in units of
+ * the last place of 1. */
 typedef struct {
   const char *name;
   double limit;

@@ -1,4 +1,4 @@
-/* bare_runner LIBRARY REQUESTS: runs kernels as docs/kernel-format.md says to, and writes
+/* bare_runner LIBRARY REQUESTS: runs kernels as docs/reference/kernel-format.md says to, and writes
  * MOST_ITEMS numbers for each request. It needs only libc, so that it is quick to build for another
  * CPU. */
 #include "language.h"

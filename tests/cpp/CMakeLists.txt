@@ -23,7 +23,7 @@ target_compile_definitions(test_cpp_launches PRIVATE
 
 # The quick start is the manual's first block of C++, and the next block is what it prints.
 block()
-  set(manual ${PROJECT_SOURCE_DIR}/docs/cpp.md)
+  set(manual ${PROJECT_SOURCE_DIR}/docs/guide/cpp.md)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
   file(READ ${manual} text)
   if(NOT text MATCHES "```cpp\n([^`]*)```[^`]*```sh\n[^`]*```[^`]*```text\n([^`]*)```")

@@ -21,7 +21,7 @@ foreach name, row : {
 endforeach
 
 # The quick start is the manual's first block of C++, and the next block of text is what it prints.
-page = top / 'docs/cpp.md'
+page = top / 'docs/guide/cpp.md'
 source = custom_target(input: page, output: 'quick_start.cpp', capture: true, command: [
   'awk', '/^```cpp$/ { inside = 1; next } inside && /^```$/ { exit } inside', '@INPUT@'])
 program = executable('test_cpp_quick_start', source, dependencies: cpudev_dep,

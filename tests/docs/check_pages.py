@@ -1,4 +1,4 @@
-"""Compiles and runs the C and C++ of the README and docs/: see docs/development.md."""
+"""Compiles and runs the C and C++ of the README and docs/: see docs/internals/development.md."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-// The table in docs/limits.md against what the library enforces.
+// The table in docs/reference/limits.md against what the library enforces.
 #include "support/limits.hpp"
 
 #include "harness/dispatch.hpp"
@@ -16,7 +16,7 @@ namespace {
 /// Each limit, by what it counts.
 std::map<std::string, uint64_t> documented() {
   std::map<std::string, uint64_t> table;
-  std::ifstream page(SOURCE_DIR "/docs/limits.md");
+  std::ifstream page(SOURCE_DIR "/docs/reference/limits.md");
   for (std::string line; std::getline(page, line);) {
     char digits[32];
     char counted[64];

@@ -1,4 +1,4 @@
-// The headers, the library's list of queries and docs/queries.md tell the same story.
+// The headers, the library's list of queries and docs/reference/queries.md tell the same story.
 // With --write, this rewrites the tables in that page.
 #include <algorithm>
 #include <cctype>
@@ -13,7 +13,7 @@
 namespace {
 
 const std::filesystem::path source_dir = SOURCE_DIR;
-const std::filesystem::path page_path = source_dir / "docs/queries.md";
+const std::filesystem::path page_path = source_dir / "docs/reference/queries.md";
 const std::string marker = "<!-- `test_info_reference --write` makes the rest of this page. -->\n";
 
 std::string read(const std::filesystem::path &path) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands under "Building by hand" in docs/kernels.md work as they stand.
+# The commands under "Building by hand" in docs/guide/kernels.md work as they stand.
 set -euo pipefail
 if [[ $("$CC" -dumpmachine) != x86_64-* ]]; then
   echo "The commands are for x86-64"
@@ -10,7 +10,7 @@ source "$SOURCE/tests/install/installed.sh"
 
 # blocks LANGUAGE
 blocks() {
-  sed -n '/^## Building by hand/,/^## /p' "$SOURCE/docs/kernels.md" | sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}"
+  sed -n '/^## Building by hand/,/^## /p' "$SOURCE/docs/guide/kernels.md" | sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}"
 }
 # shellcheck disable=SC2317 # the manual's commands call it
 cc() { command "$CC" "$@"; }

@@ -9,7 +9,7 @@ cd "$scratch/a consumer" || exit
 # Meson uses ccache if it is there, which would need a writable home.
 export CC=${CC:-cc}
 
-# recipe HEADING LANGUAGE: the first such block under that heading of docs/packaging.md.
+# recipe HEADING LANGUAGE: the first such block under that heading of docs/guide/packaging.md.
 recipe() {
   awk -v heading="### $1" -v fence="\`\`\`$2" '
     $0 == heading { below = 1 }
@@ -17,7 +17,7 @@ recipe() {
     inside
     below && $0 == fence { inside = 1 }
     END { if (!inside) { print "No " fence " under " heading >"/dev/stderr"; exit 1 } }
-  ' "$SOURCE/docs/packaging.md"
+  ' "$SOURCE/docs/guide/packaging.md"
 }
 
 recipe 'The list of variants' c >variants.c

@@ -1,4 +1,4 @@
-// The records of docs/kernel-format.md, as constants in a module.
+// The records of docs/reference/kernel-format.md, as constants in a module.
 #pragma once
 
 #include "frontend/read_signatures.hpp"

@@ -15,7 +15,7 @@ namespace cpudev::compiler {
 namespace {
 
 // LLVM's reader trusts its input, so the bitcode is followed by its hash. The seed changes with the
-// meaning of objects, and every earlier seed must stay readable: see docs/abi.md.
+// meaning of objects, and every earlier seed must stay readable: see docs/reference/abi.md.
 constexpr std::uint64_t object_version = 1;
 
 std::string object_checksum(llvm::StringRef bitcode) {

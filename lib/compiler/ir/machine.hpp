@@ -12,7 +12,7 @@ namespace cpudev::compiler {
 /// One of our targets, in LLVM's terms.
 class Machine {
 public:
-  /// `target` is as docs/targets.md has it, or "native". Throws a Failure.
+  /// `target` is as docs/reference/targets.md has it, or "native". Throws a Failure.
   Machine(std::string_view target, bool optimize);
 
   /// What the code needs of a CPU, spelt canonically.

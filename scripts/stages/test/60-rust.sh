@@ -50,7 +50,7 @@ quietly cargo new --vcs none "$outside/consumer"
 cd "$outside/consumer" || exit
 quietly cargo add cpudev --git "file://$outside/libcpudev"
 # shellcheck disable=SC2016 # the backticks are Markdown's
-sed -n '/^```rust$/,/^```$/{//!p}' "$root/docs/rust.md" >src/main.rs
+sed -n '/^```rust$/,/^```$/{//!p}' "$root/docs/guide/rust.md" >src/main.rs
 cp -r "$rust_workspace/cpudev/examples" .
 
 error=$(PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$outside cargo build 2>&1) &&

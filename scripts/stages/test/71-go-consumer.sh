@@ -6,7 +6,7 @@ prepare_go_stage
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# new_module NAME BINDING: enters a new module, made as docs/go.md says.
+# new_module NAME BINDING: enters a new module, made as docs/guide/go.md says.
 new_module() {
   mkdir "$work/$1"
   cd "$work/$1" || exit
@@ -18,7 +18,7 @@ new_module() {
 expect() { [[ $2 == *"$1"* ]] || die "expected '$1', but got: $2"; }
 
 new_module quickstart "$root/bindings/go"
-awk '/^```$/ && inside { exit } inside; /^```go$/ { inside = 1 }' "$root/docs/go.md" >main.go
+awk '/^```$/ && inside { exit } inside; /^```go$/ { inside = 1 }' "$root/docs/guide/go.md" >main.go
 expect 998001 "$(go run .)"
 
 new_module embedded "$root/bindings/go"

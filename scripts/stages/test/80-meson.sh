@@ -26,8 +26,9 @@ python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
 quietly meson configure "$folder/meson" -D{docs,compiler,opencl,tools}=disabled
 quietly meson test -C "$folder/meson" --print-errorlogs install_{pkg_config,find_package,static}
 
-# The build that docs/packaging.md gives. Nothing here gathers sources or precompiles a header, either
-# of which would hide a missing include. The last -O counts, and optimising would double the time.
+# The build that docs/guide/packaging.md gives. Nothing here gathers sources or precompiles a
+# header, either of which would hide a missing include. The last -O counts, and optimising would
+# double the time.
 say "Building in ${folder#"$root/"}/default"
 rm -rf "$folder/default"
 CXXFLAGS=-O0 quietly meson setup "$folder/default" "$root"

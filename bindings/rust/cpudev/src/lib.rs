@@ -91,5 +91,5 @@ pub use transfer::{Pitch, Rect};
 pub use values::*;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../../docs/rust.md")]
+#[doc = include_str!("../../../../docs/guide/rust.md")]
 mod manual {}
