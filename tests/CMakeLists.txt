@@ -33,16 +33,16 @@ function(cpudev_add_test name)
 endfunction()
 
 set(CPUDEV_TESTS_LEFT_OUT "^$" CACHE STRING
-    "Matches the sources of tests.txt, and the FOLDER/ names, that are neither built nor run")
+    "Matches the sources of tests.txt, and the folders (with a final /), that are left out")
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     */CMakeLists.txt */*/CMakeLists.txt)
 # The fuzzers have a build of their own.
-list(REMOVE_ITEM suites ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+list(REMOVE_ITEM suites fuzz/CMakeLists.txt)
 foreach(suite IN LISTS suites)
-  cmake_path(GET suite PARENT_PATH directory)
-  cmake_path(GET directory FILENAME folder)
+  cmake_path(GET suite PARENT_PATH folder)
   if(NOT "${folder}/" MATCHES "${CPUDEV_TESTS_LEFT_OUT}")
-    add_subdirectory("${directory}")
+    add_subdirectory(${folder})
   endif()
 endforeach()
 include(harness/List.cmake)

@@ -75,7 +75,7 @@ else
 endif
 
 foreach file : run_command(list_files, meson.current_source_dir(), '*/meson.build',
-                           check: true).stdout().split()
+                           '*/*/meson.build', check: true).stdout().split()
   subdir(fs.parent(file))
 endforeach
 
@@ -85,7 +85,7 @@ foreach line : fs.read('tests.txt').split('\n')
     continue
   endif
   source = words[0]
-  name = fs.parent(source) + '_' + fs.stem(source)
+  name = fs.name(fs.parent(source)) + '_' + fs.stem(source)
   library = cpudev_dep
   dependencies = [harness]
   depends = []

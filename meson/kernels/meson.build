@@ -35,7 +35,7 @@ endif
 
 baseline = default_targets[0]
 tested_targets = default_targets + ['aarch64+sve', 'aarch64+sve_bits512']
-samples = '../../tests/program/kernels'
+samples = '../../tests/runtime/program/kernels'
 sample = samples / 'sample.c'
 tripwire = samples / 'tripwire.c'
 strict = ['-D_GNU_SOURCE', '-Wpedantic', '-Wconversion', '-Wcast-qual', '-Wundef']
@@ -58,8 +58,8 @@ table = {
   'matmul_kernels': {'linked': true, 'sources': ['../../examples/matmul/kernels.c']},
 
   'cli_kernels': {'sources': [sample]},
-  'cpp_shared': {'sources': ['../../tests/cpp/kernels.c'], 'targets': [baseline]},
-  'cpp_linked': {'linked': true, 'sources': ['../../tests/cpp/kernels.c'], 'targets': [baseline]},
+  'cpp_shared': {'sources': ['../../tests/bindings/cpp/kernels.c'], 'targets': [baseline]},
+  'cpp_linked': {'linked': true, 'sources': ['../../tests/bindings/cpp/kernels.c'], 'targets': [baseline]},
   'variants': {
     'sources': [sample, tripwire], 'targets': tested_targets, 'arguments': ['-D_GNU_SOURCE'],
   },

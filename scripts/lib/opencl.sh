@@ -31,9 +31,9 @@ use_driver() {
   [[ -f $1/bindings/opencl/libcpudev-opencl.so ]] || die "$1 holds no build of the OpenCL driver"
 }
 
-# run_piglit [ARGUMENT...]: those of tests/opencl/piglit.py.
+# run_piglit [ARGUMENT...]: those of tests/clients/piglit.py.
 run_piglit() {
   unpack_client piglit '*/piglit/bin/cl-*' '*/piglit/lib/libpiglitutil*' '*/tests/cl/*' \
     '*/generated_tests/cl/*'
-  python3 "$root/tests/opencl/piglit.py" "$clients"/piglit/usr/lib/*/piglit "$@"
+  python3 "$root/tests/clients/piglit.py" "$clients"/piglit/usr/lib/*/piglit "$@"
 }

@@ -24,8 +24,9 @@ for_sanitizers=("${with_clang[@]}" -DCPUDEV_BUILD_{MPI_EXAMPLE,DOCS}'=OFF' -DCMA
   -DCMAKE_{C,CXX}_FLAGS_DEBUG='-O1 -gline-tables-only' -DCPUDEV_LIBRARY_OPTIONS=-O1)
 
 # Tests that are dear to build or to emulate, and whose subject is the same on every architecture.
-portable_tests='cpp/|trace/|queue/(failure|graph|ordering|scale)|exec/(limits|placement)'
-portable_tests+='|process/(confinement|neighbours)|host/cgroup_files|info/reference'
+portable_tests='bindings/cpp/|runtime/(trace/|queue/(failure|graph|ordering|scale)'
+portable_tests+='|scheduler/(limits|placement)|process/(confinement|neighbours)'
+portable_tests+='|host/cgroup_files|info/reference)'
 
 # lacks_toolchain REASON: a visible skip, but in CI a failure.
 lacks_toolchain() {
@@ -53,7 +54,7 @@ configure_asan() {
   # The built-ins' other tests spend their time in kernels, which no sanitizer instruments.
   stage=asan configure_stage "${for_sanitizers[@]}" -DCPUDEV_SANITIZE=address,undefined \
     -DCPUDEV_BUILD_{FUZZERS,TOOLS,COMPILER,OPENCL}=ON \
-    -DCPUDEV_TESTS_LEFT_OUT='^builtins/(conversions|integers|maths|overloads)'
+    -DCPUDEV_TESTS_LEFT_OUT='^compiler/builtins/(conversions|integers|maths|overloads)'
 }
 
 # configure_cross ARCHITECTURE [CMAKE-OPTION...]: the core, for this architecture of Debian's, with

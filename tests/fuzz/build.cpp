@@ -7,6 +7,7 @@
 
 using namespace cpudev;
 using namespace cpudev::program;
+using namespace cpudev::target;
 
 namespace {
 

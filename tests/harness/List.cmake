@@ -51,7 +51,7 @@ function(_cpudev_add_listed_test source)
     endif()
   endforeach()
 
-  string(REGEX REPLACE "^(.*)/(.*)\\..*" "\\1_\\2" name ${source})
+  string(REGEX REPLACE "^(.*/)?([^/]+)/([^/]+)\\.[a-z]+$" "\\2_\\3" name ${source})
   if(workers)
     cpudev_add_dispatch_test(${name}
       SOURCES ${source} WORKERS ${workers} LIBRARIES ${helpers} NOT_IN ${not-in})

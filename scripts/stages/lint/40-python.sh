@@ -2,5 +2,5 @@
 # mypy on Python
 require_packages mypy
 sources '*.py' |
-  MYPYPATH=bench:tests/differential \
+  MYPYPATH=bench:tests/compiler/differential \
     xargs -0 mypy --strict --explicit-package-bases --cache-dir=build-lint/mypy

@@ -21,7 +21,7 @@ unpack_client python3-pyopencl '*/dist-packages/*'
 # It would reuse what an earlier build of the compiler made.
 rm -rf "$XDG_CACHE_HOME/pyopencl"
 PYTHONPATH=$clients/python3-pyopencl/usr/lib/python3/dist-packages \
-  /usr/bin/python3 -B "$root/tests/opencl/with_pyopencl.py"
+  /usr/bin/python3 -B "$root/tests/clients/with_pyopencl.py"
 
 say "piglit"
 run_piglit 'api/*' 'custom/*' 'program/build/*' program/{max-work-item-sizes,predefined-macros} \

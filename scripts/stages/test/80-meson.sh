@@ -34,4 +34,4 @@ rm -rf "$folder/default"
 CXXFLAGS=-O0 quietly meson setup "$folder/default" "$root"
 quietly nice meson compile -C "$folder/default" --ninja-args=-k0
 # A test of each part shows that it links and loads. The native stage has run the rest.
-quietly meson test -C "$folder/default" --print-errorlogs program_variants cli_select opencl_kernels
+quietly meson test -C "$folder/default" --print-errorlogs program_variants cpudev_select opencl_kernels

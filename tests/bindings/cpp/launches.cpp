@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "cpp/expect.hpp"
+#include "bindings/cpp/expect.hpp"
 
 CPUDEV_DECLARE_VARIANTS(cpp_linked);
 

@@ -35,4 +35,4 @@ test('cpp_coverage', cmake, kwargs: each_test,
      args: [f'-DHEADERS=@headers@/cpudev', '-P', files('Coverage.cmake')])
 test('cpp_rejected', cmake, kwargs: each_test,
      args: ['-DCOMPILER=' + ';'.join(plain['cpp']), f'-DHEADERS=@headers@',
-            f'-DSOURCE=@top@/tests/cpp/rejected.cpp', '-P', files('Rejected.cmake')])
+            f'-DSOURCE=@top@/tests/bindings/cpp/rejected.cpp', '-P', files('Rejected.cmake')])

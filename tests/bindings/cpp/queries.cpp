@@ -1,5 +1,5 @@
 // The typed query layer, handles and errors.
-#include "cpp/expect.hpp"
+#include "bindings/cpp/expect.hpp"
 
 using namespace cpudev;
 

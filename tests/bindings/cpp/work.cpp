@@ -1,7 +1,7 @@
 // Loops, queues, events, graphs and memory.
 #include <numeric>
 
-#include "cpp/expect.hpp"
+#include "bindings/cpp/expect.hpp"
 
 using namespace cpudev;
 using namespace std::chrono_literals;

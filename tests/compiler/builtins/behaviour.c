@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "builtins/support.h"
+#include "compiler/builtins/support.h"
 
 #define KERNELS BUILTINS_TESTS_DIR "/behaviour.cl"
 

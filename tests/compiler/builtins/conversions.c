@@ -2,7 +2,7 @@
  * double holds any value of any of the types. */
 #include <math.h>
 
-#include "builtins/scalar_types.h"
+#include "compiler/builtins/scalar_types.h"
 
 typedef long double real;
 

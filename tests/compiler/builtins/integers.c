@@ -1,7 +1,7 @@
 /* The integer functions of every type, against arithmetic in 128 bits. */
 #include <inttypes.h>
 
-#include "builtins/scalar_types.h"
+#include "compiler/builtins/scalar_types.h"
 
 static wide lesser(wide x, wide y) { return x < y ? x : y; }
 static wide greater(wide x, wide y) { return x > y ? x : y; }

@@ -2,7 +2,7 @@
  * takes that many more, tries every mode on every target, and prints the worst errors. */
 #include <stdlib.h>
 
-#include "builtins/maths_samples.h"
+#include "compiler/builtins/maths_samples.h"
 
 #define DEFINE_REFERENCE(name, limit, code, reference)                                             \
   static real exact_##name(real x, real y, real z, int n, bool single) {                           \

@@ -2,8 +2,8 @@
 #ifndef CPUDEV_TESTS_BUILTINS_MATHS_SAMPLES_H
 #define CPUDEV_TESTS_BUILTINS_MATHS_SAMPLES_H
 
-#include "builtins/maths_reference.h"
-#include "builtins/support.h"
+#include "compiler/builtins/maths_reference.h"
+#include "compiler/builtins/support.h"
 
 typedef struct {
   const char *name;

@@ -4,7 +4,7 @@ if 'cpudev-cc' not in commands or meson.is_cross_build()
 endif
 
 definitions = ['-DCLANG="@0@"'.format(clang.full_path()),
-               f'-DBUILTINS_TESTS_DIR="@top@/tests/builtins"']
+               f'-DBUILTINS_TESTS_DIR="@top@/tests/compiler/builtins"']
 helpers += {'builtins': declare_dependency(
   compile_args: definitions,
   dependencies: meson.get_compiler('c').find_library('m'),

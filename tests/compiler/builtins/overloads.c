@@ -1,7 +1,7 @@
 /* Every overload in Clang's own header has a definition. */
 #include <stdlib.h>
 
-#include "builtins/support.h"
+#include "compiler/builtins/support.h"
 
 /* Writes a call from a line such as: FunctionDecl 0x1 <...> col:25 fmin 'float (float, float)' */
 static bool write_call(FILE *source, char *line) {

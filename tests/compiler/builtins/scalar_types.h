@@ -2,7 +2,7 @@
 #ifndef CPUDEV_TESTS_BUILTINS_SCALAR_TYPES_H
 #define CPUDEV_TESTS_BUILTINS_SCALAR_TYPES_H
 
-#include "builtins/support.h"
+#include "compiler/builtins/support.h"
 
 typedef __int128 wide;
 

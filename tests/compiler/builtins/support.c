@@ -1,4 +1,4 @@
-#include "builtins/support.h"
+#include "compiler/builtins/support.h"
 
 static bool can_run(const char *target) {
   return cpudev_target_check(the_device(), target) == CPUDEV_SUCCESS;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 enum { MOST_TARGETS = 3 };
 

@@ -8,7 +8,3 @@ target_link_libraries(cpudev_test_cc PUBLIC cpudev_test_harness)
 target_compile_definitions(cpudev_test_cc PUBLIC
   COMPILER="$<TARGET_FILE:cpudev_cc>" CC_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 add_dependencies(cpudev_test_cc cpudev_cc)
-
-cpudev_register_test(cc_add_kernels NOT_IN asan tsan
-  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/add_kernels.sh $<TARGET_FILE:cpudev_cc>
-          $<TARGET_FILE:cpudev>)

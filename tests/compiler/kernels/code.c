@@ -1,5 +1,5 @@
 /* The machine code, as the tools that read it see it. */
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 static const char saxpy[] = "kernel void saxpy(float a, global const float *x, global float *y) {\n"
                             "  const size_t i = get_global_id(0);\n"

@@ -1,6 +1,6 @@
 /* The kernels of language.cl, built in every way and for every target, against plain C. */
-#include "cc/language.h"
-#include "cc/support.h"
+#include "compiler/kernels/language.h"
+#include "compiler/kernels/support.h"
 
 #include <stdio.h>
 
@@ -227,7 +227,7 @@ static void runs_on_target(void **state) {
 
 static void runs_on_emulated_aarch64(void **state) {
   (void)state;
-  const outcome built = RUN("aarch64-linux-gnu-gcc", "-I" CC_TESTS_DIR "/../../include",
+  const outcome built = RUN("aarch64-linux-gnu-gcc", "-I" CC_TESTS_DIR "/../../../include",
                             CC_TESTS_DIR "/bare_runner.c", "-o", "bare_runner");
   if (built.status != 127) {
     assert_quiet(built);

@@ -1,6 +1,6 @@
 /* What language.c sends to bare_runner.c. */
-#ifndef CPUDEV_TESTS_CC_LANGUAGE_H
-#define CPUDEV_TESTS_CC_LANGUAGE_H
+#ifndef CPUDEV_TESTS_KERNELS_LANGUAGE_H
+#define CPUDEV_TESTS_KERNELS_LANGUAGE_H
 
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 /* Enough of OpenCL C to run the kernels here, one item after another. */
 typedef unsigned char uchar;
@@ -31,7 +31,7 @@ static size_t item;
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"
 #define char signed char
-#include "cc/limits.cl"
+#include "compiler/kernels/limits.cl"
 #undef char
 #pragma GCC diagnostic pop
 

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 static const char *kernel_with(const char *body) {
   static char source[2048];

@@ -3,12 +3,8 @@ if 'cpudev-cc' not in commands or meson.is_cross_build()
   subdir_done()
 endif
 
-definitions = ['-DCOMPILER="@0@"'.format(cpudev_cc.full_path()), f'-DCC_TESTS_DIR="@top@/tests/cc"']
+definitions = ['-DCOMPILER="@0@"'.format(cpudev_cc.full_path()),
+               f'-DCC_TESTS_DIR="@top@/tests/compiler/kernels"']
 helpers += {'cc': declare_dependency(compile_args: definitions, link_with: static_library(
   'cc_support', 'support.c', dependencies: harness, override_options: test_options))}
 run_after += {'cc': [cpudev_cc]}
-
-if cmake.found()
-  test('cc_add_kernels', find_program('sh'), kwargs: each_test,
-       args: [files('add_kernels.sh'), cpudev_cc, shared_libcpudev])
-endif

@@ -1,7 +1,7 @@
 /* The groups of a kernel that may wait start in order, whichever threads come to run them. */
 #include <stdlib.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 static const char chain[] =
     "kernel void k(volatile global int *turn) {"

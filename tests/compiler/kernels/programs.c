@@ -1,5 +1,5 @@
 /* What a program may be made of, and what the host is told about its kernels. */
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -1,6 +1,6 @@
 /* Running cpudev-cc and what it makes, in a scratch folder that is the working directory. */
-#ifndef CPUDEV_TESTS_CC_SUPPORT_H
-#define CPUDEV_TESTS_CC_SUPPORT_H
+#ifndef CPUDEV_TESTS_KERNELS_SUPPORT_H
+#define CPUDEV_TESTS_KERNELS_SUPPORT_H
 
 #include <string.h>
 

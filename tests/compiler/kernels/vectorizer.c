@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 static const char source[] = CC_TESTS_DIR "/vectorizer.cl";
 

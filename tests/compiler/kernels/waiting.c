@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 static const char source[] = CC_TESTS_DIR "/waiting.cl";
 

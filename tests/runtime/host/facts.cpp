@@ -10,6 +10,7 @@ namespace {
 
 using namespace cpudev;
 using namespace cpudev::host;
+using namespace cpudev::target;
 
 Settings settings_with(const char *name, const char *value) {
   return {SettingReader([=](std::string_view wanted) { return wanted == name ? value : nullptr; })};

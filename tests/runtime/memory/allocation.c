@@ -6,7 +6,7 @@
 
 #include <linux/mempolicy.h>
 
-#include "memory/fixture.h"
+#include "runtime/memory/fixture.h"
 
 #define OPTIONS(...)                                                                               \
   (&(cpudev_memory_options){.struct_size = sizeof(cpudev_memory_options), __VA_ARGS__})

@@ -1,5 +1,5 @@
 /* Which nodes an allocation chooses, on a described machine with gaps in its node numbers. */
-#include "memory/fixture.h"
+#include "runtime/memory/fixture.h"
 
 typedef struct {
   uint32_t numbers[4];

@@ -1,5 +1,5 @@
 /* Rectangular copies, against loops that go byte by byte. */
-#include "memory/fixture.h"
+#include "runtime/memory/fixture.h"
 
 /* Half of all gaps are empty, so that rows join. */
 static size_t random_gap(uint64_t *seed, size_t most) {

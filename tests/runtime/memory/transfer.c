@@ -1,5 +1,5 @@
 /* Copies, fills and prefetches, as blocking calls, as commands and in graphs. */
-#include "memory/fixture.h"
+#include "runtime/memory/fixture.h"
 
 enum { MARGIN = 128, ROUNDS = 150 };
 

@@ -1,4 +1,4 @@
-include(../harness/Dispatch.cmake)
+include(../../harness/Dispatch.cmake)
 
 add_library(guest_kernels MODULE guest.c)
 target_include_directories(guest_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -36,7 +36,7 @@ if(NOT CPUDEV_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
 endif()
 if(HAVE_TSAN)
   add_executable(tsan_correct_client
-    ../queue/random_graphs.cpp ../harness/dispatch.cpp ../harness/process.cpp)
+    ../queue/random_graphs.cpp ../../harness/dispatch.cpp ../../harness/process.cpp)
   add_executable(tsan_planted_race planted_race.c)
   foreach(client tsan_correct_client tsan_planted_race)
     target_compile_options(${client} PRIVATE -fsanitize=thread -O0 -g1)

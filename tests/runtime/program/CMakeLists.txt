@@ -21,9 +21,6 @@ add_sample(AS_CXX SOURCES kernels/sample_as_cxx.cpp)
 add_sample(WITH_TRIPWIRE SOURCES kernels/sample.c kernels/tripwire.c)
 add_sample(DEMANDING SOURCES kernels/sample.c kernels/demanding.c kernels/tripwire.c)
 
-cpudev_add_test(program_isa SOURCES isa.cpp INTERNAL)
-target_link_options(test_program_isa PRIVATE LINKER:--wrap=syscall)
-
 include(variants.cmake)
 cpudev_add_test(program_variants SOURCES variants.c LIBRARIES cpudev_test_programs)
 target_compile_definitions(test_program_variants PRIVATE ${variant_definitions})

@@ -1,5 +1,5 @@
 /* Libraries that must be refused. Each has a constructor that shows if it ever runs. */
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <link.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The cache of builds. A script stands in for the compiler. */
-#include "program/builds.h"
+#include "runtime/program/builds.h"
 
 #include <fcntl.h>
 #include <glob.h>

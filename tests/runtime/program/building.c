@@ -1,5 +1,5 @@
 /* The calls that build, and how they start a compiler, for which a script stands in. */
-#include "program/builds.h"
+#include "runtime/program/builds.h"
 
 #include <errno.h>
 #include <glob.h>

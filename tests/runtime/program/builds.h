@@ -3,7 +3,7 @@
 #define CPUDEV_TESTS_PROGRAM_BUILDS_H
 
 #include "harness/discovery.h"
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Building with the real compiler, which the library finds by itself. */
-#include "program/builds.h"
+#include "runtime/program/builds.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 /* The records that describe kernels, from the macros and by hand. */
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Loading sound libraries. */
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <fenv.h>
 #include <float.h>

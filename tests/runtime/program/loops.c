@@ -1,5 +1,5 @@
 /* kernel.h's loop helpers, called as the library would call them, but over runs of our choosing. */
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -10,10 +10,6 @@ helpers += {'programs': declare_dependency(
                             override_options: test_options))}
 run_after += {'programs': libraries}
 
-program = executable('test_program_isa', 'isa.cpp', dependencies: [harness, internals],
-                     link_args: '-Wl,--wrap=syscall', override_options: test_options)
-test('program_isa', program, kwargs: each_test)
-
 program = executable('test_program_variants', 'variants.c',
   c_args: '-DTARGETS="@0@"'.format('","'.join(kernel_targets['variants'])),
   dependencies: [harness, helpers['programs'], kernels['linked_c'], kernels['linked_cxx'],

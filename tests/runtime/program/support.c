@@ -1,4 +1,4 @@
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <ftw.h>
 #include <stdio.h>

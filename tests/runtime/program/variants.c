@@ -1,5 +1,5 @@
 /* Choosing among builds. test_variants [TARGET]: the one that must win, if the CPU is known. */
-#include "program/support.h"
+#include "runtime/program/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-# The libraries of test_variants. tests/program/user_flags builds them too.
+# The libraries of test_variants. tests/runtime/program/user_flags builds them too.
 set(kernels ${CMAKE_CURRENT_LIST_DIR}/kernels)
 set(wanted TARGETS x86-64 x86_64_v2 x86-64-v3 x86-64-v4 aarch64 aarch64+sve aarch64+sve_bits512)
 cpudev_add_kernels(variants ${kernels}/sample.c ${kernels}/tripwire.c ${wanted}

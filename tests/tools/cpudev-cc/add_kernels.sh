@@ -22,7 +22,7 @@ expect() {
   fi
 }
 
-cmake -S "$source" -B "$build" -DCHECKOUT="$here/../.." \
+cmake -S "$source" -B "$build" -DCHECKOUT="$here/../../.." \
   -DCPUDEV_CC="$compiler" -DLIBRARY="$library"
 expect 100 "123 123"
 expect 400 "423 423"

@@ -1,5 +1,5 @@
 /* The command line, the files that it reads and writes, and bad input. */
-#include "cc/support.h"
+#include "compiler/kernels/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@ if(NOT TARGET cpudev_cli)
   return()
 endif()
 
-cpudev_add_kernels(cli_kernels SOURCES ../program/kernels/sample.c)
+cpudev_add_kernels(cli_kernels SOURCES ../../runtime/program/kernels/sample.c)
 get_target_property(stem cli_kernels CPUDEV_STEM)
 
 add_library(cpudev_test_cli STATIC run.c)

@@ -1,5 +1,5 @@
 /* cpudev cache */
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>

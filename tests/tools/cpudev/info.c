@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 #define TWO_NODES "HWLOC_SYNTHETIC=pack:2 numa:1 l3:1(size=8MiB) l2:4(size=1MiB) core:1 pu:2"
 

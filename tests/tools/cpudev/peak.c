@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 #define BRIEFLY "peak", "--time=1", "--size=2"
 

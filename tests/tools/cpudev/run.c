@@ -1,4 +1,4 @@
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 #include <spawn.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* cpudev select */
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 #if defined(__x86_64__)
 #define BASE "x86-64"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/run.h"
+#include "tools/cpudev/run.h"
 
 static void help_and_version_succeed(void **state) {
   (void)state;

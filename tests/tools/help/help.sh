@@ -3,7 +3,7 @@
 set -eo pipefail
 program=$1
 name=${program##*/}
-files=$(dirname "${BASH_SOURCE[0]}")/../../tools/help/$name
+files=$(dirname "${BASH_SOURCE[0]}")/../../../tools/help/$name
 library=/usr/share/bash-completion/bash_completion
 if [[ ! -f $library ]]; then
   echo "bash-completion is missing"

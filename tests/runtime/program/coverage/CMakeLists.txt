@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(coverage C)
 
-set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../../..)
 add_library(cpudev::cpudev SHARED IMPORTED)
 set_target_properties(cpudev::cpudev PROPERTIES
   IMPORTED_LOCATION "${LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES ${root}/include)

@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(user_flags C CXX)
 
-set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../../..)
 add_library(cpudev::cpudev SHARED IMPORTED)
 set_target_properties(cpudev::cpudev PROPERTIES
   IMPORTED_LOCATION "${LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES ${root}/include)
@@ -20,8 +20,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY_ODD ${CMAKE_BINARY_DIR}/elsewhere)
 add_link_options(LINKER:--gc-sections)
 include(../variants.cmake)
 
-add_executable(test_variants ../variants.c ../support.c ../../harness/harness.c)
-target_include_directories(test_variants PRIVATE ../..)
+add_executable(test_variants ../variants.c ../support.c ../../../harness/harness.c)
+target_include_directories(test_variants PRIVATE ../../..)
 target_compile_definitions(test_variants PRIVATE
   _GNU_SOURCE BUILD_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}" ${variant_definitions})
 target_compile_options(test_variants PRIVATE -mno-avx -mno-bmi2)
