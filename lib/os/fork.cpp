@@ -11,7 +11,7 @@ namespace {
 
 // At load time, because user events can be in flight before the platform starts.
 [[gnu::constructor]] void watch_forks() {
-  pthread_atfork(nullptr, nullptr, [] { ++forks_survived; });
+  pthread_atfork(nullptr, nullptr, [] { ++fork_count; });
   ForkGuard::install();
 }
 

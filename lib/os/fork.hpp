@@ -6,11 +6,11 @@
 namespace cpudev::os {
 
 /// Written only in a new child, while it has one thread.
-constinit inline std::uint32_t forks_survived = 0;
+constinit inline std::uint32_t fork_count = 0;
 
 /// Differs between a process and a child forked from it. State stamped with another value belongs
 /// to threads that do not exist here.
-inline std::uint32_t process_epoch() noexcept { return forks_survived; }
+inline std::uint32_t process_epoch() noexcept { return fork_count; }
 
 /// For a thread of the library's whose user code has returned. If that code forked, this is also
 /// the only thread of a child that has nothing to return to, and so ends.

@@ -50,13 +50,13 @@ private:
   static constexpr std::chrono::microseconds pause{20};
   /// A holder may be waiting for the thread that forks, as for the dynamic linker's lock when a
   /// library's constructor forks. So the fork goes ahead in the end.
-  static constexpr std::chrono::seconds patience{5};
+  static constexpr std::chrono::seconds timeout{5};
 
   static std::uint32_t own_share() noexcept { return depth_ != 0 ? 1 : 0; }
 
   static void wait_for_holders() noexcept {
     forks_.fetch_add(1);
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
     while (holders_.load() != own_share() && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(pause);
     }

@@ -88,20 +88,20 @@ private:
   int status_ = 0;
 };
 
-enum class Pipe : std::uint8_t { has_spoken, is_silent, is_closed };
+enum class Pipe : std::uint8_t { had_data, is_empty, is_closed };
 
-Pipe listen_to(const OpenFile &pipe, int wait_ms, std::size_t most, Subprocess::Result &result) {
+Pipe read_pipe(const OpenFile &pipe, int wait_ms, std::size_t most, Subprocess::Result &result) {
   pollfd request{.fd = pipe.descriptor(), .events = POLLIN, .revents = 0};
   poll(&request, 1, wait_ms);
   char buffer[4096];
   const ssize_t count = ::read(pipe.descriptor(), buffer, sizeof buffer);
   if (count <= 0) {
-    return count == 0 ? Pipe::is_closed : Pipe::is_silent;
+    return count == 0 ? Pipe::is_closed : Pipe::is_empty;
   }
   const std::size_t taken = std::min<std::size_t>(count, most - result.output.size());
   result.output.append(buffer, taken);
   result.is_output_cut |= taken != static_cast<std::size_t>(count);
-  return Pipe::has_spoken;
+  return Pipe::had_data;
 }
 
 } // namespace
@@ -169,22 +169,23 @@ Subprocess::Result Subprocess::run(const std::vector<std::string> &arguments,
 
   // The pipe's end is only a hint: a fork of the host may hold it open, and it closes a moment
   // before the child can be reaped.
-  constexpr int patience_ms = 20;
+  constexpr int poll_timeout_ms = 20;
   Result result;
-  Pipe state = Pipe::is_silent;
-  for (std::uint64_t nap_ns = 50'000; child.is_running();) {
+  Pipe state = Pipe::is_empty;
+  for (std::uint64_t backoff_ns = 50'000; child.is_running();) {
     if (now_ns() > deadline) {
       result.timed_out = true;
       return result;
     }
     if (state == Pipe::is_closed) {
-      sleep_for(nap_ns);
-      nap_ns = std::min<std::uint64_t>(nap_ns + nap_ns / 4, patience_ms * 1'000'000ULL);
+      sleep_for(backoff_ns);
+      backoff_ns =
+          std::min<std::uint64_t>(backoff_ns + backoff_ns / 4, poll_timeout_ms * 1'000'000ULL);
     } else {
-      state = listen_to(pipe, patience_ms, most_output, result);
+      state = read_pipe(pipe, poll_timeout_ms, most_output, result);
     }
   }
-  while (!result.is_output_cut && listen_to(pipe, 0, most_output, result) == Pipe::has_spoken) {
+  while (!result.is_output_cut && read_pipe(pipe, 0, most_output, result) == Pipe::had_data) {
   }
   result.ending = child.ending();
   return result;

@@ -57,7 +57,7 @@ FeatureSet with_prerequisites(FeatureSet features) noexcept {
   return features;
 }
 
-FeatureSet without_orphans(FeatureSet features) noexcept {
+FeatureSet without_unmet_prerequisites(FeatureSet features) noexcept {
   for (const auto [feature, prerequisite] : dependencies) {
     if (!features[prerequisite]) {
       features[feature] = false;

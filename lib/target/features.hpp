@@ -178,7 +178,7 @@ struct Feature {
 FeatureSet with_prerequisites(FeatureSet features) noexcept;
 
 /// Drops the features that lack one that they need.
-FeatureSet without_orphans(FeatureSet features) noexcept;
+FeatureSet without_unmet_prerequisites(FeatureSet features) noexcept;
 
 /// The features that another of the set needs.
 FeatureSet prerequisites_of(const FeatureSet &features) noexcept;

@@ -13,23 +13,23 @@ constexpr std::array<std::uint32_t, 7> element_bytes{1, 2, 4, 8, 2, 4, 8};
 
 /// What generated code gains from, beside the features of the x86-64 levels. On x86-64 each builds
 /// on AVX-512, so all CPUs of level 3 get one target, whoever made them.
-constexpr Feature gainful_extensions[]{"avx512_vpopcntdq",
-                                       "avx512_bitalg",
-                                       "avx512vbmi",
-                                       "avx512_vbmi2",
-                                       "avx512_vnni",
-                                       "avx512_fp16",
-                                       "frint",
-                                       "lrcpc",
-                                       "atomics",
-                                       "cssc",
-                                       "asimdrdm",
-                                       "fcma",
-                                       "asimdhp",
-                                       "asimddp",
-                                       "i8mm",
-                                       "sve",
-                                       "sve2"};
+constexpr Feature useful_extensions[]{"avx512_vpopcntdq",
+                                      "avx512_bitalg",
+                                      "avx512vbmi",
+                                      "avx512_vbmi2",
+                                      "avx512_vnni",
+                                      "avx512_fp16",
+                                      "frint",
+                                      "lrcpc",
+                                      "atomics",
+                                      "cssc",
+                                      "asimdrdm",
+                                      "fcma",
+                                      "asimdhp",
+                                      "asimddp",
+                                      "i8mm",
+                                      "sve",
+                                      "sve2"};
 
 std::uint64_t avx10_versions(const os::CpuReport &report) {
   const bool has_avx10 = (cpuid(report, 7, 1).edx >> 19 & 1) != 0;
@@ -80,7 +80,7 @@ Isa Isa::from(const os::CpuReport &report) {
     reported[row] = (words[static_cast<std::size_t>(feature.word)] >> feature.bit & 1) != 0 &&
                     (report.xcr0 & feature.xcr0) == feature.xcr0;
   }
-  Isa isa{report.architecture, without_orphans(reported), 0, identify_cpu(report)};
+  Isa isa{report.architecture, without_unmet_prerequisites(reported), 0, identify_cpu(report)};
   isa.sve_bytes = isa.has("sve") ? report.sve_bytes : 0;
   return isa;
 }
@@ -89,7 +89,7 @@ Isa Isa::lowered_to(std::string_view ceiling) const {
   Isa lowered = *this;
   if (!ceiling.empty()) {
     const FeatureSet allowed = parse_ceiling(ceiling, architecture).features | sve_lengths();
-    lowered.features = without_orphans(features & allowed);
+    lowered.features = without_unmet_prerequisites(features & allowed);
     lowered.sve_bytes = lowered.has("sve") ? sve_bytes : 0;
   }
   return lowered;
@@ -124,14 +124,14 @@ Target Isa::best_target() const noexcept {
 }
 
 Target Isa::build_target() const {
-  FeatureSet gainful = x86_64_level_features(4);
-  for (const Feature extension : gainful_extensions) {
-    gainful.set(extension.row);
+  FeatureSet useful = x86_64_level_features(4);
+  for (const Feature extension : useful_extensions) {
+    useful.set(extension.row);
   }
   // It shifts vectors of bytes. Every CPU with AVX-512 VBMI2 has it, but few of level 3 do.
-  gainful[Feature("gfni").row] = has("avx512_vbmi2");
+  useful[Feature("gfni").row] = has("avx512_vbmi2");
   Target target = Target::parse(base_name(architecture));
-  target.features = with_prerequisites(target.features | (features & gainful));
+  target.features = with_prerequisites(target.features | (features & useful));
   return target;
 }
 

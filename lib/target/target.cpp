@@ -102,11 +102,11 @@ std::string Target::name() const {
 }
 
 bool Target::outranks(const Target &rival) const noexcept {
-  const auto standing = [](const Target &target) {
+  const auto rank = [](const Target &target) {
     return std::tuple(x86_64_level(target.features), vector_tier(target.features));
   };
-  if (standing(*this) != standing(rival)) {
-    return standing(*this) > standing(rival);
+  if (rank(*this) != rank(rival)) {
+    return rank(*this) > rank(rival);
   }
   for (std::size_t row = features.size(); row-- > 0;) {
     if (features[row] != rival.features[row]) {

@@ -13,19 +13,19 @@ Ref<const os::CpuMask> mask_of(std::span<const std::uint32_t> cpus) {
 
 constinit Root root;
 
-Place::Place(host::Topology cpus)
+Locality::Locality(host::Topology cpus)
     : topology(std::move(cpus)), cpuset(os::make_bitmap(topology.cpu_numbers)),
       splitting_domains(domains_that_split(topology)) {}
 
 Device::Device(const host::Machine &machine, std::uint32_t spin_us)
     : team_{machine.launch_threads, spin_us * 1000,
             machine.needs_binding ? mask_of(machine.cpu_numbers) : Ref<const os::CpuMask>()},
-      machine_(machine), place_(Ref<const os::Lazy<Place>>::make()),
+      machine_(machine), locality_(Ref<const os::Lazy<Locality>>::make()),
       compute_units_(machine.compute_units) {}
 
 Device::Device(const Device &parent, const host::CpuPositions &cpus, Request request)
     : team_(parent.team_), machine_(parent.machine_),
-      place_(Ref<const os::Lazy<Place>>::make(Place(parent.topology().subset(cpus)))),
+      locality_(Ref<const os::Lazy<Locality>>::make(Locality(parent.topology().subset(cpus)))),
       compute_units_(parent.compute_units_), parent_(handle_id(parent)),
       request_(std::move(request)) {
   compute_units_.lower_to(cpus.size(), CPUDEV_THREAD_LIMIT_PARTITION, "The sub-device has ",
@@ -38,7 +38,7 @@ Device::Device(const Device &parent, const host::CpuPositions &cpus, Request req
 }
 
 Device::Device(const Device &parent, const cpudev_device_options &caps)
-    : team_(parent.team_), machine_(parent.machine_), place_(parent.place_),
+    : team_(parent.team_), machine_(parent.machine_), locality_(parent.locality_),
       compute_units_(parent.compute_units_), parent_(handle_id(parent)) {
   apply(caps);
 }

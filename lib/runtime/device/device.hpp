@@ -9,8 +9,8 @@
 namespace cpudev::device {
 
 /// A device's CPUs, and what follows from them alone.
-struct Place {
-  explicit Place(host::Topology cpus);
+struct Locality {
+  explicit Locality(host::Topology cpus);
 
   host::Topology topology;
   os::HwlocBitmap cpuset;
@@ -46,11 +46,11 @@ public:
   const host::ThreadCount &compute_units() const noexcept { return compute_units_; }
 
   // The first use of any of these loads the machine's layout, and may throw.
-  const Place &place() const {
-    return place_->get([this] { return Place(machine_.layout().topology); });
+  const Locality &locality() const {
+    return locality_->get([this] { return Locality(machine_.layout().topology); });
   }
-  const host::Topology &topology() const { return place().topology; }
-  hwloc_const_cpuset_t cpuset() const { return place().cpuset.get(); }
+  const host::Topology &topology() const { return locality().topology; }
+  hwloc_const_cpuset_t cpuset() const { return locality().cpuset.get(); }
   std::uint32_t cache_line_size() const;
   std::uint32_t max_mhz() const;
 
@@ -64,7 +64,7 @@ private:
   scheduler::Team team_;
   const host::Machine &machine_;
   /// Made at once for a part, so only the root's is ever left to make.
-  Ref<const os::Lazy<Place>> place_;
+  Ref<const os::Lazy<Locality>> locality_;
   host::ThreadCount compute_units_;
   std::uint64_t parent_ = 0;
   Request request_;

@@ -169,7 +169,7 @@ std::uint32_t divisible_units(const Device &device) {
 }
 
 cpudev_affinity_domain usable_domains(const Device &device) {
-  const cpudev_affinity_domain flags = device.place().splitting_domains;
+  const cpudev_affinity_domain flags = device.locality().splitting_domains;
   return divisible_units(device) != 0 && flags != 0
              ? flags | CPUDEV_AFFINITY_DOMAIN_NEXT_PARTITIONABLE
              : 0;

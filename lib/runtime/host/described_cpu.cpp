@@ -9,7 +9,7 @@ namespace cpudev::host {
 namespace {
 
 /// A note on the first package, or on a machine that has no packages.
-std::string_view note(hwloc_topology_t machine, const char *name) {
+std::string_view info_attribute(hwloc_topology_t machine, const char *name) {
   for (hwloc_obj_t object :
        {hwloc_get_obj_by_type(machine, HWLOC_OBJ_PACKAGE, 0), hwloc_get_root_obj(machine)}) {
     if (const char *value =
@@ -20,8 +20,8 @@ std::string_view note(hwloc_topology_t machine, const char *name) {
   return {};
 }
 
-std::uint32_t numeric_note(hwloc_topology_t machine, const char *name) {
-  const std::string_view text = note(machine, name);
+std::uint32_t numeric_attribute(hwloc_topology_t machine, const char *name) {
+  const std::string_view text = info_attribute(machine, name);
   const auto number =
       text.starts_with("0x") ? parse::number(text.substr(2), 16) : parse::number(text);
   return static_cast<std::uint32_t>(number.value_or(0));
@@ -44,7 +44,7 @@ std::uint32_t x86_signature(std::uint32_t family, std::uint32_t model, std::uint
 } // namespace
 
 os::CpuReport described_cpu_report(hwloc_topology_t machine) {
-  const auto number = [machine](const char *name) { return numeric_note(machine, name); };
+  const auto number = [machine](const char *name) { return numeric_attribute(machine, name); };
   if (const std::uint32_t implementer = number("CPUImplementer")) {
     constexpr std::uint32_t features_are_in_id_registers = 0xf << 16;
     return {.architecture = number("CPUArchitecture") >= 8 ? os::Architecture::aarch64
@@ -55,18 +55,18 @@ os::CpuReport described_cpu_report(hwloc_topology_t machine) {
   if (const std::uint32_t family = number("CPUFamilyNumber")) {
     return {
         .architecture = os::Architecture::x86_64,
-        .cpuid = {vendor_leaf(note(machine, "CPUVendor")),
+        .cpuid = {vendor_leaf(info_attribute(machine, "CPUVendor")),
                   {.leaf = 1,
                    .eax = x86_signature(family, number("CPUModelNumber"), number("CPUStepping"))}}};
   }
-  const std::string_view kernel_name = note(machine, "Architecture");
+  const std::string_view kernel_name = info_attribute(machine, "Architecture");
   return {.architecture = kernel_name == "x86_64"    ? os::Architecture::x86_64
                           : kernel_name == "aarch64" ? os::Architecture::aarch64
                                                      : os::Architecture::other};
 }
 
 std::string described_cpu_brand(hwloc_topology_t machine) {
-  return std::string(note(machine, "CPUModel"));
+  return std::string(info_attribute(machine, "CPUModel"));
 }
 
 } // namespace cpudev::host

@@ -94,15 +94,15 @@ scheduler::Range Launch::range_for_one_thread(const Run &run) const noexcept {
 /// The scheduler gives each thread a share of its own, and a thread may never come for the first.
 /// So a call takes only its number of groups from the scheduler, and runs the lowest that are left.
 Outcome Launch::run_in_order(const scheduler::Context &context, const Run &run) const noexcept {
-  struct Dealer {
+  struct GroupCounter {
     void *run;
     std::atomic<std::uint64_t> next_group{0};
   };
   scheduler::Range ordered = range(run);
-  Dealer dealer{ordered.user};
-  ordered.user = &dealer;
+  GroupCounter counter{ordered.user};
+  ordered.user = &counter;
   ordered.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
-    Dealer &same = *static_cast<Dealer *>(shared);
+    GroupCounter &same = *static_cast<GroupCounter *>(shared);
     const std::uint64_t lowest = same.next_group.fetch_add(end - first, std::memory_order_relaxed);
     return run_groups(same.run, lowest, lowest + (end - first));
   };

@@ -13,7 +13,7 @@ constexpr std::uint32_t most_reasons = 16;
 target::Target without_amx(const target::Isa &isa) noexcept {
   target::Target target = isa.best_target();
   target.features[target::Feature("amx_tile").row] = false;
-  target.features = target::without_orphans(target.features);
+  target.features = target::without_unmet_prerequisites(target.features);
   return target;
 }
 

@@ -110,9 +110,9 @@ void call(const Callback &callback, const Outcome &result) noexcept {
   return first == nullptr || call_each(first, command, result);
 }
 
-/// Moves a command's event to a later state. Returns whether its callbacks for that state are due:
-/// not if another part of its replay was first, nor if it will not run, since they then get its
-/// result.
+/// Moves a command's event to a later state. Returns whether the callbacks for that state are due.
+/// They are not if another part of the replay reached it first, or if the command will not run:
+/// those callbacks get its result at completion.
 bool advance(Command &command, cpudev_event_state state,
              std::uint64_t cpudev_event_times::*time) noexcept {
   Command &event = event_of(command);
@@ -126,7 +126,7 @@ bool advance(Command &command, cpudev_event_state state,
   return !command.outcome.failed() && !scheduler::is_set(&event.cancelled);
 }
 
-/// Returns whether that made the command ready.
+/// Removes `count` blockers. Returns whether the command became ready.
 bool unblock(Command &command, std::uint32_t count) noexcept {
   tsan::release(&command.blockers);
   if (command.blockers.fetch_sub(count, std::memory_order_acq_rel) != count) {
@@ -137,15 +137,15 @@ bool unblock(Command &command, std::uint32_t count) noexcept {
 }
 
 /// Runs the work unless the command has failed already, and leaves the result in it.
-void perform(Command &command, Runner &runner) noexcept {
+void perform(Command &command, ThreadState &thread) noexcept {
   Command &event = event_of(command);
   if (advance(command, CPUDEV_EVENT_RUNNING, &cpudev_event_times::started) &&
       !notify(event, CPUDEV_EVENT_RUNNING, command.outcome)) [[unlikely]] {
     return;
   }
   if (!command.outcome.failed() && !scheduler::is_set(&event.cancelled)) {
-    command.outcome = run(command.work, {event.queue->team(), runner.placement, &event.cancelled,
-                                         &command.beacon, true});
+    command.outcome = run(command.work, {event.queue->team(), thread.placement, &event.cancelled,
+                                         &command.completion, true});
   }
   if (command.is_profiled) {
     command.times.ended = os::now_ns();
@@ -155,14 +155,14 @@ void perform(Command &command, Runner &runner) noexcept {
   }
 }
 
-/// Lets go of all that the work used, which runs the user's destructors.
+/// Releases all that the work used, which runs the user's destructors.
 // NOLINTNEXTLINE(bugprone-exception-escape): making a Nothing cannot fail
-void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
+void retire(Command &command, ThreadState &thread, bool is_in_chain) noexcept {
   auto *launch = std::get_if<program::Launch>(&command.work);
   if (launch != nullptr && is_in_chain && !launch->kernel().user.has_destructor()) {
-    runner.kernels.add(launch->take_kernel());
+    thread.kernels.add(launch->take_kernel());
   } else {
-    runner.kernels.flush();
+    thread.kernels.flush();
   }
   command.work.emplace<Nothing>();
   if (command.queue) {
@@ -170,12 +170,13 @@ void retire(Command &command, Runner &runner, bool is_in_chain) noexcept {
       command.queue->note_failure(command.outcome);
     }
     command.queue->note_advance();
-    runner.queues.add(std::move(command.queue));
+    thread.queues.add(std::move(command.queue));
   }
 }
 
 const void *source_of(Command &command) noexcept {
-  // A call that may wait can need any other command, even of its own queue, to run beside it.
+  // A host function that may block can depend on any other command, even one of its own queue, so
+  // it is a source by itself.
   const auto *host_call = std::get_if<HostCall>(&command.work);
   const bool may_wait = host_call != nullptr && host_call->may_wait;
   return may_wait ? static_cast<void *>(&command) : event_of(command).queue.get();
@@ -188,8 +189,9 @@ void post(Command &command) noexcept {
 
 } // namespace
 
-Runner::Runner(scheduler::Placement &thread_placement) noexcept : placement(thread_placement) {}
-Runner::~Runner() = default;
+ThreadState::ThreadState(scheduler::Placement &thread_placement) noexcept
+    : placement(thread_placement) {}
+ThreadState::~ThreadState() = default;
 
 Command::Command() noexcept : Task(run_task) {}
 
@@ -243,14 +245,14 @@ void start(Ref<Command> owner) noexcept {
   mark_submitted(command);
   if (std::holds_alternative<Nothing>(command.work)) {
     scheduler::Placement placement;
-    Runner runner(placement);
-    execute(command, runner, {});
+    ThreadState thread(placement);
+    execute(command, thread, {});
   } else {
     post(command);
   }
 }
 
-Command *execute(Command &command, Runner &runner, Continuation continuation) noexcept {
+Command *execute(Command &command, ThreadState &thread, Continuation continuation) noexcept {
   // In a stream, the next command is still in the cache of the core that submitted it.
   const Edge *next = command.successors.load(std::memory_order_acquire);
   if (next != nullptr) {
@@ -258,16 +260,16 @@ Command *execute(Command &command, Runner &runner, Continuation continuation) no
   }
   if (scheduler::trace::is_on) [[unlikely]] {
     const std::uint64_t begin = os::rough_ns();
-    perform(command, runner);
+    perform(command, thread);
     trace_command(command, begin);
   } else {
-    perform(command, runner);
+    perform(command, thread);
   }
   // User code that forks returns twice, but the command goes on only in the parent.
   if (command.is_lost_to_fork()) [[unlikely]] {
     return nullptr;
   }
-  retire(command, runner, next != nullptr);
+  retire(command, thread, next != nullptr);
   return complete(command, continuation);
 }
 
@@ -285,7 +287,7 @@ Command *complete(Command &command, Continuation continuation) noexcept {
     }
   }
   tsan::release(&command.state);
-  command.beacon.finish();
+  command.completion.signal();
 
   Command *kept = nullptr;
   for (Edge *next = close(command.successors, &Edge::next_successor); next != nullptr;) {
@@ -327,18 +329,18 @@ void add_callback(Command &command, cpudev_event_state state, cpudev_event_fn fn
 }
 
 std::uint32_t Command::run_task(scheduler::Task &task, scheduler::Placement &placement) noexcept {
-  // A chain goes on from command to command, but now and then lets other queues have a turn.
+  // The thread follows a chain of commands, but yields to other queues at intervals.
   constexpr std::uint32_t commands_per_turn = 16;
-  Runner runner(placement);
+  ThreadState thread(placement);
   auto *command = static_cast<Command *>(&task);
   const std::uint32_t spin_ns = command->spin_ns;
-  // A thread that is no helper is there for one source, and the watchdog counts on that.
-  const void *only_source = scheduler::own_seat() == 0 ? command->source : nullptr;
+  // An extra thread serves one source only, and the watchdog relies on that.
+  const void *only_source = scheduler::this_helper_id() == 0 ? command->source : nullptr;
   for (std::uint32_t count = 1; command != nullptr; ++count) {
     const bool gives_way =
-        (count % commands_per_turn == 0 || scheduler::watchdog::wants_attention()) &&
+        (count % commands_per_turn == 0 || scheduler::watchdog::wants_heartbeat()) &&
         scheduler::tasks_are_listed();
-    command = execute(*command, runner, {.any = !gives_way});
+    command = execute(*command, thread, {.any = !gives_way});
     if (only_source != nullptr && command != nullptr && source_of(*command) != only_source) {
       post(*std::exchange(command, nullptr));
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "os/fork.hpp"
-#include "queue/runner.hpp"
+#include "queue/thread_state.hpp"
 #include "queue/work.hpp"
 #include "scheduler/task.hpp"
 #include "scheduler/trace.hpp"
@@ -12,9 +12,9 @@ namespace cpudev::queue {
 
 struct Command;
 
-/// What a command learns from the failure of one that it follows.
+/// What happens to a command when one that it follows fails.
 enum class Link : std::uint8_t {
-  /// Nothing: it only comes later.
+  /// Nothing: the edge only orders the two.
   order,
   /// It fails too, with CPUDEV_ERROR_DEPENDENCY_FAILED.
   wait_list,
@@ -75,7 +75,7 @@ struct Command : scheduler::Task {
 
   /// It was in flight in the process that this one was forked from, and will never complete here.
   bool is_lost_to_fork() const noexcept {
-    return epoch != os::process_epoch() && !beacon.is_over();
+    return epoch != os::process_epoch() && !completion.is_signalled();
   }
 
   /// Whether the command's result is known. Its callbacks may still be running.
@@ -84,8 +84,8 @@ struct Command : scheduler::Task {
 
   void on_last_handle() noexcept;
 
-  /// Over once the callbacks have run too.
-  scheduler::Beacon beacon;
+  /// Signalled after the callbacks have run.
+  scheduler::CompletionSignal completion;
   std::atomic<cpudev_event_state> state{CPUDEV_EVENT_QUEUED};
   /// Predecessors that have not completed, plus one until start() has attached them all.
   std::atomic<std::uint32_t> blockers{1};
@@ -95,12 +95,12 @@ struct Command : scheduler::Task {
   std::uint32_t spin_ns = 0;
   Role role = Role::ordinary;
   bool is_profiled = false;
-  /// Won by the one thread that may write `outcome` before the command runs.
+  /// The thread that sets this is the only one that may write `outcome` before the command runs.
   std::atomic<bool> is_decided{false};
   /// More than one command may follow this one.
-  std::atomic<bool> is_fork_point{false};
+  std::atomic<bool> may_fan_out{false};
 
-  // These lists are newest first, and are closed with a sentinel when their time has come.
+  // These lists are newest first. A sentinel closes each when its entries are taken.
   std::atomic<Edge *> successors{nullptr};
   /// One for each state after the first.
   std::atomic<Callback *> callbacks[CPUDEV_EVENT_COMPLETE]{};
@@ -133,21 +133,22 @@ private:
 /// Puts a command in flight: it runs once all that it follows have completed.
 void start(Ref<Command> command) noexcept;
 
-/// Which of the commands that a completion makes ready the same thread goes on to. The others are
+/// Which successor the thread runs next, of those that a completion makes ready. The others are
 /// posted.
 struct Continuation {
   bool any = false;
   WeakRef<Command> only{};
 };
 
-/// Runs a ready command that the caller has claimed, and completes it. Returns the command to go on
-/// with, claimed, or null.
-Command *execute(Command &command, Runner &runner, Continuation continuation) noexcept;
+/// Runs a ready command that the caller has claimed, and completes it. Returns the claimed
+/// successor to run next, or null.
+Command *execute(Command &command, ThreadState &thread, Continuation continuation) noexcept;
 
-/// Publishes the result of a command in flight, calls its callbacks and frees its successors.
+/// Publishes the result of a command in flight, calls its callbacks and unblocks its successors.
 Command *complete(Command &command, Continuation continuation) noexcept;
 
-/// Moves a command to CPUDEV_EVENT_SUBMITTED before its user has the event, and so any callback.
+/// Moves a command to CPUDEV_EVENT_SUBMITTED before the user has its event, when it can have no
+/// callback yet.
 void mark_submitted(Command &command) noexcept;
 
 /// Has a callback called when the command reaches a state or completes, or calls it now.

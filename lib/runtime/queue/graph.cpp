@@ -99,46 +99,46 @@ std::uint32_t Recorder::record(Work &work, std::span<const cpudev_event> wait_li
   const auto held = graph_->lock_for_recording();
   auto &nodes = graph_->nodes_;
   limits::graph_commands.check(nodes.size() + 1);
-  if (fence_) {
-    predecessors.push_back(*fence_);
+  if (last_barrier_) {
+    predecessors.push_back(*last_barrier_);
   }
   if (ordering.follows_all) {
-    predecessors.insert(predecessors.end(), loose_ends_.begin(), loose_ends_.end());
+    predecessors.insert(predecessors.end(), leaves_.begin(), leaves_.end());
   }
   std::ranges::sort(predecessors);
   predecessors.erase(std::unique(predecessors.begin(), predecessors.end()), predecessors.end());
   make_room(nodes);
-  make_room(loose_ends_);
+  make_room(leaves_);
 
   const auto node = static_cast<std::uint32_t>(nodes.size());
   nodes.push_back({team_, std::move(predecessors), std::move(work)});
   if (ordering.follows_all) {
-    loose_ends_.clear();
+    leaves_.clear();
   }
-  loose_ends_.push_back(node);
+  leaves_.push_back(node);
   if (ordering.precedes_all) {
-    fence_ = node;
+    last_barrier_ = node;
   }
   return node;
 }
 
-Instance::Room::Room(Graph &owner) noexcept : graph(owner) { graph.mutex_.lock(); }
+Instance::PartsLock::PartsLock(Graph &owner) noexcept : graph(owner) { graph.mutex_.lock(); }
 
-Instance::Room::~Room() {
+Instance::PartsLock::~PartsLock() {
   // Last first: each part pins earlier ones, and would otherwise free a whole chain recursively.
   std::fill(graph.parts_.rbegin(), graph.parts_.rend(), Ref<Command>());
   graph.mutex_.unlock();
 }
 
-Instance::Instance(Graph &graph) : room_(std::in_place, graph) {
+Instance::Instance(Graph &graph) : lock_(std::in_place, graph) {
   first_->replay = last_.get();
-  first_->is_fork_point.store(true, std::memory_order_relaxed);
+  first_->may_fan_out.store(true, std::memory_order_relaxed);
   for (std::size_t i = 0; const Segment &segment : graph.segments_) {
     Ref<Command> &part = graph.parts_[i++];
     part = Ref<Command>::make([&] { return Work(std::in_place_type<Replay>, graph, segment); });
     part->replay = last_.get();
     part->spin_ns = segment.team().spin_ns;
-    part->is_fork_point.store(segment.successor_count > 1, std::memory_order_relaxed);
+    part->may_fan_out.store(segment.successor_count > 1, std::memory_order_relaxed);
     if (segment.predecessors.empty()) {
       part->follow(Ref<Command>(first_), Link::replay);
     }
@@ -152,12 +152,12 @@ Instance::Instance(Graph &graph) : room_(std::in_place, graph) {
 }
 
 void Instance::start() noexcept {
-  // All wait for the first, so none runs, and no user code, until the graph is unlocked.
-  for (Ref<Command> &part : room_->graph.parts_) { // NOLINT(bugprone-unchecked-optional-access)
+  // Every command follows `first_`, so no user code runs until the graph is unlocked.
+  for (Ref<Command> &part : lock_->graph.parts_) { // NOLINT(bugprone-unchecked-optional-access)
     queue::start(std::move(part));
   }
   queue::start(std::move(last_));
-  room_.reset();
+  lock_.reset();
   queue::start(std::move(first_));
 }
 

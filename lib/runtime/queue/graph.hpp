@@ -47,26 +47,26 @@ private:
   std::forward_list<scheduler::Team> teams_;
   std::vector<Node> nodes_;
   std::vector<Segment> segments_;
-  /// Room for the commands of the replay being built, under the lock.
+  /// Storage for the commands of the replay being built. The mutex guards it.
   std::vector<Ref<Command>> parts_;
 };
 
-/// One queue's way into a graph.
+/// Records one queue's commands into a graph.
 class Recorder {
 public:
   Recorder(Ref<Graph> graph, const scheduler::Team &team);
 
   WeakRef<Graph> graph() const noexcept { return weak_ref(*graph_); }
 
-  /// Takes the work unless it throws. Returns the command's number in the graph.
+  /// Moves from `work`, unless it throws. Returns the command's number in the graph.
   std::uint32_t record(Work &work, std::span<const cpudev_event> wait_list, Ordering ordering);
 
 private:
   Ref<Graph> graph_;
   const scheduler::Team *team_;
-  // As in a queue, under the graph's lock.
-  std::optional<std::uint32_t> fence_;
-  std::vector<std::uint32_t> loose_ends_;
+  // These mean what they do in Queue::Order. The graph's mutex guards them.
+  std::optional<std::uint32_t> last_barrier_;
+  std::vector<std::uint32_t> leaves_;
 };
 
 /// The commands of one replay: one for each segment, between a first and a last that do nothing.
@@ -78,21 +78,21 @@ public:
   Command &first() const noexcept { return *first_; }
   const Ref<Command> &last() const noexcept { return last_; }
 
-  /// Puts them all in flight.
+  /// Puts all the commands in flight.
   void start() noexcept;
 
 private:
-  /// Empties the graph's room, and then unlocks it.
-  struct Room {
-    explicit Room(Graph &owner) noexcept;
-    Room(const Room &) = delete;
-    Room &operator=(const Room &) = delete;
-    ~Room();
+  /// Holds the graph's mutex, and empties `parts_` before it unlocks.
+  struct PartsLock {
+    explicit PartsLock(Graph &owner) noexcept;
+    PartsLock(const PartsLock &) = delete;
+    PartsLock &operator=(const PartsLock &) = delete;
+    ~PartsLock();
 
     Graph &graph;
   };
 
-  std::optional<Room> room_;
+  std::optional<PartsLock> lock_;
   Ref<Command> first_ = Ref<Command>::make();
   Ref<Command> last_ = Ref<Command>::make();
 };

@@ -15,7 +15,7 @@ Prerequisites::Prerequisites(Command &target) noexcept {
 
 Ref<Command> Prerequisites::pending(WeakRef<Command> weak) noexcept {
   Ref<Command> command = Ref<Command>::upgrade(weak);
-  if (command && (command->beacon.is_over() || command->is_lost_to_fork())) {
+  if (command && (command->completion.is_signalled() || command->is_lost_to_fork())) {
     return {};
   }
   return command;
@@ -29,7 +29,7 @@ void Prerequisites::collect(Command &target) {
     std::size_t listed_before;
   };
   std::pmr::vector<Visit> path(&memory_);
-  std::pmr::unordered_set<std::uint64_t> fork_points(&memory_);
+  std::pmr::unordered_set<std::uint64_t> fan_outs(&memory_);
   path.push_back({Ref<Command>::share(target), &target.first_edge, 0});
   while (!path.empty()) {
     Visit &visit = path.back();
@@ -40,15 +40,15 @@ void Prerequisites::collect(Command &target) {
     }
     const Edge &edge = *std::exchange(visit.edge, visit.edge->next_predecessor.get());
     Ref<Command> predecessor = pending(edge.predecessor);
-    if (predecessor && (!predecessor->is_fork_point.load(std::memory_order_relaxed) ||
-                        fork_points.insert(handle_id(*predecessor)).second)) {
+    if (predecessor && (!predecessor->may_fan_out.load(std::memory_order_relaxed) ||
+                        fan_outs.insert(handle_id(*predecessor)).second)) {
       const Edge *first_edge = &predecessor->first_edge;
       path.push_back({std::move(predecessor), first_edge, entries_.size()});
     }
   }
 }
 
-/// Closes the gap from the front, where there is at most a window to move.
+/// Closes the gap by moving the entries before it, of which there are at most `window`.
 void Prerequisites::remove(std::size_t begin, std::size_t end) noexcept {
   if (begin == end) {
     return;

@@ -16,10 +16,10 @@ public:
   /// If memory runs out, it lists only some: helpers then run the rest.
   explicit Prerequisites(Command &target) noexcept;
 
-  /// A place in the order.
+  /// A position in the order.
   class Cursor {
   public:
-    /// Moves to the next command and names it; past the end it names none.
+    /// Moves to the next command and returns it, or an empty reference past the end.
     WeakRef<Command> advance() noexcept {
       return ++position_ < list_.entries_.size() ? list_.entries_[position_].command
                                                  : WeakRef<Command>{};
@@ -34,14 +34,15 @@ public:
     std::size_t position_;
   };
 
-  /// Calls `take` on the first few commands that might be ready, until it returns true. It advances
-  /// the cursor past each command that it completes.
+  /// Calls `take` on the first few commands that might be ready, until it returns true. `take`
+  /// advances the cursor past each command that it completes.
   template <class Take> bool offer(Take take) noexcept {
     bool is_previous_pending = false;
     for (std::size_t position = first_; position < std::min(entries_.size(), first_ + window);
          ++position) {
       const Entry entry = entries_[position];
-      // Looking at the next commands of a chain would pull them from the core about to run them.
+      // Reading the later commands of a chain would pull them from the cache of the core about to
+      // run them.
       if (is_previous_pending && entry.follows_previous) {
         continue;
       }

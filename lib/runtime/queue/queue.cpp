@@ -13,7 +13,7 @@ namespace {
 
 bool is_pending(WeakRef<Command> weak) noexcept {
   const Ref<Command> command = Ref<Command>::upgrade(weak);
-  return command && !command->beacon.is_over();
+  return command && !command->completion.is_signalled();
 }
 
 } // namespace
@@ -42,8 +42,8 @@ std::unique_lock<os::Mutex> Queue::lock() noexcept {
 /// the parent's to run.
 void Queue::recover_from_fork(bool is_intact) noexcept {
   Outcome failure = is_intact ? std::move(order_.first_failure) : lost_to_fork();
-  if (!failure.failed() && ((order_.fence && order_.fence->is_lost_to_fork()) ||
-                            std::ranges::any_of(order_.loose_ends, is_pending))) {
+  if (!failure.failed() && ((order_.last_barrier && order_.last_barrier->is_lost_to_fork()) ||
+                            std::ranges::any_of(order_.leaves, is_pending))) {
     failure = lost_to_fork();
   }
   if (is_intact) {
@@ -56,7 +56,7 @@ void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t 
                   Command &first, Command &last) {
   for (const cpudev_event event : submission.wait_list) {
     Ref<Command> predecessor = resolve_live_event(event.id);
-    predecessor->is_fork_point.store(true, std::memory_order_relaxed);
+    predecessor->may_fan_out.store(true, std::memory_order_relaxed);
     first.follow(std::move(predecessor), Link::wait_list);
   }
   Queue &self = *queue;
@@ -75,43 +75,43 @@ void Queue::admit(Ref<Queue> queue, const Submission &submission, std::uint64_t 
   if (self.is_out_of_order_) {
     self.place_out_of_order(submission.ordering, first, last);
   } else {
-    if (order.fence) {
-      first.follow(std::move(order.fence), Link::order);
+    if (order.last_barrier) {
+      first.follow(std::move(order.last_barrier), Link::order);
     }
-    order.fence = Ref<Command>::share(last);
+    order.last_barrier = Ref<Command>::share(last);
   }
 }
 
 void Queue::place_out_of_order(Ordering ordering, Command &first, Command &last) {
-  auto &loose_ends = order_.loose_ends;
-  if (loose_ends.size() >= order_.prune_at) {
-    std::erase_if(loose_ends, std::not_fn(is_pending));
+  auto &leaves = order_.leaves;
+  if (leaves.size() >= order_.prune_at) {
+    std::erase_if(leaves, std::not_fn(is_pending));
     // Room for twice the survivors makes pruning cost a constant for each command.
-    const std::size_t room = 2 * loose_ends.size() + 64;
-    loose_ends.reserve(room);
+    const std::size_t room = 2 * leaves.size() + 64;
+    leaves.reserve(room);
     order_.prune_at = room;
   }
-  if (order_.fence) {
-    first.follow(Ref<Command>(order_.fence), Link::order);
+  if (order_.last_barrier) {
+    first.follow(Ref<Command>(order_.last_barrier), Link::order);
   }
   if (ordering.follows_all) {
-    for (const WeakRef<Command> weak : loose_ends) {
+    for (const WeakRef<Command> weak : leaves) {
       if (Ref<Command> predecessor = Ref<Command>::upgrade(weak)) {
         first.follow(std::move(predecessor), Link::order);
       }
     }
-    loose_ends.clear();
+    leaves.clear();
   }
-  loose_ends.push_back(weak_ref(last));
+  leaves.push_back(weak_ref(last));
   if (ordering.precedes_all) {
-    last.is_fork_point.store(true, std::memory_order_relaxed);
-    order_.fence = Ref<Command>::share(last);
+    last.may_fan_out.store(true, std::memory_order_relaxed);
+    order_.last_barrier = Ref<Command>::share(last);
   }
 }
 
-/// Holds back a thread that submits faster than the cores can run, so that the backlog's memory
-/// stays bounded. A queue that stops advancing may be waiting for this very thread. It is then
-/// allowed a longer backlog, so that many submissions share the cost of one stall.
+/// Throttles a thread that submits faster than the cores can run, so that the backlog's memory
+/// stays bounded. A queue that stops advancing may be waiting for this very thread, so throttling
+/// then stops and the allowed backlog grows. Many submissions thus share the cost of one stall.
 void Queue::let_backlog_shrink() noexcept {
   constexpr auto relaxed = std::memory_order_relaxed;
   constexpr std::uint64_t pause_ns = 100'000;
@@ -127,7 +127,7 @@ void Queue::let_backlog_shrink() noexcept {
     const std::uint64_t now = os::now_ns();
     if (has_advanced_.exchange(false, relaxed)) {
       advanced = busy = now;
-    } else if (scheduler::tasks_are_moving() || a_waiter_is_at_work()) {
+    } else if (scheduler::tasks_are_moving() || a_waiter_is_busy()) {
       busy = now;
     }
     if (now - busy > stalled_if_idle_ns || now - advanced > stalled_if_busy_ns) {
@@ -193,7 +193,7 @@ Outcome Queue::finish() {
     start(last);
   } else {
     const auto held = lock();
-    last = order_.fence;
+    last = order_.last_barrier;
   }
   if (last) {
     wait(*last);

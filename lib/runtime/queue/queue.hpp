@@ -55,7 +55,7 @@ public:
 
   void note_failure(const Outcome &failure) noexcept;
 
-  /// For each command that has run.
+  /// Call this for each command that has run.
   void note_advance() noexcept {
     if (!has_advanced_.load(std::memory_order_relaxed)) [[unlikely]] {
       has_advanced_.store(true, std::memory_order_relaxed);
@@ -66,9 +66,9 @@ private:
   /// The commands that later ones may have to follow.
   struct Order {
     /// The last barrier. In an in-order queue every command is one.
-    Ref<Command> fence;
-    /// Out of order only: the commands that no later one is known to follow.
-    std::vector<WeakRef<Command>> loose_ends;
+    Ref<Command> last_barrier;
+    /// In an out-of-order queue, the commands that no later one is known to follow.
+    std::vector<WeakRef<Command>> leaves;
     std::size_t prune_at = 0;
     Outcome first_failure;
     std::uint32_t epoch = os::process_epoch();
@@ -90,8 +90,8 @@ private:
     return queued;
   }
 
-  /// Gives a command, or a replay that runs from `first` to `last`, its place after the wait list
-  /// and in the queue. If this returns, the command must be started.
+  /// Orders a command, or a replay that runs from `first` to `last`, after its wait list and within
+  /// the queue. If this returns, the command must be started.
   static void admit(Ref<Queue> queue, const Submission &submission, std::uint64_t queued,
                     Command &first, Command &last);
   static void launch(Ref<Command> command, cpudev_event *event) noexcept;
@@ -112,7 +112,7 @@ private:
 
   alignas(64) os::Mutex mutex_;
   Order order_;
-  /// Above `long_backlog` since the queue last stalled.
+  /// The backlog at which submitters are throttled. A stall raises it above `long_backlog`.
   std::atomic<std::uint32_t> allowed_backlog_{long_backlog};
 };
 

@@ -11,8 +11,8 @@ namespace cpudev::queue {
 namespace {
 
 // Timing a launch, to see whether it should be shared after all, costs as much as a tiny kernel
-// does. A graph's sizes are fixed, so its tiny commands are timed a batch at a time instead. One
-// that turns long then runs on one thread once, along with the rest of its batch.
+// does. A graph's sizes are fixed, so its tiny commands are timed a batch at a time instead. If a
+// command becomes long, its batch runs on one thread once before that is noticed.
 constexpr std::size_t batch_size = 16;
 constexpr std::size_t smallest_batch = 4;
 constexpr std::uint64_t tiny_command_ns = 400;
@@ -22,18 +22,18 @@ constexpr std::uint64_t tiny_command_ns = 400;
 void Segment::reserve(std::size_t count) {
   works_.reserve(count);
   if (count >= smallest_batch) {
-    shortcuts_ = std::make_unique<Shortcuts>();
-    shortcuts_->steps.reserve(count);
-    shortcuts_->was_tiny.resize(count / batch_size + 1);
+    fast_path_ = std::make_unique<FastPath>();
+    fast_path_->steps.reserve(count);
+    fast_path_->was_tiny.resize(count / batch_size + 1);
   }
 }
 
 void Segment::append(Work &&work) noexcept { // NOLINT(bugprone-exception-escape): room is reserved
   const Work &stored = works_.emplace_back(std::move(work));
-  if (!shortcuts_) {
+  if (!fast_path_) {
     return;
   }
-  Step &step = shortcuts_->steps.emplace_back();
+  Step &step = fast_path_->steps.emplace_back();
   if (const auto *launch = std::get_if<program::Launch>(&stored)) {
     step.range = launch->range_for_one_thread(step.launch.emplace(launch->prepare(nullptr)));
   } else if (const auto *loop = std::get_if<Loop>(&stored)) {
@@ -73,12 +73,12 @@ Outcome Segment::run_each(const scheduler::Context &context, std::size_t begin,
 }
 
 Outcome Segment::run(const scheduler::Context &replay) const noexcept {
-  const scheduler::Context context{*team_, replay.placement, replay.cancelled, replay.beacon};
-  if (!shortcuts_ || shortcuts_->is_in_use.exchange(true, std::memory_order_acquire)) {
+  const scheduler::Context context{*team_, replay.placement, replay.cancelled, replay.completion};
+  if (!fast_path_ || fast_path_->is_in_use.exchange(true, std::memory_order_acquire)) {
     return run_each(context, 0, works_.size());
   }
   Outcome outcome = run_batches(context);
-  shortcuts_->is_in_use.store(false, std::memory_order_release);
+  fast_path_->is_in_use.store(false, std::memory_order_release);
   return outcome;
 }
 
@@ -87,8 +87,8 @@ Outcome Segment::run_batches(const scheduler::Context &context) const noexcept {
   std::uint64_t now = os::rough_ns();
   for (std::size_t begin = 0; begin < works_.size(); begin += batch_size) {
     const auto batch =
-        std::span(shortcuts_->steps).subspan(begin, std::min(batch_size, works_.size() - begin));
-    const bool expects_tiny = shortcuts_->was_tiny[begin / batch_size];
+        std::span(fast_path_->steps).subspan(begin, std::min(batch_size, works_.size() - begin));
+    const bool expects_tiny = fast_path_->was_tiny[begin / batch_size];
     Outcome outcome = expects_tiny && trusts_history
                           ? run_whole(batch, context.cancelled)
                           : run_each(context, begin, begin + batch.size());
@@ -98,7 +98,7 @@ Outcome Segment::run_batches(const scheduler::Context &context) const noexcept {
     const std::uint64_t started = std::exchange(now, os::rough_ns());
     const bool is_tiny = now - started < batch.size() * tiny_command_ns;
     if (is_tiny != expects_tiny) {
-      shortcuts_->was_tiny[begin / batch_size] =
+      fast_path_->was_tiny[begin / batch_size] =
           is_tiny &&
           std::ranges::all_of(batch, [](const Step &step) { return step.range.fn != nullptr; });
       trusts_history &= is_tiny;

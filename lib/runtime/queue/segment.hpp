@@ -26,17 +26,18 @@ public:
   std::uint32_t successor_count = 0;
 
 private:
-  /// The loop that a command comes down to. It has no function if there is none.
+  /// A command reduced to a range. `range.fn` is null for a command that cannot run that way.
   struct Step {
     scheduler::Range range;
     std::optional<program::Launch::Run> launch;
   };
 
-  /// What makes tiny commands cheap. One replay at a time uses it; any that overlap it do without.
-  struct Shortcuts {
+  /// The state that makes tiny commands cheap. One replay at a time uses it; overlapping replays
+  /// take the ordinary path.
+  struct FastPath {
     std::atomic<bool> is_in_use{false};
     std::vector<Step> steps;
-    /// For each batch of commands, whether all were over in a moment the last time.
+    /// For each batch of commands, whether it was tiny in the last replay.
     std::vector<bool> was_tiny;
   };
 
@@ -48,7 +49,7 @@ private:
 
   const scheduler::Team *team_;
   std::vector<Work> works_;
-  std::unique_ptr<Shortcuts> shortcuts_;
+  std::unique_ptr<FastPath> fast_path_;
 };
 
 } // namespace cpudev::queue

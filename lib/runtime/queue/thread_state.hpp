@@ -8,7 +8,7 @@ namespace cpudev::queue {
 class Queue;
 
 /// Drops many references to one object with one write. Otherwise the thread that submits a stream
-/// and the one that runs it would fight over the count's cache line at every command.
+/// and the one that runs it would contend for the count's cache line at every command.
 template <class T> class BatchedDrops {
 public:
   BatchedDrops() = default;
@@ -40,11 +40,11 @@ private:
 };
 
 /// What a thread carries from one command to the next.
-struct Runner {
-  explicit Runner(scheduler::Placement &thread_placement) noexcept;
-  Runner(const Runner &) = delete;
-  Runner &operator=(const Runner &) = delete;
-  ~Runner();
+struct ThreadState {
+  explicit ThreadState(scheduler::Placement &thread_placement) noexcept;
+  ThreadState(const ThreadState &) = delete;
+  ThreadState &operator=(const ThreadState &) = delete;
+  ~ThreadState();
 
   scheduler::Placement &placement;
   BatchedDrops<Queue> queues;

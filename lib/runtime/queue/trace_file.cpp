@@ -24,7 +24,7 @@ public:
       if (pending_.size() >= piece_size) {
         write();
       }
-      // Whole or not at all, should memory run out.
+      // A record is appended whole or not at all, in case memory runs out.
       line_.clear();
       json.append(line_, record, name);
       pending_ += line_;

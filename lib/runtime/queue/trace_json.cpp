@@ -64,7 +64,7 @@ std::string escaped(std::string_view name) {
   return text;
 }
 
-/// Viewers show each process as a group of tracks. Number 0 is theirs.
+/// Viewers show each process as a group of tracks. They reserve process 0.
 std::uint64_t process_of(std::uint32_t queue) noexcept { return std::uint64_t{queue} + 1; }
 
 std::string process_name(std::uint32_t queue, const std::string &name) {

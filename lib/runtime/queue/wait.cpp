@@ -9,23 +9,23 @@
 namespace cpudev::queue {
 namespace {
 
-constinit std::atomic<std::uint32_t> waiters_at_work{0};
+constinit std::atomic<std::uint32_t> busy_waiters{0};
 
-/// Counts the calling thread while it runs a command that others follow. One that nothing follows
-/// holds up no backlog, and is spared the cost.
-class AtWork {
+/// Counts the calling thread as busy while it runs a command that has successors. A command with
+/// none holds up no backlog, so it skips the cost of counting.
+class BusyWaiterScope {
 public:
-  explicit AtWork(const Command &command) noexcept
+  explicit BusyWaiterScope(const Command &command) noexcept
       : is_counted_(command.successors.load(std::memory_order_relaxed) != nullptr) {
     if (is_counted_) {
-      waiters_at_work.fetch_add(1, std::memory_order_relaxed);
+      busy_waiters.fetch_add(1, std::memory_order_relaxed);
     }
   }
-  AtWork(const AtWork &) = delete;
-  AtWork &operator=(const AtWork &) = delete;
-  ~AtWork() {
+  BusyWaiterScope(const BusyWaiterScope &) = delete;
+  BusyWaiterScope &operator=(const BusyWaiterScope &) = delete;
+  ~BusyWaiterScope() {
     if (is_counted_) {
-      waiters_at_work.fetch_sub(1, std::memory_order_relaxed);
+      busy_waiters.fetch_sub(1, std::memory_order_relaxed);
     }
   }
 
@@ -33,15 +33,15 @@ private:
   bool is_counted_;
 };
 
-/// A thread that waits for a command, and runs only what that command needs: anything else could
-/// hold it up, or be waiting in turn for what the thread does next.
+/// A thread that waits for a command, and meanwhile runs the commands that it depends on. It skips
+/// unrelated commands, which could delay it, or deadlock it by waiting for what it does next.
 class Waiter {
 public:
   Waiter(Command &target, scheduler::Placement &placement) noexcept
       : target_(target), placement_(placement), pending_(target) {}
 
   void wait() noexcept {
-    while (!target_.beacon.is_over() && !target_.is_lost_to_fork()) {
+    while (!target_.completion.is_signalled() && !target_.is_lost_to_fork()) {
       if (work()) {
         spinning_since_.reset();
         sleep_ns_ = shortest_sleep_ns;
@@ -52,7 +52,7 @@ public:
   }
 
 private:
-  /// Sleeps end early when the oldest command has news. The others' is found on waking.
+  /// Only the oldest pending command wakes the waiter. Timeouts find changes in the others.
   static constexpr std::uint64_t shortest_sleep_ns = 200'000;
   static constexpr std::uint64_t longest_sleep_ns = 500'000'000;
 
@@ -61,18 +61,18 @@ private:
     announcements_ = scheduler::announcements();
     return pending_.offer([this](Command &command, Prerequisites::Cursor &cursor) {
       if (!scheduler::claim(command)) {
-        return scheduler::help_with(command.beacon, placement_);
+        return scheduler::help_with(command.completion, placement_);
       }
-      const AtWork at_work(command);
-      Runner runner(placement_);
+      const BusyWaiterScope busy(command);
+      ThreadState thread(placement_);
       for (Command *next = &command; next != nullptr;) {
-        next = execute(*next, runner, {.only = cursor.advance()});
+        next = execute(*next, thread, {.only = cursor.advance()});
       }
       return true;
     });
   }
 
-  /// Spins until it is time to look again. False once the spin time is used up.
+  /// Spins until the next poll is due. False once the spin time is used up.
   bool spin() noexcept {
     const std::uint64_t now = os::now_ns();
     if (!spinning_since_) {
@@ -81,31 +81,32 @@ private:
     if (now - *spinning_since_ >= (scheduler::thread_budget() > 1 ? target_.spin_ns : 0)) {
       return false;
     }
-    while (!target_.beacon.is_over() && scheduler::announcements() == announcements_ &&
-           os::now_ns() - now < scheduler::tuning::look_interval) {
+    while (!target_.completion.is_signalled() && scheduler::announcements() == announcements_ &&
+           os::now_ns() - now < scheduler::tuning::poll_interval) {
       os::relax();
     }
     return true;
   }
 
   void sleep() noexcept {
-    // What this thread made ready may be what a user event is waiting for.
+    // The thread that will signal a user event may be waiting for a command that this one made
+    // ready.
     scheduler::run_unattended_tasks();
     const Ref<Command> oldest = pending_.oldest();
-    scheduler::Beacon &beacon = oldest ? oldest->beacon : target_.beacon;
-    beacon.arm();
+    scheduler::CompletionSignal &completion = oldest ? oldest->completion : target_.completion;
+    completion.prepare_wait();
     if (work()) {
       return;
     }
-    beacon.sleep(sleep_ns_);
-    if (beacon.is_over()) {
+    completion.wait(sleep_ns_);
+    if (completion.is_signalled()) {
       spinning_since_.reset();
       sleep_ns_ = shortest_sleep_ns;
     } else {
       sleep_ns_ = std::min(sleep_ns_ * 2, longest_sleep_ns);
-      // Sending for a helper may have failed for lack of threads or memory.
+      // Dispatching a helper may have failed for lack of threads or memory.
       if (scheduler::tasks_are_listed()) {
-        scheduler::call_for_help(0);
+        scheduler::notify_helpers(0);
       }
     }
   }
@@ -132,12 +133,12 @@ void require_may_wait() {
 }
 
 Outcome wait(Command &command) noexcept {
-  if (command.epoch == os::process_epoch() && !command.beacon.is_over()) {
+  if (command.epoch == os::process_epoch() && !command.completion.is_signalled()) {
     scheduler::Placement placement;
     if (scheduler::claim(command)) {
-      const AtWork at_work(command);
-      Runner runner(placement);
-      execute(command, runner, {});
+      const BusyWaiterScope busy(command);
+      ThreadState thread(placement);
+      execute(command, thread, {});
     } else {
       wait_slowly(command, placement);
     }
@@ -146,16 +147,16 @@ Outcome wait(Command &command) noexcept {
   return command.result();
 }
 
-bool a_waiter_is_at_work() noexcept { return waiters_at_work.load(std::memory_order_relaxed) != 0; }
+bool a_waiter_is_busy() noexcept { return busy_waiters.load(std::memory_order_relaxed) != 0; }
 
 Outcome wait_for(Command &command, std::uint64_t timeout_ns) noexcept {
   if (timeout_ns != 0) {
     const std::uint64_t started = os::now_ns();
     for (std::uint64_t waited = 0;
-         waited < timeout_ns && !command.beacon.is_over() && !command.is_lost_to_fork();
+         waited < timeout_ns && !command.completion.is_signalled() && !command.is_lost_to_fork();
          waited = os::now_ns() - started) {
-      command.beacon.arm();
-      command.beacon.sleep(timeout_ns - waited);
+      command.completion.prepare_wait();
+      command.completion.wait(timeout_ns - waited);
     }
   }
   if (!command.has_result()) {

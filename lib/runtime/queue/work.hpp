@@ -1,4 +1,4 @@
-// What a command does when its turn comes.
+// The kinds of work that a command can run.
 #pragma once
 
 #include "device/transfer.hpp"

@@ -7,12 +7,12 @@
 
 namespace cpudev::scheduler {
 
-/// Decides whether a short loop is quicker shared or alone, by now and then trying both. No fixed
-/// threshold can: moving a cache line takes several times longer between some cores than others,
-/// and a virtual machine's CPUs move. One object spans one launch.
-class Trial {
+/// Decides whether a short loop is faster shared or alone, by timing both at intervals. No fixed
+/// threshold would do: moving a cache line takes several times longer between some cores than
+/// others, and a virtual machine's CPUs migrate. An object lives for one launch.
+class Autotuner {
 public:
-  explicit Trial(std::uint32_t loop) noexcept {
+  explicit Autotuner(std::uint32_t loop) noexcept {
     constinit static thread_local Record records[8]{};
     Record &record = records[loop / 2 % std::size(records)];
     if (record.loop != loop || record.launches == period) {
@@ -27,9 +27,9 @@ public:
     measured_ = &record;
     started_ = os::rough_ns();
   }
-  Trial(const Trial &) = delete;
-  Trial &operator=(const Trial &) = delete;
-  ~Trial() {
+  Autotuner(const Autotuner &) = delete;
+  Autotuner &operator=(const Autotuner &) = delete;
+  ~Autotuner() {
     if (measured_ != nullptr) {
       std::uint64_t &best_ns = shares_ ? measured_->shared_ns : measured_->alone_ns;
       best_ns = std::min(best_ns, os::rough_ns() - started_);
@@ -38,8 +38,8 @@ public:
 
   bool shares() const noexcept { return shares_; }
 
-  /// A shared launch to which no helper came says nothing about sharing, so it does not count.
-  void discount() noexcept {
+  /// Drops the time of a shared launch that no helper joined, which says nothing about sharing.
+  void discard_sample() noexcept {
     if (measured_ != nullptr && measured_->retries_left != 0 && measured_->launches != 0) {
       --measured_->retries_left;
       --measured_->launches;
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  /// Enough for the data to settle in each cache.
+  /// Enough launches for the data to settle in each core's cache.
   static constexpr std::uint32_t shared_launches = 32;
   static constexpr std::uint32_t most_retries = 2048;
   static constexpr std::uint32_t lone_launches = 8;

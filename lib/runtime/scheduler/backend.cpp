@@ -16,8 +16,9 @@ namespace {
 
 constinit const host::Machine *the_machine = nullptr;
 
-/// oneTBB's workers do not survive a fork, even one from before the library was loaded, and it does
-/// not know. It ends the process if it fails to start a worker, and starts all at the first loan.
+/// oneTBB's workers do not survive a fork, even one from before this library was loaded, and oneTBB
+/// does not notice. It also ends the process if it fails to start a worker, and it starts them all
+/// when the first is borrowed.
 bool is_safe_to_borrow() noexcept try {
   enum class Verdict : std::uint8_t { unknown, safe, unsafe };
   constinit static std::atomic<Verdict> verdict{Verdict::unknown};
@@ -57,7 +58,7 @@ void start(const host::Machine &machine, const std::optional<onetbb::Settings> &
   set_budgets(machine, true);
 }
 
-bool send_for_helper(std::uint32_t spin_ns) noexcept {
+bool dispatch_helper(std::uint32_t spin_ns) noexcept {
   const bool may_borrow = onetbb::knows_this_thread() && is_safe_to_borrow();
   return (may_borrow && onetbb::borrow_worker(serve, spin_ns, thread_budget())) ||
          own_threads::send_helper(spin_ns);

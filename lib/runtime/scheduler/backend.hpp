@@ -8,10 +8,10 @@
 
 namespace cpudev::scheduler {
 
-/// Call once, before any launch. `machine` must last for good. Starts no thread.
+/// Call once, before any launch. `machine` must never be destroyed. Starts no thread.
 void start(const host::Machine &machine, const std::optional<onetbb::Settings> &of_onetbb);
 
 /// Has a thread call serve(), sooner or later. False if no thread can be had.
-bool send_for_helper(std::uint32_t spin_ns) noexcept;
+bool dispatch_helper(std::uint32_t spin_ns) noexcept;
 
 } // namespace cpudev::scheduler

@@ -13,9 +13,9 @@ std::int32_t give_reason(const char *reason) noexcept;
 [[gnu::cold]] Outcome forked_failure() noexcept;
 [[gnu::cold]] Outcome thrown_failure(const char *name) noexcept;
 
-/// Call this inside a UserCallScope. Returns false after storing a failure. `name` is a
-/// reference so that its cache line is fetched only then. Code that forks returns twice, and the
-/// work goes on only in the parent.
+/// Call this inside a UserCallScope. Returns false after storing a failure. `name` is a reference
+/// so that its cache line is fetched only on failure. User code that forks returns in both
+/// processes, and the work goes on only in the parent.
 inline bool call(cpudev_range_fn fn, void *user, const char *const &name, std::uint64_t begin,
                  std::uint64_t end, Outcome &failure) noexcept {
   const std::uint32_t epoch = os::process_epoch();

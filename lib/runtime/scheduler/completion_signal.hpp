@@ -5,44 +5,47 @@
 
 namespace cpudev::scheduler {
 
-/// Where threads sleep until a piece of work is over, or until it has room for them to help.
-class Beacon {
+/// Says that a command has completed. Threads sleep on it until then, or until the command starts a
+/// job that they can help with.
+class CompletionSignal {
 public:
-  bool is_over() const noexcept {
-    if (word_.load(std::memory_order_acquire) != over) {
+  bool is_signalled() const noexcept {
+    if (word_.load(std::memory_order_acquire) != signalled) {
       return false;
     }
     tsan::acquire(this);
     return true;
   }
 
-  /// Announces a sleeper. Look for work once more after this, and then sleep.
-  void arm() noexcept {
-    std::uint32_t word = quiet;
-    word_.compare_exchange_strong(word, armed);
+  /// Registers a waiter. Check for work once more after this, and then call wait().
+  void prepare_wait() noexcept {
+    std::uint32_t word = pending;
+    word_.compare_exchange_strong(word, has_waiters);
   }
 
-  void sleep(std::uint64_t timeout_ns) const noexcept { os::sleep_while(word_, armed, timeout_ns); }
+  void wait(std::uint64_t timeout_ns) const noexcept {
+    os::sleep_while(word_, has_waiters, timeout_ns);
+  }
 
-  /// Wakes the sleepers to help.
-  void nudge() noexcept {
+  /// Wakes the waiters without signalling, so that they can help.
+  void wake_waiters() noexcept {
     std::uint32_t word = word_.load();
-    if (word == armed && word_.compare_exchange_strong(word, quiet)) {
+    if (word == has_waiters && word_.compare_exchange_strong(word, pending)) {
       os::wake_all(word_);
     }
   }
 
-  void finish() noexcept {
+  void signal() noexcept {
     tsan::release(this);
-    if (word_.exchange(over, std::memory_order_release) == armed) {
+    if (word_.exchange(signalled, std::memory_order_release) == has_waiters) {
       os::wake_all(word_);
     }
   }
 
 private:
-  enum : std::uint32_t { quiet, armed, over };
+  enum : std::uint32_t { pending, has_waiters, signalled };
 
-  std::atomic<std::uint32_t> word_{quiet};
+  std::atomic<std::uint32_t> word_{pending};
 };
 
 } // namespace cpudev::scheduler

@@ -6,14 +6,14 @@
 
 namespace cpudev::scheduler {
 
-/// One thread's share of a job. Its occupant takes units from the front and thieves take them from
-/// the back, so until a thief comes the cache line stays with one core. The lane's number is its
-/// occupant's worker index.
-struct alignas(tuning::line_size) Lane {
+/// A work-stealing deque, which holds one thread's share of a job as an interval of units. Its
+/// owner takes units from the front and thieves take them from the back, so the cache line stays
+/// with one core until the first steal. The deque's index is its owner's worker index.
+struct alignas(tuning::line_size) Deque {
   static constexpr std::uint32_t most_units = (1U << 31) - 1;
 
-  /// A job's lanes start vacant and end closed. Only the leader closes a vacant one.
-  enum class Status : std::uint8_t { closed, vacant, occupied, occupied_and_awaited };
+  /// A job's deques start unowned and end closed. Only the leader closes an unowned one.
+  enum class Status : std::uint8_t { closed, unowned, owned, owned_and_awaited };
 
   struct State {
     Status status;
@@ -29,7 +29,7 @@ struct alignas(tuning::line_size) Lane {
     return unpack(word.exchange(pack(state), std::memory_order_acq_rel));
   }
 
-  /// On failure, `seen` is brought up to date.
+  /// A compare-and-swap. On failure, `seen` receives the current state.
   bool replace(State &seen, State wanted) noexcept {
     std::uint64_t expected = pack(seen);
     if (word.compare_exchange_strong(expected, pack(wanted), std::memory_order_acq_rel,
@@ -51,7 +51,8 @@ struct alignas(tuning::line_size) Lane {
   }
 
   std::atomic<std::uint64_t> word{0};
-  /// Time spent in the loop's body. The occupant writes it; the leader reads it once closed.
+  /// Time spent in the loop's body. The owner writes it; the leader reads it once the deque is
+  /// closed.
   std::uint64_t busy_ns = 0;
 };
 

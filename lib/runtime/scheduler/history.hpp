@@ -9,8 +9,8 @@ namespace cpudev::scheduler {
 
 /// How long a loop took the last time that it ran with a similar count, summed over threads.
 ///
-/// All threads share one table, and write to it only when a time has really changed. A loop that
-/// loses its entry calls for help without need, so each has several places to choose from.
+/// All threads share one table, and write to it only when a time has changed markedly. A loop whose
+/// entry is evicted requests helpers needlessly, so the table is set-associative.
 class History {
 public:
   static constexpr std::uint64_t unknown = UINT64_MAX;
@@ -35,7 +35,7 @@ public:
                           std::size(set.entries)];
   }
 
-  /// An odd number that stands for the loop at this size.
+  /// An odd number that identifies the loop at this size.
   std::uint32_t tag() const noexcept { return tag_; }
   std::uint64_t expected_ns() const noexcept { return expected_; }
 

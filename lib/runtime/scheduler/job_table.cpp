@@ -4,29 +4,29 @@
 
 namespace cpudev::scheduler {
 
-struct Posting::Slot {
+struct JobEntry::Slot {
   explicit Slot(std::uint32_t threads)
-      : lanes(std::make_unique<Lane[]>(threads)), job(lanes.get()) {}
+      : deques(std::make_unique<Deque[]>(threads)), job(deques.get()) {}
 
-  // Helpers poll the first line. The second stays with the leader.
+  // Helpers poll the first cache line. The second stays in the leader's cache.
   alignas(tuning::line_size) std::atomic<std::uint32_t> announcements{0};
-  std::atomic<const Beacon *> beacon{nullptr};
+  std::atomic<const CompletionSignal *> completion{nullptr};
   alignas(tuning::line_size) std::atomic<bool> taken{true};
   std::atomic<std::uint32_t> helpers_wanted{0};
-  /// Its job was under way at a fork, and its lanes will never close. It stays taken.
+  /// The job was running at a fork, so its deques will never close, and the slot stays taken.
   bool is_abandoned = false;
-  std::unique_ptr<Lane[]> lanes;
+  std::unique_ptr<Deque[]> deques;
   Job job;
 };
 
 namespace {
 
-using Slot = Posting::Slot;
+using Slot = JobEntry::Slot;
 
 /// Filled from the front as more launches overlap, and never emptied.
-alignas(tuning::line_size) constinit std::atomic<Slot *> slots[board_size + 1]{};
+alignas(tuning::line_size) constinit std::atomic<Slot *> slots[job_table_size + 1]{};
 
-/// Going back to the same slot finds its lines in this core's cache.
+/// Reusing the thread's last slot finds its lines in this core's cache.
 constinit thread_local Slot *last_slot = nullptr;
 
 bool try_take(Slot &slot) noexcept {
@@ -35,7 +35,7 @@ bool try_take(Slot &slot) noexcept {
 }
 
 Slot *take_any(std::uint32_t threads) noexcept try {
-  for (std::uint32_t i = 0; i < board_size; ++i) {
+  for (std::uint32_t i = 0; i < job_table_size; ++i) {
     Slot *slot = slots[i].load();
     if (slot == nullptr) {
       auto added = std::make_unique<Slot>(threads);
@@ -54,25 +54,27 @@ Slot *take_any(std::uint32_t threads) noexcept try {
 
 } // namespace
 
-Posting::Posting(std::uint32_t threads) noexcept {
+JobEntry::JobEntry(std::uint32_t threads) noexcept {
   Slot *&last = last_slot;
   slot_ = last != nullptr && try_take(*last) ? last : take_any(threads);
   last = slot_;
 }
 
-Posting::~Posting() {
+JobEntry::~JobEntry() {
   if (slot_ != nullptr && !slot_->is_abandoned) {
     slot_->helpers_wanted.store(0, std::memory_order_relaxed);
     slot_->taken.store(false, std::memory_order_release);
   }
 }
 
-Job &Posting::job() const noexcept { return slot_->job; }
+Job &JobEntry::job() const noexcept { return slot_->job; }
 
-void Posting::announce(std::uint32_t helpers_wanted, const Beacon *beacon) const noexcept {
+void JobEntry::announce(std::uint32_t helpers_wanted,
+                        const CompletionSignal *completion) const noexcept {
   slot_->helpers_wanted.store(helpers_wanted, std::memory_order_relaxed);
-  slot_->beacon.store(beacon, std::memory_order_relaxed);
-  // Sequentially consistent: either a thread about to sleep sees this, or the leader sees it go.
+  slot_->completion.store(completion, std::memory_order_relaxed);
+  // Sequentially consistent: either a helper about to sleep sees this announcement, or the leader
+  // sees that it sleeps.
   slot_->announcements.fetch_add(1);
 }
 
@@ -94,8 +96,8 @@ void abandon_jobs() noexcept {
   }
 }
 
-Job *BoardWatch::next_job() noexcept {
-  // Starting after the last find keeps one busy leader from having all the help.
+Job *JobPoller::next_job() noexcept {
+  // Starting after the last job found keeps one busy leader from getting all the helpers.
   for (const std::uint32_t start : {turn_, 0U}) {
     for (std::uint32_t i = start; Slot *slot = slots[i].load(); ++i) {
       if (const std::uint32_t count = slot->announcements.load(); count != seen_[i]) {
@@ -108,7 +110,7 @@ Job *BoardWatch::next_job() noexcept {
   return nullptr;
 }
 
-bool BoardWatch::has_news() const noexcept {
+bool JobPoller::has_new_job() const noexcept {
   for (std::uint32_t i = 0; const Slot *slot = slots[i].load(); ++i) {
     if (slot->announcements.load() != seen_[i]) {
       return true;
@@ -125,10 +127,10 @@ std::uint32_t announcements() noexcept {
   return sum;
 }
 
-Job *find_job(const Beacon &beacon) noexcept {
+Job *find_job(const CompletionSignal &completion) noexcept {
   for (std::uint32_t i = 0; Slot *slot = slots[i].load(); ++i) {
     if (slot->announcements.load() != 0 &&
-        slot->beacon.load(std::memory_order_relaxed) == &beacon &&
+        slot->completion.load(std::memory_order_relaxed) == &completion &&
         slot->helpers_wanted.load(std::memory_order_relaxed) != 0) {
       return &slot->job;
     }

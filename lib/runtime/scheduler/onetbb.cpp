@@ -19,7 +19,7 @@ namespace {
 
 namespace d1 = tbb::detail::d1;
 
-/// What oneTBB's own headers call. Every release of libtbb.so.12 exports these.
+/// The functions that oneTBB's own headers call. Every release of libtbb.so.12 exports them.
 struct EntryPoints {
   const char *(*version)();
   std::size_t (*active_value)(int);
@@ -60,8 +60,8 @@ std::uint32_t thread_limit() {
       entry.active_value(tbb::global_control::max_allowed_parallelism));
 }
 
-/// oneTBB keeps an arena until its tasks are done, so nothing needs to hold one for long. While
-/// something does, tbb::finalize fails.
+/// oneTBB keeps an arena until its tasks are done, so we release ours at once. tbb::finalize fails
+/// while an arena is held.
 class Arena : public d1::task_arena_base {
 public:
   explicit Arena(std::uint32_t threads)
@@ -73,17 +73,17 @@ public:
   ~Arena() { entry.terminate(*this); }
 };
 
-/// Set by the worker that runs a loan, or by the borrower to withdraw it, whichever is first.
+/// Set by the worker that runs the task, or by the borrower to withdraw it, whichever is first.
 using Claim = std::shared_ptr<std::atomic<bool>>;
 
-class Loan final : public d1::task {
+class WorkerTask final : public d1::task {
 public:
-  Loan(void (*body)(std::uint32_t) noexcept, std::uint32_t argument, Claim claim) noexcept
+  WorkerTask(void (*body)(std::uint32_t) noexcept, std::uint32_t argument, Claim claim) noexcept
       : body_(body), argument_(argument), claim_(std::move(claim)) {}
 
   task *execute(d1::execution_data &) override {
     tsan::acquire(this);
-    const std::unique_ptr<Loan> self(this);
+    const std::unique_ptr<WorkerTask> self(this);
     if (!claim_->exchange(true)) {
       const bool was_borrowed = std::exchange(is_borrowed, true);
       body_(argument_);
@@ -92,7 +92,7 @@ public:
     return nullptr;
   }
 
-  /// The borrower counts on the call.
+  /// The borrower relies on the call, so a cancelled task runs too.
   task *cancel(d1::execution_data &data) override { return execute(data); }
 
 private:
@@ -101,9 +101,9 @@ private:
   Claim claim_;
 };
 
-/// At exit, oneTBB tidies up after the exiting thread as if that were a thread of the host, and
-/// release 2021.8 crashes if it is a worker. A handler that is registered now runs before that, and
-/// makes the worker a stranger to oneTBB.
+/// At exit, oneTBB cleans up after the exiting thread as if it were a thread of the host, and
+/// release 2021.8 crashes if it is a worker. The handler registered here runs first, and clears
+/// oneTBB's thread-local record of the worker.
 void let_user_code_exit() noexcept {
   constinit static std::atomic<bool> is_done{false};
   if (!is_done.exchange(true)) {
@@ -155,12 +155,12 @@ bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
       arena.emplace(threads);
     }
     claim = std::make_shared<std::atomic<bool>>(false);
-    auto *loan = new Loan(body, argument, claim);
-    tsan::release(loan);
-    entry.enqueue(*loan, arena ? &*arena : nullptr);
+    auto *work = new WorkerTask(body, argument, claim);
+    tsan::release(work);
+    entry.enqueue(*work, arena ? &*arena : nullptr);
     return true;
   } catch (const std::exception &) {
-    // The loan may be in the arena although a worker failed to start.
+    // The task may be in the arena although a worker failed to start.
     has_thrown = true;
     return claim && claim->exchange(true);
   }

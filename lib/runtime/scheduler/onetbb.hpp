@@ -9,23 +9,23 @@
 namespace cpudev::scheduler::onetbb {
 
 struct Settings {
-  /// The most threads, the caller included, that it lets run at once.
+  /// The most threads, the caller included, that oneTBB lets run at once.
   std::uint32_t thread_limit;
   std::size_t stack_size;
 };
 
-/// Looks for it, and starts no thread. Call this before the functions below.
+/// Looks for a loaded oneTBB, and starts no thread. Call this before the functions below.
 std::optional<Settings> find();
 
-/// "none" if there is none.
+/// oneTBB's version, or "none" if the host has no oneTBB.
 const char *version() noexcept;
 
 /// Whether oneTBB knows the calling thread, as a worker or as a thread that has used it. It counts
 /// such a thread as a user until the thread ends, and tbb::finalize fails while there is another.
 bool knows_this_thread() noexcept;
 
-/// Has one of its workers call `body(argument)`, sooner or later, in an arena for `threads`. Only
-/// for a thread that it knows. False if it cannot.
+/// Has a oneTBB worker call `body(argument)`, sooner or later, in an arena for `threads`. Call it
+/// only if knows_this_thread(). False if no worker can be had.
 bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
                    std::uint32_t threads) noexcept;
 

@@ -18,10 +18,10 @@
 namespace cpudev::scheduler::own_threads {
 namespace {
 
-/// As the library started.
+/// The main thread's CPUs when the library started.
 constinit const os::CpuMask *first_cpus = nullptr;
 constinit std::atomic<const os::CpuMask *> process_cpus{nullptr};
-/// Lower in a child that has pinned itself.
+/// A cap on the pool's size, set in a forked child that has pinned itself to fewer CPUs.
 constinit std::atomic<std::size_t> most_for_cpus{SIZE_MAX};
 constinit std::size_t stack_bytes = 0;
 constinit std::atomic<std::uint64_t> next_try_ns{0};
@@ -29,7 +29,8 @@ constinit std::atomic<std::uint64_t> next_try_ns{0};
 struct ThreadPool {
   os::Mutex mutex;
   std::uint32_t most = 0;
-  /// Rises only once a thread has started, so nobody counts on one that may yet be refused.
+  /// Rises only after a thread has started, so that no caller relies on one that the system
+  /// refuses.
   std::atomic<std::uint32_t> threads{0};
   std::uint32_t busy = 0;
   /// Calls of serve() that no thread has begun. Idle threads sleep on it.
@@ -50,7 +51,7 @@ void grow_pool() noexcept {
 }
 
 void *answer_requests(void *) noexcept {
-  settle("cpudev helper");
+  init_this_thread("cpudev helper");
   ThreadPool &pool = thread_pool;
   std::unique_lock lock(pool.mutex);
   // A thread whose user code has called oneTBB ends when idle, or tbb::finalize would fail.
@@ -148,7 +149,7 @@ bool start(void *(*body)(void *), void *argument) noexcept try {
   return false;
 }
 
-void settle(const char *name) noexcept {
+void init_this_thread(const char *name) noexcept {
   os::name_this_thread(name);
   process_cpus.load()->bind_this_thread();
 }

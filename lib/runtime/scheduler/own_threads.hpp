@@ -6,7 +6,7 @@
 
 namespace cpudev::scheduler::own_threads {
 
-/// Notes the main thread's CPUs, which every thread gets, and the least size of their stacks.
+/// Records the main thread's CPUs, which every new thread gets, and their least stack size.
 void configure(std::size_t stack_size);
 
 /// For a forked child, which may go on to pin itself. Its threads get the CPUs that its main thread
@@ -19,17 +19,19 @@ void note_cpus();
 /// Empties the pool of helper threads, which may then grow to `most`.
 void reset(std::uint32_t most) noexcept;
 
-/// Has a thread of the pool call serve(), sooner or later. False if it has none and can start none.
+/// Has a thread of the pool call serve(), sooner or later. False if the pool is empty and cannot
+/// grow.
 bool send_helper(std::uint32_t spin_ns) noexcept;
 
 /// Whether the pool has a thread, after trying to start one if it had none.
 bool reserve_helper() noexcept;
 
-/// Starts a thread outside the pool, whose body first calls settle(). False if the system refuses,
-/// or did so a moment ago.
+/// Starts a thread outside the pool, whose body must first call init_this_thread(). False if the
+/// system refuses, or did so a moment ago.
 bool start(void *(*body)(void *), void *argument) noexcept;
 
-/// Names the calling thread, and frees it from the CPUs to which its starter may have been bound.
-void settle(const char *name) noexcept;
+/// Names the calling thread, and gives it the process's CPUs in place of the mask that it
+/// inherited.
+void init_this_thread(const char *name) noexcept;
 
 } // namespace cpudev::scheduler::own_threads

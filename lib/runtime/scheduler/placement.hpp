@@ -7,11 +7,11 @@
 
 namespace cpudev::scheduler {
 
-/// Keeps the calling thread on the CPUs of the team that it works for, and gives it back its own
-/// mask at the end. The binding stays between launches, so a chain pays for it once.
+/// Binds the calling thread to the CPUs of the team that it works for, and restores its own mask on
+/// destruction. The binding lasts across launches, so a chain of commands pays for it once.
 class Placement {
 public:
-  /// A helper goes wherever it is needed. A thread of the host only narrows its own mask.
+  /// A helper may move to any CPU. A thread of the host only narrows its own mask.
   enum class Thread : bool { host, helper };
 
   explicit Placement(Thread thread = Thread::host) noexcept : thread_(thread) {}
@@ -23,12 +23,12 @@ public:
     }
   }
 
-  /// Whether the thread is now on the team's CPUs.
+  /// Moves the thread to the team's CPUs if it may go there, and returns whether it is on them.
   bool try_enter(const Team &team) noexcept {
     return team.cpus == team_cpus_ || move(team, thread_ == Thread::helper) == 0;
   }
 
-  /// Moves there even out of the thread's own mask, for work that no other thread will do.
+  /// Moves the thread even to CPUs outside its own mask, for work that no other thread will do.
   Outcome enter(const Team &team) noexcept;
 
 private:
@@ -37,7 +37,7 @@ private:
   void leave() noexcept;
 
   Ref<const os::CpuMask> team_cpus_;
-  /// Set while the thread's mask is not its own.
+  /// The thread's own mask, saved while it is bound to another.
   std::optional<os::CpuMask> own_mask_;
   Thread thread_;
 };

@@ -3,12 +3,12 @@
 
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
+#include "scheduler/autotuner.hpp"
 #include "scheduler/call.hpp"
 #include "scheduler/helpers.hpp"
 #include "scheduler/history.hpp"
 #include "scheduler/job_table.hpp"
 #include "scheduler/trace.hpp"
-#include "scheduler/trial.hpp"
 #include "support/user_code.hpp"
 
 namespace cpudev::scheduler {
@@ -23,28 +23,28 @@ Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
       return {std::move(moved)};
     }
   }
-  Lane lane;
-  Job job(&lane);
+  Deque deque;
+  Job job(&deque);
   plan.width = plan.widest = 1;
   job.open(context, range, plan, 0);
   return job.finish(context.placement);
 }
 
-class BoardRecruiter final : public Recruiter {
+class JobTableAnnouncer final : public Announcer {
 public:
-  BoardRecruiter(const Posting &posting, const Context &context, Leader leader) noexcept
-      : posting_(posting), context_(context), leader_(leader) {}
+  JobTableAnnouncer(const JobEntry &entry, const Context &context, Leader leader) noexcept
+      : entry_(entry), context_(context), leader_(leader) {}
 
-  void fill(std::uint32_t lanes) const noexcept override {
-    posting_.announce(lanes - (leader_ == Leader::works ? 1 : 0), context_.beacon);
-    call_for_help(context_.team.spin_ns);
-    if (context_.beacon != nullptr) {
-      context_.beacon->nudge();
+  void announce(std::uint32_t deques) const noexcept override {
+    entry_.announce(deques - (leader_ == Leader::works ? 1 : 0), context_.completion);
+    notify_helpers(context_.team.spin_ns);
+    if (context_.completion != nullptr) {
+      context_.completion->wake_waiters();
     }
   }
 
 private:
-  const Posting &posting_;
+  const JobEntry &entry_;
   const Context &context_;
   Leader leader_;
 };
@@ -55,21 +55,21 @@ private:
   plan.widest = std::min(context.team.threads, threads);
   plan.width = static_cast<std::uint32_t>(std::min<std::uint64_t>(
       plan.widest, std::max<std::uint64_t>(plan.expected_ns / tuning::least_share, 2)));
-  // A helper that stayed out could be the only one, and would then wait for itself.
+  // A leader that is itself a helper may be the only one, so it must not wait for helpers.
   const bool can_share =
-      leader == Leader::works ? plan.width > 1 : helpers_exist() && own_seat() == 0;
+      leader == Leader::works ? plan.width > 1 : helpers_exist() && this_helper_id() == 0;
   if (!can_share) {
     return lead_alone(context, range, plan, leader);
   }
-  const Posting posting(threads);
-  if (!posting) {
+  const JobEntry entry(threads);
+  if (!entry) {
     return lead_alone(context, range, plan, leader);
   }
-  Job &job = posting.job();
-  const BoardRecruiter recruiter(posting, context, leader);
-  job.open(context, range, plan, leader == Leader::works ? std::optional(own_seat()) : std::nullopt,
-           &recruiter);
-  recruiter.fill(job.width());
+  Job &job = entry.job();
+  const JobTableAnnouncer announcer(entry, context, leader);
+  job.open(context, range, plan,
+           leader == Leader::works ? std::optional(this_helper_id()) : std::nullopt, &announcer);
+  announcer.announce(job.width());
   return job.finish(context.placement);
 }
 
@@ -81,8 +81,9 @@ Outcome run_whole(const Range &range) noexcept {
   return outcome;
 }
 
-/// Small enough that a wrong guess costs a quarter of the ideal time at most.
-std::uint64_t first_slice(const Range &range, std::uint32_t threads) noexcept {
+/// The probe is the first part of a range, timed to check that the range is as short as expected.
+/// It is so small that running it alone costs at most a quarter of the ideal parallel time.
+std::uint64_t probe_size(const Range &range, std::uint32_t threads) noexcept {
   const std::uint64_t items =
       std::max<std::uint64_t>(range.count >> (std::bit_width(threads - 1) + 2), 1);
   if (range.grain > 1) {
@@ -91,35 +92,35 @@ std::uint64_t first_slice(const Range &range, std::uint32_t threads) noexcept {
   return std::bit_floor(items);
 }
 
-/// Runs a range that was short last time on this thread, unless a first slice shows otherwise.
+/// Runs a range that was short last time on this thread. If the probe is slow, the rest is shared.
 Outcome run_expecting_little(const Context &context, const Range &range,
                              const History &history) noexcept {
   const os::FloatModeScope float_mode(range.flush_to_zero);
   const UserCallScope user_call;
-  const std::uint64_t slice = first_slice(range, context.team.threads);
+  const std::uint64_t probe = probe_size(range, context.team.threads);
   Outcome outcome;
   const std::uint64_t started = os::rough_ns();
-  if (!call(range.fn, range.user, range.name, 0, slice, outcome) || is_set(context.cancelled)) {
+  if (!call(range.fn, range.user, range.name, 0, probe, outcome) || is_set(context.cancelled)) {
     return outcome;
   }
-  if (const std::uint64_t slice_ns = os::rough_ns() - started; slice_ns > tuning::telling_slice)
+  if (const std::uint64_t probe_ns = os::rough_ns() - started; probe_ns > tuning::shortest_probe)
       [[unlikely]] {
-    const std::uint64_t rest_ns = std::min<std::uint64_t>(slice_ns, INT32_MAX) *
-                                  std::min<std::uint64_t>((range.count - 1) / slice, INT32_MAX);
+    const std::uint64_t rest_ns = std::min<std::uint64_t>(probe_ns, INT32_MAX) *
+                                  std::min<std::uint64_t>((range.count - 1) / probe, INT32_MAX);
     if (rest_ns >= tuning::worth_waking) {
-      Job::Result result = lead(context, range, {slice, rest_ns}, Leader::works);
-      history.record(slice_ns + result.busy_ns);
+      Job::Result result = lead(context, range, {probe, rest_ns}, Leader::works);
+      history.record(probe_ns + result.busy_ns);
       return std::move(result.outcome);
     }
   }
-  if (call(range.fn, range.user, range.name, slice, range.count, outcome)) {
+  if (call(range.fn, range.user, range.name, probe, range.count, outcome)) {
     history.record(os::rough_ns() - started);
   }
   return outcome;
 }
 
-/// Whether this thread's launches, each too short to wake a helper for, come so thick that together
-/// they are worth it.
+/// Whether this thread's launches, each too short to wake a helper for, follow each other so
+/// closely that together they justify waking one.
 bool is_in_burst(std::uint64_t expected_ns, std::uint32_t spin_ns) noexcept {
   struct Burst {
     std::uint64_t expected_end;
@@ -156,14 +157,14 @@ Outcome schedule(const Context &context, const Range &range) noexcept {
   if (leader == Leader::works && !is_worth_sharing(history.expected_ns(), context.team)) {
     return run_expecting_little(context, range, history);
   }
-  std::optional<Trial> trial;
+  std::optional<Autotuner> autotuner;
   if (leader == Leader::works && history.expected_ns() < tuning::surely_worth_sharing &&
-      !trial.emplace(history.tag()).shares()) {
+      !autotuner.emplace(history.tag()).shares()) {
     return run_expecting_little(context, range, history);
   }
   Job::Result result = lead(context, range, {0, history.expected_ns()}, leader);
-  if (trial && !result.was_helped) {
-    trial->discount();
+  if (autotuner && !result.was_helped) {
+    autotuner->discard_sample();
   }
   if (!result.outcome.failed() && !is_set(context.cancelled)) {
     history.record(result.busy_ns);

@@ -23,14 +23,14 @@ struct Range {
 
 inline constexpr std::uint32_t never_cancelled = 0;
 
-/// On whose behalf a thread runs loops.
+/// The team, the thread and the command for which a loop runs.
 struct Context {
   const Team &team;
   Placement &placement;
   /// Nonzero once the work is cancelled. Kernels read it too, so it is no std::atomic.
   const std::uint32_t *cancelled = &never_cancelled;
-  /// Names the work to waiters that want to help with it; see help_with().
-  Beacon *beacon = nullptr;
+  /// Lets the command's waiters find its job; see help_with().
+  CompletionSignal *completion = nullptr;
   /// The caller records the work in the trace, so a loop need not.
   bool is_traced = false;
 };
@@ -39,7 +39,7 @@ inline bool is_set(const std::uint32_t *flag) noexcept {
   return __atomic_load_n(flag, __ATOMIC_RELAXED) != 0;
 }
 
-/// Covers the range exactly once, on the calling thread and as many more as it is worth. Returns
+/// Covers the range exactly once, on the calling thread and on as many helpers as pay off. Returns
 /// when no call is running. After a cancellation it succeeds without having covered everything.
 Outcome run(const Context &context, const Range &range) noexcept;
 

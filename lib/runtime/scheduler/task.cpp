@@ -14,7 +14,7 @@ struct alignas(tuning::line_size) TaskList {
   os::Mutex mutex;
   Task *first = nullptr;
   Task *last = nullptr;
-  // For reading without the lock. Tickets count from 1, and the first's is 0 if there is none.
+  // These may be read without the lock. Tickets count from 1; `first_ticket` is 0 in an empty list.
   std::atomic<std::uint64_t> first_ticket{0};
   std::atomic<std::uint64_t> latest_ticket{0};
 
@@ -29,11 +29,12 @@ struct alignas(tuning::line_size) TaskList {
 namespace {
 
 constinit TaskList lists[task_list_count];
-constinit std::atomic<std::uint64_t> threads_dealt{0};
+constinit std::atomic<std::uint64_t> threads_assigned{0};
 constinit thread_local TaskList *own_list = nullptr;
 
 std::uint32_t lists_in_use() noexcept {
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(threads_dealt.load(), task_list_count));
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(threads_assigned.load(), task_list_count));
 }
 
 } // namespace
@@ -42,7 +43,7 @@ void list_task(Task &task) noexcept {
   assert(task.source != nullptr && task.list.load() == nullptr);
   TaskList *&own = own_list;
   if (own == nullptr) [[unlikely]] {
-    own = &lists[threads_dealt.fetch_add(1) % task_list_count];
+    own = &lists[threads_assigned.fetch_add(1) % task_list_count];
   }
   TaskList &list = *own;
   const std::scoped_lock lock(list.mutex);
@@ -53,7 +54,8 @@ void list_task(Task &task) noexcept {
   list.last = &task;
   task.list.store(&list, std::memory_order_relaxed);
   list.latest_ticket.store(task.ticket, std::memory_order_relaxed);
-  // Sequentially consistent: either a helper about to leave sees this, or the poster sees it go.
+  // Sequentially consistent: either a helper about to leave sees this task, or the poster sees that
+  // it has left.
   list.first_ticket.store(list.first->ticket);
 }
 
@@ -81,7 +83,7 @@ void forget_tasks() noexcept {
   }
 }
 
-bool TaskWatch::look() noexcept {
+bool TaskPoller::poll() noexcept {
   bool any_new = false;
   for (std::uint32_t i = 0, count = lists_in_use(); i < count; ++i) {
     const std::uint64_t latest = lists[i].latest_ticket.load(std::memory_order_relaxed);
@@ -90,7 +92,7 @@ bool TaskWatch::look() noexcept {
   return any_new;
 }
 
-Task *TaskWatch::take() noexcept {
+Task *TaskPoller::take() noexcept {
   for (std::uint32_t tried = 0, count = lists_in_use(); tried < count; ++tried) {
     const std::uint32_t i = turn_++ % count;
     TaskList &list = lists[i];
@@ -109,7 +111,7 @@ Task *TaskWatch::take() noexcept {
   return nullptr;
 }
 
-Task *TaskWatch::take_if(bool (*is_wanted)(const Task &) noexcept) noexcept {
+Task *TaskPoller::take_if(bool (*is_wanted)(const Task &) noexcept) noexcept {
   for (std::uint32_t tried = 0, count = lists_in_use(); tried < count; ++tried) {
     const std::uint32_t i = turn_++ % count;
     TaskList &list = lists[i];

@@ -1,4 +1,4 @@
-// Commands that are ready to run, until a waiter or a helper takes them.
+// Tasks are commands that are ready to run. They stay listed until a waiter or a helper takes them.
 #pragma once
 
 #include "scheduler/placement.hpp"
@@ -18,7 +18,8 @@ struct Task {
   explicit Task(Run function) noexcept : run(function) {}
 
   Run run;
-  /// Not null while listed. When every helper is busy, each source gets one more thread.
+  /// Identifies the task's queue, or the task itself if it may block. Not null while listed. When
+  /// every helper is busy, each source gets one extra thread.
   const void *source = nullptr;
   /// Null unless the task is listed. The rest is guarded by this list's lock.
   std::atomic<TaskList *> list{nullptr};
@@ -27,10 +28,10 @@ struct Task {
   std::uint64_t ticket = 0;
 };
 
-/// Threads are dealt out over this many lists, so that they seldom share a lock.
+/// Threads are spread over this many lists, so that they seldom share a lock.
 inline constexpr std::uint32_t task_list_count = 64;
 
-/// Lists a task. To have a helper come for it, use post().
+/// Lists a task. post() also gets a helper for it.
 void list_task(Task &task) noexcept;
 
 /// Takes a task off its list, to run it. False if it is not listed.
@@ -41,16 +42,16 @@ bool tasks_are_listed() noexcept;
 /// For a forked child, in which the parent's tasks must not run.
 void forget_tasks() noexcept;
 
-/// One thread's view of the lists.
-class TaskWatch {
+/// Polls the task lists for one thread.
+class TaskPoller {
 public:
-  /// Notes the tasks now listed. Returns whether any was listed since the last look.
-  bool look() noexcept;
+  /// Notes the tasks now listed. Returns whether any has been listed since the last poll.
+  bool poll() noexcept;
 
-  /// Takes a task that was there at the last look.
+  /// Takes a task that was already listed at the last poll.
   Task *take() noexcept;
 
-  /// The same for a task that is wanted. It may read every list to its end.
+  /// As take(), for a task that `is_wanted` accepts. It may read every list to its end.
   Task *take_if(bool (*is_wanted)(const Task &) noexcept) noexcept;
 
 private:

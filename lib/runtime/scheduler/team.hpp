@@ -13,10 +13,10 @@ inline constexpr std::uint32_t default_spin_us = 50;
 struct Team {
   std::uint32_t threads = 1;
   std::uint32_t spin_ns = default_spin_us * 1000;
-  /// Null where threads may stay where they are.
+  /// Null if the threads need no binding.
   Ref<const os::CpuMask> cpus;
 
-  /// This team under the API's caps, in which zero keeps a value. Throws past a limit.
+  /// This team with the API's caps applied; a cap of zero changes nothing. Throws past a limit.
   Team capped(std::uint32_t max_threads, std::uint32_t spin_us) const;
 };
 

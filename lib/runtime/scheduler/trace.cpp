@@ -43,8 +43,8 @@ struct Writer {
 
 constinit thread_local Writer writer;
 
-/// From a thread that has exited, so that short-lived threads do not use up a block each.
-constinit std::atomic<Block *> left_behind{nullptr};
+/// The block of a thread that has exited, kept so that short-lived threads do not use up one each.
+constinit std::atomic<Block *> spare_block{nullptr};
 
 void retire(Block *block) noexcept {
   if (block != nullptr) {
@@ -53,14 +53,14 @@ void retire(Block *block) noexcept {
   }
 }
 
-void leave_block_behind() noexcept {
-  retire(left_behind.exchange(std::exchange(writer.block, nullptr)));
+void offer_spare_block() noexcept {
+  retire(spare_block.exchange(std::exchange(writer.block, nullptr)));
 }
 
 /// A block with room for `size` more bytes, or null.
 [[gnu::noinline]] Block *next_block(std::size_t size) noexcept {
-  at_thread_exit<leave_block_behind>();
-  retire(std::exchange(writer.block, left_behind.exchange(nullptr)));
+  at_thread_exit<offer_spare_block>();
+  retire(std::exchange(writer.block, spare_block.exchange(nullptr)));
   if (has_room(writer.block, size)) {
     return writer.block;
   }

@@ -26,7 +26,7 @@ struct Extra {
 struct Watchdog {
   // Read at every submission, and written a few times a second at most.
   alignas(tuning::line_size) std::atomic<std::uint32_t> state{forbidden};
-  alignas(tuning::line_size) std::atomic<bool> wants_attention{false};
+  alignas(tuning::line_size) std::atomic<bool> wants_heartbeat{false};
 
   alignas(tuning::line_size) os::Mutex starting;
   std::array<Extra, tuning::most_extra_threads> extras;
@@ -49,8 +49,8 @@ bool lacks_extra(const Task &task) noexcept {
                               [&](const Extra &extra) { return extra.source == task.source; });
 }
 
-/// Starts an extra thread, if a task that `tasks` saw at its last look needs one.
-const Extra *relieve(TaskWatch &tasks) noexcept {
+/// Starts an extra thread, if a task that `tasks` saw at its last poll needs one.
+const Extra *start_extra_thread(TaskPoller &tasks) noexcept {
   Extra *const extra =
       std::ranges::find_if(dog.extras, [](const Extra &entry) { return entry.source == nullptr; });
   Task *const task = extra != dog.extras.end() ? tasks.take_if(lacks_extra) : nullptr;
@@ -61,7 +61,7 @@ const Extra *relieve(TaskWatch &tasks) noexcept {
   extra->task = task;
   extra->source = task->source;
   const auto body = [](void *entry) -> void * {
-    own_threads::settle("cpudev extra");
+    own_threads::init_this_thread("cpudev extra");
     run_task_of(*static_cast<Extra *>(entry));
     return nullptr;
   };
@@ -72,7 +72,7 @@ const Extra *relieve(TaskWatch &tasks) noexcept {
 }
 
 void park() noexcept {
-  // Sequentially consistent: either this sees a new task, or its poster sees this.
+  // Sequentially consistent: either the watchdog sees a new task, or its poster sees `parked`.
   dog.state = parked;
   if (tasks_are_listed()) {
     dog.state = armed;
@@ -83,24 +83,24 @@ void park() noexcept {
 }
 
 void *watch(void *) noexcept {
-  own_threads::settle("cpudev watchdog");
+  own_threads::init_this_thread("cpudev watchdog");
   {
     const std::scoped_lock until_armed(dog.starting);
   }
-  TaskWatch tasks;
+  TaskPoller tasks;
   const Extra *latest = nullptr;
   for (bool is_stalled = false;;) {
-    // In a stall short tasks are relieved quickly, but long ones add threads slowly.
+    // In a stall, short tasks get a thread in quick succession, but long ones add threads slowly.
     os::sleep_for(is_stalled ? tuning::stalled_check_time : tuning::stall_time);
     if (latest != nullptr && latest->source != nullptr) {
       os::sleep_for(is_stalled ? tuning::stall_time : 0);
     }
-    is_stalled = dog.wants_attention;
-    latest = is_stalled ? relieve(tasks) : nullptr;
-    const bool has_news = tasks.look();
+    is_stalled = dog.wants_heartbeat;
+    latest = is_stalled ? start_extra_thread(tasks) : nullptr;
+    const bool has_new_tasks = tasks.poll();
     if (tasks_are_listed()) {
-      dog.wants_attention = true;
-    } else if (!has_news) {
+      dog.wants_heartbeat = true;
+    } else if (!has_new_tasks) {
       park();
     }
   }
@@ -128,12 +128,12 @@ void arm() noexcept {
 
 bool is_running() noexcept { return dog.state.load(std::memory_order_relaxed) >= parked; }
 
-void note_attention() noexcept {
-  if (wants_attention()) [[unlikely]] {
-    dog.wants_attention.store(false, std::memory_order_relaxed);
+void heartbeat() noexcept {
+  if (wants_heartbeat()) [[unlikely]] {
+    dog.wants_heartbeat.store(false, std::memory_order_relaxed);
   }
 }
 
-bool wants_attention() noexcept { return dog.wants_attention.load(std::memory_order_relaxed); }
+bool wants_heartbeat() noexcept { return dog.wants_heartbeat.load(std::memory_order_relaxed); }
 
 } // namespace cpudev::scheduler::watchdog

@@ -1,22 +1,22 @@
-// Progress while every helper is busy. A thread that sleeps between checks sees that ready tasks
-// have long gone unseen by any helper, and starts an extra thread for one of them.
+// Keeps tasks running while every helper is busy. The watchdog is a thread that wakes at intervals.
+// If no helper has polled the listed tasks since its last check, it starts an extra thread for one.
 #pragma once
 
 namespace cpudev::scheduler::watchdog {
 
-/// Forgets its thread. Unless `may_start`, the process has no room for one beside the helpers.
+/// Forgets the watchdog's thread. `may_start` is false if the process has no room for that thread.
 void reset(bool may_start) noexcept;
 
 /// Call after listing a task.
 void arm() noexcept;
 
-/// Whether it has its thread, in which case every listed task will run.
+/// Whether the watchdog's thread has started, in which case every listed task will run.
 bool is_running() noexcept;
 
-/// Tells it that a helper is looking for tasks.
-void note_attention() noexcept;
+/// Tells the watchdog that a helper is polling for tasks.
+void heartbeat() noexcept;
 
-/// Whether it has seen listed tasks since a helper last looked.
-bool wants_attention() noexcept;
+/// Whether the watchdog has seen listed tasks since the last heartbeat.
+bool wants_heartbeat() noexcept;
 
 } // namespace cpudev::scheduler::watchdog

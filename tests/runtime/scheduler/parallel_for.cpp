@@ -122,7 +122,7 @@ void a_first_launch_of_two_long_items_runs_both_at_once(void **) {
 
 /// A loop that takes `short_ns` until it grows, and then returns only once every worker has run it.
 struct GrowingLoop {
-  /// So many that the others cannot halve the first lanes to nothing while one thief is preempted.
+  /// So many that the others cannot halve the first deques to nothing while one thief is preempted.
   /// That thief would find no work, and leave.
   static constexpr uint64_t count = INT32_MAX;
 
