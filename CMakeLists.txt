@@ -48,6 +48,7 @@ if(CPUDEV_BUILD_TOOLS OR CPUDEV_BUILD_COMPILER)
 endif()
 if(TARGET cpudev_compiler)
   add_subdirectory(tools/cpudev-cc)
+  add_subdirectory(tools/cpudev-opt EXCLUDE_FROM_ALL)
 endif()
 
 if(CPUDEV_BUILD_TOOLS)

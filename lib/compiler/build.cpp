@@ -1,17 +1,13 @@
 #include "build.hpp"
 
-#include "builtins/builtins.hpp"
-#include "codegen/kernel_table.hpp"
 #include "codegen/machine_code.hpp"
 #include "codegen/shared_object.hpp"
 #include "common/failure.hpp"
 #include "common/files.hpp"
-#include "frontend/close_program.hpp"
 #include "frontend/objects.hpp"
 #include "frontend/opencl_c.hpp"
-#include "frontend/read_signatures.hpp"
 #include "ir/machine.hpp"
-#include "pipeline.hpp"
+#include "pass_runner.hpp"
 #include "target/input_bundle.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
@@ -138,12 +134,12 @@ private:
 
   std::string compile_for(const Machine &machine) {
     const std::unique_ptr<llvm::Module> module = read_program(machine.has_fma());
-    const std::vector<Signature> signatures = read_signatures(*module);
-    close_program(*module);
-    machine.retarget(*module);
-    const std::vector<LoweredKernel> kernels = lower(*module, signatures, machine);
-    add_table(*module, signatures, kernels, machine.name(), request_.table_symbol);
-    machine.mark_functions(*module);
+    llvm::raw_ostream &remarks = request_.build.remarks ? llvm::errs() : llvm::nulls();
+    if (request_.targets.size() > 1) {
+      remarks << "For " << machine.name() << ":\n";
+    }
+    run_pipeline(*module,
+                 {machine, request_.build, request_.debug, request_.table_symbol, remarks});
 
     if (request_.product == Product::llvm_text) {
       return print_llvm(*module);
@@ -154,32 +150,6 @@ private:
     std::string object = generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
     check_imports(object);
     return request_.product == Product::linked_table ? object : link_shared_object(object);
-  }
-
-  std::vector<LoweredKernel> lower(llvm::Module &module, std::span<const Signature> signatures,
-                                   const Machine &machine) const {
-    std::vector<SourceKernel> kernels;
-    for (const Signature &signature : signatures) {
-      SourceKernel &kernel = kernels.emplace_back();
-      kernel.function = signature.function;
-      kernel.required_group_size = signature.required_group_size;
-      for (const Parameter &parameter : signature.parameters) {
-        kernel.argument_offsets.push_back(parameter.offset);
-      }
-    }
-    or_fail(link_builtins(module, machine.llvm()));
-    machine.mark_functions(module);
-
-    llvm::raw_ostream &log = request_.build.remarks ? llvm::errs() : llvm::nulls();
-    if (request_.targets.size() > 1) {
-      log << "For " << machine.name() << ":\n";
-    }
-    const LowerOptions lower_options{.optimize = request_.build.optimize,
-                                     .vectorize = request_.build.vectorize,
-                                     .width = request_.build.width};
-    auto lowered = or_fail(lower_kernels(module, kernels, machine.llvm(), lower_options, log));
-    finish_builtins(module);
-    return lowered;
   }
 
   void add_output(const std::string &path, std::string bytes) {

@@ -1,6 +1,7 @@
 // One run of the compiler, from files to files.
 #pragma once
 
+#include "pass_debugging.hpp"
 #include "target/build_options.hpp"
 
 #include <string>
@@ -35,6 +36,7 @@ struct BuildRequest {
   /// A file of more headers and objects, or empty.
   std::string bundle;
   target::BuildOptions build;
+  PassDebugging debug;
 };
 
 /// Writes no output unless all can be made. Throws a Failure.

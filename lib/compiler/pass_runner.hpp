@@ -1,11 +1,24 @@
-// A check of the code after each step of lowering, in builds that have assertions.
+// Runs passes under LLVM's pass manager, each in one wrapper that prints, times and verifies.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include "pass.hpp"
+#include "pass_debugging.hpp"
 
 namespace cpudev::compiler {
 
-/// Aborts if `function` is not valid IR, and names `step` as the cause. Does nothing under NDEBUG.
-void verify_after(const char *step, const llvm::Function &function);
+struct PassRun {
+  const Machine &machine;
+  const target::BuildOptions &options;
+  const PassDebugging &debug;
+  /// As in Compilation.
+  std::string table_symbol;
+  llvm::raw_ostream &remarks;
+};
+
+/// Runs the whole pipeline. Throws a Failure.
+void run_pipeline(llvm::Module &module, const PassRun &run);
+
+/// `names` lists our passes and LLVM's, in the syntax of LLVM's `opt`. Throws a Failure.
+void run_passes(llvm::Module &module, llvm::StringRef names, const PassRun &run);
 
 } // namespace cpudev::compiler

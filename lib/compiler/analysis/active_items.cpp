@@ -1,5 +1,6 @@
 #include "analysis/active_items.hpp"
 
+#include "analysis/memory_order.hpp"
 #include "ir/cloning.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -52,7 +53,12 @@ std::optional<unsigned> axis_of_local_id(const Value *value) {
 
 } // namespace
 
-Extent::Extent(Function &region) {
+ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
+  // Where every item reaches every barrier, the first leaves in the group's slots what any would.
+  if (!compilation.options.optimize || fact::items_may_leave.of(region) ||
+      fact::joins_groups.of(region)) {
+    return;
+  }
   const DominatorTree dominators(region);
   BasicBlock *busy = nullptr;
   for (Instruction &instruction : make_filter_range(instructions(region), has_outward_effect)) {
@@ -74,7 +80,7 @@ Extent::Extent(Function &region) {
   }
 }
 
-void Extent::note_condition(Value *condition, bool holds) {
+void ActiveItems::note_condition(Value *condition, bool holds) {
   using namespace PatternMatch;
   Value *left = nullptr;
   Value *right = nullptr;
@@ -100,13 +106,13 @@ void Extent::note_condition(Value *condition, bool holds) {
   }
 }
 
-bool Extent::is_one_item(unsigned axis) const {
+bool ActiveItems::is_one_item(unsigned axis) const {
   const auto *limit = dyn_cast_or_null<ConstantInt>(bounds_[axis].limit);
   return limit && limit->equalsInt(bounds_[axis].inclusive ? 0 : 1);
 }
 
-Value *Extent::emit(IRBuilderBase &builder, unsigned axis, Value *count,
-                    ArrayRef<Value *> arguments) const {
+Value *ActiveItems::emit(IRBuilderBase &builder, unsigned axis, Value *count,
+                         ArrayRef<Value *> arguments) const {
   const Bound &bound = bounds_[axis];
   if (!bound.limit) {
     return count;

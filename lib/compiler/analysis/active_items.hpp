@@ -1,6 +1,7 @@
 // The work-items for which a region has anything to do.
 #pragma once
 
+#include "ir/compilation.hpp"
 #include "ir/item.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -8,12 +9,10 @@
 namespace cpudev::compiler {
 
 /// In `if (local_id < n) { ... }` between two barriers, items from n on need not run at all.
-class Extent {
+class ActiveItems {
 public:
-  Extent() = default;
-  /// Only for a kernel in which every item reaches every barrier: the first item then leaves in the
-  /// group's slots what any other would. The region must outlive this object, unchanged.
-  explicit Extent(llvm::Function &region);
+  /// The region must outlive this object, unchanged.
+  ActiveItems(llvm::Function &region, const Compilation &compilation);
 
   bool is_bounded(unsigned axis) const { return bounds_[axis].limit != nullptr; }
   /// Whether only the first item on `axis` ever runs.

@@ -33,7 +33,7 @@ bool is_exact_sum(const Term &term) {
              : match(term.value, m_NUWAddLike(m_Value(), m_Value()));
 }
 
-void add_term(const Term &term, unsigned depth, Place &place, int64_t &offset) {
+void add_term(const Term &term, unsigned depth, SymbolicAddress &address, int64_t &offset) {
   const auto *constant = dyn_cast<ConstantInt>(term.value);
   if (constant && constant->getValue().isSignedIntN(16) &&
       (term.extension != Instruction::ZExt || !constant->isNegative())) {
@@ -42,23 +42,23 @@ void add_term(const Term &term, unsigned depth, Place &place, int64_t &offset) {
     for (Value *part : cast<User>(term.value)->operand_values()) {
       add_term(term.extension == 0 ? term_of(part, term.scale)
                                    : Term{part, term.extension, term.scale},
-               depth + 1, place, offset);
+               depth + 1, address, offset);
     }
   } else {
-    place.terms.push_back(term);
+    address.terms.push_back(term);
   }
 }
 
 } // namespace
 
-std::optional<std::pair<Place, int64_t>> locate(Instruction &access) {
+std::optional<std::pair<SymbolicAddress, int64_t>> decompose_address(Instruction &access) {
   MapVector<Value *, APInt> indices;
   APInt constant(64, 0);
-  Place place{
+  SymbolicAddress address{
       getLoadStorePointerOperand(&access), {}, getLoadStoreType(&access), isa<StoreInst>(access)};
-  while (auto *step = dyn_cast<GetElementPtrInst>(place.root)) {
+  while (auto *step = dyn_cast<GetElementPtrInst>(address.root)) {
     step->collectOffset(access.getDataLayout(), 64, indices, constant);
-    place.root = step->getPointerOperand();
+    address.root = step->getPointerOperand();
   }
   if (!constant.isSignedIntN(32) ||
       !all_of(indices, [](const auto &index) { return index.second.isSignedIntN(32); })) {
@@ -66,10 +66,10 @@ std::optional<std::pair<Place, int64_t>> locate(Instruction &access) {
   }
   int64_t offset = constant.getSExtValue();
   for (const auto &[index, scale] : indices) {
-    add_term(term_of(index, scale.getSExtValue()), 0, place, offset);
+    add_term(term_of(index, scale.getSExtValue()), 0, address, offset);
   }
-  sort(place.terms);
-  return std::pair(std::move(place), offset);
+  sort(address.terms);
+  return std::pair(std::move(address), offset);
 }
 
 } // namespace cpudev::compiler

@@ -19,16 +19,16 @@ struct Term {
 };
 
 /// What accesses of one kind have in common if they lie a constant distance apart.
-struct Place {
+struct SymbolicAddress {
   llvm::Value *root = nullptr;
   std::vector<Term> terms;
   llvm::Type *element = nullptr;
   bool is_store = false;
 
-  auto operator<=>(const Place &) const = default;
+  auto operator<=>(const SymbolicAddress &) const = default;
 };
 
 /// The place, and the bytes past it. Nothing if the distances are too large to work with.
-std::optional<std::pair<Place, int64_t>> locate(llvm::Instruction &access);
+std::optional<std::pair<SymbolicAddress, int64_t>> decompose_address(llvm::Instruction &access);
 
 } // namespace cpudev::compiler

@@ -5,6 +5,8 @@
 
 #include <cassert>
 
+#include <cmath>
+
 namespace cpudev::compiler {
 using namespace llvm;
 
@@ -188,6 +190,11 @@ void Flow::find_divergence(function_ref<bool(const BranchInst &)> diverges) {
     const bool graph_is_whole = !node.parent || (node.parent->whole && !node.parent->diverges);
     node.whole = graph_is_whole && node.mask_owner->order == 0;
   }
+}
+
+double block_weight(const Flow &flow, const BasicBlock &block) {
+  constexpr double assumed_turns = 16;
+  return std::pow(assumed_turns, flow.loops().getLoopDepth(&block));
 }
 
 } // namespace cpudev::compiler

@@ -52,7 +52,7 @@ struct FlowNode {
   bool whole = false;
 };
 
-/// Needs the form that Pipeline::Structure gives.
+/// Needs the form that Passes::Structure gives.
 class Flow {
 public:
   explicit Flow(llvm::Function &function);
@@ -89,5 +89,8 @@ private:
   llvm::DenseMap<const FlowNode *, Graph> graphs_;
   llvm::SmallVector<llvm::BasicBlock *> blocks_;
 };
+
+/// How often a block is taken to run, for each time that its function does.
+double block_weight(const Flow &flow, const llvm::BasicBlock &block);
 
 } // namespace cpudev::compiler

@@ -9,11 +9,6 @@
 
 namespace cpudev::compiler {
 
-bool is_fence_call(const llvm::CallInst &call);
-
-/// Replaces the call with a fence instruction, if its order needs one.
-void lower_fence_call(llvm::CallInst &call);
-
 /// Whether it is a fence that no other thread can notice.
 bool is_compiler_fence(const llvm::Instruction &instruction);
 
@@ -35,18 +30,11 @@ bool orders_accesses(const llvm::Instruction &instruction);
 /// Whether the group must pass a fence at its barriers, for another thread to see them in order.
 bool needs_fence_at_barriers(const llvm::Function &item);
 
-/// OpenCL C 1.2 has only relaxed atomics, and programs make locks and hand-overs of them. If `item`
-/// looks like one of those, its atomic updates of buffers become acquiring and releasing.
-void strengthen_hand_overs(llvm::Function &item, bool waits);
-
 /// The reads that can follow an observation with no barrier between. A lock may guard them, so
 /// items that take turns can find different values at one address without any race.
 llvm::DenseSet<const llvm::Instruction *> reads_after_observations(const llvm::Function &item);
 
-/// The parameter or variable that `pointer` points into, or else the last value that is known to.
-const llvm::Value *object_of(const llvm::Value *pointer);
-
-/// For results of object_of(), in any two work-items or turns of a loop.
-bool objects_may_overlap(const llvm::Value *one, const llvm::Value *other);
+/// Whether `instruction` changes what other work-items, or later regions of this one, can see.
+bool has_outward_effect(const llvm::Instruction &instruction);
 
 } // namespace cpudev::compiler

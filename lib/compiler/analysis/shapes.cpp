@@ -1,8 +1,8 @@
 #include "analysis/shapes.hpp"
 
 #include "analysis/memory_order.hpp"
+#include "analysis/private_memory.hpp"
 #include "ir/item.hpp"
-#include "transforms/interleave_arrays.hpp"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>

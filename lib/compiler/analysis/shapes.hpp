@@ -27,7 +27,7 @@ struct Across {
   bool in_turns = false;
 };
 
-/// For an item function or a region, in the form that Pipeline::Structure gives.
+/// For an item function or a region, in the form that Passes::Structure gives.
 class Shapes {
 public:
   Shapes(llvm::Function &function, Across across);

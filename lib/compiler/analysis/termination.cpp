@@ -1,5 +1,6 @@
 #include "analysis/termination.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "analysis/memory_order.hpp"
 #include "ir/item.hpp"
 
@@ -24,7 +25,7 @@ bool may_change(const Instruction &write, const AtomicRMWInst &counter) {
   if (!other) {
     return true;
   }
-  if (!objects_may_overlap(object_of(own.Ptr), object_of(other->Ptr))) {
+  if (!may_alias(own.Ptr, other->Ptr)) {
     return false;
   }
   const std::optional<int64_t> distance = other->Ptr->getPointerOffsetFrom(own.Ptr, layout);

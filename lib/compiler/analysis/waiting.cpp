@@ -1,5 +1,6 @@
 #include "analysis/waiting.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "analysis/memory_order.hpp"
 #include "analysis/termination.hpp"
 #include "ir/address_space.hpp"
@@ -72,7 +73,7 @@ private:
         continue;
       }
       for (auto &[object, readers] : readers_) {
-        if (objects_may_overlap(written, object)) {
+        if (may_alias(written, object)) {
           for_each(std::exchange(readers, {}), [&](const Instruction *reader) { add(*reader); });
         }
       }
@@ -105,6 +106,11 @@ private:
   SmallVector<const Instruction *> pending_;
 };
 
+bool may_be_shared_and_written(const Value *pointer) {
+  return !is_read_only(pointer) && (may_point_to(pointer, space::global_memory) ||
+                                    may_point_to(pointer, space::local_memory));
+}
+
 SmallVector<const Instruction *> observations_in(const Cycle &loop) {
   // In OpenCL C 1.2 a fence makes a plain load look again.
   const bool has_fence = any_of(
@@ -114,8 +120,7 @@ SmallVector<const Instruction *> observations_in(const Cycle &loop) {
     for (const Instruction &instruction : *block) {
       const auto *load = has_fence ? dyn_cast<LoadInst>(&instruction) : nullptr;
       if (observes_others(instruction) ||
-          (load && is_contained({space::global_memory, space::local_memory},
-                                load->getPointerAddressSpace()))) {
+          (load && may_be_shared_and_written(load->getPointerOperand()))) {
         observations.push_back(&instruction);
       }
     }

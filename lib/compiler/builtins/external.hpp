@@ -4,12 +4,28 @@
 #include <llvm/IR/Function.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <optional>
+#include <string>
+
 namespace cpudev::compiler {
+
+/// The name of a function that stands for an instruction goes on with the instruction, then "ps" or
+/// "pd", then the lanes of a vector form.
+inline constexpr llvm::StringLiteral instruction_prefix = "cpudev.x86.";
 
 /// Gives a declaration the name and the attributes that it has on `machine`.
 void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &machine);
 
-/// Puts an instruction in place of each call that stands for one.
-void emit_instructions(llvm::Module &module);
+/// An external function that does the work of a scalar one in each lane of its vector arguments.
+struct VectorForm {
+  std::string name;
+  unsigned lanes = 0;
+};
+
+/// The widest form of `callee` that has at most `lanes` lanes and that `machine` can call.
+///
+/// A callee that stands for one instruction has forms that do so too.
+std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lanes,
+                                      const llvm::TargetMachine &machine);
 
 } // namespace cpudev::compiler

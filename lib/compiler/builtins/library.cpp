@@ -1,6 +1,7 @@
 #include "builtins/library.hpp"
 
 #include "builtins/external.hpp"
+#include "ir/facts.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -98,7 +99,7 @@ void Library::specialize(llvm::Function &function) {
     return;
   }
   if (function.hasFnAttribute(llvm::Attribute::NoInline)) {
-    function.addFnAttr("cpudev-outlined");
+    fact::outlined.set(function);
   }
   cantFail(function.materialize());
   settle_target_facts(function, machine_);

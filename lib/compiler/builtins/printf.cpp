@@ -1,7 +1,9 @@
 // Passes the arguments of printf to the formatter in library/printf.cl.
 #include "builtins/definition.hpp"
 
-#include <cpudev/kernel.h>
+#include "ir/facts.hpp"
+#include "ir/intrinsics.hpp"
+#include "ir/kernel_abi.hpp"
 
 namespace cpudev::compiler {
 namespace {
@@ -26,7 +28,7 @@ llvm::Function *make_packer(llvm::Module &module, Library &library, llvm::String
   llvm::Function *packer =
       llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), parameters, false),
                              llvm::Function::InternalLinkage, "cpudev_pack_printf", module);
-  packer->addFnAttr("cpudev-outlined");
+  fact::outlined.set(*packer);
   packer->addFnAttr(llvm::Attribute::NoInline);
   packer->setDoesNotThrow();
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", packer));
@@ -54,7 +56,7 @@ void expand_printf(llvm::Function &printf, Library &library) {
     auto *call = llvm::cast<llvm::CallInst>(user);
     llvm::IRBuilder<> builder(call);
     llvm::SmallVector<llvm::Value *> arguments{
-        builder.CreateCall(module.getOrInsertFunction("__cpudev_services", builder.getPtrTy())),
+        builder.CreateCall(declare_intrinsic(module, ItemIntrinsic::Services)),
         call->getArgOperand(0)};
     std::string kinds;
     for (llvm::Value *value : llvm::drop_begin(call->args())) {

@@ -15,7 +15,4 @@ void withhold_reciprocals(llvm::Function &function);
 /// constant. Gathered into one, such constants can leave the range that every step stayed within.
 void withhold_regrouping(llvm::Function &function);
 
-/// Turns relaxed divisions into products where a loop, or several of them, have one divisor.
-void share_reciprocals(llvm::Function &function);
-
 } // namespace cpudev::compiler

@@ -1,12 +1,14 @@
 #include "codegen/kernel_table.hpp"
 
+#include "analysis/private_memory.hpp"
 #include "common/failure.hpp"
+#include "ir/facts.hpp"
+#include "ir/kernel_abi.hpp"
 #include "support/limits.hpp"
-
-#define CPUDEV_HOST_SIDE_
-#include <cpudev/kernel.h>
+#include "transforms/target_attributes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace cpudev::compiler {
@@ -15,11 +17,31 @@ namespace {
 /// Any thread has this much to spare, and the library adds a margin to more, for spilled registers.
 constexpr std::uint64_t usual_stack_size = 16 << 10;
 
+/// The private variables of `function` and of its hungriest callee.
+std::uint64_t stack_bytes(llvm::Function &function) {
+  std::uint64_t deepest = 0;
+  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+    const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (llvm::Function *callee = call ? call->getCalledFunction() : nullptr) {
+      deepest = std::max(deepest, stack_bytes(*callee));
+    }
+  }
+  return private_bytes(function) + deepest;
+}
+
+struct KernelCode {
+  llvm::Function *entry;
+  std::uint64_t local_memory_size = fact::local_memory_size.of(*entry);
+  std::uint64_t item_memory_size = fact::item_memory_size.of(*entry);
+  std::uint64_t stack_size = stack_bytes(*entry);
+  bool may_wait = fact::may_wait.of(*entry);
+};
+
 class TableWriter {
 public:
   explicit TableWriter(llvm::Module &module) : module_(module), builder_(module.getContext()) {}
 
-  llvm::Constant *kernel(const Signature &signature, const LoweredKernel &code) {
+  llvm::Constant *kernel(const Signature &signature, const KernelCode &code) {
     std::vector<llvm::Constant *> parameters;
     parameters.reserve(signature.parameters.size());
     for (const Parameter &each : signature.parameters) {
@@ -43,12 +65,13 @@ public:
         {u32(CPUDEV_FORMAT_VERSION), u32(kernels.size()), u32(0), text(target), array(kernels)}));
   }
 
-  void export_function(llvm::GlobalVariable *library) {
+  llvm::Function &export_function(llvm::GlobalVariable *library) {
     auto *function =
         llvm::Function::Create(llvm::FunctionType::get(builder_.getPtrTy(), false),
                                llvm::Function::ExternalLinkage, "cpudev_library_table", module_);
     builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
     builder_.CreateRet(library);
+    return *function;
   }
 
   void add_note(const std::string &target) {
@@ -105,7 +128,10 @@ private:
 };
 
 /// Refuses now what the library would refuse to load.
-void check_limits(const Signature &signature, const LoweredKernel &code) {
+void check_limits(const Signature &signature, const KernelCode &code) {
+  if (code.item_memory_size > std::numeric_limits<std::uint32_t>::max()) {
+    fail_build("the kernel '", signature.name, "' keeps over 4 GiB in each work-item");
+  }
   try {
     const auto [x, y, z] = signature.required_group_size;
     limits::group_size.check(llvm::SaturatingMultiply(x * y, z));
@@ -118,18 +144,20 @@ void check_limits(const Signature &signature, const LoweredKernel &code) {
 
 } // namespace
 
-void add_table(llvm::Module &module, std::span<const Signature> signatures,
-               std::span<const LoweredKernel> kernels, const std::string &target,
-               const std::string &symbol) {
+void add_table(llvm::Module &module, Compilation &compilation) {
   TableWriter writer(module);
   std::vector<llvm::Constant *> records;
-  for (const auto &[signature, code] : llvm::zip_equal(signatures, kernels)) {
+  for (const Signature &signature : compilation.signatures) {
+    const KernelCode code{module.getFunction(signature.symbol)};
     check_limits(signature, code);
     records.push_back(writer.kernel(signature, code));
   }
+  llvm::for_each(module, drop_facts);
+  const std::string target = compilation.machine.name();
+  const std::string &symbol = compilation.table_symbol;
   llvm::GlobalVariable *library = writer.library(records, target);
   if (symbol.empty()) {
-    writer.export_function(library);
+    set_target_attributes(writer.export_function(library), compilation);
     writer.add_note(target);
     return;
   }

@@ -1,10 +1,10 @@
-// The last changes before code generation, which LLVM's optimisations would undo or be hurt by.
+// lower-local-atomics: one thread runs a whole group, so nothing else touches its local memory.
 #pragma once
 
-#include "ir/vector_unit.hpp"
+#include <llvm/IR/Function.h>
 
 namespace cpudev::compiler {
 
-void finish_function(llvm::Function &function, const VectorUnit &unit);
+void lower_local_atomics(llvm::Function &function);
 
 } // namespace cpudev::compiler

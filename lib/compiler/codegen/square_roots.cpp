@@ -34,8 +34,8 @@ llvm::Value *refined_root(llvm::IRBuilder<> &builder, llvm::Value *x) {
   llvm::Value *square = scale_if_tiny(x, 0x1p96);
 
   llvm::Module &module = *builder.GetInsertBlock()->getModule();
-  llvm::Value *estimate =
-      builder.CreateCall(module.getOrInsertFunction("cpudev.rsqrt14.ps.16", type, type), square);
+  llvm::Value *estimate = builder.CreateCall(
+      module.getOrInsertFunction("cpudev.x86.rsqrt14.ps.16", type, type), square);
   llvm::Value *root = builder.CreateFMul(square, estimate);
   llvm::Value *slope = builder.CreateFMul(estimate, number(0.5));
   llvm::Value *error = fma(builder.CreateFNeg(root), slope, number(0.5));

@@ -13,6 +13,8 @@
 namespace cpudev::compiler {
 namespace {
 
+constexpr llvm::StringLiteral renamed_suffix = ".cl";
+
 std::string quoted_name(const llvm::Value &value) {
   return concat('\'', llvm::demangle(value.getName()), '\'');
 }
@@ -85,7 +87,7 @@ void rename_library_names(llvm::Module &module) {
     const llvm::StringRef name = value.getName();
     if (!value.isDeclaration() && (library.getLibFunc(name, known) || name == "fma" ||
                                    name == "fmaf" || name == "cpudev_library_table")) {
-      value.setName(name + ".cl");
+      value.setName(name + renamed_suffix);
     }
   }
 }
@@ -98,6 +100,12 @@ void close_program(llvm::Module &module) {
   check_call_types(module);
   check_no_recursion(module);
   rename_library_names(module);
+}
+
+std::string source_name(const llvm::GlobalValue &value) {
+  llvm::StringRef name = value.getName();
+  name.consume_back(renamed_suffix);
+  return name.str();
 }
 
 } // namespace cpudev::compiler

@@ -1,19 +1,18 @@
 #include "frontend/read_signatures.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/close_program.hpp"
+#include "ir/facts.hpp"
+#include "ir/kernel_abi.hpp"
 #include "support/limits.hpp"
-
-#define CPUDEV_HOST_SIDE_
-#include <cpudev/kernel.h>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
 
 namespace cpudev::compiler {
 namespace {
-
-constexpr std::uint64_t largest_argument_alignment = 128;
 
 std::uint64_t number_at(const llvm::MDNode &node, unsigned index) {
   return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
@@ -64,8 +63,8 @@ Parameter describe_parameter(const llvm::Argument &argument) {
     // Legal without images too, though nothing can be done with it.
     parameter.type_name = "sampler_t";
   } else if (argument.getType()->isTargetExtTy()) {
-    fail_build("the kernel '", argument.getParent()->getName(), "' takes the ", parameter.type_name,
-               " '", parameter.name, "', but images are not supported");
+    fail_build("the kernel '", source_name(*argument.getParent()), "' takes the ",
+               parameter.type_name, " '", parameter.name, "', but images are not supported");
   }
   if (argument.getType()->isPointerTy() && !argument.hasByValAttr()) {
     // SPIR numbers the address spaces as we do.
@@ -80,21 +79,12 @@ Parameter describe_parameter(const llvm::Argument &argument) {
   return parameter;
 }
 
-/// Lays the arguments out as the members of a struct.
-void read_parameters(Signature &signature) {
-  const llvm::DataLayout &layout = signature.function->getParent()->getDataLayout();
-  for (const llvm::Argument &argument : signature.function->args()) {
+void read_parameters(const llvm::Function &kernel, Signature &signature) {
+  for (const auto &[argument, slot] : llvm::zip(kernel.args(), lay_out_arguments(kernel))) {
     Parameter &parameter = signature.parameters.emplace_back(describe_parameter(argument));
-    const bool is_struct = argument.hasByValAttr();
-    llvm::Type *type = is_struct ? argument.getParamByValType() : argument.getType();
-    const llvm::Align alignment =
-        is_struct ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
-    const std::uint64_t offset = llvm::alignTo(
-        signature.argument_size, std::min(alignment.value(), largest_argument_alignment));
-    const std::uint64_t size = layout.getTypeAllocSize(type);
-    limits::argument_bytes.check(offset + size);
-    parameter.offset = static_cast<std::uint32_t>(offset);
-    parameter.size = static_cast<std::uint32_t>(size);
+    limits::argument_bytes.check(slot.offset + slot.size);
+    parameter.offset = static_cast<std::uint32_t>(slot.offset);
+    parameter.size = static_cast<std::uint32_t>(slot.size);
     signature.argument_size = parameter.offset + parameter.size;
   }
 }
@@ -130,14 +120,15 @@ std::string read_attributes(const llvm::Function &kernel) {
 
 Signature read_signature(llvm::Function &kernel) {
   Signature signature;
-  signature.function = &kernel;
-  signature.name = kernel.getName();
+  signature.name = source_name(kernel);
+  signature.symbol = kernel.getName();
   signature.attributes = read_attributes(kernel);
   if (const llvm::MDNode *size = kernel.getMetadata("reqd_work_group_size")) {
     signature.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};
+    fact::group_size.set(kernel, signature.required_group_size);
   }
   try {
-    read_parameters(signature);
+    read_parameters(kernel, signature);
   } catch (const Error &error) {
     fail_build("the kernel '", signature.name, "': ", error.what());
   }
@@ -150,14 +141,13 @@ bool is_kernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }
 
-std::vector<Signature> read_signatures(llvm::Module &module) {
-  std::vector<Signature> signatures;
+void read_signatures(llvm::Module &module, Compilation &compilation) {
   for (llvm::Function &function : module) {
     if (is_kernel(function)) {
-      signatures.push_back(read_signature(function));
+      compilation.signatures.push_back(read_signature(function));
+      set_stage(function, Stage::Kernel);
     }
   }
-  return signatures;
 }
 
 } // namespace cpudev::compiler

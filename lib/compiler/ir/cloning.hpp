@@ -10,7 +10,7 @@ namespace cpudev::compiler {
 llvm::Instruction *copy_with_operands(const llvm::Instruction &instruction,
                                       llvm::function_ref<llvm::Value *(llvm::Use &)> replacement);
 
-/// An empty internal function with the attributes of `model`.
+/// An empty internal function with the attributes and facts of `model`, just before it.
 llvm::Function *create_sibling(llvm::Function &model, llvm::FunctionType *type,
                                const llvm::Twine &name);
 

@@ -1,7 +1,7 @@
 // The item function: a kernel's body, with all that a work-item may ask about as parameters.
 #pragma once
 
-#include "pipeline.hpp"
+#include "ir/facts.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
@@ -40,41 +40,16 @@ enum : uint8_t {
 };
 } // namespace field
 
-struct Item {
-  /// The launch's axis that the function knows as `axis`, and the reverse.
-  unsigned launch_axis(unsigned axis) const {
-    return axis == 0 ? lane_axis : axis == lane_axis ? 0 : axis;
-  }
-  /// Of a group, or zero.
-  uint64_t required_size(unsigned axis) const {
-    return kernel->required_group_size[launch_axis(axis)];
-  }
+/// The launch's axis that `function` knows as `axis`, and the reverse.
+unsigned launch_axis(const llvm::Function &function, unsigned axis);
 
-  const SourceKernel *kernel = nullptr;
-  llvm::Function *function = nullptr;
-  /// The kernel's place in the source, if there is debug information. Until they are inlined into
-  /// an entry, all the functions made from an item have their locations in this scope.
-  llvm::DISubprogram *scope = nullptr;
-  uint64_t local_memory_size = 0;
-  bool defers_adds = false;
-  /// See waiting.hpp.
-  bool may_wait = false;
-  /// See memory_order.hpp.
-  bool fences_at_barriers = false;
-  /// See lane_axis.hpp.
-  unsigned lane_axis = 0;
-};
-
-/// Moves the body out of a flattened kernel.
-Item make_item(const SourceKernel &kernel);
+/// The size that the kernel requires of its groups on the function's `axis`, or zero.
+uint64_t required_size(const llvm::Function &function, unsigned axis);
 
 /// Whether the code uses an id on `axis`.
 bool asks_about_axis(const llvm::Function &function, unsigned axis);
 
 /// Whether the code tells one work-group from the next, so that groups cannot be joined.
 bool sees_groups(const llvm::Function &function);
-
-/// Whether `instruction` changes what other work-items, or later regions of this one, can see.
-bool has_outward_effect(const llvm::Instruction &instruction);
 
 } // namespace cpudev::compiler

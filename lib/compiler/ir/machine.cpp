@@ -5,8 +5,6 @@
 #include "target/isa.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/InstrTypes.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
@@ -74,12 +72,6 @@ constexpr UsedFeature used_features[]{
     {"sve", "+sve"},
     {"sve2", "+sve2"},
 };
-
-/// By these the back end would relax all of a function, the built-ins inlined in it too. The
-/// program's own instructions each carry flags that say the same.
-constexpr llvm::StringRef relaxing_attributes[]{"approx-func-fp-math", "no-infs-fp-math",
-                                                "no-nans-fp-math", "no-signed-zeros-fp-math",
-                                                "unsafe-fp-math"};
 
 bool is_native(llvm::StringRef target) { return target.trim().equals_insensitive("native"); }
 
@@ -177,53 +169,6 @@ Machine::Machine(std::string_view target, bool optimize) : target_(resolve_targe
 
 bool Machine::has_fma() const {
   return target::Isa{.features = target_.features, .identity{}}.has_fma();
-}
-
-void Machine::retarget(llvm::Module &module) const {
-  module.setTargetTriple(machine_->getTargetTriple().str());
-  module.setDataLayout(machine_->createDataLayout());
-  module.setPICLevel(llvm::PICLevel::BigPIC);
-  for (llvm::Function &function : module) {
-    function.setCallingConv(llvm::CallingConv::C);
-    if (function.isDeclaration()) {
-      function.setDSOLocal(false);
-      // Debug information for a declaration is invalid once a built-in gets its body.
-      function.setSubprogram(nullptr);
-    }
-    for (llvm::Instruction &instruction : llvm::instructions(function)) {
-      if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
-        call->setCallingConv(llvm::CallingConv::C);
-      }
-    }
-  }
-}
-
-void Machine::mark_functions(llvm::Module &module) const {
-  llvm::AttrBuilder attributes(module.getContext());
-  attributes.addAttribute("target-cpu", machine_->getTargetCPU());
-  attributes.addAttribute("target-features", machine_->getTargetFeatureString());
-  attributes.addAttribute("tune-cpu", tuning_);
-  if (target_.features[target::Feature("avx512f").row]) {
-    attributes.addAttribute("prefer-vector-width", "512");
-    attributes.addAttribute("min-legal-vector-width", "512");
-  }
-  // LLVM's estimates of quotients and roots are wrong towards both ends of the range.
-  attributes.addAttribute("reciprocal-estimates", "none");
-  // Each launch chooses whether subnormals count as zero, so a comparison with zero must not become
-  // a test of bits.
-  attributes.addAttribute("denormal-fp-math", "dynamic,dynamic");
-  // A large frame must not jump over the stack's guard page.
-  attributes.addAttribute("probe-stack", "inline-asm");
-  // For debuggers and profilers.
-  attributes.addUWTableAttr(llvm::UWTableKind::Async);
-  for (llvm::Function &function : module) {
-    if (!function.isDeclaration()) {
-      function.addFnAttrs(attributes);
-      for (const llvm::StringRef name : relaxing_attributes) {
-        function.removeFnAttr(name);
-      }
-    }
-  }
 }
 
 } // namespace cpudev::compiler

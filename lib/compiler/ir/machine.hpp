@@ -2,7 +2,6 @@
 
 #include "target/target.hpp"
 
-#include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <memory>
@@ -22,11 +21,10 @@ public:
 
   llvm::TargetMachine &llvm() const { return *machine_; }
 
-  /// Turns the front end's module into one for this machine. Address spaces stay.
-  void retarget(llvm::Module &module) const;
+  bool has(target::Feature feature) const { return target_.features[feature.row]; }
 
-  /// Gives every function the attributes that steer code generation.
-  void mark_functions(llvm::Module &module) const;
+  /// The CPU to schedule for, as LLVM names it.
+  const std::string &tuning() const { return tuning_; }
 
 private:
   target::Target target_;

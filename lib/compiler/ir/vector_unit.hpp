@@ -7,6 +7,9 @@
 
 namespace cpudev::compiler {
 
+/// Independent chains of vector instructions that keep two units busy at a latency of four.
+inline constexpr double enough_chains = 8;
+
 class VectorUnit {
 public:
   VectorUnit(const llvm::TargetMachine &machine, const llvm::Function &function)

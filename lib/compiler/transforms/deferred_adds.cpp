@@ -1,5 +1,6 @@
 #include "transforms/deferred_adds.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "analysis/memory_order.hpp"
 #include "analysis/shapes.hpp"
 #include "ir/address_space.hpp"
@@ -28,17 +29,16 @@ bool is_plain_count(const Instruction &instruction) {
          atomic->getOperation() == AtomicRMWInst::Add;
 }
 
-/// Whether it may touch a counter in a buffer, or tell other threads that one is ready.
-bool may_observe_count(const Instruction &instruction) {
+/// Whether it may touch the counter, or tell other threads that it is ready.
+bool may_observe_count(const Instruction &instruction, const AtomicRMWInst &count) {
   if (fences_buffers(instruction)) {
     return true;
   }
   if (!instruction.mayReadOrWriteMemory() || is_plain_count(instruction)) {
     return false;
   }
-  return any_of(instruction.operand_values(), [](const Value *operand) {
-    return operand->getType()->isPointerTy() &&
-           operand->getType()->getPointerAddressSpace() == space::global_memory;
+  return any_of(instruction.operand_values(), [&](const Value *operand) {
+    return operand->getType()->isPointerTy() && may_alias(operand, count.getPointerOperand());
   });
 }
 
@@ -121,17 +121,19 @@ Function *find_adder(Function &item) {
 
 } // namespace
 
-bool defer_atomic_adds(Function &item, Optimizer &optimizer) {
-  if (none_of(instructions(item), is_plain_count) || !may_reorder_counts(item)) {
-    return false;
+void defer_atomic_adds(Function &item, Compilation &compilation) {
+  if (!compilation.options.optimize || none_of(instructions(item), is_plain_count) ||
+      !may_reorder_counts(item)) {
+    return;
   }
-  optimizer.run(item, Pipeline::Structure);
+  optimize(item, Passes::Structure, compilation);
   const Shapes shapes(item, {.lanes = 2});
   SmallVector<AtomicRMWInst *> counts;
   SmallVector<AtomicRMWInst *> shared;
   for (Instruction &instruction : make_filter_range(instructions(item), is_plain_count)) {
     auto &count = cast<AtomicRMWInst>(instruction);
-    if (!is_followed_by(count, may_observe_count)) {
+    if (!is_followed_by(count,
+                        [&](const Instruction &any) { return may_observe_count(any, count); })) {
       (shapes.of(count.getPointerOperand()).is_uniform() ? shared : counts).push_back(&count);
     }
   }
@@ -149,7 +151,7 @@ bool defer_atomic_adds(Function &item, Optimizer &optimizer) {
         {item.getArg(field::deferred_adds), count->getPointerOperand(), count->getValOperand()});
     count->eraseFromParent();
   }
-  return !counts.empty();
+  fact::defers_adds.set(item, !counts.empty());
 }
 
 Value *open_deferred_adds(IRBuilderBase &builder) {

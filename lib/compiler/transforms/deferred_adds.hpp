@@ -9,8 +9,8 @@
 
 namespace cpudev::compiler {
 
-/// Turns such additions of the item function into calls. False if it has none.
-bool defer_atomic_adds(llvm::Function &item, Optimizer &optimizer);
+/// Turns such additions of the item function into calls.
+void defer_atomic_adds(llvm::Function &item, Compilation &compilation);
 
 /// An empty table, for the field `deferred_adds`.
 llvm::Value *open_deferred_adds(llvm::IRBuilderBase &builder);

@@ -1,7 +1,8 @@
 #include "transforms/inline_calls.hpp"
 
-#include "pass_runner.hpp"
-#include "transforms/division.hpp"
+#include "common/failure.hpp"
+#include "ir/facts.hpp"
+#include "ir/intrinsics.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -18,20 +19,18 @@ constexpr size_t most_instructions = 2'000'000;
 
 class Flattener {
 public:
-  explicit Flattener(Optimizer &optimizer) : optimizer_(optimizer) {}
+  explicit Flattener(Compilation &compilation) : compilation_(compilation) {}
 
-  Error flatten(Function &function) {
+  void flatten(Function &function) {
     if (finished_.contains(&function)) {
-      return Error::success();
+      return;
     }
     if (!started_.insert(&function).second) {
-      return failure(function, "calls itself, and OpenCL C has no recursion");
+      refuse(function, "calls itself, and OpenCL C has no recursion");
     }
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);
-    // Before any pass concludes from a division that its divisor is not zero.
-    guard_zero_divisors(function);
-    optimizer_.run(function, Pipeline::Promote);
+    optimize(function, Passes::Promote, compilation_);
 
     SmallVector<CallBase *> calls;
     size_t size = function.getInstructionCount();
@@ -42,39 +41,35 @@ public:
         continue;
       }
       if (callee->getFunctionType() != call->getFunctionType()) {
-        return failure(*callee, "is called with other types than it is defined with");
+        refuse(*callee, "is called with other types than it is defined with");
       }
-      if (Error error = flatten(*callee)) {
-        return error;
-      }
-      if (!callee->hasFnAttribute("cpudev-outlined")) {
+      flatten(*callee);
+      if (!fact::outlined.of(*callee)) {
         calls.push_back(call);
         size += callee->getInstructionCount();
       }
     }
     if (size > most_instructions) {
-      return failure(function, "has over " + Twine(most_instructions) +
-                                   " instructions, with the functions that it calls");
+      refuse(function, "has over " + Twine(most_instructions) +
+                           " instructions, with the functions that it calls");
     }
     // From the last, so that splitting a block at a call never moves much.
     for (CallBase *call : reverse(calls)) {
       inline_call(*call);
     }
     if (!calls.empty()) {
-      optimizer_.run(function, Pipeline::Promote);
+      optimize(function, Passes::Promote, compilation_);
     }
     forget_restrict_at_barriers(function);
-    if (function.hasFnAttribute("cpudev-outlined")) {
-      optimizer_.run(function, Pipeline::Item);
+    if (fact::outlined.of(function)) {
+      optimize(function, Passes::Item, compilation_);
     }
-    verify_after("inlining", function);
     finished_.insert(&function);
-    return Error::success();
   }
 
 private:
-  static Error failure(const Function &function, const Twine &reason) {
-    return createStringError("the function '" + demangle(function.getName()) + "' " + reason);
+  [[noreturn]] static void refuse(const Function &function, const Twine &reason) {
+    fail_build("the function '", demangle(function.getName()), "' ", reason.str());
   }
 
   /// At a barrier other work-items write through the same pointer, which LLVM would rule out.
@@ -86,21 +81,18 @@ private:
     }
   }
 
-  Optimizer &optimizer_;
+  Compilation &compilation_;
   SmallPtrSet<Function *, 32> started_;
   SmallPtrSet<Function *, 32> finished_;
 };
 
 } // namespace
 
-Error flatten_calls(ArrayRef<Function *> kernels, Optimizer &optimizer) {
-  Flattener flattener(optimizer);
-  for (Function *kernel : kernels) {
-    if (Error error = flattener.flatten(*kernel)) {
-      return error;
-    }
+void inline_calls(Module &module, Compilation &compilation) {
+  Flattener flattener(compilation);
+  for (Function *kernel : functions_at(Stage::Kernel, module)) {
+    flattener.flatten(*kernel);
   }
-  return Error::success();
 }
 
 void inline_call(CallBase &call) {
@@ -110,14 +102,6 @@ void inline_call(CallBase &call) {
   if (!result.isSuccess()) {
     report_fatal_error(Twine("a call cannot be inlined: ") + result.getFailureReason());
   }
-}
-
-bool is_barrier(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && callee->isDeclaration() &&
-         (callee->getName() == "_Z7barrierj" ||
-          callee->getName().starts_with("_Z18work_group_barrierj"));
 }
 
 } // namespace cpudev::compiler

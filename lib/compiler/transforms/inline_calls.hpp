@@ -9,11 +9,9 @@
 
 namespace cpudev::compiler {
 
-/// Inlines all that `kernels` call, except outlined built-ins. Fails on recursion.
-llvm::Error flatten_calls(llvm::ArrayRef<llvm::Function *> kernels, Optimizer &optimizer);
+/// Inlines all that the kernels call, except outlined built-ins. Fails on recursion.
+void inline_calls(llvm::Module &module, Compilation &compilation);
 
 void inline_call(llvm::CallBase &call);
-
-bool is_barrier(const llvm::Instruction &instruction);
 
 } // namespace cpudev::compiler

@@ -1,5 +1,8 @@
 #include "transforms/interleave_arrays.hpp"
 
+#include "analysis/private_memory.hpp"
+#include "analysis/shapes.hpp"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -89,29 +92,6 @@ void expand_to_loop(MemIntrinsic &bulk, uint64_t element_size) {
 
 } // namespace
 
-uint64_t private_stride(const AllocaInst &variable) {
-  const std::optional<TypeSize> size = variable.getAllocationSize(variable.getDataLayout());
-  return alignTo(size ? size->getFixedValue() : 0, variable.getAlign());
-}
-
-SmallVector<AllocaInst *> private_variables(Function &function) {
-  SmallVector<AllocaInst *> variables;
-  for (Instruction &instruction : instructions(function)) {
-    if (auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-      variables.push_back(variable);
-    }
-  }
-  return variables;
-}
-
-uint64_t private_bytes(Function &function) {
-  uint64_t bytes = 0;
-  for (const AllocaInst *variable : private_variables(function)) {
-    bytes += private_stride(*variable);
-  }
-  return bytes;
-}
-
 uint64_t interleave_variable(AllocaInst &variable, Value *items) {
   ArrayUses uses;
   if (!collect_uses(variable, uses) || uses.element_size == 0 ||
@@ -143,6 +123,17 @@ uint64_t interleave_variable(AllocaInst &variable, Value *items) {
     }
   }
   return uses.element_size;
+}
+
+void interleave_arrays(Function &function, unsigned lanes) {
+  LLVMContext &context = function.getContext();
+  for (AllocaInst *variable : private_variables(function)) {
+    const uint64_t stride =
+        interleave_variable(*variable, ConstantInt::get(Type::getInt64Ty(context), lanes));
+    if (stride != 0) {
+      variable->setMetadata(stride_metadata, stride_hint(context, static_cast<int64_t>(stride)));
+    }
+  }
 }
 
 } // namespace cpudev::compiler

@@ -1,14 +1,11 @@
 // LLVM's own passes, in the orders that suit each stage of lowering.
 #pragma once
 
-#include <llvm/IR/Module.h>
-#include <llvm/Target/TargetMachine.h>
-
-#include <memory>
+#include "ir/compilation.hpp"
 
 namespace cpudev::compiler {
 
-enum class Pipeline : uint8_t {
+enum class Passes : uint8_t {
   /// Variables become values, and nothing more.
   Promote,
   /// The code of one work-item.
@@ -33,20 +30,9 @@ enum class Pipeline : uint8_t {
   ScalarLoops,
 };
 
-class Optimizer {
-public:
-  /// Unless `enabled`, only the pipelines that lowering depends on do anything.
-  Optimizer(llvm::TargetMachine &machine, bool enabled);
-  ~Optimizer();
+/// With optimisation off, only the passes that our own depend on do anything.
+void optimize(llvm::Function &function, Passes passes, Compilation &compilation);
 
-  void run(llvm::Function &function, Pipeline pipeline);
-  /// Drops the parameters and the internal definitions that nothing uses.
-  void prune(llvm::Module &module);
-
-private:
-  struct Managers;
-  std::unique_ptr<Managers> managers_;
-  bool enabled_;
-};
+void optimize_item(llvm::Function &item, Compilation &compilation);
 
 } // namespace cpudev::compiler

@@ -1,6 +1,5 @@
 #include "vectorize/analysis_copy.hpp"
 
-#include "pass_runner.hpp"
 #include "transforms/interleave_arrays.hpp"
 #include "transforms/widen_indices.hpp"
 #include "vectorize/join_accesses.hpp"
@@ -13,34 +12,24 @@ using namespace llvm;
 
 namespace {
 
-Function *interleaved_copy(Function &region, Across across, Optimizer &optimizer) {
+Function *interleaved_copy(Function &region, Across across, Compilation &compilation) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&region, copies);
-  optimizer.run(*copy, Pipeline::Structure);
-  unroll_streams(*copy, across, optimizer);
-  LLVMContext &context = region.getContext();
-  for (AllocaInst *variable : private_variables(*copy)) {
-    const uint64_t stride =
-        interleave_variable(*variable, ConstantInt::get(Type::getInt64Ty(context), across.lanes));
-    if (stride != 0) {
-      variable->setMetadata(stride_metadata, stride_hint(context, static_cast<int64_t>(stride)));
-    }
-  }
-  verify_after("interleaving private arrays", *copy);
+  optimize(*copy, Passes::Structure, compilation);
+  unroll_row_loops(*copy, across, compilation);
+  interleave_arrays(*copy, across.lanes);
   return copy;
 }
 
 } // namespace
 
-Specimen::Specimen(Function &region, Across across, Optimizer &optimizer)
-    : copy_(interleaved_copy(region, across, optimizer)),
+AnalysisCopy::AnalysisCopy(Function &region, Across across, Compilation &compilation)
+    : copy_(interleaved_copy(region, across, compilation)),
       shapes_(std::make_unique<Shapes>(*copy_, across)) {
   if (join_adjacent_accesses(*copy_, *shapes_)) {
-    verify_after("joining adjacent accesses", *copy_);
     shapes_ = std::make_unique<Shapes>(*copy_, across);
   }
   if (widen_indices(*shapes_)) {
-    verify_after("widening indices", *copy_);
     shapes_ = std::make_unique<Shapes>(*copy_, across);
   }
 }

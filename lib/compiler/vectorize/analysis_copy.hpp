@@ -8,9 +8,9 @@ namespace cpudev::compiler {
 
 /// Its adjacent accesses are joined, and its indices widened. Its private arrays are interleaved,
 /// so it describes a lane but is no longer fit to run.
-class Specimen {
+class AnalysisCopy {
 public:
-  Specimen(llvm::Function &region, Across across, Optimizer &optimizer);
+  AnalysisCopy(llvm::Function &region, Across across, Compilation &compilation);
 
   llvm::Function &function() const { return *copy_; }
   const Shapes &shapes() const { return *shapes_; }

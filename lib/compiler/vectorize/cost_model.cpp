@@ -16,7 +16,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr double assumed_turns = 16;
 constexpr double scattered_cycles = 1.3;
 
 /// The vector registers that `value` takes, at one for each 32 bits of an item.
@@ -135,40 +134,36 @@ bool rows_share_lines(const Shapes &shapes) {
   });
 }
 
-LoopCensus describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit &unit) {
-  LoopCensus census;
-  census.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
+LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit &unit) {
+  LoopCost cost;
+  cost.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
   for (const BasicBlock *block : loop.blocks()) {
     if (loop.isLoopExiting(block)) {
       const Value *condition = cast<BranchInst>(block->getTerminator())->getCondition();
-      census.exits_are_even &= shapes.of(condition).is_strided();
+      cost.exits_are_even &= shapes.of(condition).is_strided();
     }
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
-      census.vector_work += words_of(instruction, shapes, unit);
+      cost.vector_work += words_of(instruction, shapes, unit);
       if (address && address->getType()->getPointerAddressSpace() == space::global_memory &&
           is_scattered(instruction, shapes, unit)) {
-        ++census.streams;
+        ++cost.streams;
       }
     }
   }
   for (const PHINode &phi : loop.getHeader()->phis()) {
     if (!shapes.of(&phi).is_strided()) {
-      census.carried_bits = std::max(census.carried_bits, phi.getType()->getScalarSizeInBits());
+      cost.carried_bits = std::max(cost.carried_bits, phi.getType()->getScalarSizeInBits());
     }
   }
-  return census;
+  return cost;
 }
 
 } // namespace
 
-double block_weight(const Flow &flow, const BasicBlock &block) {
-  return std::pow(assumed_turns, flow.loops().getLoopDepth(&block));
-}
-
-Census take_census(const Shapes &shapes, const VectorUnit &unit) {
+RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
   const Flow &flow = shapes.flow();
-  Census census;
+  RegionCost cost;
   MapVector<const Loop *, double> work_by_loop;
   for (const BasicBlock *block : flow.blocks()) {
     const double weight = block_weight(flow, *block);
@@ -176,16 +171,16 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
     for (const Instruction &instruction : *block) {
       const double words = words_of(instruction, shapes, unit);
       const bool scattered = is_scattered(instruction, shapes, unit);
-      census.vector_work += scattered ? words + unit.native_lanes() : words;
+      cost.vector_work += scattered ? words + unit.native_lanes() : words;
       if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
-        census.widest_vector_words = std::max(census.widest_vector_words, words);
+        cost.widest_vector_words = std::max(cost.widest_vector_words, words);
       }
-      census.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
-      census.scalar_cycles += scalar_cycles(instruction, shapes);
-      census.vector_cycles +=
+      cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
+      cost.scalar_cycles += scalar_cycles(instruction, shapes);
+      cost.vector_cycles +=
           scattered ? scattered_cycles
                     : words / (2 * unit.native_lanes()) + spaced_cycles(instruction, shapes, unit);
-      census.scattered_work += scattered ? weight : 0;
+      cost.scattered_work += scattered ? weight : 0;
       loop_work += (scattered ? words + 1 : words) * weight;
     }
   }
@@ -194,12 +189,12 @@ Census take_census(const Shapes &shapes, const VectorUnit &unit) {
       make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
         return !busiest || busiest->contains(block);
       }));
-  census.live_words = live_words_in(blocks, busiest, shapes, unit);
-  census.rows_share_lines = rows_share_lines(shapes);
+  cost.live_words = live_words_in(blocks, busiest, shapes, unit);
+  cost.rows_share_lines = rows_share_lines(shapes);
   if (busiest) {
-    census.loop = describe_loop(*busiest, shapes, unit);
+    cost.loop = describe_loop(*busiest, shapes, unit);
   }
-  return census;
+  return cost;
 }
 
 } // namespace cpudev::compiler

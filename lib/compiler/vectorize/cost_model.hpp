@@ -6,10 +6,7 @@
 
 namespace cpudev::compiler {
 
-/// Independent chains of vector instructions that keep two units busy at a latency of four.
-inline constexpr double enough_chains = 8;
-
-struct LoopCensus {
+struct LoopCost {
   double vector_work = 0;
   /// Accesses to buffers in which each lane goes its own way.
   double streams = 0;
@@ -22,7 +19,7 @@ struct LoopCensus {
   unsigned carried_bits = 32;
 };
 
-struct Census {
+struct RegionCost {
   /// Instructions on vectors, counting one for each 32 bits of an item's value.
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
@@ -38,14 +35,11 @@ struct Census {
   /// a loop reads the same vectors for every row, as in a matrix product.
   bool rows_share_lines = false;
   /// The loop that has most of the work, if one has.
-  std::optional<LoopCensus> loop;
+  std::optional<LoopCost> loop;
   /// The 32-bit values of each item that need registers, in that loop or else in the region.
   double live_words = 0;
 };
 
-Census take_census(const Shapes &shapes, const VectorUnit &unit);
-
-/// How often a block is taken to run, for each time that its function does.
-double block_weight(const Flow &flow, const llvm::BasicBlock &block);
+RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit);
 
 } // namespace cpudev::compiler

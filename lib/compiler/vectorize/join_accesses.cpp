@@ -1,6 +1,7 @@
 #include "vectorize/join_accesses.hpp"
 
 #include "analysis/address_decomposition.hpp"
+#include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
 #include "vectorize/memory_access.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 constexpr int64_t word_bytes = 4;
 
-/// Accesses of one block and place, between which nothing touches the same memory.
+/// Accesses of one block and symbolic address, between which nothing touches the same memory.
 struct Neighbours {
   std::map<int64_t, Instruction *> by_offset;
   /// From one lane to the next, in bytes, if they are spaced evenly and closely.
@@ -131,17 +132,12 @@ bool join_runs(const Neighbours &neighbours) {
 }
 
 /// Whether a load could not move up past `other`, or a store down.
-bool is_in_the_way(const Instruction &other, const Place &place) {
-  if (!(place.is_store ? other.mayReadOrWriteMemory() : other.mayWriteToMemory())) {
+bool is_in_the_way(const Instruction &other, const SymbolicAddress &symbolic) {
+  if (!(symbolic.is_store ? other.mayReadOrWriteMemory() : other.mayWriteToMemory())) {
     return false;
   }
   const Value *address = getLoadStorePointerOperand(&other);
-  if (!address || other.isAtomic() || other.isVolatile()) {
-    return true;
-  }
-  // Address spaces are apart, but for constant memory, which does not change.
-  const unsigned own = place.root->getType()->getPointerAddressSpace();
-  return own == address->getType()->getPointerAddressSpace();
+  return !address || other.isAtomic() || other.isVolatile() || may_alias(symbolic.root, address);
 }
 
 class NeighbourSearch {
@@ -154,15 +150,15 @@ public:
       if (!instruction.mayReadOrWriteMemory()) {
         continue;
       }
-      const auto located = may_join(instruction) ? locate(instruction) : std::nullopt;
+      const auto decomposed = may_join(instruction) ? decompose_address(instruction) : std::nullopt;
       std::erase_if(open_, [&](const auto &entry) {
-        const auto &[place, index] = entry;
-        return located && place == located->first
-                   ? !fits(found[index], instruction, located->second)
-                   : is_in_the_way(instruction, place);
+        const auto &[symbolic, index] = entry;
+        return decomposed && symbolic == decomposed->first
+                   ? !fits(found[index], instruction, decomposed->second)
+                   : is_in_the_way(instruction, symbolic);
       });
-      if (located) {
-        add(instruction, located->first, located->second);
+      if (decomposed) {
+        add(instruction, decomposed->first, decomposed->second);
       }
     }
   }
@@ -189,24 +185,24 @@ private:
            (offset - neighbours.by_offset.begin()->first) % element_bytes(access) == 0;
   }
 
-  void add(Instruction &access, const Place &place, int64_t offset) {
-    const auto [entry, is_new] = open_.try_emplace(place, found.size());
+  void add(Instruction &access, const SymbolicAddress &symbolic, int64_t offset) {
+    const auto [entry, is_new] = open_.try_emplace(symbolic, found.size());
     if (is_new) {
       const bool is_spaced = classify_access(access, shapes_) == Access::Spaced;
       found.push_back({{}, is_spaced ? shapes_.of(getLoadStorePointerOperand(&access)).stride : 0});
     }
     found[entry->second].by_offset[offset] = &access;
-    if (open_.size() > most_open_places) {
+    if (open_.size() > most_open_groups) {
       open_.erase(min_element(open_, less_second()));
     }
   }
 
   /// Keeps the search linear in the length of a block.
-  static constexpr size_t most_open_places = 32;
+  static constexpr size_t most_open_groups = 32;
 
   const Shapes &shapes_;
   /// Those of `found` that later accesses can still join.
-  std::map<Place, size_t> open_;
+  std::map<SymbolicAddress, size_t> open_;
 };
 
 } // namespace

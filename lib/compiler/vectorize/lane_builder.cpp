@@ -20,16 +20,6 @@ bool transposes_by_halves(unsigned count) { return count >= 8 && count % 2 == 0;
 
 } // namespace
 
-unsigned member_count(const Type *aggregate) {
-  return aggregate->isStructTy() ? aggregate->getStructNumElements()
-                                 : aggregate->getArrayNumElements();
-}
-
-unsigned element_count(const Type *type) {
-  const auto *vector = dyn_cast<FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
-
 Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned count) {
   assert(first + count <= element_count(vector->getType()));
   return count == element_count(vector->getType())

@@ -1,6 +1,7 @@
 // Builds operations on values that have a lane for each of several work-items.
 #pragma once
 
+#include "ir/types.hpp"
 #include "ir/vector_unit.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -48,10 +49,5 @@ llvm::Value *slice(llvm::IRBuilderBase &builder, llvm::Value *vector, unsigned f
 
 /// Sends inactive lanes to the address of an active one, so that all can load without a branch.
 llvm::Value *redirect_inactive(llvm::IRBuilderBase &builder, llvm::Value *index, llvm::Value *mask);
-
-/// Of a struct or an array.
-unsigned member_count(const llvm::Type *aggregate);
-/// One for a scalar.
-unsigned element_count(const llvm::Type *type);
 
 } // namespace cpudev::compiler

@@ -1,6 +1,6 @@
 #include "vectorize/operations.hpp"
 
-#include "builtins/builtins.hpp"
+#include "builtins/external.hpp"
 #include "transforms/division.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>

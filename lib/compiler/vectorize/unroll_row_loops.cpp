@@ -25,7 +25,7 @@ bool counts_up(Value *value, const Loop &loop) {
 
 /// Whether each turn reads the element after the last.
 bool is_stream(LoadInst &load, const Loop &loop) {
-  const auto located = locate(load);
+  const auto located = decompose_address(load);
   if (!located || load.getType()->isVectorTy() || !loop.isLoopInvariant(located->first.root)) {
     return false;
   }
@@ -78,7 +78,7 @@ bool ask_for_unrolling(LoadInst &stream, const Shapes &shapes) {
 
 } // namespace
 
-void unroll_streams(Function &function, Across across, Optimizer &optimizer) {
+void unroll_row_loops(Function &function, Across across, Compilation &compilation) {
   const SmallVector<LoadInst *> streams = find_streams(function);
   if (streams.empty()) {
     return;
@@ -86,8 +86,8 @@ void unroll_streams(Function &function, Across across, Optimizer &optimizer) {
   const Shapes shapes(function, across);
   if (count_if(streams, [&](LoadInst *stream) { return ask_for_unrolling(*stream, shapes); }) !=
       0) {
-    optimizer.run(function, Pipeline::Unroll);
-    optimizer.run(function, Pipeline::Structure);
+    optimize(function, Passes::Unroll, compilation);
+    optimize(function, Passes::Structure, compilation);
   }
 }
 

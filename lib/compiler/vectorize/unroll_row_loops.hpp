@@ -7,7 +7,7 @@
 namespace cpudev::compiler {
 
 /// Unrolls them, so that the loads of several turns can be joined. Needs, and leaves, the form that
-/// Pipeline::Structure gives.
-void unroll_streams(llvm::Function &function, Across across, Optimizer &optimizer);
+/// Passes::Structure gives.
+void unroll_row_loops(llvm::Function &function, Across across, Compilation &compilation);
 
 } // namespace cpudev::compiler

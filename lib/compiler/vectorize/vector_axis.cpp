@@ -1,10 +1,11 @@
 #include "vectorize/vector_axis.hpp"
 
+#include "analysis/vectorizable.hpp"
 #include "ir/cloning.hpp"
-#include "pass_runner.hpp"
+#include "ir/item.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
-#include "vectorize/width.hpp"
+#include "workgroup/axis_dispatch.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -16,56 +17,58 @@ namespace {
 /// A turned kernel is compiled twice, so it has to leave no more than this share scattered.
 constexpr double most_scattered_share = 0.7;
 
-Item turned_copy(const Item &item, unsigned axis) {
-  Function &source = *item.function;
-  Item turned = item;
-  turned.lane_axis = axis;
-  turned.function = create_sibling(source, source.getFunctionType(), source.getName() + ".turned");
+Function *turned_copy(Function &item, unsigned axis) {
+  Function *turned = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
+  // What is made from the item itself stays first.
+  Module::FunctionListType &functions = item.getParent()->getFunctionList();
+  functions.splice(std::next(item.getIterator()), functions, turned);
+  fact::vector_axis.set(*turned, axis);
   ValueToValueMapTy copies;
-  for (const Argument &parameter : source.args()) {
+  for (const Argument &parameter : item.args()) {
     const unsigned index = parameter.getArgNo();
     const unsigned own_axis = index % axes;
-    copies[&parameter] = turned.function->getArg(
-        index < field::rank ? index - own_axis + turned.launch_axis(own_axis) : index);
+    copies[&parameter] = turned->getArg(
+        index < field::rank ? index - own_axis + launch_axis(*turned, own_axis) : index);
+    turned->getArg(index)->setName(parameter.getName());
   }
   SmallVector<ReturnInst *> returns;
-  CloneFunctionInto(turned.function, &source, copies, CloneFunctionChangeType::LocalChangesOnly,
-                    returns);
-  verify_after("swapping axes", *turned.function);
+  // Cloning gives it all the item's facts anew.
+  drop_facts(*turned);
+  CloneFunctionInto(turned, &item, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
+  fact::vector_axis.set(*turned, axis);
   return turned;
 }
 
-double scattered_work(const Item &item, const VectorUnit &unit, Optimizer &optimizer) {
-  const Specimen specimen(*item.function, {unit.native_lanes(), true}, optimizer);
-  return take_census(specimen.shapes(), unit).scattered_work;
+double scattered_work(Function &item, const VectorUnit &unit, Compilation &compilation) {
+  const AnalysisCopy copy(item, {unit.native_lanes(), true}, compilation);
+  return estimate_cost(copy.shapes(), unit).scattered_work;
 }
 
 } // namespace
 
-std::optional<Item> turn_to_better_axis(const Item &item, const VectorUnit &unit,
-                                        Optimizer &optimizer) {
-  const Function &function = *item.function;
-  if (unit.native_lanes() < 2 || is_too_long_to_vectorize(function) ||
-      !(asks_about_axis(function, 1) || asks_about_axis(function, 2))) {
-    return std::nullopt;
+void choose_vector_axis(Function &item, Compilation &compilation) {
+  const VectorUnit unit = compilation.vector_unit(item);
+  if (vectorizer_disabled_by(item, compilation) || fact::may_wait.of(item) ||
+      unit.native_lanes() < 2 || is_too_long_to_vectorize(item) ||
+      !(asks_about_axis(item, 1) || asks_about_axis(item, 2))) {
+    return;
   }
-  std::optional<Item> best;
-  double to_beat = most_scattered_share * scattered_work(item, unit, optimizer);
+  Function *best = nullptr;
+  double to_beat = most_scattered_share * scattered_work(item, unit, compilation);
   for (unsigned axis = 1; axis < axes && to_beat > 0; ++axis) {
-    const uint64_t required = item.required_size(axis);
-    if (!asks_about_axis(function, axis) || (required != 0 && required < shortest_turned_row)) {
+    const uint64_t required = required_size(item, axis);
+    if (!asks_about_axis(item, axis) || (required != 0 && required < shortest_turned_row)) {
       continue;
     }
-    std::optional<Item> other = turned_copy(item, axis);
-    if (const double work = scattered_work(*other, unit, optimizer); work < to_beat) {
+    Function *other = turned_copy(item, axis);
+    if (const double work = scattered_work(*other, unit, compilation); work < to_beat) {
       to_beat = work;
       std::swap(best, other);
     }
     if (other) {
-      other->function->eraseFromParent();
+      other->eraseFromParent();
     }
   }
-  return best;
 }
 
 } // namespace cpudev::compiler

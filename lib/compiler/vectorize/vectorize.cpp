@@ -1,7 +1,7 @@
 #include "vectorize/vectorize.hpp"
 
 #include "ir/cloning.hpp"
-#include "pass_runner.hpp"
+#include "ir/facts.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/linearize.hpp"
 
@@ -12,17 +12,19 @@ using namespace llvm;
 
 namespace {
 
-Function *build_vector_form(Function &region, Across across, bool is_wide, const VectorUnit &unit,
-                            Optimizer &optimizer) {
+Function *build_vector_form(Function &region, Across across, bool is_wide,
+                            Compilation &compilation) {
   assert(isPowerOf2_32(across.lanes) && across.lanes <= Across::longest_vector().lanes);
-  const Specimen specimen(region, across, optimizer);
+  const AnalysisCopy copy(region, across, compilation);
   LLVMContext &context = region.getContext();
-  Function *result = is_wide ? create_extended(region, Type::getInt1Ty(context), {}, "wide")
-                             : create_extended(region, region.getReturnType(),
-                                               {Type::getInt32Ty(context)}, "masked");
+  Function *result =
+      is_wide ? create_extended(region, Type::getInt1Ty(context), {}, region.getName() + ".wide")
+              : create_extended(region, region.getReturnType(), {Type::getInt32Ty(context)},
+                                region.getName() + ".masked");
+  const VectorUnit unit = compilation.vector_unit(region);
   LaneBuilder builder(*result, across.lanes, unit);
-  LaneValues values(builder, specimen.shapes());
-  for (const Argument &parameter : specimen.function().args()) {
+  LaneValues values(builder, copy.shapes());
+  for (const Argument &parameter : copy.function().args()) {
     values.define(&parameter).base = result->getArg(parameter.getArgNo());
   }
   if (is_wide) {
@@ -37,27 +39,23 @@ Function *build_vector_form(Function &region, Across across, bool is_wide, const
               nullptr);
     builder.CreateRetVoid();
   }
-  verify_after("vectorizing", *result);
-  optimizer.run(*result, Pipeline::Widened);
+  optimize(*result, Passes::Widened, compilation);
   return result;
 }
 
 } // namespace
 
-void vectorize(RegionCode &code, const WidthPlan &plan, const VectorUnit &unit,
-               Optimizer &optimizer) {
-  code.wide_lanes = plan.wide_lanes;
-  code.masked_lanes = plan.masked_lanes;
-  code.most_scalar_items = plan.most_scalar_items;
-  code.is_tiled |= plan.prefers_tiles;
-  if (plan.wide_lanes != 0) {
+void vectorize(Function &region, Compilation &compilation) {
+  const unsigned wide_lanes = fact::wide_lanes.of(region);
+  const unsigned masked_lanes = fact::masked_lanes.of(region);
+  if (wide_lanes != 0) {
     // Without a masked form, giving up would mean scalar code.
-    const Across across{plan.wide_lanes, plan.masked_lanes != 0};
-    code.wide = build_vector_form(*code.scalar, across, true, unit, optimizer);
+    const Across across{wide_lanes, masked_lanes != 0};
+    fact::wide_form.set(region, *build_vector_form(region, across, true, compilation));
   }
-  if (plan.masked_lanes != 0) {
-    code.masked =
-        build_vector_form(*code.scalar, {plan.masked_lanes, false}, false, unit, optimizer);
+  if (masked_lanes != 0) {
+    fact::masked_form.set(region,
+                          *build_vector_form(region, {masked_lanes, false}, false, compilation));
   }
 }
 

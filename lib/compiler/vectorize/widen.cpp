@@ -1,7 +1,7 @@
 #include "vectorize/widen.hpp"
 
+#include "analysis/private_memory.hpp"
 #include "ir/structured_control.hpp"
-#include "transforms/interleave_arrays.hpp"
 #include "vectorize/atomics.hpp"
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/memory_access.hpp"

@@ -1,7 +1,7 @@
 #include "workgroup/barrier_liveness.hpp"
 
 #include "ir/cloning.hpp"
-#include "transforms/inline_calls.hpp"
+#include "ir/intrinsics.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -41,14 +41,14 @@ SmallVector<BasicBlock *, 2> barriers_crossed(Instruction &value, const Barriers
   return crossed;
 }
 
-Crossings list_crossings(Function &item, const Barriers &barriers) {
-  Crossings crossings;
+BarrierLiveness list_liveness(Function &item, const Barriers &barriers) {
+  BarrierLiveness liveness;
   for (Instruction &value : instructions(item)) {
     if (auto crossed = barriers_crossed(value, barriers); !crossed.empty()) {
-      crossings[&value] = std::move(crossed);
+      liveness[&value] = std::move(crossed);
     }
   }
-  return crossings;
+  return liveness;
 }
 
 bool is_cheap_to_repeat(const Instruction &instruction) {
@@ -115,10 +115,10 @@ Barriers isolate_barriers(Function &item) {
   return barriers;
 }
 
-Crossings find_crossings(Function &item, const Barriers &barriers, const Shapes &in_group) {
+BarrierLiveness find_live_values(Function &item, const Barriers &barriers, const Shapes &in_group) {
   // All recipes first: the copies that replace operands have no shape.
   DenseMap<Instruction *, SmallVector<Instruction *, 8>> recipes;
-  for (const auto &[value, crossed] : list_crossings(item, barriers)) {
+  for (const auto &[value, crossed] : list_liveness(item, barriers)) {
     SmallSetVector<Instruction *, 8> recipe;
     if (find_recipe(value, in_group, recipe)) {
       recipes[value] = recipe.takeVector();
@@ -139,7 +139,7 @@ Crossings find_crossings(Function &item, const Barriers &barriers, const Shapes 
       }
     }
   }
-  return list_crossings(item, barriers);
+  return list_liveness(item, barriers);
 }
 
 } // namespace cpudev::compiler

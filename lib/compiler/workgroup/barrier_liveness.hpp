@@ -12,12 +12,14 @@ namespace cpudev::compiler {
 using Barriers = llvm::SmallSetVector<llvm::BasicBlock *, 8>;
 
 /// For each value, the barriers across which it is live.
-using Crossings = llvm::MapVector<llvm::Instruction *, llvm::SmallVector<llvm::BasicBlock *, 2>>;
+using BarrierLiveness =
+    llvm::MapVector<llvm::Instruction *, llvm::SmallVector<llvm::BasicBlock *, 2>>;
 
 Barriers isolate_barriers(llvm::Function &item);
 
 /// First recomputes where they are used all the values that are cheaper to compute than to keep.
 /// `in_group` compares all the items of a group.
-Crossings find_crossings(llvm::Function &item, const Barriers &barriers, const Shapes &in_group);
+BarrierLiveness find_live_values(llvm::Function &item, const Barriers &barriers,
+                                 const Shapes &in_group);
 
 } // namespace cpudev::compiler

@@ -3,10 +3,7 @@
 #include "analysis/shapes.hpp"
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
-#include "pass_runner.hpp"
-#include "transforms/inline_calls.hpp"
 
-#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <cassert>
@@ -89,13 +86,13 @@ void emit_masked_block(KernelFunctionBuilder &builder, const RegionCode &code,
 
 /// Runs the items that the wide form leaves: any number of them, on one row or, in a tile, several.
 /// As a function of its own, it keeps its set-up and its registers out of the wide loop.
-Function *build_remainder(const RegionCode &code, DISubprogram *scope, Optimizer &optimizer) {
+Function *build_remainder(const RegionCode &code, Compilation &compilation) {
   Function &region = *code.scalar;
   Type *integer = Type::getInt32Ty(region.getContext());
   Function *remainder = create_extended(region, region.getReturnType(), {integer, integer},
                                         region.getName() + ".edge");
   remainder->addFnAttr(Attribute::NoInline);
-  KernelFunctionBuilder builder(*remainder, scope);
+  KernelFunctionBuilder builder(*remainder);
   Arguments first(make_pointer_range(remainder->args()));
   Value *rows = first.pop_back_val();
   rows = code.is_tiled ? rows : builder.getInt32(1);
@@ -117,17 +114,17 @@ Function *build_remainder(const RegionCode &code, DISubprogram *scope, Optimizer
                  Odds::Even, in_vectors, one_by_one);
   }
   builder.CreateRetVoid();
-  builder.finish(optimizer, Pipeline::VectorLoops);
+  builder.finish(compilation, Passes::VectorLoops);
   return remainder;
 }
 
 class VectorLoops {
 public:
   VectorLoops(KernelFunctionBuilder &builder, const RegionCode &code, AllocaInst &slots,
-              Optimizer &optimizer)
+              Compilation &compilation)
       : builder_(builder), code_(code), region_(*code.scalar), slots_(slots),
-        remainder_(*build_remainder(code, builder.kernel_scope(), optimizer)),
-        lanes_(builder.getInt32(code.wide_lanes)) {}
+        remainder_(*build_remainder(code, compilation)), lanes_(builder.getInt32(code.wide_lanes)) {
+  }
 
   void emit_row(const Arguments &first, Value *count) {
     if (!code_.wide) {
@@ -199,7 +196,7 @@ private:
 
     builder_.SetInsertPoint(resume);
     branch_on(builder_, builder_.CreateICmpULT(read(builder_, done), wide_end), wide, edge,
-              code_.extent.is_bounded(0) ? Odds::Even : Odds::Likely);
+              code_.active_items.is_bounded(0) ? Odds::Even : Odds::Likely);
     builder_.SetInsertPoint(wide);
     branch_on(builder_, builder_.call_inline(*code_.wide, place()), onwards, edge, Odds::Likely);
     builder_.SetInsertPoint(onwards);
@@ -239,39 +236,15 @@ private:
 
 } // namespace
 
-KernelFunctionBuilder::KernelFunctionBuilder(Function &function, DISubprogram *scope)
-    : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), function_(function),
-      scope_(scope) {
-  if (scope) {
-    DIBuilder debug(*function.getParent(), true, scope->getUnit());
-    DISubprogram *own = debug.createFunction(
-        scope->getFile(), scope->getName(), "", scope->getFile(), scope->getLine(),
-        scope->getType(), scope->getScopeLine(), DINode::FlagArtificial, scope->getSPFlags());
-    debug.finalizeSubprogram(own);
-    function.setSubprogram(own);
-    SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, own));
-  }
-}
-
-Value *KernelFunctionBuilder::call_inline(Function &callee, ArrayRef<Value *> arguments) {
-  calls_.push_back(CreateCall(&callee, arguments));
-  return calls_.back();
-}
-
-void KernelFunctionBuilder::finish(Optimizer &optimizer, Pipeline pipeline) {
-  for (CallInst *call : calls_) {
-    inline_call(*call);
-  }
-  verify_after("building the loops over work-items", function_);
-  optimizer.run(function_, Pipeline::Promote);
-  optimizer.run(function_, pipeline);
-}
+RegionCode::RegionCode(Function &region, const Compilation &compilation)
+    : scalar(&region), active_items(region, compilation) {}
 
 void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, const Arguments &first,
-                     std::array<Value *, axes> counts, AllocaInst &slots, Optimizer &optimizer) {
+                     std::array<Value *, axes> counts, AllocaInst &slots,
+                     Compilation &compilation) {
   assert(first.size() == code.scalar->arg_size());
   for (unsigned axis = 0; axis < axes; ++axis) {
-    counts[axis] = code.extent.emit(builder, axis, counts[axis], first);
+    counts[axis] = code.active_items.emit(builder, axis, counts[axis], first);
   }
   Function &region = *code.scalar;
   if (!code.is_vector()) {
@@ -279,7 +252,7 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                  [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
     return;
   }
-  VectorLoops loops(builder, code, slots, optimizer);
+  VectorLoops loops(builder, code, slots, compilation);
   if (code.is_tiled) {
     for_each_along(builder, region, first, 2, counts[2],
                    [&](const Arguments &plane) { loops.emit_tile(plane, counts[0], counts[1]); });

@@ -1,5 +1,6 @@
 #include "workgroup/item_memory.hpp"
 
+#include "analysis/private_memory.hpp"
 #include "ir/item.hpp"
 #include "transforms/interleave_arrays.hpp"
 

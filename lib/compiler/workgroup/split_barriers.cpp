@@ -1,9 +1,9 @@
 #include "workgroup/split_barriers.hpp"
 
 #include "ir/cloning.hpp"
-#include "ir/item.hpp"
-#include "pass_runner.hpp"
-#include "transforms/inline_calls.hpp"
+#include "ir/intrinsics.hpp"
+#include "ir/region.hpp"
+#include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
@@ -70,38 +70,38 @@ void compute_as_base(Instruction &step, const Derivation &derivation) {
 
 class Splitter {
 public:
-  Splitter(Function &item, Optimizer &optimizer) : item_(item), optimizer_(optimizer) {}
+  Splitter(Function &item, Compilation &compilation) : item_(item), compilation_(compilation) {}
 
   Regions split() {
     memory_.adopt_variables(item_);
-    optimizer_.run(item_, Pipeline::Structure);
+    optimize(item_, Passes::Structure, compilation_);
     barriers_ = isolate_barriers(item_);
     widen_indices(Shapes(item_, Across::longest_vector()));
     plan_storage();
-    verify_after("planning what crosses barriers", item_);
-    result_.list.push_back(cut_region(nullptr));
+    fact::item_memory_size.set(item_, memory_.size());
+    fact::items_may_leave.set(item_, items_may_leave_);
+    Regions regions{cut_region(nullptr, 0)};
     for (BasicBlock *barrier : barriers_) {
-      result_.list.push_back(cut_region(barrier));
+      regions.push_back(cut_region(barrier, regions.size()));
     }
-    result_.item_memory_size = memory_.size();
     item_.eraseFromParent();
-    return std::move(result_);
+    return regions;
   }
 
 private:
   void plan_storage() {
     const Shapes in_group(item_, Across::group());
-    result_.items_may_leave = any_of(barriers_, [&](const BasicBlock *barrier) {
+    items_may_leave_ = any_of(barriers_, [&](const BasicBlock *barrier) {
       return !in_group.flow().block_node(barrier).whole;
     });
-    if (result_.items_may_leave) {
+    if (items_may_leave_) {
       present_ = memory_.add(4, 4);
     }
     SmallVector<Type *> slot_types{Type::getInt32Ty(item_.getContext())};
-    const Crossings crossings = find_crossings(item_, barriers_, in_group);
+    const BarrierLiveness liveness = find_live_values(item_, barriers_, in_group);
     const Shapes in_row(item_, Across::longest_vector());
     SmallVector<Instruction *> strided;
-    for (const auto &[value, crossed] : crossings) {
+    for (const auto &[value, crossed] : liveness) {
       Kept &kept = kept_.emplace_back();
       kept.defined_in = value->getParent();
       kept.crossed = crossed;
@@ -115,15 +115,15 @@ private:
       const uint64_t size = item_.getDataLayout().getTypeAllocSize(stored_type(value->getType()));
       kept.column = memory_.add(size, size);
       // The base is read from a vector's first item, which must not have left.
-      if (const Shape shape = in_row.of(value); shape.is_exact() && !result_.items_may_leave) {
+      if (const Shape shape = in_row.of(value); shape.is_exact() && !items_may_leave_) {
         kept.stride = shape.stride;
         strided.push_back(value);
       }
     }
-    result_.slots = StructType::get(item_.getContext(), slot_types);
+    slots_ = StructType::get(item_.getContext(), slot_types);
     const SmallVector<Instruction *> steps = find_strided_steps(strided, in_row);
-    for (auto [kept, crossing] : zip(kept_, crossings)) {
-      kept.variable = DemoteRegToStack(*crossing.first);
+    for (auto [kept, live] : zip(kept_, liveness)) {
+      kept.variable = DemoteRegToStack(*live.first);
     }
     for (Instruction *step : steps) {
       compute_as_base(*step, in_row.derivation(*step));
@@ -159,7 +159,7 @@ private:
 
   Value *slot_address(IRBuilder<> &builder, unsigned slot) const {
     const Function &region = *builder.GetInsertBlock()->getParent();
-    return builder.CreateStructGEP(result_.slots, region.getArg(field::group_slots), slot);
+    return builder.CreateStructGEP(slots_, region.getArg(field::group_slots), slot);
   }
 
   void save(IRBuilder<> &builder, const Kept &kept, Value *variable) const {
@@ -177,12 +177,10 @@ private:
   }
 
   /// `barrier` is where it starts; null for the kernel's start.
-  Region cut_region(BasicBlock *barrier) {
-    Region region{create_extended(item_, item_.getReturnType(),
-                                  result_.slots->elements().drop_front(),
-                                  item_.getName() + "." + Twine(result_.list.size())),
-                  {}};
-    Function &function = *region.function;
+  Function *cut_region(BasicBlock *barrier, size_t own_number) {
+    Function &function =
+        *create_extended(item_, item_.getReturnType(), slots_->elements().drop_front(),
+                         item_.getName() + "." + Twine(own_number));
     IRBuilder<> builder(BasicBlock::Create(item_.getContext(), "", &function));
     BasicBlock *start = barrier ? barrier->getSingleSuccessor() : &item_.getEntryBlock();
     const auto blocks = blocks_from(start);
@@ -213,9 +211,9 @@ private:
     }
     remapInstructionsInBlocks(copied, copies);
 
-    if (result_.items_may_leave && barrier) {
+    if (items_may_leave_ && barrier) {
       skip_absent_item(builder);
-    } else if (result_.items_may_leave) {
+    } else if (items_may_leave_) {
       mark_present(builder, true);
     }
     for (const Kept &kept : kept_) {
@@ -225,7 +223,7 @@ private:
     }
     builder.CreateBr(copied.front());
 
-    SmallSetVector<unsigned, 2> next;
+    SmallSetVector<uint64_t, 2> next;
     for (auto [block, copy] : zip(blocks, copied)) {
       if (barriers_.contains(block)) {
         builder.SetInsertPoint(copy);
@@ -239,18 +237,17 @@ private:
         builder.CreateRetVoid();
         next.insert(number);
       } else if (isa<ReturnInst>(copy->getTerminator())) {
-        if (result_.items_may_leave) {
+        if (items_may_leave_) {
           builder.SetInsertPoint(copy->getTerminator());
           mark_present(builder, false);
         }
         next.insert(0);
       }
     }
-    region.next = next.takeVector();
-    verify_after("cutting at barriers", function);
-    optimizer_.run(function, Pipeline::Promote);
-    optimizer_.run(function, Pipeline::Region);
-    return region;
+    fact::next_regions.set(function, next.getArrayRef());
+    optimize(function, Passes::Promote, compilation_);
+    optimize(function, Passes::Region, compilation_);
+    return &function;
   }
 
   void skip_absent_item(IRBuilder<> &builder) const {
@@ -265,24 +262,33 @@ private:
   }
 
   Function &item_;
-  Optimizer &optimizer_;
+  Compilation &compilation_;
   Barriers barriers_;
   ItemMemory memory_;
   ItemMemory::Column present_;
   SmallVector<Kept> kept_;
-  Regions result_;
+  StructType *slots_ = nullptr;
+  bool items_may_leave_ = false;
 };
 
 } // namespace
 
-Regions split_at_barriers(Function &item, Optimizer &optimizer) {
+void split_barriers(Function &item, Compilation &compilation) {
+  Regions regions{&item};
   if (any_of(instructions(item), is_barrier)) {
-    return Splitter(item, optimizer).split();
+    regions = Splitter(item, compilation).split();
+  } else {
+    fact::next_regions.set(item, {0});
   }
-  Regions regions;
-  regions.list.push_back({&item, {0}});
-  regions.slots = StructType::get(item.getContext(), {Type::getInt32Ty(item.getContext())}, false);
-  return regions;
+  const bool joins_groups = regions.size() == 1 && !sees_groups(*regions.front());
+  const bool has_rows =
+      any_of(regions, [](const Function *region) { return asks_about_axis(*region, 1); });
+  for (const auto &[number, region] : enumerate(regions)) {
+    set_stage(*region, Stage::Region);
+    fact::region_number.set(*region, number);
+    fact::joins_groups.set(*region, joins_groups);
+    fact::tiled.set(*region, has_rows && !joins_groups);
+  }
 }
 
 } // namespace cpudev::compiler

@@ -1,6 +1,6 @@
 // The work behind the asynchronous copies, all of which a group's first work-item does at once.
 
-CONST __attribute__((overloadable)) size_t get_local_id(uint);
+CONST size_t get_local_id(uint) __asm("cpudev.local.id");
 
 // The strides are in elements of `size` bytes.
 #define DEFINE_COPY(name, TO, FROM)                                                                \

@@ -31,7 +31,7 @@
 
 // Declares a function that is one x86 instruction; external.cpp puts that in its place.
 #define INSTRUCTION(name, ...)                                                                     \
-  CONST __attribute__((overloadable)) T name(__VA_ARGS__) __asm("cpudev." #name PICK(".ps", ".pd"))
+  CONST __attribute__((overloadable)) T name(__VA_ARGS__) __asm("cpudev.x86." #name PICK(".ps", ".pd"))
 
 #include "basic.cl"
 

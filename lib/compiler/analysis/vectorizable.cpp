@@ -1,0 +1,34 @@
+#include "analysis/vectorizable.hpp"
+
+#include "ir/item.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+const char *vectorizer_disabled_by(const Function &function, const Compilation &compilation) {
+  const target::BuildOptions &options = compilation.options;
+  if (!options.optimize) {
+    return "optimisation is off";
+  }
+  // Lanes cannot follow an `asm goto`.
+  const bool has_asm_goto =
+      any_of(function, [](const BasicBlock &block) { return isa<CallBrInst>(block.back()); });
+  return !options.vectorize || options.width == 1 || has_asm_goto ? "the vectorizer is off"
+                                                                  : nullptr;
+}
+
+const char *standing_obstacle(const Function &function, const Compilation &compilation) {
+  if (const char *reason = vectorizer_disabled_by(function, compilation)) {
+    return reason;
+  }
+  return required_size(function, 0) == 1 ? "its groups are one work-item wide" : nullptr;
+}
+
+bool is_too_long_to_vectorize(const Function &function) {
+  // The analysis of control flow recurses once for each block in a row.
+  return function.getInstructionCount() > 100'000 || function.size() > 4'000;
+}
+
+} // namespace cpudev::compiler

@@ -1,0 +1,48 @@
+#include "inner_passes.hpp"
+
+#include "transforms/interleave_arrays.hpp"
+#include "transforms/widen_indices.hpp"
+#include "vectorize/join_accesses.hpp"
+#include "vectorize/unroll_row_loops.hpp"
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// Also gives the region the form that every step needs.
+Across prepare(Function &region, Compilation &compilation) {
+  optimize(region, Passes::Structure, compilation);
+  const unsigned forced = compilation.options.width;
+  return {.lanes = forced != 0 ? forced : compilation.vector_unit(region).native_lanes(),
+          .speculate = true};
+}
+
+void unroll_step(Function &region, Compilation &compilation) {
+  unroll_row_loops(region, prepare(region, compilation), compilation);
+}
+
+void interleave_step(Function &region, Compilation &compilation) {
+  interleave_arrays(region, prepare(region, compilation).lanes);
+}
+
+void join_step(Function &region, Compilation &compilation) {
+  join_adjacent_accesses(region, Shapes(region, prepare(region, compilation)));
+}
+
+void widen_step(Function &region, Compilation &compilation) {
+  widen_indices(Shapes(region, prepare(region, compilation)));
+}
+
+constexpr Pass steps_on_copies[] = {
+    {"unroll-row-loops", on_regions<unroll_step>},
+    {"interleave-arrays", on_regions<interleave_step>},
+    {"join-accesses", on_regions<join_step>},
+    {"widen-indices", on_regions<widen_step>},
+};
+
+} // namespace
+
+ArrayRef<Pass> inner_passes() { return steps_on_copies; }
+
+} // namespace cpudev::compiler

@@ -1,0 +1,57 @@
+#include "workgroup/axis_dispatch.hpp"
+
+#include "ir/cloning.hpp"
+#include "ir/facts.hpp"
+#include "ir/kernel_abi.hpp"
+#include "ir/structured_control.hpp"
+#include "workgroup/function_builder.hpp"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// An entry that goes on to `turned` if the launch is long enough on that one's vector axis.
+Function *build_dispatch(Function &plain, Function &turned) {
+  Function *entry = create_sibling(plain, plain.getFunctionType(), "");
+  KernelFunctionBuilder builder(*entry);
+  const uint64_t sizes = fact::joins_groups.of(turned) ? offsetof(cpudev_kernel_state, global_size)
+                                                       : offsetof(cpudev_kernel_state, local_size);
+  const auto row_along = [&](uint64_t axis) {
+    return builder.CreateLoad(
+        builder.getInt64Ty(),
+        builder.CreateInBoundsPtrAdd(entry->getArg(0),
+                                     builder.getInt64(sizes + axis * sizeof(uint64_t))));
+  };
+  Value *shortest = lesser(builder, row_along(0), builder.getInt64(shortest_turned_row));
+  const Arguments arguments(make_pointer_range(entry->args()));
+  builder.CreateRet(build_choice(
+      builder, builder.CreateICmpUGE(row_along(fact::vector_axis.of(turned)), shortest), Odds::Even,
+      [&] { return builder.CreateCall(&turned, arguments); },
+      [&] { return builder.CreateCall(&plain, arguments); }));
+
+  fact::item_memory_size.set(
+      *entry, std::max(fact::item_memory_size.of(plain), fact::item_memory_size.of(turned)));
+  clear_stage(plain);
+  clear_stage(turned);
+  set_stage(*entry, Stage::Entry);
+  return entry;
+}
+
+} // namespace
+
+void dispatch_axes(Module &module) {
+  MapVector<StringRef, Function *> entries;
+  for (Function *entry : functions_at(Stage::Entry, module)) {
+    // A kernel's entry along axis 0 comes first.
+    Function *&chosen = entries[fact::kernel.of(*entry)];
+    chosen = chosen ? build_dispatch(*chosen, *entry) : entry;
+  }
+  for (const auto &[symbol, entry] : entries) {
+    entry->setName(symbol);
+  }
+}
+
+} // namespace cpudev::compiler

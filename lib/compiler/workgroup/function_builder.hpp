@@ -1,0 +1,26 @@
+// The functions into which a kernel's regions are inlined.
+#pragma once
+
+#include "transforms/optimize.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cpudev::compiler {
+
+using Arguments = llvm::SmallVector<llvm::Value *, 48>;
+
+/// Builds a function with debug information of its own, into which a kernel's code is inlined.
+class KernelFunctionBuilder : public llvm::IRBuilder<> {
+public:
+  explicit KernelFunctionBuilder(llvm::Function &function);
+
+  llvm::Value *call_inline(llvm::Function &callee, llvm::ArrayRef<llvm::Value *> arguments);
+  /// Once the function is whole.
+  void finish(Compilation &compilation, Passes passes);
+
+private:
+  llvm::Function &function_;
+  llvm::SmallVector<llvm::CallInst *> calls_;
+};
+
+} // namespace cpudev::compiler

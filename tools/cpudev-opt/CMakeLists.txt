@@ -1,0 +1,6 @@
+add_executable(cpudev_opt main.cpp)
+set_target_properties(cpudev_opt PROPERTIES OUTPUT_NAME cpudev-opt)
+target_link_libraries(cpudev_opt PRIVATE cpudev_compiler)
+if(CPUDEV_SANITIZE)
+  target_sources(cpudev_opt PRIVATE ../cpudev-cc/sanitizer_options.c)
+endif()
