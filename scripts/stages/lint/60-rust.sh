@@ -1,8 +1,11 @@
 # shellcheck shell=bash disable=SC2154
-# rustfmt, clippy and rustdoc on the Rust crates and the Rust benchmark
+# rustfmt, clippy and rustdoc on the Rust crates and the Rust benchmark, and bindgen's output
 # shellcheck source=scripts/lib/rust.sh
 source "$root/scripts/lib/rust.sh"
 require_rust fmt clippy
+require_packages bindgen libclang1-14 libclang-common-19-dev
+"$root/scripts/bindgen" --check
+
 # Nothing is linked, so the build need not look for the library.
 export CARGO_TARGET_DIR=$root/build-lint/rust DOCS_RS=1
 

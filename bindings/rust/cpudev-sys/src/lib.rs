@@ -8,18 +8,9 @@
 
 #![allow(non_camel_case_types)]
 
-#[macro_use]
-mod declare;
+mod generated;
 
-#[cfg(all(test, feature = "link"))]
-mod abi_test;
-mod constants;
-mod functions;
-mod types;
-
-pub use constants::*;
-pub use functions::*;
-pub use types::*;
+pub use generated::*;
 
 /// Packs a version into a number that compares as versions do.
 #[allow(non_snake_case)]
@@ -37,3 +28,11 @@ pub const INCLUDE_DIR: &str = match option_env!("CPUDEV_INCLUDE_DIR") {
     Some(folder) => folder,
     None => "",
 };
+
+#[test]
+fn the_crate_has_the_version_of_the_headers() {
+    assert_eq!(
+        format!("{CPUDEV_VERSION_MAJOR}.{CPUDEV_VERSION_MINOR}.{CPUDEV_VERSION_PATCH}"),
+        env!("CARGO_PKG_VERSION")
+    );
+}

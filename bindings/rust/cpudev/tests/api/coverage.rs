@@ -1,4 +1,4 @@
-//! The safe crate leaves nothing of `cpudev-sys` out, whose own tests compare it with the headers.
+//! The safe crate leaves nothing of `cpudev-sys` out, which is generated from the headers.
 
 use cpudev::*;
 use std::collections::BTreeSet;
@@ -20,16 +20,17 @@ fn identifiers(path: &Path) -> BTreeSet<String> {
 #[test]
 fn every_function_status_and_query_is_wrapped() {
     let at = |path| identifiers(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
-    let (used, types) =
-        (&at("src") | &at("../cpudev-kernel/src"), at("../cpudev-sys/src/types.rs"));
-    let declared = &at("../cpudev-sys/src/functions.rs") | &at("../cpudev-sys/src/constants.rs");
+    let used = &at("src") | &at("../cpudev-kernel/src");
+    let raw = include_str!("../../../cpudev-sys/src/generated.rs");
+    let declared = raw.lines().filter_map(|line| {
+        let item = line.trim_start().strip_prefix("pub ")?;
+        item.strip_prefix("fn ").or_else(|| item.strip_prefix("const "))?.split(['(', ':']).next()
+    });
     // A new field of `Needs` would break its users' literals, so only `cpudev-sys` has the flag.
     let raw_only = ["CPUDEV_LOCAL_ALIGNMENT", "CPUDEV_KERNEL_ORDERED_GROUPS"];
     let needs_no_wrapper =
         |name: &str| name.starts_with("CPUDEV_VERSION_") || raw_only.contains(&name);
-    let wanted: Vec<_> = (declared.difference(&types))
-        .filter(|name| name.to_lowercase().starts_with("cpudev_") && !needs_no_wrapper(name))
-        .collect();
+    let wanted: Vec<_> = declared.filter(|name| !needs_no_wrapper(name)).collect();
     assert!(wanted.len() > 300, "only {} names were found", wanted.len());
     let missing: Vec<_> = wanted.into_iter().filter(|name| !used.contains(*name)).collect();
     assert!(missing.is_empty(), "not wrapped: {missing:?}");
