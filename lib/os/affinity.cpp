@@ -25,7 +25,7 @@ CpuMask CpuMask::of_main_thread() { return of_thread(getpid()); }
 CpuMask CpuMask::of_this_thread() { return of_thread(0); }
 
 CpuMask CpuMask::of_thread(int thread_id) {
-  // The kernel rejects a buffer smaller than its own mask, whose size it does not tell.
+  // The kernel rejects a buffer smaller than its own mask, and does not report that mask's size.
   constexpr std::size_t most_cpus = 1 << 20;
   CpuMask mask;
   for (std::size_t cpus = CPU_SETSIZE; cpus <= most_cpus; cpus *= 2) {

@@ -12,7 +12,7 @@ public:
   CpuMask() = default;
   explicit CpuMask(std::span<const std::uint32_t> cpus);
 
-  /// Empty if the kernel will not tell.
+  /// Empty if the kernel refuses the call.
   static CpuMask of_main_thread();
   static CpuMask of_this_thread();
 

@@ -19,7 +19,7 @@ inline void detect_write_prefetch() noexcept {
 #endif
 }
 
-/// Starts moving an object here from whichever core wrote it last.
+/// Starts moving an object's cache lines to this core, for writing.
 template <class T> void prefetch_to_write(const T *object) noexcept {
   const auto *bytes = reinterpret_cast<const char *>(object);
   for (std::size_t offset = 0; offset < sizeof(T); offset += 64) {

@@ -35,7 +35,7 @@ CpuReport capture_cpu_report();
 /// Whether Linux lets this process use AMX tiles. Asking changes nothing.
 bool amx_permitted() noexcept;
 
-/// Asks Linux for that permission, which is for good. Returns 0, or the kernel's errno.
+/// Asks Linux for that permission, which is permanent. Returns 0, or the kernel's errno.
 int request_amx() noexcept;
 
 } // namespace cpudev::os

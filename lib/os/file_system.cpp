@@ -82,7 +82,7 @@ void replace_file(const std::string &path, std::string_view contents) {
   const OpenFile file(mkostemp64(temporary.data(), O_CLOEXEC), "make a file");
   try {
     file.write(contents);
-    // Its directory decides who else may read it.
+    // The permissions of the directory decide who else may read the file.
     fchmod(file.descriptor(), S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH);
     if (std::rename(temporary.c_str(), path.c_str()) != 0) {
       fail_with_errno("rename a file");

@@ -41,13 +41,13 @@ std::vector<std::string> list_directory(const std::string &path);
 /// Makes the directory and those above it that are missing, for this user alone, if it can.
 void make_directories(const std::string &path);
 
-/// Readers find the old file or all of the new one. Meanwhile it is `path.XXXXXX`.
+/// Replaces a file atomically, by way of a temporary `path.XXXXXX`.
 void replace_file(const std::string &path, std::string_view contents);
 
 /// Sets the time of modification to now, if it can.
 void touch_file(const std::string &path) noexcept;
 
-/// A file that has gone already is no error.
+/// A missing file is not an error.
 void remove_file(const std::string &path);
 
 } // namespace cpudev::os

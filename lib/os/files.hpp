@@ -5,7 +5,7 @@
 
 namespace cpudev::os {
 
-/// The text files in which the kernel describes the machine. Tests put captured ones behind it.
+/// The text files in which the kernel describes the machine. Tests substitute captured ones.
 class SystemFiles {
 public:
   /// Empty if the file is missing or cannot be read.
@@ -18,7 +18,7 @@ protected:
   ~SystemFiles() = default;
 };
 
-/// This machine's own.
+/// The real files of this machine.
 const SystemFiles &system_files() noexcept;
 
 } // namespace cpudev::os

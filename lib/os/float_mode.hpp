@@ -33,7 +33,7 @@ struct FloatMode {
     asm volatile("ldmxcsr %0\n\tfldcw %1" : : "m"(sse), "m"(x87) : "memory");
   }
 
-  /// Raised exceptions are restored with a mode, but do not make it another one.
+  /// apply() restores the exception flags, but comparison ignores them.
   bool operator==(const FloatMode &other) const noexcept {
     return ((sse ^ other.sse) & ~exception_flags) == 0 && x87 == other.x87;
   }

@@ -12,8 +12,8 @@ constinit inline std::uint32_t fork_count = 0;
 /// to threads that do not exist here.
 inline std::uint32_t process_epoch() noexcept { return fork_count; }
 
-/// For a thread of the library's whose user code has returned. If that code forked, this is also
-/// the only thread of a child that has nothing to return to, and so ends.
+/// A thread of the library calls this after user code returns. If that code forked, the thread is
+/// the only one in the child and has no caller to return to, so the child exits.
 inline void exit_if_forked_since(std::uint32_t epoch) noexcept {
   if (epoch != process_epoch()) [[unlikely]] {
     std::_Exit(0);

@@ -49,7 +49,7 @@ public:
 private:
   static constexpr std::chrono::microseconds pause{20};
   /// A holder may be waiting for the thread that forks, as for the dynamic linker's lock when a
-  /// library's constructor forks. So the fork goes ahead in the end.
+  /// library's constructor forks. So the fork goes ahead after this long.
   static constexpr std::chrono::seconds timeout{5};
 
   static std::uint32_t own_share() noexcept { return depth_ != 0 ? 1 : 0; }

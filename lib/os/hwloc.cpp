@@ -25,7 +25,7 @@ HwlocTopology make_topology() {
 }
 
 void exclude(hwloc_topology_t topology, const char *component) {
-  // It fails for a component that is not installed, which suits us as well.
+  // The call fails for a component that is not installed, which is harmless.
   hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, component);
 }
 

@@ -25,8 +25,9 @@ HwlocBitmap make_bitmap(std::span<const std::uint32_t> bits);
 /// The set bits of a finite bitmap, ascending.
 std::vector<std::uint32_t> bits_of(hwloc_const_bitmap_t bitmap);
 
-/// Loads this machine, or the one that the settings describe, with the CPUs and nodes that a cgroup
-/// forbids. It moves no thread and touches no device. `cpus` are those that the process may use.
+/// Loads this machine, or the one that the settings describe, including the CPUs and nodes that a
+/// cgroup forbids. It moves no thread and touches no device. `cpus` are those that the process may
+/// use.
 HwlocTopology load_topology(const Settings &settings, std::span<const std::uint32_t> cpus);
 
 } // namespace cpudev::os

@@ -7,8 +7,8 @@
 
 namespace cpudev::os {
 
-/// A value that the first thread to want it makes. If that throws, or a fork leaves it behind, the
-/// next caller tries again.
+/// A value made by the first thread that asks for it. If making it throws, or is cut off by a fork,
+/// the next caller tries again.
 template <class T> class Lazy {
 public:
   Lazy() = default;

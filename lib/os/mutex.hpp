@@ -6,8 +6,8 @@
 
 namespace cpudev::os {
 
-/// A lock for short sections that cannot hang a forked child: held by a thread of the parent, it
-/// counts as free.
+/// A lock for short sections. It cannot hang a forked child, in which a lock held by a thread of
+/// the parent counts as free.
 class Mutex {
 public:
   /// Returns false if the lock was held across a fork, so that what it guards may be half changed.

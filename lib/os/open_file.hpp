@@ -12,13 +12,14 @@ namespace cpudev::os {
 /// Throws the error that errno stands for, as "cannot ACTION: REASON".
 [[noreturn]] void fail_with_errno(std::string_view action);
 
-/// An open file, whose every failure throws. It never keeps the number of a standard stream that
-/// the host has closed, where it would receive what the host prints.
+/// An open file, whose every failure throws. It never keeps descriptor 0, 1 or 2: if the host has
+/// closed a standard stream, the file would receive what the host prints.
 class OpenFile {
 public:
   static constexpr int first_free_number = 3;
 
-  /// Takes over the result of the call that was to `action`, and renumbers it if below `lowest`.
+  /// Takes ownership of `descriptor`, and renumbers it if it is below `lowest`. If it is negative,
+  /// throws errno's error for `action`.
   OpenFile(int descriptor, const char *action, int lowest = first_free_number);
 
   /// A new file in memory, positioned at its start.

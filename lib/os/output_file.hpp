@@ -12,8 +12,8 @@ namespace cpudev::os {
 /// A file that this process alone writes.
 class OutputFile {
 public:
-  /// Makes or empties the file. If another process has it open in this way, as a parent that passed
-  /// on its environment does, this one's is `path.PID` instead.
+  /// Makes or empties the file. If another process holds it, as a parent that passed on its
+  /// environment does, this process writes `path.PID` instead.
   explicit OutputFile(const std::string &path);
 
   void write_at(std::uint64_t offset, std::string_view text) const;

@@ -26,11 +26,11 @@ Block map_pages(std::size_t size, std::size_t alignment, std::size_t unit);
 /// Huge pages from the administrator's pool.
 Block map_reserved_pages(std::size_t size, std::size_t alignment, std::size_t page_size);
 
-/// Takes a mapping's reserved pages now. Its nodes may lack their share of the pool, which would
-/// otherwise show as a SIGBUS.
+/// Faults in a mapping's reserved pages now. Its nodes may have too few of them, which would
+/// otherwise show later as a SIGBUS.
 void claim_reserved_pages(const Block &mapping);
 
-/// Zero if the kernel has none.
+/// Zero if the kernel has no transparent huge pages.
 std::size_t transparent_huge_page_size();
 
 /// Makes a mapping of code executable and read-only. Returns false if the system forbids that.

@@ -7,7 +7,7 @@
 
 namespace cpudev::os {
 
-/// An environment variable, or null. A set-user-ID program has none.
+/// An environment variable, or null. Always null in a set-user-ID program.
 const char *environment_variable(const char *name) noexcept;
 
 std::uint32_t real_user_id() noexcept;

@@ -16,7 +16,7 @@ namespace {
 
 using Block = Scratch::Block;
 
-/// One for local memory and one for a stack, the smaller first.
+/// The blocks that a thread keeps, the smaller first: one for local memory and one for a stack.
 constinit thread_local std::array<Block, 2> kept;
 
 void unmap(Block block) noexcept {

@@ -22,7 +22,7 @@ namespace {
 
 constinit std::atomic<std::size_t> loaded_copies{0};
 
-/// Covers loading or unloading. A forked child would find the loader's lists half changed, and the
+/// Guards loading or unloading. A forked child would find the loader's lists half changed, and the
 /// constructors of an object linked with -ffast-math turn on flush-to-zero.
 struct ForeignCodeScope {
   ForkGuard no_fork;
@@ -30,8 +30,9 @@ struct ForeignCodeScope {
   FloatModeScope float_mode{false};
 };
 
-/// A path to an open file that no other mapped object can have. The loader knows objects by name,
-/// and descriptors are recycled, so the inode's number is spelt out in steps that go nowhere.
+/// A path to an open file that no other mapped object can have. The loader identifies objects by
+/// name, and descriptors are recycled, so the path also encodes the inode's number, as "./" for
+/// each one bit and "/" for each zero.
 std::string unique_path(const OpenFile &file) {
   // A debugger would take "self" for its own process, and getpid() may be of another namespace.
   std::string process(16, '\0');
@@ -113,8 +114,8 @@ SharedObject::SharedObject(const std::string &path, bool is_copy)
 SharedObject SharedObject::from_file(const char *path, Bytes image) {
   // Mapping the file itself lets profilers find its symbols, and $ORIGIN its neighbours.
   const std::string resolved = real_path(path);
-  // But the loader would expand a "$" in the path, and for a name or inode that it has mapped, it
-  // would return that code, however the file has changed since.
+  // But the loader would expand a "$" in the path. And if it has mapped that name or inode already,
+  // it would return the old code even if the file has changed.
   if (resolved.empty() || resolved.find('$') != std::string::npos || is_mapped(resolved)) {
     return from_memory(image);
   }

@@ -19,10 +19,10 @@ const ElfW(Ehdr) & own_elf_header() noexcept;
 /// The real directory of this library. Empty if its objects are linked into the program.
 std::string own_directory();
 
-/// The library of that name, which then stays loaded for good; null if the process has not loaded
-/// it.
+/// A handle to the library of that name, which then stays loaded permanently. Null if the process
+/// has not loaded it.
 void *pin_if_loaded(const char *name) noexcept;
-/// Null if that library has none such.
+/// Null if the library has no such symbol.
 void *find_symbol(void *library, const char *name) noexcept;
 
 /// The contents of a regular file, up to the limit on a kernel library. Errors leave out the path.
@@ -31,8 +31,8 @@ std::string read_library_file(const char *path);
 /// What the program, or a library in its global scope, defines by that name; or null.
 void *global_symbol(const char *name) noexcept;
 
-/// Mapped code. Each has its own copy of the object's variables. Neither loading nor unloading
-/// lets the object change the thread's floating-point mode.
+/// A loaded shared object. Each has its own copy of the object's variables. Neither loading nor
+/// unloading lets the object change the thread's floating-point mode.
 class SharedObject {
 public:
   SharedObject() = default;
@@ -40,13 +40,13 @@ public:
   /// `image` holds the file's contents.
   static SharedObject from_file(const char *path, Bytes image);
   static SharedObject from_memory(Bytes image);
-  /// A library that another names, such as libm.so.6. Its users share it, and its variables.
+  /// A library that another depends on, such as libm.so.6. All its users share one copy.
   static SharedObject dependency(const std::string &name);
 
-  /// How many that from_file() and from_memory() made are still loaded.
+  /// How many objects made by from_file() and from_memory() are still loaded.
   static std::size_t live_copies() noexcept;
 
-  /// Null if the object has none such.
+  /// Null if the object has no such symbol.
   void *symbol(const char *name) const noexcept;
 
 private:

@@ -44,7 +44,7 @@ struct Call {
   std::exception_ptr thrown;
 };
 
-/// makecontext passes only ints.
+/// The call goes through this variable because makecontext passes only ints.
 constinit thread_local Call *entering = nullptr;
 
 void enter() noexcept {

@@ -33,7 +33,7 @@ void finish_streaming() noexcept { _mm_sfence(); }
 
 #else
 
-// Arm's cores notice a run of whole-line stores by themselves.
+// Arm's cores detect a run of whole-line stores, and bypass the caches by themselves.
 void stream_copy(std::byte *destination, const std::byte *source, std::size_t size) noexcept {
   std::memcpy(destination, source, size);
 }

@@ -1,11 +1,12 @@
-// Stores that go round the caches, and so do not first read the lines that they replace.
+// Non-temporal stores, which bypass the caches and so do not first read the lines that they
+// replace.
 #pragma once
 
 #include <cstddef>
 
 namespace cpudev::os {
 
-/// As memcpy, which it is where the CPU has no such stores. Call finish_streaming() before another
+/// As memcpy, and just memcpy on a CPU without such stores. Call finish_streaming() before another
 /// thread is told about the result.
 void stream_copy(std::byte *destination, const std::byte *source, std::size_t size) noexcept;
 

@@ -167,8 +167,8 @@ Subprocess::Result Subprocess::run(const std::vector<std::string> &arguments,
     return spawn(arguments, OpenFile::in_memory("cpudev-build", input), output);
   }());
 
-  // The pipe's end is only a hint: a fork of the host may hold it open, and it closes a moment
-  // before the child can be reaped.
+  // End of file on the pipe is only a hint: a fork of the host may hold the pipe open, and it
+  // closes a moment before the child can be reaped.
   constexpr int poll_timeout_ms = 20;
   Result result;
   Pipe state = Pipe::is_empty;

@@ -8,7 +8,8 @@
 namespace cpudev::os {
 
 /// One run of another program, whose files are all in memory, so that it needs no writable folder.
-/// It inherits none of the host's descriptors, signal settings or, search paths aside, environment.
+/// It inherits none of the host's descriptors or signal settings, and of the environment only the
+/// search paths and TMPDIR.
 class Subprocess {
 public:
   /// Begins the path of every shared file.
@@ -16,7 +17,7 @@ public:
 
   struct SharedFile {
     std::size_t index;
-    /// What the program calls it.
+    /// The path by which the program opens the file.
     std::string path;
   };
 
@@ -28,13 +29,13 @@ public:
     /// Its standard output and error, up to the most that was asked for.
     std::string output;
     bool is_output_cut = false;
-    /// Such as "exited with status 3". A host that ignores or reaps SIGCHLD leaves only "ended".
+    /// Such as "exited with status 3". It is just "ended" if the host ignores or reaps SIGCHLD.
     std::string ending;
     bool timed_out = false;
   };
 
-  /// Returns once the program, `arguments[0]`, has ended. Throws CPUDEV_ERROR_NOT_FOUND if that is
-  /// missing or no program.
+  /// Returns once the program, `arguments[0]`, has ended. Throws CPUDEV_ERROR_NOT_FOUND if it is
+  /// missing or not executable.
   Result run(const std::vector<std::string> &arguments, std::string_view input,
              std::uint64_t timeout_ns, std::size_t most_output) const;
 

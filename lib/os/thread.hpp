@@ -6,8 +6,8 @@ namespace cpudev::os {
 /// Names the calling thread for debuggers and `top`, in up to 15 characters.
 void name_this_thread(const char *name) noexcept;
 
-/// Clears the calling thread's value for the thread-specific key that `is_set` reads. That is for a
-/// library that does not name its key.
+/// Clears the calling thread's value for a thread-specific key of another library. The key is
+/// private, so it is found by trying each until `is_set` returns false.
 void clear_thread_data(bool (*is_set)() noexcept) noexcept;
 
 } // namespace cpudev::os

@@ -11,7 +11,7 @@
 namespace cpudev::os {
 namespace {
 
-// The original call takes the kernel's original timespec, whatever the C library's time_t is.
+// SYS_futex takes the kernel's old timespec, whatever the C library's time_t is.
 #ifdef SYS_futex
 constexpr long futex_call = SYS_futex;
 using Timeout = __kernel_old_timespec;

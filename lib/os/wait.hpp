@@ -15,7 +15,7 @@ inline void relax() noexcept {
 #endif
 }
 
-/// Sleeps while `word` holds `value`, at most for `timeout_ns`. It may return early for no reason.
+/// Sleeps while `word` holds `value`, at most for `timeout_ns`. It may wake spuriously.
 void sleep_while(const std::atomic<std::uint32_t> &word, std::uint32_t value,
                  std::uint64_t timeout_ns = UINT64_MAX) noexcept;
 

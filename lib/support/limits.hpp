@@ -37,10 +37,10 @@ inline constexpr Limit build_options{1 << 20, "bytes of build options"};
 inline constexpr Limit threads{4096, "threads"};
 inline constexpr Limit spin_us{1'000'000, "microseconds of spinning"};
 
-/// Not refused: trace records past this are counted and dropped.
+/// Passing this is no error: further trace records are counted and dropped.
 inline constexpr std::size_t trace_bytes = 64 << 20;
 
-/// Not refused: the rest of a build's log is dropped.
+/// Passing this is no error: the rest of a build's log is dropped.
 inline constexpr std::size_t log_bytes = 1 << 20;
 
 } // namespace cpudev::limits

@@ -104,7 +104,7 @@ std::string SettingReader::cache_directory() const {
   if (std::string own = text("CPUDEV_CACHE_DIR"); !own.empty()) {
     return own;
   }
-  // The XDG specification has a relative path ignored.
+  // The XDG specification says to ignore a relative path.
   if (const std::string shared = text("XDG_CACHE_HOME"); shared.starts_with('/')) {
     return shared + "/cpudev";
   }

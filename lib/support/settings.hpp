@@ -23,7 +23,8 @@ public:
 
   bool contains(std::uint32_t cpu) const noexcept;
 
-  /// How many CPUs a list names, if it names none twice, as the kernel's never do. 0 for no list.
+  /// How many CPUs a list names, assuming no repeats, as in the kernel's lists. 0 if the text is
+  /// not a list.
   static std::size_t count(std::string_view text);
 
 private:
@@ -38,7 +39,7 @@ private:
 using Environment = std::function<const char *(const char *name)>;
 
 /// Reads variables, and throws an error that names one whose value is bad. Blanks around a value
-/// do not count, and an empty value is no value.
+/// are ignored, and an empty value counts as unset.
 class SettingReader {
 public:
   explicit SettingReader(Environment environment) : environment_(std::move(environment)) {}
@@ -76,7 +77,7 @@ struct Settings {
       std::uint64_t{read.number("CPUDEV_CACHE_MB", 0, 1 << 20).value_or(128)} << 20;
   std::string hwloc_synthetic = read.text("HWLOC_SYNTHETIC");
   std::string hwloc_xml_file = read.text("HWLOC_XMLFILE");
-  /// Whether hwloc is told to describe what may not be this machine.
+  /// Whether a variable tells hwloc to describe what may be another machine.
   bool redirects_hwloc = read.any_set(
       {"HWLOC_SYNTHETIC", "HWLOC_XMLFILE", "HWLOC_FSROOT", "HWLOC_CPUID_PATH", "HWLOC_THISSYSTEM"});
   const char *openmp_binding = read.openmp_binding();

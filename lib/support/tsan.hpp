@@ -10,7 +10,7 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_mutex_create(vo
 
 namespace cpudev::tsan {
 
-/// Go's race detector has the first two names too, with other parameters, but lacks the third.
+/// Tests the third symbol because Go's race detector defines the first two, with other parameters.
 inline bool is_watching() noexcept { return __tsan_mutex_create != nullptr; }
 
 inline void release([[maybe_unused]] const void *address) noexcept {

@@ -8,12 +8,12 @@
 
 namespace cpudev {
 
-/// What a thread's user code may ask of the library about the call that it runs in.
+/// The state of the call of user code that a thread is in.
 struct UserCall {
   bool active = false;
-  /// The code has said why it is about to fail.
+  /// The code has given a reason for the failure that it is about to return.
   bool gave_reason = false;
-  /// It is a host function of a queue that lets those wait.
+  /// The code is a host function of a queue with CPUDEV_QUEUE_CALLS_MAY_WAIT.
   bool may_wait = false;
   std::uint32_t worker_index = 0;
 };
@@ -45,11 +45,12 @@ void notify_user(Function function, Arguments... arguments) noexcept {
   const UserCallScope scope;
   try {
     function(arguments...);
-  } catch (...) { // NOLINT(bugprone-empty-catch): nobody is left to tell, and we must not abort
+  } catch (...) { // NOLINT(bugprone-empty-catch): there is no caller to tell, and we must not abort
   }
 }
 
-/// Owns the user's pointer. Take ownership first in a call, so that a rejection destroys it too.
+/// Owns the user's pointer. An API call takes ownership first, so that the pointer is destroyed
+/// even if the call is rejected.
 class UserData {
 public:
   UserData() = default;

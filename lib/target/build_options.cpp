@@ -24,7 +24,8 @@ void set_width(BuildOptions &options, const std::string &value) {
 }
 
 void set_language(BuildOptions &options, const std::string &value) {
-  // OpenCL counts a real version that the device lacks as a failed build, so CL2.0 passes here.
+  // OpenCL treats a valid version that the device lacks as a failed build and not as a bad option,
+  // so CL2.0 passes here.
   constexpr std::string_view versions[]{"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
   options.language = value;
   std::ranges::replace(options.language, 'c', 'C');
@@ -85,12 +86,13 @@ constexpr KnownOption known_options[]{
     {.name = "--no-vectorize", .apply = set_switch<&BuildOptions::vectorize, false>},
     {.name = "--remarks", .apply = set_switch<&BuildOptions::remarks, true>},
     {.name = "--width", .has_value = true, .apply = set_width},
-    // Each permits what would gain nothing here, or asks for what is always done.
+    // These are accepted and ignored: each permits what would gain nothing, or asks for what is
+    // always done.
     {.name = "-cl-fp32-correctly-rounded-divide-sqrt"},
     {.name = "-cl-no-subgroup-ifp"},
     {.name = "-cl-strict-aliasing"}};
 
-/// What a value follows, when it shares a word with its option.
+/// The text before the value, when an option and its value are one word.
 std::string value_prefix(std::string_view name) { return concat(name, name.size() > 3 ? "=" : ""); }
 
 /// Takes the option from the front of `words`, if it is there, and returns its value or "".
@@ -99,7 +101,7 @@ std::optional<std::string> take_option(const KnownOption &option, Words &words) 
     return take_option_value(option.name, words);
   }
   std::string_view word = words.front();
-  if (word == "-cl-no-signed-zeroes") { // So OpenCL spells it for a link.
+  if (word == "-cl-no-signed-zeroes") { // OpenCL's spelling among the link options.
     word = "-cl-no-signed-zeros";
   }
   if (word != option.name) {

@@ -1,4 +1,4 @@
-// The one parser of OpenCL's build options. cpudev-cc compiles it too.
+// The one parser of OpenCL's build options, which the runtime and cpudev-cc share.
 #pragma once
 
 #include <cpudev/build.h>

@@ -4,8 +4,8 @@
 
 namespace cpudev::target {
 
-/// A leaf of the report, or zeros if the CPU has none such. Asked for a leaf past its highest, an
-/// Intel CPU answers with another leaf's contents.
+/// A leaf of the report, or zeros if the CPU does not have it. The check is needed because an Intel
+/// CPU answers a leaf past its highest with another leaf's contents.
 inline os::CpuidLeaf cpuid(const os::CpuReport &report, std::uint32_t leaf,
                            std::uint32_t subleaf = 0) noexcept {
   const auto captured = [&](std::uint32_t number, std::uint32_t part) {

@@ -47,7 +47,7 @@ struct FeatureRow {
   }
 };
 
-/// In rising order of worth: between targets that tie otherwise, the last row in which they differ
+/// In rising order of rank: between targets that tie otherwise, the last row in which they differ
 /// decides. docs/reference/targets.md publishes this order, so add rows but never swap two.
 inline constexpr auto feature_table = std::to_array<FeatureRow>({
     {"sse", Word::leaf1_edx, 25},
@@ -153,7 +153,8 @@ inline constexpr auto feature_table = std::to_array<FeatureRow>({
 /// One bit for each row of the table.
 using FeatureSet = std::bitset<feature_table.size()>;
 
-/// The first row of that name for an architecture; `other` takes any. Past the end if none.
+/// The first row of that name for an architecture; `other` matches any. The table's size if there
+/// is none.
 constexpr std::size_t feature_row(std::string_view name,
                                   Architecture architecture = Architecture::other) {
   std::size_t row = 0;
@@ -177,7 +178,7 @@ struct Feature {
 /// Adds the features that these need.
 FeatureSet with_prerequisites(FeatureSet features) noexcept;
 
-/// Drops the features that lack one that they need.
+/// Drops each feature whose prerequisites are not all in the set.
 FeatureSet without_unmet_prerequisites(FeatureSet features) noexcept;
 
 /// The features that another of the set needs.

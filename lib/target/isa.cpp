@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::array<std::uint32_t, 7> element_bytes{1, 2, 4, 8, 2, 4, 8};
 
-/// What generated code gains from, beside the features of the x86-64 levels. On x86-64 each builds
-/// on AVX-512, so all CPUs of level 3 get one target, whoever made them.
+/// The extensions that generated code gains from, beside the features of the x86-64 levels. On
+/// x86-64 each builds on AVX-512, so all CPUs of level 3 get one target, whatever their vendor.
 constexpr Feature useful_extensions[]{"avx512_vpopcntdq",
                                       "avx512_bitalg",
                                       "avx512vbmi",
@@ -128,7 +128,8 @@ Target Isa::build_target() const {
   for (const Feature extension : useful_extensions) {
     useful.set(extension.row);
   }
-  // It shifts vectors of bytes. Every CPU with AVX-512 VBMI2 has it, but few of level 3 do.
+  // GFNI speeds up shifts of byte vectors. Every CPU with AVX-512 VBMI2 has it, but few of level 3
+  // do.
   useful[Feature("gfni").row] = has("avx512_vbmi2");
   Target target = Target::parse(base_name(architecture));
   target.features = with_prerequisites(target.features | (features & useful));

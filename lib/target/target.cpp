@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t longest_target = 4096;
 
-/// A name without what its usual spellings differ in: case, punctuation and blanks.
+/// Removes case, punctuation and blanks, in which the usual spellings of a name differ.
 std::string fold(std::string_view name) {
   std::string folded;
   for (const char letter : name) {

@@ -44,7 +44,8 @@ inline void require_known_flags(std::uint32_t flags, std::uint32_t known, const 
   }
 }
 
-/// No struct will grow this large. Such a size is an uninitialised field, and unsafe to follow.
+/// No struct will grow this large. A larger size is an uninitialised field, and reading that far is
+/// unsafe.
 inline constexpr std::size_t largest_struct_size = 4096;
 
 /// Whether the fields that this library knows are all there.

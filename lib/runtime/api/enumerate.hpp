@@ -4,7 +4,7 @@
 
 namespace cpudev::api {
 
-/// For calls that fill an array of handles: there is an array exactly when there is room in it.
+/// For calls that fill an array of handles: the array must be NULL exactly when the capacity is 0.
 inline void require_capacity(std::uint32_t capacity, const void *array, const char *name) {
   if (capacity != 0 && array == nullptr) {
     fail(CPUDEV_ERROR_INVALID_NULL_POINTER, name, " is NULL, but capacity is ", capacity);

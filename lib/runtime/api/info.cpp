@@ -11,7 +11,7 @@ using device::Device;
 
 namespace {
 
-/// Programs that list every query meet this often, so it does not pay for an exception.
+/// Programs that list every query get this status often, so it is returned without an exception.
 [[gnu::cold]] cpudev_status report_unsupported(const cpudev_query &query) {
   const bool offered = (query.flags & CPUDEV_QUERY_NOT_OFFERED) == 0;
   return report(

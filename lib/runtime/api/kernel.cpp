@@ -6,7 +6,8 @@ using program::Kernel;
 
 cpudev_status cpudev_kernel_create(const cpudev_kernel_desc *desc, void *user,
                                    cpudev_destructor_fn destroy, cpudev_kernel *kernel) {
-  // Inside the guard, so that a destructor that fails a call of its own leaves our message alone.
+  // The user data is destroyed inside the guard, so that a failed call in its destructor cannot
+  // overwrite our message.
   return api::guard([&] {
     UserData owned(user, destroy);
     api::require(desc, "desc");

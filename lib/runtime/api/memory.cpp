@@ -56,7 +56,8 @@ cpudev_status cpudev_memory_free(void *pointer) {
 
 cpudev_status cpudev_memory_get_info(const void *pointer, cpudev_memory_info query, size_t size,
                                      void *value, size_t *size_ret) {
-  // Asking about another allocator's pointer is routine, so it does not pay for an exception.
+  // Asking about another allocator's pointer is routine, so that status is returned without an
+  // exception.
   const auto facts = device::find_allocation(pointer);
   if (!facts) {
     return report(CPUDEV_ERROR_NOT_FOUND, "pointer is in no live allocation of this library");

@@ -8,7 +8,7 @@
 
 namespace cpudev::api {
 
-/// It belongs to the machine, which outlives every device.
+/// The result stays valid after the device is released, because the machine outlives every device.
 inline const host::Machine &machine_of(cpudev_device handle) {
   return *device::with_device(handle.id,
                               [](const device::Device &each) { return &each.machine(); });

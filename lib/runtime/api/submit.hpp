@@ -16,8 +16,8 @@ inline queue::Submission read_submission(std::uint32_t wait_count, const cpudev_
 }
 
 /// The body of a submitting call. `make_work` gets the queue's team, checks the call's own
-/// parameters and returns the queue::Work. Any user data that it holds dies before a rejection is
-/// reported, so that the destructor cannot overwrite the message.
+/// parameters and returns the queue::Work. Any user data that it holds is destroyed before a
+/// rejection is reported, so that the destructor cannot overwrite the message.
 template <class MakeWork>
 cpudev_status submit(cpudev_queue queue, std::uint32_t wait_count, const cpudev_event *wait_list,
                      cpudev_event *event, MakeWork make_work,

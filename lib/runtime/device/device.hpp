@@ -8,7 +8,7 @@
 
 namespace cpudev::device {
 
-/// A device's CPUs, and what follows from them alone.
+/// A device's CPUs, and the facts that depend only on them.
 struct Locality {
   explicit Locality(host::Topology cpus);
 
@@ -18,7 +18,7 @@ struct Locality {
   cpudev_affinity_domain splitting_domains;
 };
 
-/// The request that made a part. All the parts of a split share it.
+/// The request that made a sub-device. All the sub-devices of one split share it.
 using Request = Ref<const std::vector<cpudev_partition_property>>;
 
 /// A device never changes once it has a handle.
@@ -26,16 +26,16 @@ class Device {
 public:
   static constexpr Kind kind = Kind::device;
 
-  /// The root. `machine` outlives it and all that is made from it.
+  /// The root device. `machine` outlives it and every device made from it.
   Device(const host::Machine &machine, std::uint32_t spin_us);
 
-  /// A part, bound to some of the parent's CPUs. `request` may be null.
+  /// A sub-device, bound to some of the parent's CPUs. `request` may be null.
   Device(const Device &parent, const host::CpuPositions &cpus, Request request);
 
-  /// The parent's CPUs again, under caps.
+  /// A device with all the parent's CPUs, and caps on its threads and spin time.
   Device(const Device &parent, const cpudev_device_options &caps);
 
-  /// A part under caps.
+  /// A sub-device with such caps.
   Device(const Device &parent, const host::CpuPositions &cpus, const cpudev_device_options &caps);
 
   /// The threads that run this device's launches.
@@ -63,7 +63,7 @@ private:
 
   scheduler::Team team_;
   const host::Machine &machine_;
-  /// Made at once for a part, so only the root's is ever left to make.
+  /// Only the root's is made lazily; a sub-device makes its own at once.
   Ref<const os::Lazy<Locality>> locality_;
   host::ThreadCount compute_units_;
   std::uint64_t parent_ = 0;

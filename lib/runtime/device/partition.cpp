@@ -26,7 +26,7 @@ constexpr std::array<Domain, 5> domains{{
     {CPUDEV_AFFINITY_DOMAIN_L1_CACHE, &cpudev_cpu::l1_cache, "L1 cache"},
 }};
 
-/// Threads beyond the CPUs cannot be given CPUs of their own.
+/// A device may have more threads than CPUs, but each unit of a sub-device needs its own CPU.
 std::uint32_t units(const Device &device) {
   return std::min(device.compute_units().count,
                   static_cast<std::uint32_t>(device.topology().cpus.size()));
@@ -78,8 +78,8 @@ void check_form(Properties request) {
   }
 }
 
-/// One CPU for each compute unit. Where a limit leaves CPUs over, no core gives a second hardware
-/// thread until every core has given one.
+/// Chooses one CPU for each compute unit. If there are more CPUs than units, every core gives one
+/// hardware thread before any gives a second.
 CpuPositions cpus_to_share_out(const Device &device) {
   const host::Topology &topology = device.topology();
   CpuPositions positions(topology.cpus.size());

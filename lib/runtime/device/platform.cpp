@@ -21,7 +21,7 @@ void discover() {
   scheduler::start(*machine, onetbb);
 
   const Device *forever = device.get();
-  std::ignore = machine.release(); // The root refers to it for good.
+  std::ignore = machine.release(); // The root device refers to it permanently.
   root.id = publish(std::move(device));
   tsan::release(&root);
   root.device.store(forever, std::memory_order_release);

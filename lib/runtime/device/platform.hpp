@@ -8,7 +8,7 @@ namespace cpudev::device {
 inline constexpr std::uint64_t platform_id =
     std::uint64_t{static_cast<std::uint8_t>(Kind::platform)} << 56 | 1;
 
-/// Returns the root device, after discovery if that has yet to succeed.
+/// Returns the root device. It runs discovery first, unless that has succeeded already.
 const Device &start_platform();
 
 /// The root device of the platform that a handle names.

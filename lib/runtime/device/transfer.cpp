@@ -9,7 +9,7 @@
 namespace cpudev::device {
 namespace {
 
-/// For a machine that does not tell.
+/// Assumed for a machine that does not report its caches.
 constexpr std::uint64_t usual_cache_size = 32 << 20;
 
 /// A fill's block should stay in the level 1 cache, yet be long enough for memcpy's fastest loop.
@@ -104,7 +104,7 @@ void Fill::write(std::size_t begin, std::size_t size) const noexcept {
     std::memset(start, pattern_[0], size);
     return;
   }
-  // One pattern, turned to the phase at `begin`; then all that is written so far, again and again.
+  // Writes one pattern, rotated to its phase at `begin`, and then doubles what is written so far.
   const std::size_t phase = begin % pattern_.size();
   const std::size_t head = std::min(pattern_.size() - phase, size);
   std::size_t done = std::min(pattern_.size(), size);

@@ -10,15 +10,15 @@
 
 namespace cpudev::device {
 
-/// Fewer bytes than this take less time than handing a share of them to another core.
+/// A smaller transfer takes less time than handing part of it to another core.
 inline constexpr std::size_t least_shared_copy = 64 << 10;
 inline constexpr std::size_t least_shared_fill = 96 << 10;
 
 /// Shares start on multiples of this many bytes.
 inline constexpr std::size_t transfer_grain = 1024;
 
-/// Whether a transfer that touches this many bytes should go round the team's caches. The C library
-/// decides that for each call, so it would never do it for the short chunks of a long transfer.
+/// Whether a transfer that touches this many bytes should bypass the team's caches. memcpy decides
+/// that for each call, so it would never do so for the short chunks of a long transfer.
 bool outgrows_caches(std::uint64_t bytes, const scheduler::Team &team) noexcept;
 
 inline std::size_t distance_between(const void *one, const void *other) noexcept {
@@ -87,7 +87,7 @@ private:
 
   std::byte *destination_;
   std::size_t size_;
-  /// One byte, if all of the given pattern's are alike.
+  /// Shortened to one byte if all the bytes of the given pattern are equal.
   std::string pattern_;
   /// The bytes in the run of whole patterns that is built once and then copied along.
   std::size_t block_size_;

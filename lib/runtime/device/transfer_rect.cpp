@@ -12,7 +12,7 @@ namespace {
 using Shape = RectCopy::Shape;
 using Pitches = RectCopy::Pitches;
 
-/// A shorter row has too many partly written lines to gain from going round the caches.
+/// A shorter row has too many partly written lines to gain from bypassing the caches.
 constexpr std::size_t least_streamed_row = 1024;
 
 /// A row costs about as much as this many more bytes would.
@@ -48,7 +48,7 @@ public:
     if (pitches_ == other.pitches_) {
       return meets_itself_moved_by(std::max(start_, other.start_) - std::min(start_, other.start_));
     }
-    // Each skips to the other's next byte, so every turn passes a row.
+    // Each box skips to the other's next byte, so every iteration passes a row.
     for (std::uintptr_t mine = start_; mine != none;) {
       const std::uintptr_t theirs = other.first_byte_from(mine);
       if (theirs == mine) {
@@ -63,7 +63,7 @@ private:
   /// check_extent() keeps every box below this address.
   static constexpr std::uintptr_t none = UINTPTR_MAX;
 
-  /// From the first of `count` things to the end of the last.
+  /// The bytes from the start of the first of `count` rows or slices to the end of the last.
   std::size_t extent(std::size_t count, std::size_t pitch, std::size_t size) const {
     std::size_t bytes = 0;
     if (__builtin_mul_overflow(count - 1, pitch, &bytes) ||
@@ -74,8 +74,9 @@ private:
     return bytes;
   }
 
-  /// Whether `shift` is some slices and rows, give or take less than a row's size. At each step
-  /// only the two nearest multiples of the pitch can leave little enough.
+  /// Whether the box overlaps a copy of itself moved by `shift` bytes: that is, whether `shift` is
+  /// within a row's size of a whole number of slices and rows. For each pitch, only the two nearest
+  /// multiples can be close enough.
   bool meets_itself_moved_by(std::size_t shift) const noexcept {
     const auto near_multiple = [](std::size_t bytes, std::size_t pitch, std::size_t count,
                                   auto accepts_rest) {

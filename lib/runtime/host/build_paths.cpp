@@ -13,7 +13,7 @@ std::string absolute(const std::string &path) {
 /// PATH is not searched: the compiler must be the one that was built with this library.
 std::string installed_compiler() {
   const std::string library = os::own_directory();
-  // Where it is in a build tree, and once installed.
+  // The compiler's folder in a build tree, and in an installation.
   for (const char *folder : {"../tools/cpudev-cc", CPUDEV_BINDIR_FROM_LIBDIR}) {
     const std::string path = concat(library, '/', folder, "/cpudev-cc");
     if (!library.empty() && os::is_executable(path)) {

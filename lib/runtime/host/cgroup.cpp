@@ -148,7 +148,7 @@ Cgroups::Cgroups(const os::SystemFiles &files) : files_(&files) {
   pids_ = locate(groups, mounts, "pids");
 }
 
-/// "max" and "-1" are no numbers, and so no limits.
+/// "max" and "-1" do not parse as numbers, so they read as no limit.
 Number Cgroups::read_number(const std::string &folder, const char *name) const {
   return parse::number(files_->read(folder + '/' + name));
 }
@@ -190,10 +190,10 @@ std::optional<CpuQuota> Cgroups::cpu_quota() const {
 Number Cgroups::memory_limit_of(const std::string &folder) const {
   Number limit = read_number(folder, memory_.version_2 ? "memory.max" : "memory.limit_in_bytes");
   if (memory_.version_2) {
-    // Past this one the kernel kills nothing, but throttles the group until it is back under.
+    // Past memory.high the kernel kills nothing, but throttles the group until it is back under.
     tighten(limit, read_number(folder, "memory.high"));
   } else if (folder == memory_.folders.back()) {
-    // Version 1 also tells of the ancestors that are not mounted.
+    // Version 1 also reports the limit of ancestors that are not mounted.
     tighten(limit, parse::keyed_number(files_->read(folder + "/memory.stat"),
                                        "hierarchical_memory_limit"));
   }

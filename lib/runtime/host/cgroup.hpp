@@ -10,7 +10,7 @@
 
 namespace cpudev::host {
 
-/// So much CPU time in each period. Neither is zero.
+/// The CPU time allowed in each period. Neither field is zero.
 struct CpuQuota {
   std::uint64_t quota_us;
   std::uint64_t period_us;

@@ -8,7 +8,7 @@
 namespace cpudev::host {
 namespace {
 
-/// A note on the first package, or on a machine that has no packages.
+/// An info attribute of the first package, or of a machine that has no packages.
 std::string_view info_attribute(hwloc_topology_t machine, const char *name) {
   for (hwloc_obj_t object :
        {hwloc_get_obj_by_type(machine, HWLOC_OBJ_PACKAGE, 0), hwloc_get_root_obj(machine)}) {

@@ -6,8 +6,8 @@
 
 namespace cpudev::host {
 
-/// What hwloc's notes on a machine say of its CPU, in the form in which the CPU would say it.
-/// It has the vendor and the signature, but no features.
+/// A CPU report built from the info attributes of a machine that hwloc describes. It has the vendor
+/// and the signature, but no features.
 os::CpuReport described_cpu_report(hwloc_topology_t machine);
 
 /// Empty if hwloc has none.

@@ -69,7 +69,7 @@ CpuCounts Machine::find_described_cpus(hwloc_topology_t hwloc, const CpuNumbers 
   if (is_this_system && !mask.empty()) {
     std::erase_if(usable,
                   [&](std::uint32_t cpu) { return !std::ranges::binary_search(mask, cpu); });
-    // The mask is believed over a description that has none of its CPUs.
+    // If the description has none of the mask's CPUs, the mask is used.
     usable = usable.empty() ? mask : usable;
   }
   cpu_numbers = within_setting(usable, settings.cpus);

@@ -12,38 +12,39 @@ namespace cpudev::host {
 
 inline constexpr std::uint32_t usual_line_size = 64;
 
-/// The facts that take hwloc, and so milliseconds, to find. Launches need none of them.
+/// The facts that come from hwloc, which takes milliseconds to load. Launches need none of them.
 struct Layout {
   /// The whole machine, with the CPUs and nodes that this process may not use.
   os::HwlocTopology hwloc;
   /// The root device's CPUs.
   Topology topology;
   std::vector<std::uint64_t> huge_page_sizes;
-  /// For CPUs of which the topology does not tell.
+  /// Used if the topology lacks the figure.
   std::uint32_t fallback_mhz = 0;
 };
 
-/// All that discovery finds. Where hwloc describes another machine, so does this, except for the
-/// instruction set, the page size and the threads that launches get: those are always the host's.
+/// All that discovery finds. If hwloc describes another machine, these are that machine's facts,
+/// except for the instruction set, the page size and the threads that launches get, which are
+/// always the host's.
 struct Machine {
   /// `onetbb_limit` is the most threads that the host's oneTBB allows, if it has one.
   Machine(Settings chosen, std::optional<std::uint32_t> onetbb_limit);
 
-  /// The first call loads it, and may throw.
+  /// The first call loads the layout, and may throw.
   const Layout &layout() const {
     return layout_.get([this] { return lay_out(os::load_topology(settings, cpu_numbers)); });
   }
 
-  /// The first call looks for them.
+  /// The first call searches for the paths.
   const BuildPaths &build_paths() const {
     return build_paths_.get([this] { return BuildPaths::find(settings); });
   }
   bool has_compiler() const { return !build_paths().compiler.empty(); }
 
-  /// Asks the kernel anew whether every helper could start, with plenty to spare.
+  /// Asks the kernel again whether every helper could start, with plenty to spare.
   bool has_ample_room_for_threads() const;
 
-  /// Asks the kernel anew. Nothing if it does not tell.
+  /// Asks the kernel at each call. Nothing if the kernel does not report it.
   std::optional<std::uint64_t> free_memory() const;
 
   /// In bytes; 0 if the size of memory is unknown.
@@ -67,7 +68,7 @@ struct Machine {
 
   /// The root device's CPUs, ascending.
   std::vector<std::uint32_t> cpu_numbers;
-  /// Whether they are fewer than those on which threads would run if left alone.
+  /// Whether `cpu_numbers` leaves out some CPUs on which an unbound thread could run.
   bool needs_binding = false;
   ThreadCount compute_units;
   std::uint32_t launch_threads = 1;
@@ -80,7 +81,7 @@ struct Machine {
   std::uint64_t memory_limit = 0;
   std::uint64_t memory_size = 0;
 
-  /// For CPUs of which the topology does not tell.
+  /// Used if the topology lacks the figure.
   std::uint32_t fallback_line_size = usual_line_size;
 
   std::size_t page_size = 0;

@@ -28,7 +28,7 @@ std::uint64_t threads_of_user(const os::SystemFiles &files, std::uint32_t user) 
   return std::max<std::uint64_t>(threads, 1);
 }
 
-/// The root of a user namespace is some other user outside it.
+/// Root in a user namespace is an ordinary user outside it, and so is bound by RLIMIT_NPROC.
 bool is_true_root(const os::SystemFiles &files, std::uint32_t user) {
   const std::string map = files.read("/proc/self/uid_map");
   return user == 0 && parse::keyed_number(parse::trim(map), "0").value_or(0) == 0;

@@ -51,7 +51,8 @@ ThreadCount wanted_threads(const CpuCounts &cpus, const Settings &settings);
 
 ThreadCount allowed_threads(ThreadCount wanted, const ThreadLimits &limits);
 
-/// How many helpers there may be. Even one CPU gets one, so that queues advance unattended.
+/// How many helpers there may be. Even one CPU gets one, so that queues advance while no thread
+/// waits.
 std::uint32_t helper_count(std::uint32_t threads, const ThreadLimits &limits);
 
 } // namespace cpudev::host

@@ -48,7 +48,8 @@ private:
   std::vector<std::uint32_t> old_;
 };
 
-/// Keeps what these members of `cpus` name, with the `others`, and renumbers the members to match.
+/// Keeps the entries that these members of `cpus` refer to, and the `others`, and renumbers the
+/// members to match.
 Kept renumber(std::vector<cpudev_cpu> &cpus, std::span<const Sharing> members,
               std::vector<std::uint32_t> others = {}) {
   others.reserve(others.size() + cpus.size() * members.size());

@@ -16,11 +16,12 @@ using CpuPositions = std::vector<std::uint32_t>;
 /// The member of a CPU's record that names something it shares, such as its core.
 using Sharing = std::uint32_t cpudev_cpu::*;
 
-/// Some CPUs and all that they touch, as the records that queries return. hwloc's tree is read
-/// once; a part is then cut from these tables, in time that depends on the part's size alone.
+/// A set of CPUs with their cores, caches and nodes, as the records that queries return. hwloc's
+/// tree is read once; a subset is then cut from these tables, in time that depends only on its
+/// size.
 struct Topology {
-  /// The CPUs of these ascending numbers, with the nodes that hwloc says are allowed. They are bare
-  /// unless hwloc knows them all.
+  /// The CPUs of these ascending numbers, with the nodes that hwloc says are allowed. If hwloc does
+  /// not know them all, the result is that of bare().
   static Topology of(hwloc_topology_t machine, std::span<const std::uint32_t> numbers);
 
   /// CPUs of which only the numbers are known.
@@ -40,7 +41,7 @@ struct Topology {
     return positions;
   }
 
-  /// The CPUs of each instance of a shared thing. CPUs that have none are left out.
+  /// The CPUs grouped by the core, cache or node that they share. CPUs that have none are left out.
   std::vector<CpuPositions> group_by(Sharing shared) const;
 
   /// Whether group_by() would give more than one group.

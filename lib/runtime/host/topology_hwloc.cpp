@@ -110,7 +110,7 @@ void read_numa_distances(hwloc_topology_t machine, Topology &whole) {
   }
 }
 
-/// Without a second kind, nothing suggests that a CPU of no kind differs from the rest.
+/// If hwloc reports at most one kind of core, every CPU is taken to be of that kind.
 void assume_one_core_kind(Topology &whole) {
   whole.core_kinds.resize(1);
   for (cpudev_cpu &cpu : whole.cpus) {

@@ -47,8 +47,8 @@ private:
   std::array<std::byte, 24> held_;
 };
 
-/// Ties the description of a type to the C++ type that answers are made from, so that a query
-/// cannot say one thing and write another.
+/// Ties the description of a type to the C++ type that answers are made from, so that a query's
+/// declared type always matches its answer.
 template <class T> struct Type {
   cpudev_value_type description;
 

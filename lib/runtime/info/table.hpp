@@ -16,7 +16,7 @@ struct Row {
 };
 
 struct QueryTable {
-  /// The position of a query in `queries` and `getters`. Throws if there is none such.
+  /// The position of a query in `queries` and `getters`. Throws if the id is unknown.
   std::size_t find(std::uint32_t id) const {
     if (id >= positions.size() || queries[positions[id]].id != id) [[unlikely]] {
       fail(CPUDEV_ERROR_INVALID_ENUMERATION, id, " is not a ", subject,
@@ -28,7 +28,8 @@ struct QueryTable {
   const char *subject;
   std::span<const cpudev_query> queries;
   std::span<const Getter> getters;
-  /// By id. An id that no query has leads to some other query.
+  /// The position of each query, indexed by id. An unused id holds the position of some other
+  /// query.
   std::span<const std::uint16_t> positions;
 };
 

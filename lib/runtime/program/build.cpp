@@ -22,7 +22,7 @@ template <class Test> bool any_text(const BuildRequest &request, Test test) {
          std::ranges::any_of(request.headers, test, &BuildRequest::Header::text);
 }
 
-/// Covers all that the result depends on, but for included files: the entry lists those.
+/// The key covers all that the result depends on, except included files, which the entry lists.
 Digest key_of(const Compiler &compiler, const BuildRequest &request,
               const target::BuildOptions &options) {
   const os::FileFacts file = os::examine_file(compiler.path).value_or(os::FileFacts{});
@@ -69,8 +69,8 @@ Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
   }
   built.output = std::move(entry->output);
   built.log = std::move(entry->log);
-  // Profilers read symbols only from files. Other builds run from a copy, which cannot be cut
-  // short.
+  // Profilers read symbols only from files. Other builds run from a copy in memory, which
+  // truncating the file cannot harm.
   if (is_stored && options.has_debug_info) {
     built.file = cache.path_of(key);
   }

@@ -1,4 +1,4 @@
-// Building from source: from the cache if it can be, else by the compiler.
+// Building from source: from the cache if it has the result, and otherwise by the compiler.
 #pragma once
 
 #include "host/machine.hpp"
@@ -16,11 +16,12 @@ struct Build {
   std::string log;
   bool is_object = false;
   bool is_cached = false;
-  /// A file that starts with the output, to load it from if that can be done. Usually empty.
+  /// A file that starts with the output. If it is set, loading tries it first. Usually empty.
   std::string file;
 };
 
-/// Throws only if there is no verdict on the request.
+/// A failed compilation is a Build with an error status. Throws only if the build could not be
+/// tried.
 Build build(const host::Machine &machine, const BuildRequest &request);
 
 /// Throws the error of a build that failed.

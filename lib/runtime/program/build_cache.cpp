@@ -15,8 +15,8 @@ constinit std::atomic<std::int64_t> unchecked_room{0};
 
 constexpr std::string_view entry_suffix = ".cpudev";
 
-/// An entry is its output, its log, the digest and path and a NUL for each watched file, these
-/// sizes, and a checksum of the key and all that.
+/// An entry's file holds, in order: the output; the log; a digest, a path and a NUL for each
+/// watched file; these sizes; and a checksum of the key and all of the above.
 struct EntrySizes {
   std::uint64_t output;
   std::uint64_t log;

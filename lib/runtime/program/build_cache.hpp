@@ -7,9 +7,10 @@
 namespace cpudev::program {
 
 struct CacheEntry {
-  /// Nothing unless `bytes` is, whole and undamaged, what encode() made with this key.
+  /// Nothing unless `bytes` is exactly what encode() made with this key.
   static std::optional<CacheEntry> decode(std::string_view bytes, const Digest &key);
-  /// It starts with the output, so the entry of a kernel library can be loaded as one.
+  /// The result starts with the output, so the file of a kernel library's entry can itself be
+  /// loaded.
   std::string encode(const Digest &key) const;
 
   bool operator==(const CacheEntry &) const = default;
@@ -27,7 +28,8 @@ public:
   /// Nothing if the entry is missing, damaged or stale, or another user could have written it.
   std::optional<CacheEntry> find(const Digest &key) const;
 
-  /// Makes room by dropping what has gone unused longest. Returns false if it was not stored.
+  /// Evicts the least recently used entries to make room. Returns false if the entry was not
+  /// stored.
   bool store(const Digest &key, const CacheEntry &entry) const;
 
   std::string path_of(const Digest &key) const;
@@ -40,9 +42,9 @@ private:
   struct File;
 
   bool is_on() const noexcept { return !directory_.empty() && most_bytes_ != 0; }
-  /// Entries, and what writers have yet to finish or never did. Others' files are left out.
+  /// The entries and the writers' temporary files. Other programs' files are left out.
   std::vector<File> files() const;
-  /// Leaves a margin under the limit, and returns its size.
+  /// Evicts until there is a margin under the limit, and returns the margin's size.
   std::uint64_t evict_all_but(const std::string &newest) const;
 
   const std::string &directory_;

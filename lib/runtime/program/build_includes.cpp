@@ -12,7 +12,8 @@ namespace {
 /// Checking more than these would take as long as a build.
 constexpr std::size_t most_watched = 1 << 16;
 
-/// Nothing if they are too many.
+/// The included files, and every path at which a new file would shadow one. Nothing if they are too
+/// many.
 std::optional<std::set<std::string>> places_to_watch(std::span<const std::string> included,
                                                      std::span<const std::string> directories) {
   std::set<std::string> searched(directories.begin(), directories.end());
@@ -24,7 +25,7 @@ std::optional<std::set<std::string>> places_to_watch(std::span<const std::string
   }
   std::set<std::string> places(included.begin(), included.end());
   for (std::string_view name : included) {
-    // The source may have called it by any tail of its path.
+    // The source may have named the file by any tail of its path.
     for (std::size_t slash = 0; slash != std::string::npos; name.remove_prefix(slash + 1)) {
       for (const std::string &directory : searched) {
         places.insert(concat(directory, '/', name));
@@ -86,7 +87,7 @@ std::optional<std::vector<WatchedFile>> watch_includes(std::span<const std::stri
   std::vector<WatchedFile> watched;
   for (const std::string &path : *places) {
     const auto file = read_include(path);
-    // The compiler may not have seen what a file that changed under it holds now.
+    // If a file changed during the build, the compiler may have read other contents.
     if (file && (file->facts.changed_ns >= started_ns || is_volatile(file->bytes))) {
       return std::nullopt;
     }

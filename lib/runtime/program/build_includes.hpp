@@ -19,14 +19,14 @@ struct WatchedFile {
   bool operator==(const WatchedFile &) const = default;
 };
 
-/// Whether a text with the same includes may yet compile differently another time.
+/// Whether a text may compile differently next time even if its includes are unchanged.
 bool is_volatile(std::string_view text) noexcept;
 
 /// The prerequisites of the first rule in a dependency file, as Clang writes one.
 std::vector<std::string> parse_prerequisites(std::string_view rule);
 
-/// The files that a compiler started at `started_ns` has included, and the places where a new file
-/// would be found before one of them. Nothing if they cannot tell when the result goes stale.
+/// The files included by a compiler that started at `started_ns`, and the paths at which a new file
+/// would shadow one of them. Nothing if watching them could miss a stale result.
 std::optional<std::vector<WatchedFile>> watch_includes(std::span<const std::string> included,
                                                        std::span<const std::string> directories,
                                                        std::uint64_t started_ns);

@@ -36,7 +36,8 @@ template <class... Parts> void add_to_log(std::string &log, const Parts &...part
 
 Compilation Compiler::run(const BuildRequest &request, const target::BuildOptions &options) const {
   os::Subprocess process;
-  // The exit status is lost to a host that ignores or reaps SIGCHLD, so it is written here too.
+  // A host that ignores or reaps SIGCHLD loses the exit status, so the compiler also writes it to a
+  // file.
   const auto status = process.share();
   const auto output = process.share();
   const auto rule = process.share();

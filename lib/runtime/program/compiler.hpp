@@ -19,7 +19,7 @@ struct BuildRequest {
   bool makes_object = false;
   std::optional<std::string_view> source;
   std::string_view options;
-  /// Their names differ.
+  /// No two headers have the same name.
   std::vector<Header> headers;
   std::vector<std::string_view> objects;
 };
@@ -29,7 +29,7 @@ struct Compilation {
   cpudev_status status = CPUDEV_SUCCESS;
   std::string output;
   std::string log;
-  /// The files that it read from disk.
+  /// The files that the compiler read from disk.
   std::vector<std::string> included;
 };
 

@@ -10,7 +10,7 @@ namespace cpudev::program {
 struct Digest {
   static Digest of(std::string_view data) noexcept;
 
-  /// The digest of this one's data, then `data`. Where the two part counts.
+  /// The digest of this one's data followed by `data`. The boundary between the two affects it.
   Digest then(std::string_view data) const noexcept;
 
   std::string_view view() const noexcept { return {bytes.data(), bytes.size()}; }

@@ -8,7 +8,8 @@ namespace cpudev::program {
 /// The function that a kernel library exports.
 inline constexpr char table_function[] = "cpudev_library_table";
 
-/// Checks that `image` is a whole kernel library, and adds up its notes. This runs none of it.
+/// Checks that `image` is a whole kernel library, and returns the union of its notes' targets. It
+/// runs none of the library's code.
 ///
 /// It catches accidents, such as a download cut short. It is no defence against a hostile file,
 /// whose code would run with the process's rights anyway.

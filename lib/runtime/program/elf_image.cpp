@@ -35,7 +35,8 @@ Header read_header(Bytes image) {
          header.e_ident[EI_CLASS] == ELFCLASS32 ? "32-bit" : "64-bit",
          header.e_ident[EI_DATA] == ELFDATA2MSB ? " big-endian" : " little-endian");
   }
-  // A target's base can say that it is for one of the architectures that we know, but no other.
+  // A target can name x86-64 or AArch64, so those are refused later, by name. Others are refused
+  // here.
   if (header.e_machine != own.e_machine && architecture_of(header) == Architecture::other) {
     fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, "built for another architecture, ELF machine ",
          header.e_machine);

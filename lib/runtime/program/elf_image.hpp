@@ -1,4 +1,4 @@
-// Reading the parts of an ELF file in memory. Whatever lies out of bounds throws.
+// Reading the parts of an ELF file in memory. A read out of bounds throws.
 #pragma once
 
 #include "os/shared_object.hpp"
@@ -32,10 +32,11 @@ template <class T> T read(Bytes bytes, std::uint64_t offset, const char *what) {
 
 target::Architecture architecture_of(const Header &header);
 
-/// Throws unless it is that of a shared object with this process's class and byte order.
+/// Throws unless the image is a shared object with this process's class and byte order.
 Header read_header(Bytes image);
 
-/// Every segment lies within the image: the loader maps them unchecked, and faults if not.
+/// Checks that every segment lies within the image: the loader maps them unchecked, and would
+/// fault.
 std::vector<Segment> read_segments(Bytes image, const Header &header);
 
 /// The bytes that will be mapped at an address.
@@ -45,10 +46,10 @@ Bytes mapped(Bytes image, std::span<const Segment> segments, std::uint64_t addre
 struct DynamicSection {
   DynamicSection(Bytes image, std::span<const Segment> segments);
 
-  /// That of the first entry with the tag, or zero.
+  /// The value of the first entry with the tag, or zero.
   std::uint64_t value_of(std::int64_t tag) const noexcept;
 
-  /// Those before DT_NULL.
+  /// The entries before DT_NULL.
   std::vector<ElfW(Dyn)> entries;
 };
 

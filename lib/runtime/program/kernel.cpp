@@ -27,8 +27,8 @@ std::uint64_t read_element_size(const cpudev_parameter &record) {
     return record.element_size;
   }
   constexpr std::array<std::uint64_t, 13> scalar_sizes{0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 1};
-  // OpenCL C's vectors of three take the room of four. Rust's arrays do not, and its pointers end
-  // in no star.
+  // OpenCL C's vectors of three take the room of four, and Rust's arrays do not. Rust's type names
+  // are told apart by not ending in '*'.
   const std::string_view type = or_empty(record.type_name);
   const bool is_padded = record.lanes == 3 && (type.empty() || type.ends_with('*'));
   const std::uint32_t lanes = is_padded ? 4 : std::max(record.lanes, 1U);
@@ -49,7 +49,7 @@ void check_slot(const cpudev_parameter &record) {
 }
 
 Parameter read_parameter(const cpudev_parameter &record) {
-  // Scalars and qualifiers are only passed on, so later ones need not be known here.
+  // Scalars and qualifiers are only passed on, so values from later versions are accepted.
   if (record.kind > CPUDEV_PARAMETER_LOCAL) {
     fail(CPUDEV_ERROR_INVALID_ENUMERATION, "kind ", record.kind, " is unknown");
   }

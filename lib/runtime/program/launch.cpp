@@ -91,8 +91,8 @@ scheduler::Range Launch::range_for_one_thread(const Run &run) const noexcept {
   return whole;
 }
 
-/// The scheduler gives each thread a share of its own, and a thread may never come for the first.
-/// So a call takes only its number of groups from the scheduler, and runs the lowest that are left.
+/// The scheduler splits the range over deques, and the first deque may have no owner yet. So a call
+/// uses only the length of its chunk, and runs that many of the lowest groups that are left.
 Outcome Launch::run_in_order(const scheduler::Context &context, const Run &run) const noexcept {
   struct GroupCounter {
     void *run;

@@ -19,7 +19,7 @@ public:
 
   /// What the calls of one run share. It points into the launch.
   struct Run {
-    /// As worker 0 sees it, without local or item memory.
+    /// The state as worker 0 sees it, without local or item memory.
     cpudev_kernel_state state;
     cpudev_kernel_fn entry;
     std::uint64_t stack_size;
@@ -39,7 +39,7 @@ public:
   scheduler::Range range_for_one_thread(const Run &run) const noexcept;
 
   const Kernel &kernel() const noexcept { return *kernel_; }
-  /// For a launch that will not run again.
+  /// Moves the kernel out of a launch that will not run again.
   Ref<Kernel> take_kernel() noexcept { return std::move(kernel_); }
 
 private:

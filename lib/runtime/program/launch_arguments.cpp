@@ -21,7 +21,8 @@ void copy_value(std::byte *to, const void *from, std::size_t size) noexcept {
   }
 }
 
-/// A type's size is a multiple of its alignment, so most sizes rule out a wide one.
+/// The inline buffer is aligned to 16 bytes. A type's size is a multiple of its alignment, so only
+/// a parameter whose size is a multiple of 32 can need more.
 bool fits_inline(const Kernel &kernel, std::size_t room) noexcept {
   const auto may_be_wide = [](const Parameter &parameter) { return parameter.size % 32 == 0; };
   return kernel.argument_size <= room &&

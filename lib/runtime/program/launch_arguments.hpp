@@ -16,7 +16,7 @@ public:
 
   const std::byte *data() const noexcept { return large_ ? large_[0].bytes : small_; }
 
-  /// Local memory that no argument accounts for, and all of it.
+  /// The fixed size leaves out the local memory of arguments; the total includes it.
   std::uint32_t fixed_local_size() const noexcept { return fixed_local_size_; }
   std::uint32_t total_local_size() const noexcept { return total_local_size_; }
 

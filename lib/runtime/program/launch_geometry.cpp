@@ -33,7 +33,7 @@ std::uint64_t widest_group(const Kernel &kernel) noexcept {
   return items;
 }
 
-/// A power of two: groups of that many items are long enough for vector loops, yet many enough to
+/// A power of two. Groups of this size are long enough for vector loops, yet numerous enough to
 /// balance a thread's share.
 std::uint64_t ideal_group(std::uint64_t share, std::uint64_t least) noexcept {
   return std::bit_floor(std::clamp<std::uint64_t>(
@@ -66,7 +66,7 @@ void choose_whole_group(std::span<std::uint64_t> group, const Axes &global_size,
   std::uint64_t room = std::min(ideal_group(share, share), widest);
   for (std::size_t axis = 0; axis < group.size(); ++axis) {
     group[axis] = vector_friendly_divisor(global_size[axis], room);
-    // Fewer groups than ideal cost less than rows too short to fill a vector.
+    // Rows too short to fill a vector cost more than having too few groups.
     if (axis == 0 && group[0] < lanes / 2 && room >= lanes) {
       group[0] = vector_friendly_divisor(global_size[0], std::min(room * lanes, widest));
     }
@@ -123,7 +123,8 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint3
     } else {
       choose_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
     }
-    // A launch that leaves the group to us can count only on the order of its global ids.
+    // A launch that does not choose its group size can rely only on the order of its global ids, so
+    // each group must cover consecutive ones.
     for (std::uint32_t axis = 1; kernel.has_ordered_groups && axis < rank; ++axis) {
       group[axis] =
           group[axis - 1] == global_size[axis - 1] && group[0] == global_size[0] ? group[axis] : 1;

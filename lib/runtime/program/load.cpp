@@ -11,11 +11,11 @@
 namespace cpudev::program {
 namespace {
 
-/// Up to this many, the dynamic loader's lists cost little, and debuggers know only the libraries
-/// that it loads.
+/// The dynamic loader loads this many libraries at most. Up to here its lists cost little, and
+/// debuggers see only the libraries that it loads.
 constexpr std::size_t most_for_dynamic_loader = 512;
 
-/// Runs `read` on a library's records. What would be a bad argument from a caller is then a fault
+/// Runs `read` on a library's records, and reports what would be a caller's bad argument as a fault
 /// of the library.
 template <class Read> auto blaming_library(Read read) {
   try {
@@ -96,7 +96,7 @@ public:
   }
 
 private:
-  /// Returns the address of its table function, or null.
+  /// Returns the address of the library's table function, or null.
   void *load_code(Program &program) const {
     if (os::SharedObject::live_copies() >= most_for_dynamic_loader) {
       if (auto library = StatelessLibrary::load(image())) {

@@ -1,4 +1,4 @@
-// From candidates to a program.
+// Choosing the best of several binaries, and loading it as a program.
 #pragma once
 
 #include "program/program.hpp"

@@ -24,7 +24,7 @@ struct Program {
   target::Target target;
   std::string path;
   std::string build_log;
-  /// Its index among the candidates.
+  /// The index of the loaded binary among the candidates.
   std::uint32_t selected = 0;
 };
 

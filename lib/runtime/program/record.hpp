@@ -9,9 +9,9 @@
 
 namespace cpudev::program {
 
-/// Element `index` of an array of records, whose step is the first one's size. A longer record is
-/// accepted when all that we do not know of it is zero. One that has grown may be as short as
-/// `first_size`, as in stored kernel libraries; the caller must not read past its `struct_size`.
+/// Element `index` of an array of records, whose stride is the first one's size. A longer record is
+/// accepted if its unknown fields are all zero. A record from a stored kernel library may be as
+/// short as `first_size`, so the caller must not read past its `struct_size`.
 template <class Record>
 const Record &read_record(const Record *first, std::size_t index, std::string_view what,
                           std::size_t first_size = sizeof(Record)) {

@@ -35,7 +35,7 @@ public:
   /// Throws CPUDEV_ERROR_INVALID_BINARY with the reasons noted.
   [[noreturn]] void fail_none_fit() const;
 
-  /// Once an offer was taken.
+  /// Valid once offer() has returned true.
   const target::Target &best() const noexcept { return best_; }
 
 private:

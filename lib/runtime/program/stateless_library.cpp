@@ -12,7 +12,8 @@
 namespace cpudev::program {
 namespace {
 
-// Any other kind asks for more: thread-local storage, constructors, symbol versions, search paths.
+// Any other type or tag needs the dynamic loader: for thread-local storage, constructors, symbol
+// versions or search paths.
 constexpr std::uint32_t plain_segment_types[]{PT_LOAD,         PT_DYNAMIC,   PT_PHDR,     PT_NOTE,
                                               PT_GNU_EH_FRAME, PT_GNU_STACK, PT_GNU_RELRO};
 constexpr std::int64_t plain_dynamic_tags[]{
@@ -31,7 +32,8 @@ constexpr RelocationTypes relocation_types[]{
     {EM_X86_64, R_X86_64_RELATIVE, {R_X86_64_64, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT}},
     {EM_AARCH64, R_AARCH64_RELATIVE, {R_AARCH64_ABS64, R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT}}};
 
-/// Each step returns false, or null, for what only the dynamic loader can do or explain.
+/// Each step returns false, or null, to leave the library to the dynamic loader, which either loads
+/// it or reports the error.
 class StatelessLoader {
 public:
   explicit StatelessLoader(os::Bytes image)
@@ -56,7 +58,7 @@ public:
   }
 
 private:
-  /// All that it can write becomes read-only once it has been relocated.
+  /// A library is stateless if all its writable data becomes read-only after relocation.
   bool is_stateless() const {
     const auto relro = std::ranges::find(segments_, PT_GNU_RELRO, &elf::Segment::p_type);
     const auto is_plain_segment = [&](const elf::Segment &segment) {
@@ -77,7 +79,7 @@ private:
     const std::size_t page_size = os::system_page_size();
     std::size_t alignment = page_size;
     for (const elf::Segment &segment : segments_) {
-      if (segment.p_type == PT_LOAD) { // They ascend.
+      if (segment.p_type == PT_LOAD) { // Their addresses ascend.
         size_ = segment.p_vaddr + segment.p_memsz;
         alignment = std::max<std::size_t>(alignment, segment.p_align);
       }
@@ -112,7 +114,7 @@ private:
     return name;
   }
 
-  /// cpudev-cc exports nothing else, so it is the first symbol that the hash table covers.
+  /// cpudev-cc exports only the table function, so that is the first symbol in the hash table.
   void *find_table_function() const {
     const std::uint64_t hash_table = dynamic_.value_of(DT_GNU_HASH);
     if (hash_table == 0) {
