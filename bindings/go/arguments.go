@@ -32,7 +32,8 @@ func typeWordOf(argument any) unsafe.Pointer { return (*anyWords)(unsafe.Pointer
 //
 // Nothing in this file may let that word escape, as reflect.Value and fmt would: every launch would
 // then allocate for each argument. What the value in turn points to, a slice's elements, does escape,
-// and so is never on a stack. A bare pointer would be, which is why one has to come through [Ref].
+// and so is never on a stack. A bare pointer's target could be on a stack, which is why a pointer
+// has to come through [Ref].
 func boxOf(argument any) unsafe.Pointer {
 	return (*anyWords)(unsafe.Pointer(&argument)).box
 }
@@ -42,7 +43,7 @@ func elementsOf(slice any) unsafe.Pointer { return unsafe.Pointer(first(*(*[]byt
 
 func lengthOf(slice any) int { return len(*(*[]byte)(boxOf(slice))) }
 
-// The Go type that matches each scalar. Half precision travels as its bits.
+// The Go type that matches each scalar. A half is passed as its bits.
 var scalarTypes = [...]any{
 	ScalarInt8: int8(0), ScalarUint8: uint8(0), ScalarInt16: int16(0), ScalarUint16: uint16(0),
 	ScalarInt32: int32(0), ScalarUint32: uint32(0), ScalarInt64: int64(0), ScalarUint64: uint64(0),
@@ -148,8 +149,8 @@ func (p *Parameter) pointerOf(argument any, elementSize uint64) (unsafe.Pointer,
 	return nil, mismatch("a slice or Buffer of "+p.wanted(), t)
 }
 
-// checkElements refuses count elements of type t, which the parameter accepts, if they cannot be the
-// kernel's of wanted bytes. It would run past the last, or read across them.
+// checkElements refuses count elements of type t, which the parameter accepts, if their size does
+// not suit the kernel's elements of wanted bytes. The kernel would overrun or misread them.
 func (p *Parameter) checkElements(t reflect.Type, count int, wanted uint64) error {
 	size := uint64(t.Size())
 	if size == wanted || wanted == 0 || size != 0 && size%wanted == 0 {

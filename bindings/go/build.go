@@ -47,7 +47,7 @@ type BuildRequest struct {
 	Objects [][]byte // Outputs of builds of the kind [BuildObject].
 }
 
-// with lends the request to use in C's form.
+// with calls use with the request in C's form.
 func (r *BuildRequest) with(use func(*C.cpudev_build_desc) error) error {
 	var texts cStrings
 	defer texts.free()
@@ -80,8 +80,8 @@ func (r *BuildRequest) with(use func(*C.cpudev_build_desc) error) error {
 	return use(&desc)
 }
 
-// A Build is what the compiler made of a request. [BuildInfoStatus], [BuildInfoLog] and
-// [BuildInfoOutput] tell what that is.
+// A Build is the result of a compilation. [BuildInfoStatus], [BuildInfoLog] and
+// [BuildInfoOutput] describe it.
 type Build struct{ handle *handle }
 
 // NewBuild runs the compiler, unless the cache has the result. A fault in the source or the options

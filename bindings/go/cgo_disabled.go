@@ -2,5 +2,5 @@
 
 package cpudev
 
-// The compiler's complaint about this line tells the user what is wrong.
+// The compiler's error on this line tells the user what is wrong.
 var _ int = "cpudev needs cgo: install a C compiler and set CGO_ENABLED=1"

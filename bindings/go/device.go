@@ -141,7 +141,7 @@ func (d *Device) PartitionByDomain(domain AffinityDomain) ([]*Device, error) {
 	return d.partition(PartitionByAffinityDomain, int(domain))
 }
 
-// PartitionByCoreKind makes one part for each kind of core, the most frugal first.
+// PartitionByCoreKind makes one part for each kind of core, the most energy-efficient first.
 func (d *Device) PartitionByCoreKind() ([]*Device, error) {
 	return d.partition(PartitionByCoreKind, 0)
 }

@@ -87,7 +87,8 @@ func call(f func() C.cpudev_status) (err error) {
 	return err
 }
 
-// A cause remembers a Go error whose text has gone to the library, to join the two up again.
+// A cause remembers a Go error whose text has gone to the library, so that the library's failure
+// can be matched with it.
 type cause struct{ first atomic.Pointer[reason] }
 
 type reason struct {
@@ -130,7 +131,7 @@ func (s *cStrings) free() {
 	}
 }
 
-// requireText rejects what C would cut short.
+// requireText rejects a string with a NUL, which C would truncate.
 func requireText(what string, texts ...string) error {
 	for _, text := range texts {
 		if strings.IndexByte(text, 0) >= 0 {

@@ -16,7 +16,7 @@ import (
 type Event struct {
 	handle handle
 	cause  *cause
-	task   *task // Of a launch. Once that is complete, it serves other commands.
+	task   *task // A launch's task. It is reused once the launch is complete.
 
 	watch, lend sync.Once
 	completion  *completion
@@ -83,8 +83,8 @@ func (e *Event) watchFor(state EventState) *completion {
 	return watched
 }
 
-// A thread that waits in the library does the work that it waits for. More of them than this would
-// find none to do, and Go ends a program that has too many threads.
+// A thread that waits in the library does the work that it waits for. Further waiting threads would
+// find no work, and Go ends a program that has too many threads.
 var (
 	mostLentThreads = int32(2*runtime.NumCPU() + 8)
 	lentThreads     atomic.Int32
@@ -139,7 +139,8 @@ func (e *Event) Wait(ctx context.Context) error {
 	done := e.Done()
 	e.lend.Do(func() {
 		if reserveThread() {
-			// The result comes through the channel, by when the task must have been finished.
+			// No task is passed: it must be finished by the time that the result comes through
+			// the channel, which is before this goroutine would finish it.
 			go waitOnThisThread(id, nil)
 		}
 	})
@@ -222,7 +223,7 @@ func statusOf(err error) Status {
 	} else {
 		errors.As(err, &status)
 	}
-	// The last two would tell a waiter that the event is not complete.
+	// The last two statuses would tell a waiter that the event is not complete.
 	if status == Success || status == ErrTimeout || status == ErrWaitForbidden {
 		return ErrKernelFailed
 	}

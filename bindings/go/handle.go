@@ -97,7 +97,7 @@ func (k *kind) clone(h *handle) (*handle, error) {
 	return k.share(h.c())
 }
 
-// orZero stands a zero object, which acts as a closed one, in for nil.
+// orZero replaces nil with a zero object, which acts as a closed one.
 func orZero[T any](object *T) *T {
 	if object == nil {
 		return new(T)

@@ -109,13 +109,13 @@ type allocation struct {
 func (a *allocation) release() {
 	if a.references.Add(-1) == 0 {
 		allocations.remove(a)
-		C.cpudev_memory_free(a.base) // It fails only for a pointer that it did not give out.
+		C.cpudev_memory_free(a.base) // This fails only for a foreign pointer.
 	}
 }
 
 // An allocationTable finds the buffer that a slice is a part of.
 type allocationTable struct {
-	count  atomic.Int64 // Spares programs without buffers the lock.
+	count  atomic.Int64 // Lets programs without buffers skip the lock.
 	mutex  sync.RWMutex
 	sorted []*allocation
 }

@@ -49,7 +49,8 @@ func CanonicalTarget(target string) (string, error) {
 	})
 }
 
-// EnableAMX asks Linux to let the whole process use AMX, for good. Until then no AMX target can run.
+// EnableAMX asks Linux to let the whole process use AMX, permanently. Until then no AMX target can
+// run.
 func (d *Device) EnableAMX() error {
 	return call(func() C.cpudev_status { return C.cpudev_device_enable_amx(d.c()) })
 }
@@ -70,7 +71,7 @@ type Binary struct {
 	Table unsafe.Pointer // A cpudev_library that cgo has linked into the program.
 }
 
-// withBinaries lends the binaries to use in C's form.
+// withBinaries calls use with the binaries in C's form.
 func withBinaries(binaries []Binary, use func(*C.cpudev_binary) error) error {
 	var paths cStrings
 	defer paths.free()
@@ -164,7 +165,7 @@ func (d *Device) LoadFS(fsys fs.FS, stem string) (*Program, error) {
 		rest, hasStem := strings.CutPrefix(entry.Name(), path.Base(stem)+".")
 		if target, isLibrary := strings.CutSuffix(rest, ".so"); hasStem && isLibrary {
 			if _, err := CanonicalTarget(target); err != nil {
-				continue // It has a longer stem, or a target that could not be chosen.
+				continue // The file has a longer stem, or a target that could not be chosen.
 			}
 			image, err := fs.ReadFile(fsys, path.Join(path.Dir(stem), entry.Name()))
 			if err != nil {

@@ -97,7 +97,7 @@ func (q *Queue) submit(why *cause, submit submitFunc) (*Event, error) {
 	return newEvent(id, why), nil
 }
 
-// handOver readies a task to be given to the library, which will finish it.
+// handOver prepares a task for the library, which becomes responsible for finishing it.
 func (q *Queue) handOver(t *task) C.uintptr_t {
 	if q != nil && q.finisher != nil {
 		t.queueCause, t.graphCause = &q.finisher.cause, q.graphCause

@@ -32,7 +32,7 @@ _Static_assert(sizeof(trampolines) / sizeof(trampolines[0]) == 1U << SHIM_TRAMPO
 
 static int32_t run_call(void *user) { return cpudevGoCall((uintptr_t)user); }
 
-/* The token that this thread's innermost call would take back to Go, until it has it. */
+/* The token that this thread's innermost call would return to Go, until the library releases it. */
 static _Thread_local uintptr_t awaited_token;
 
 static void destroy(void *user) {
@@ -72,7 +72,7 @@ static void ignore_result(void *user, cpudev_status status, const char *message)
   (void)message;
 }
 
-/* Every member is named, since clearing the whole first costs more than all of the copying. */
+/* Every member is named, since zeroing the struct first costs more than all of the copying. */
 static inline cpudev_launch expand(const shim_launch *from, const uint8_t *packed,
                                    uintptr_t token) {
   return (cpudev_launch){

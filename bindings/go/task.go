@@ -85,7 +85,8 @@ func (t *task) fail(err error) C.int32_t {
 	if t.graphCause != nil {
 		t.graphCause.first.Store(why)
 	} else if !t.cause.first.CompareAndSwap(nil, why) {
-		// Whichever range the library hears of first, its message has to match the cause.
+		// Every failing range reports the same error, so that the library's message matches the
+		// cause.
 		why = t.cause.first.Load()
 	}
 	if t.queueCause != nil {

@@ -20,11 +20,11 @@ var tracing atomic.Bool
 
 func flushIfTracing() {
 	if tracing.Load() {
-		C.cpudev_trace_flush() // A full disk is no failure of the work that was traced.
+		C.cpudev_trace_flush() // A full disk is not a failure of the work that was traced.
 	}
 }
 
-// flushAfterWait leaves a nested call's records to the outer one, whose times it would stretch.
+// flushAfterWait skips the flush in a nested call, where it would lengthen the outer call's times.
 func flushAfterWait() {
 	if tracing.Load() && MayWait() {
 		flushIfTracing()

@@ -24,8 +24,8 @@ func (v BuildKind) String() string {
 	})
 }
 
-// BuildFlags: What build options ask of the caller, since they leave no mark on the
-// compiler's output.
+// BuildFlags: Build options that the caller must act on, since the compiler's output does not
+// record them.
 type BuildFlags uint32
 
 // Values of [BuildFlags].
@@ -223,7 +223,7 @@ func (v MemoryOrders) String() string {
 	})
 }
 
-// MemoryScopes: Among whom an atomic operation or a fence can order memory.
+// MemoryScopes: The work-items among which an atomic operation or a fence can order memory.
 type MemoryScopes uint32
 
 // Values of [MemoryScopes].
@@ -661,7 +661,7 @@ const (
 	PartitionByCounts PartitionScheme = C.CPUDEV_PARTITION_BY_COUNTS
 	// One part for each instance of the AffinityDomain in value.
 	PartitionByAffinityDomain PartitionScheme = C.CPUDEV_PARTITION_BY_AFFINITY_DOMAIN
-	// One part for each kind of core, the most frugal first. value is zero.
+	// One part for each kind of core, the most energy-efficient first. value is zero.
 	PartitionByCoreKind PartitionScheme = C.CPUDEV_PARTITION_BY_CORE_KIND
 )
 
@@ -866,7 +866,7 @@ const (
 	ErrInvalidOperation Status = C.CPUDEV_ERROR_INVALID_OPERATION
 	// An environment variable has a bad value.
 	ErrInvalidSetting Status = C.CPUDEV_ERROR_INVALID_SETTING
-	// A kernel library is damaged or is none, or no candidate can run on this CPU.
+	// A kernel library is damaged or invalid, or no candidate can run on this CPU.
 	ErrInvalidBinary Status = C.CPUDEV_ERROR_INVALID_BINARY
 	// A kernel library needs another architecture or instructions that this CPU lacks.
 	ErrUnsupportedTarget Status = C.CPUDEV_ERROR_UNSUPPORTED_TARGET
@@ -999,7 +999,7 @@ type NUMANode struct {
 
 // CoreKind: One kind of core.
 type CoreKind struct {
-	// Its rank: 0 is the most frugal, and the highest is the fastest.
+	// Its rank: 0 uses the least power, and the highest is the fastest.
 	Efficiency uint32
 	// How many of the device's CPUs are of this kind.
 	CPUCount uint32

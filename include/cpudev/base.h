@@ -6,9 +6,9 @@
  * one reference to release; a handle in the answer to a query is only lent. Work in flight keeps
  * alive every object that it uses, so a handle may be released at any time.
  *
- * Strings, arrays and structs that a call reads stay the caller's, and may go when it returns.
- * Memory that a command works on, and `user` data, must last until the library is done with it,
- * which a #cpudev_destructor_fn or the command's event tells.
+ * Strings, arrays and structs that a call reads stay the caller's, and may be freed when it
+ * returns. Memory that a command works on, and `user` data, must last until the library is done
+ * with it, which a #cpudev_destructor_fn or the command's event signals.
  *
  * @section threads Threads
  * Any thread may make any call at any time, also on an object in use elsewhere. A kernel or a
@@ -33,13 +33,13 @@
  * | #CPUDEV_ERROR_INTERNAL | The library, or one that it uses, has a fault |
  *
  * @section structs Structs
- * Those that a call reads start with `struct_size`: set it to `sizeof` the struct, and leave zero
- * in the fields whose default you want.
+ * The structs that a call reads start with `struct_size`: set it to `sizeof` the struct, and leave
+ * zero in the fields whose default you want.
  *
  * @section query_protocol Queries
- * They take `size`, `value` and `size_ret`. With `value` NULL and `size` 0 they store the bytes
- * needed in `*size_ret`. With a buffer they fill it, or return #CPUDEV_ERROR_INVALID_SIZE if it is
- * too small; `size_ret` may then be NULL. A string's size counts its NUL.
+ * Query functions take `size`, `value` and `size_ret`. With `value` NULL and `size` 0 they store
+ * the bytes needed in `*size_ret`. With a buffer they fill it, or return #CPUDEV_ERROR_INVALID_SIZE
+ * if it is too small; `size_ret` may then be NULL. A string's size counts its NUL.
  */
 #ifndef CPUDEV_BASE_H
 #define CPUDEV_BASE_H
@@ -73,7 +73,7 @@ typedef struct {
   uint64_t id; /**< Zero is null. */
 } cpudev_program;
 
-/** What the compiler made of a source: its verdict, its log and its output. */
+/** The result of a build: its status, its log and its output. */
 typedef struct {
   uint64_t id; /**< Zero is null. */
 } cpudev_build;

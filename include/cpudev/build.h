@@ -46,7 +46,7 @@ typedef struct cpudev_build_desc {
   const char *source;     /**< OpenCL C, up to a NUL. NULL to link objects alone. */
   /** OpenCL's build options, such as `-D N=4 -I "my headers" -cl-mad-enable`. May be NULL. */
   const char *options;
-  const cpudev_build_input *headers; /**< Found before any file. Of two of one name, the first. */
+  const cpudev_build_input *headers; /**< Found before files. The first of a name wins. */
   const cpudev_build_input *objects; /**< Outputs of #CPUDEV_BUILD_OBJECT builds. */
   uint32_t header_count;             /**< Entries in `headers`. */
   uint32_t object_count;             /**< Entries in `objects`. */
@@ -55,7 +55,7 @@ typedef struct cpudev_build_desc {
 /** Runs the compiler, unless the cache has the result. The caller releases `build`.
  *
  * The call succeeds even if the options or the source are at fault, so that there is a log to read:
- * #CPUDEV_BUILD_INFO_STATUS has the verdict.
+ * #CPUDEV_BUILD_INFO_STATUS says whether the build worked.
  *
  * @retval CPUDEV_ERROR_COMPILER_NOT_AVAILABLE The message says what to install.
  * @retval CPUDEV_ERROR_INVALID_VALUE  There is nothing to build, or a header's name is unusable.
@@ -64,7 +64,7 @@ typedef struct cpudev_build_desc {
 CPUDEV_API cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc *desc,
                                              cpudev_build *build);
 
-/** What build options ask of the caller, since they leave no mark on the compiler's output. */
+/** Build options that the caller must act on, since the compiler's output does not record them. */
 typedef uint32_t cpudev_build_flags;
 
 /** Values of #cpudev_build_flags. */

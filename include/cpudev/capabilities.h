@@ -107,7 +107,7 @@ enum {
   CPUDEV_MEMORY_ORDER_SEQ_CST = 16
 };
 
-/** Among whom an atomic operation or a fence can order memory. */
+/** The work-items among which an atomic operation or a fence can order memory. */
 typedef uint32_t cpudev_memory_scopes;
 
 /** Values of #cpudev_memory_scopes. */

@@ -109,7 +109,7 @@ CPUDEV_API cpudev_status cpudev_event_on_complete(cpudev_event event, cpudev_eve
  * completion, if the command is complete already or will not run: because it has failed, is
  * cancelled or is a user event.
  *
- * @retval CPUDEV_ERROR_INVALID_VALUE     `state` is #CPUDEV_EVENT_QUEUED, or is no state.
+ * @retval CPUDEV_ERROR_INVALID_VALUE     `state` is #CPUDEV_EVENT_QUEUED, or is not a state.
  * @retval CPUDEV_ERROR_INVALID_OPERATION The event names a command recorded into a graph.
  */
 CPUDEV_API cpudev_status cpudev_event_on_state(cpudev_event event, cpudev_event_state state,
@@ -124,8 +124,8 @@ CPUDEV_API cpudev_status cpudev_user_event_create(cpudev_event *event);
 
 /** Completes a user event with `status`. `message`, which may be NULL, explains a failure.
  *
- * @retval CPUDEV_ERROR_INVALID_OPERATION It is no user event, or is complete already.
- * @retval CPUDEV_ERROR_INVALID_VALUE     `status` is one by which a wait says that it gave up:
+ * @retval CPUDEV_ERROR_INVALID_OPERATION It is not a user event, or is complete already.
+ * @retval CPUDEV_ERROR_INVALID_VALUE     `status` is reserved for a wait that gave up:
  *         #CPUDEV_ERROR_TIMEOUT or #CPUDEV_ERROR_WAIT_FORBIDDEN.
  */
 CPUDEV_API cpudev_status cpudev_user_event_signal(cpudev_event event, cpudev_status status,

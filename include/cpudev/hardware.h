@@ -1,6 +1,6 @@
 /** @file
- * Short ways to the facts that tuned code asks for most, and a prefetch. Each fact is the one that
- * the query of that meaning gives.
+ * Shortcuts to the facts that tuned code asks for most, and a prefetch. Each gives the same answer
+ * as the matching query.
  */
 #ifndef CPUDEV_HARDWARE_H
 #define CPUDEV_HARDWARE_H

@@ -67,7 +67,7 @@ typedef struct cpudev_kernel_state {
 
 /** Runs groups `first_group` up to but not including `end_group`, numbered with axis 0 varying
  * fastest. Nonzero fails the launch. A launch's calls cover each number once, and all see the same
- * geometry, so an entry may also deal out the work in an order of its own. */
+ * geometry, so an entry may also distribute the work in an order of its own. */
 typedef int32_t (*cpudev_kernel_fn)(const cpudev_kernel_state *state, uint64_t first_group,
                                     uint64_t end_group);
 
@@ -115,7 +115,7 @@ enum {
 
 /** One parameter of a kernel. */
 typedef struct cpudev_parameter {
-  uint32_t struct_size;   /**< `sizeof(cpudev_parameter)`, and so the step to the next one. */
+  uint32_t struct_size;   /**< `sizeof(cpudev_parameter)`, which is also an array's stride. */
   uint32_t kind;          /**< A `CPUDEV_PARAMETER_` value. */
   uint32_t offset;        /**< Of its slot within the arguments. Slots must not overlap. */
   uint32_t size;          /**< Of its slot. */
@@ -162,12 +162,12 @@ typedef struct cpudev_library {
   uint32_t format_version; /**< #CPUDEV_FORMAT_VERSION. */
   uint32_t kernel_count;   /**< Entries in `kernels`. */
   uint32_t reserved;       /**< Zero. */
-  const char *target;      /**< What a linked-in table needs. A shared object's note says that. */
+  const char *target;      /**< A linked-in table's target. A shared object's is in its note. */
   const cpudev_kernel_desc *const *kernels; /**< Their names differ. */
 } cpudev_library;
 
 /** @name Walking a run of groups
- * The loop macros stand on these. An entry written by hand can use them directly:
+ * The loop macros are built on these. An entry written by hand can use them directly:
  * @code
  * for (cpudev_group g = cpudev_groups(state, first_group, end_group); cpudev_next_group(&g);) {
  *   CPUDEV_FOR_EACH_ITEM_IN(g, x, y) { ... }
@@ -197,11 +197,11 @@ CPUDEV_INLINE_ int cpudev_cancelled(const cpudev_kernel_state *state) {
   return __atomic_load_n(state->cancelled, __ATOMIC_RELAXED) != 0;
 }
 
-/** A cursor that stands before `first_group`. */
+/** A cursor positioned before `first_group`. */
 CPUDEV_INLINE_ cpudev_group cpudev_groups(const cpudev_kernel_state *state, uint64_t first_group,
                                           uint64_t end_group) {
   cpudev_group group = {{0}, {0}, {0}, {first_group, 0, 0}, end_group - first_group, state};
-  /* Never true in a 1-D launch, which so needs no division. */
+  /* This is never true in a 1-D launch, which avoids the division. */
   if (__builtin_expect(first_group >= state->group_count[0] && group.left_ != 0, 0)) {
     const uint64_t row = first_group / state->group_count[0];
     group.next_[0] = first_group % state->group_count[0];
@@ -248,7 +248,7 @@ CPUDEV_INLINE_ int cpudev_advance_(cpudev_group *group, uint64_t groups) {
 CPUDEV_INLINE_ int cpudev_next_group(cpudev_group *group) { return cpudev_advance_(group, 1); }
 
 /** As cpudev_next_group(), but joins groups along axis 0, so that small ones make one long loop.
- * A span stays under 128 Ki items, which keeps the launch open to cancellation. */
+ * A span stays under 128 Ki items, so that cancellation takes effect soon. */
 CPUDEV_INLINE_ int cpudev_next_span(cpudev_group *group) {
   const cpudev_kernel_state *state = group->state_;
   const uint64_t items = state->local_size[0] * state->local_size[1] * state->local_size[2];
@@ -278,8 +278,8 @@ typedef struct cpudev_call_ {
 
 /** `CPUDEV_KERNEL(name, (type, parameter)...) { body }` defines a kernel of up to 24 parameters.
  *
- * The body is a function that returns nothing and runs a run of groups. The macro also yields the
- * #cpudev_kernel_desc `name_kernel`, and `name_arguments`, the struct of the packed arguments.
+ * The body is a function that returns nothing and runs consecutive groups. The macro also yields
+ * the #cpudev_kernel_desc `name_kernel`, and `name_arguments`, the struct of the packed arguments.
  */
 #define CPUDEV_KERNEL(...) CPUDEV_KERNEL_WITH(CPUDEV_NEEDS(0, 0, 0, 0, 0), __VA_ARGS__)
 
@@ -303,7 +303,7 @@ typedef struct cpudev_call_ {
     return;                                                                                        \
   } while (0)
 
-/** In a kernel's body: loops over this call's items, for a kernel that has no use for groups.
+/** In a kernel's body: loops over this call's items, for a kernel that does not use groups.
  *
  * Name one id for each axis of the launch: `(i)`, `(x, y)` or `(x, y, z)`. Each is a `uint64_t`
  * that includes the launch's offset. `continue` goes to the next item; do not use `break`.
@@ -554,7 +554,7 @@ template <class T> cpudev_size_<0> cpudev_measure_(T, long);
       volatile void *: CPUDEV_QUALIFIER_VOLATILE,                                                  \
       const volatile void *: CPUDEV_QUALIFIER_CONST | CPUDEV_QUALIFIER_VOLATILE,                   \
       default: 0)
-/* C cannot ask for a size without refusing a struct that is only declared. */
+/* In C, `sizeof` would reject an incomplete struct, so the size is left unknown. */
 #define CPUDEV_ELEMENT_SIZE_OF_(type) 0
 #define CPUDEV_CAST_(type, value) ((type)(value))
 #define CPUDEV_EXTERN_ extern
@@ -671,7 +671,7 @@ template <class T> cpudev_size_<0> cpudev_measure_(T, long);
 #if !defined(CPUDEV_STAMPED_) && !defined(CPUDEV_HOST_SIDE_) && !defined(CPUDEV_LIBRARY_SYMBOL)
 #define CPUDEV_STAMPED_
 #ifdef __clang__
-__attribute__((no_sanitize("address", "hwaddress"))) /* A red zone would read as a broken note. */
+__attribute__((no_sanitize("address", "hwaddress"))) /* A red zone would corrupt the note. */
 #endif
 __attribute__((used, section(".note.cpudev"), aligned(4))) static const struct {
   uint32_t name_size, descriptor_size, type;

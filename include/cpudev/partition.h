@@ -19,7 +19,7 @@ enum {
   CPUDEV_PARTITION_BY_COUNTS = 2,
   /** One part for each instance of the #cpudev_affinity_domain in `value`. */
   CPUDEV_PARTITION_BY_AFFINITY_DOMAIN = 3,
-  /** One part for each kind of core, the most frugal first. `value` is zero. */
+  /** One part for each kind of core, the most energy-efficient first. `value` is zero. */
   CPUDEV_PARTITION_BY_CORE_KIND = 4
 };
 
@@ -86,11 +86,12 @@ CPUDEV_API cpudev_status cpudev_device_get_native_handle(cpudev_device device,
 
 /** Makes a sub-device of the root from a native object, which is copied.
  *
- * The root's own CPUs, with no caps, give the root. `options` may be NULL.
+ * If the set is exactly the root's CPUs and there are no caps, the result is the root. `options`
+ * may be NULL.
  *
  * The caller releases `device`.
  *
- * @retval CPUDEV_ERROR_INVALID_VALUE The set is empty, or has a CPU that the root has not.
+ * @retval CPUDEV_ERROR_INVALID_VALUE The set is empty, or has a CPU outside the root device.
  */
 CPUDEV_API cpudev_status cpudev_device_create_with_native_handle(
     cpudev_platform platform, cpudev_native_kind kind, uintptr_t native,

@@ -16,7 +16,7 @@ CPUDEV_BEGIN_DECLS
 
 /** One build of a kernel library. Set exactly one of `path`, `image` and `table`. */
 typedef struct cpudev_binary {
-  uint32_t struct_size; /**< `sizeof(cpudev_binary)`, and so the step to the next in an array. */
+  uint32_t struct_size; /**< `sizeof(cpudev_binary)`, which is also an array's stride. */
   uint32_t reserved;    /**< Zero. */
   const char *path;     /**< A shared object. No search path applies. */
   const void *image;    /**< A shared object's bytes, at any alignment. They are copied. */
@@ -34,8 +34,8 @@ typedef struct cpudev_binary {
  * The caller releases `program`.
  *
  * @retval CPUDEV_ERROR_NOT_FOUND          A file does not exist.
- * @retval CPUDEV_ERROR_INVALID_BINARY     A candidate is damaged or no kernel library, or none of
- *                                         several can run. The message says why.
+ * @retval CPUDEV_ERROR_INVALID_BINARY     A candidate is damaged or not a kernel library, or none
+ *                                         of several can run. The message says why.
  * @retval CPUDEV_ERROR_UNSUPPORTED_TARGET The only candidate is for another CPU.
  * @retval CPUDEV_ERROR_UNSUPPORTED_FORMAT The only candidate has a newer format.
  * @retval CPUDEV_ERROR_INVALID_SIZE       `count` is zero.

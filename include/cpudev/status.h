@@ -33,7 +33,7 @@ enum {
   CPUDEV_ERROR_INVALID_OPERATION = 8,
   /** An environment variable has a bad value. */
   CPUDEV_ERROR_INVALID_SETTING = 9,
-  /** A kernel library is damaged or is none, or no candidate can run on this CPU. */
+  /** A kernel library is damaged or invalid, or no candidate can run on this CPU. */
   CPUDEV_ERROR_INVALID_BINARY = 10,
   /** A kernel library needs another architecture or instructions that this CPU lacks. */
   CPUDEV_ERROR_UNSUPPORTED_TARGET = 11,

@@ -35,9 +35,9 @@ CPUDEV_API cpudev_status cpudev_target_get_name(const char *target, size_t size,
 
 /** Opts in to AMX. Until the process has Linux's permission to use it, no AMX target can run.
  *
- * The permission is for the whole process and for good. It makes signal frames some 8 KiB larger,
- * so Linux refuses while any thread has an alternate signal stack too small for that. After a
- * failure, selection goes on taking the best target without AMX.
+ * The permission is permanent, and applies to the whole process. It makes signal frames some 8 KiB
+ * larger, so Linux refuses while any thread has an alternate signal stack too small for that. After
+ * a failure, selection goes on taking the best target without AMX.
  *
  * @retval CPUDEV_ERROR_UNSUPPORTED_FEATURE The device has no AMX.
  * @retval CPUDEV_ERROR_SYSTEM              Linux refused.

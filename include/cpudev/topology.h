@@ -37,7 +37,7 @@ typedef struct cpudev_numa_node {
 
 /** One kind of core. */
 typedef struct cpudev_core_kind {
-  uint32_t efficiency; /**< Its rank: 0 is the most frugal, and the highest is the fastest. */
+  uint32_t efficiency; /**< Its rank: 0 uses the least power, and the highest is the fastest. */
   uint32_t cpu_count;  /**< How many of the device's CPUs are of this kind. */
   uint32_t max_mhz;    /**< Its highest clock frequency. */
 } cpudev_core_kind;

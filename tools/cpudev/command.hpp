@@ -29,7 +29,7 @@ struct Command {
   std::string name;
   std::string help;
   std::vector<Option> options;
-  /// It owns the options' targets.
+  /// The function owns the variables that the options write to.
   std::function<void()> run;
 };
 

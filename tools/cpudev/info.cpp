@@ -24,7 +24,7 @@ struct NamedQuery {
   bool is_of_platform;
 };
 
-/// A bare name is the device's if it has one such, and otherwise the platform's.
+/// A name without a prefix means the device's query if there is one, and otherwise the platform's.
 NamedQuery find_query(const std::string &typed) {
   const std::string whole = normalized(typed);
   std::string_view name = whole;

@@ -40,7 +40,7 @@ std::string version() {
   return fmt::format("cpudev {}.{}.{}", packed / 1'000'000, packed / 1000 % 1000, packed % 1000);
 }
 
-/// Says what the first word that the parser could not place might have been meant as.
+/// Suggests a correction for the first word that the parser did not recognise.
 std::string describe_extra(const CLI::App &app) {
   std::vector<std::string> extras = app.remaining(true);
   if (extras.size() > 1 && extras.front() == "--") {

@@ -31,7 +31,8 @@ std::size_t edits_between(std::string_view one, std::string_view other) {
   return row.back();
 }
 
-/// Less is nearer. Nothing if `typed` is neither a slip for `name` nor a part of it.
+/// A lower score is a closer match. Nothing if `typed` is neither a misspelling of `name` nor a
+/// part of it.
 std::optional<std::size_t> remoteness(std::string_view typed, std::string_view name) {
   if (typed.empty() || typed.size() > 2 * name.size()) {
     return std::nullopt;

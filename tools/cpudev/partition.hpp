@@ -8,7 +8,7 @@ namespace cli {
 
 class Partition {
 public:
-  /// It stores its value in this object.
+  /// The option stores its value in this object.
   Option option(const std::string &purpose);
 
   /// The parts that the option asks for: none if it was not given, and otherwise at least one.

@@ -19,7 +19,7 @@ constexpr Level levels[] = {&cpudev_cpu::package,  &cpudev_cpu::numa_node, &cpud
                             &cpudev_cpu::l3_cache, &cpudev_cpu::l2_cache,  &cpudev_cpu::core,
                             &cpudev_cpu::l1_cache, &cpudev_cpu::l1i_cache};
 
-/// `count` things alike. Each is all that `labels` lists, and holds the children.
+/// `count` identical nodes. Each stands for all the levels in `labels`, and holds the children.
 struct Part {
   std::size_t count = 1;
   std::vector<std::string> labels;

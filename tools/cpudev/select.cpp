@@ -30,7 +30,7 @@ std::string canonical_name(const std::string &target) {
   return name.c_str();
 }
 
-/// A mistyped path must not pass for a foreign target, which would only be skipped.
+/// A mistyped path must not be taken for a foreign target, which would only be skipped.
 bool is_file(const std::string &argument) {
   std::error_code ignored;
   return argument.find('/') != argument.npos || argument.ends_with(".so") ||
@@ -45,7 +45,7 @@ Candidate examine(const Device &device, const std::string &argument) {
     binary.path = argument.c_str();
     const cpudev_status status = fetch(
         target, [&](auto... protocol) { return cpudev_binary_get_target(&binary, protocol...); });
-    // As in cpudev_program_load, these lose, while a missing or damaged file is a failure.
+    // As in cpudev_program_load, these are skipped, while a missing or damaged file is a failure.
     if (status == CPUDEV_ERROR_UNSUPPORTED_FORMAT || status == CPUDEV_ERROR_UNSUPPORTED_TARGET) {
       return {argument, "", cpudev_error_message()};
     }
@@ -56,7 +56,7 @@ Candidate examine(const Device &device, const std::string &argument) {
   return {argument, runs ? canonical_name(target) : "", std::move(obstacle)};
 }
 
-/// The first of the best. All of them can run.
+/// The first of the best candidates, all of which can run.
 const Candidate &best_of(const Device &device, const std::vector<const Candidate *> &candidates) {
   std::vector<const char *> targets;
   targets.reserve(candidates.size());
@@ -82,7 +82,7 @@ std::string why_it_lost(const Device &device, const Candidate &loser, const Cand
 void run(const SelectOptions &options) {
   const Device device = Device::root();
   if (options.amx) {
-    // After a refusal, AMX targets lose and say why.
+    // If Linux refuses, AMX targets are skipped with that reason.
     cpudev_device_enable_amx(device.handle());
   }
   std::vector<Candidate> candidates;

@@ -109,7 +109,8 @@ struct parameter {
   std::string name;
   std::string type_name;
 
-  /// Whether C++ has no arithmetic type for it, so that a struct of the right size must serve.
+  /// Whether C++ has no arithmetic type for the scalar, so that a struct of the right size must
+  /// serve.
   bool is_compound() const noexcept {
     return lanes > 1 || scalar == scalar_type::other || scalar == scalar_type::float16 ||
            scalar > scalar_type::boolean;
@@ -122,8 +123,8 @@ struct parameter {
     return index < sizes.size() ? sizes[index] : 0;
   }
 
-  /// Whether the argument's elements can be the kernel's, which would otherwise run past the last
-  /// or read across them. `may_be_one` is false if there are known to be several.
+  /// Whether the argument's element size suits the kernel, which would otherwise overrun the array
+  /// or misread it. `may_be_one` is false if there are known to be several.
   bool lines_up_with(const argument_type &given, bool may_be_one) const noexcept {
     const std::size_t step = given.element_size;
     if (step == element_size || element_size == 0 || given.is_untyped || step % element_size == 0) {

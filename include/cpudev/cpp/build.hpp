@@ -13,7 +13,7 @@ enum class build_kind : std::uint32_t {
   object = CPUDEV_BUILD_OBJECT,   ///< An object, for any CPU, to be an input of later builds.
 };
 
-/// What build options ask of the caller, since they leave no mark on the compiler's output.
+/// Build options that the caller must act on, since the compiler's output does not record them.
 enum class build_flag : std::uint32_t {
   flush_to_zero = CPUDEV_BUILD_FLUSH_TO_ZERO,   ///< Subnormals may be flushed.
   partial_groups = CPUDEV_BUILD_PARTIAL_GROUPS, ///< Groups may be partial.
@@ -36,7 +36,7 @@ struct build_request {
 
 namespace detail {
 
-/// C would take a NUL for the end, and build only what precedes it.
+/// The C API would stop at a NUL, and build only the text before it.
 inline const char *whole_text(const std::string &text, const char *what) {
   if (text.find('\0') != std::string::npos) {
     throw error(status::invalid_value, std::string("there is a NUL in ") + what);
@@ -46,7 +46,7 @@ inline const char *whole_text(const std::string &text, const char *what) {
 
 } // namespace detail
 
-/// What the compiler made of a request. program::load_build() loads it.
+/// The result of a build. program::load_build() loads it.
 class build : public handle<cpudev_build, cpudev_build_retain, cpudev_build_release> {
 public:
   using handle::handle;

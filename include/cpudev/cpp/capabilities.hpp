@@ -98,7 +98,7 @@ enum class memory_order : std::uint32_t {
   seq_cst = CPUDEV_MEMORY_ORDER_SEQ_CST, ///< Sequentially consistent.
 };
 
-/// Among whom an atomic operation or a fence can order memory.
+/// The work-items among which an atomic operation or a fence can order memory.
 enum class memory_scope : std::uint32_t {
   work_item = CPUDEV_MEMORY_SCOPE_WORK_ITEM,   ///< One work-item.
   sub_group = CPUDEV_MEMORY_SCOPE_SUB_GROUP,   ///< A sub-group.

@@ -118,7 +118,7 @@ public:
     return partition(partition_scheme::by_affinity_domain, {static_cast<std::uint32_t>(domain)});
   }
 
-  /// One part for each kind of core, the most frugal first.
+  /// One part for each kind of core, the most energy-efficient first.
   std::vector<device> partition_by_core_kind() const {
     return partition(partition_scheme::by_core_kind, {0});
   }
@@ -187,7 +187,7 @@ private:
 
   std::vector<device> partition(partition_scheme scheme,
                                 const std::vector<std::uint32_t> &values) const {
-    // The spare entry keeps the pointer from being null, so that no counts is reported as that.
+    // The spare entry keeps the pointer non-null, so an empty list gets an error of its own.
     std::vector<cpudev_partition_property> properties(values.size() + 1);
     for (std::size_t i = 0; i < values.size(); ++i) {
       properties[i] = {static_cast<cpudev_partition_scheme>(scheme), values[i]};
@@ -209,7 +209,8 @@ private:
 /// The library itself. There is one, and it needs no releasing.
 class platform {
 public:
-  /// Gets it. The first call reads the environment, and may throw status::invalid_setting.
+  /// Gets the platform. The first call reads the environment, and may throw
+  /// status::invalid_setting.
   platform() { check(cpudev_platform_get(1, &raw_, nullptr)); }
 
   /// From the C handle.
@@ -267,7 +268,7 @@ private:
 
 /// The root device: all the CPUs that this process may use.
 inline device default_device() {
-  // Not a static with an initialiser, whose lock a fork could leave held.
+  // A static with an initialiser is avoided, because a fork could leave its lock held.
   static std::atomic<std::uint64_t> known{0};
   cpudev_device root{known.load(std::memory_order_acquire)};
   if (root.id == 0) {

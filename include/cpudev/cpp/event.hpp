@@ -71,7 +71,7 @@ public:
   void cancel() const { check(cpudev_event_cancel(get())); }
 
   /// Calls `callback(status, std::string_view message)` once, on any thread, when the command is
-  /// complete. Nobody could catch an exception from it, so one ends the program.
+  /// complete. An exception from it cannot be caught, and so ends the program.
   template <class Callback> void on_complete(Callback callback) const {
     check(cpudev_event_on_complete(get(), notify<Callback>, new Callback(std::move(callback)),
                                    detail::destroy<Callback>));
@@ -90,7 +90,7 @@ private:
   }
 };
 
-/// An event that the program completes. It is cancelled if its last handle goes first.
+/// An event that the program completes. Releasing its last handle before that cancels it.
 class user_event : public event {
 public:
   using event::event;

@@ -38,7 +38,7 @@ std::int32_t range_function(void *user, std::uint64_t begin, std::uint64_t end) 
   return 0;
 }
 
-/// A loop whose caller waits, and so can be given the very exception that was thrown.
+/// A loop whose caller waits, so that the original exception can be rethrown to it.
 template <class Body> class blocking_loop {
 public:
   explicit blocking_loop(const Body &body) noexcept : body_(body) {}

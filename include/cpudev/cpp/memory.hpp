@@ -28,7 +28,7 @@ T *allocate(const device &where, std::size_t count, const memory_options &option
   raw.flags = options.huge_pages ? CPUDEV_MEMORY_HUGE_PAGES : 0;
   raw.placement = static_cast<cpudev_memory_placement>(options.placement);
   raw.numa_node = options.numa_node;
-  // A bad alignment goes on as it is, to be refused.
+  // A bad alignment is passed on unchanged, for the library to refuse.
   const bool is_valid = (options.alignment & (options.alignment - 1)) == 0;
   raw.alignment = is_valid ? std::max(options.alignment, alignof(T)) : options.alignment;
   raw.reserved_page_size = options.reserved_page_size;
@@ -104,8 +104,8 @@ private:
   std::shared_ptr<void> owner_;
 };
 
-/// An allocator for standard containers. As they expect, it throws `std::bad_alloc` for want of
-/// memory; bad options throw cpudev::error.
+/// An allocator for standard containers. As they expect, it throws `std::bad_alloc` if memory runs
+/// out; bad options throw cpudev::error.
 template <class T> class allocator {
 public:
   using value_type = T;                   ///< What it allocates.
@@ -118,7 +118,7 @@ public:
   allocator(const device &where, const memory_options &options = {})
       : settings_(std::make_shared<std::pair<device, memory_options>>(where, options)) {}
 
-  /// An allocator must stay usable after a move, so it has only a copy.
+  /// An allocator must stay usable after a move, so moving one copies it.
   allocator(const allocator &) noexcept = default;
 
   /// Takes the other's device and options.

@@ -84,7 +84,7 @@ namespace build_info {
 template <std::uint32_t Id, class Result, class Conversion = detail::as_is>
 using query = descriptor<build, Id, Result, Conversion>;
 
-/// The verdict on the options and the source.
+/// Success, or the error in the options or the source.
 using status = query<CPUDEV_BUILD_INFO_STATUS, cpudev::status>;
 /// The compiler's errors, warnings and remarks.
 using log = query<CPUDEV_BUILD_INFO_LOG, std::string>;

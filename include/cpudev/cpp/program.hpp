@@ -82,7 +82,8 @@ public:
     return make(cpudev_program_load_linked, where.get(), tables);
   }
 
-  /// Builds OpenCL C and loads the result. The message of status::build_failed begins the log.
+  /// Builds OpenCL C and loads the result. The message of status::build_failed has the start of the
+  /// log.
   static program from_source(const device &where, const std::string &source,
                              const std::string &options = {}) {
     return make(cpudev_program_build, where.get(), detail::whole_text(source, "the source"),

@@ -106,7 +106,7 @@ template <class Function, class... Subject> auto source_of(Function *function, S
   };
 }
 
-/// The text from a function that follows the protocol, but has only one thing to tell.
+/// The text from a function that follows the protocol, but takes no query.
 template <class Function, class Subject>
 std::string read_text(Function *function, Subject subject) {
   return read<std::string>(

@@ -57,7 +57,7 @@ public:
     return {get(), std::move(raw)};
   }
 
-  /// Saves making an event that nobody wants: `queue.without_event().launch(...)`.
+  /// Skips making the command's event: `queue.without_event().launch(...)`.
   [[nodiscard]] submitter<std::array<cpudev_event, 0>, void> without_event() const {
     return {get(), {}};
   }

@@ -29,7 +29,7 @@ enum class status : cpudev_status {
   invalid_operation = CPUDEV_ERROR_INVALID_OPERATION,
   /// An environment variable has a bad value.
   invalid_setting = CPUDEV_ERROR_INVALID_SETTING,
-  /// A kernel library is damaged or is none, or no candidate can run on this CPU.
+  /// A kernel library is damaged or invalid, or no candidate can run on this CPU.
   invalid_binary = CPUDEV_ERROR_INVALID_BINARY,
   /// A kernel library needs another architecture or instructions that this CPU lacks.
   unsupported_target = CPUDEV_ERROR_UNSUPPORTED_TARGET,

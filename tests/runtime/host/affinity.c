@@ -1,4 +1,4 @@
-/* The affinity mask. This program stands between its libraries and the kernel's two calls. */
+/* The affinity mask. This program interposes on the two system calls for it. */
 #include "harness/discovery.h"
 
 #include <dlfcn.h>

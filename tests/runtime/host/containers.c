@@ -84,7 +84,7 @@ static int32_t count_items(void *done, uint64_t begin, uint64_t end) {
   return (int32_t)cpudev_worker_index();
 }
 
-/* A slow loop, which would call for help if it might. */
+/* A slow loop, which would request helpers if any were allowed. */
 static void check_runs_on_one_thread(cpudev_device device) {
   atomic_uint done = 0;
   assert_ok(cpudev_parallel_for(device, 32, 1, count_items, &done));

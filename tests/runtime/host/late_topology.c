@@ -1,4 +1,4 @@
-/* The topology loads when it is first needed. This program stands in front of hwloc's loader. */
+/* The topology loads when it is first needed. This program interposes on hwloc's loader. */
 #include "harness/discovery.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-/* What discovery must not do to its host. This program stands in for the calls in question. */
+/* What discovery must not do to its host. This program interposes on the calls in question. */
 #include "harness/discovery.h"
 
 #include <dlfcn.h>

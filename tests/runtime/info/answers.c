@@ -1,4 +1,4 @@
-/* What holds of the answers on any host. */
+/* Properties that the answers have on any host. */
 #include "harness/discovery.h"
 
 #include <stdio.h>

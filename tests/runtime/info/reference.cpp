@@ -1,4 +1,4 @@
-// The headers, the library's list of queries and docs/reference/queries.md tell the same story.
+// The headers, the library's list of queries and docs/reference/queries.md agree.
 // With --write, this rewrites the tables in that page.
 #include <algorithm>
 #include <cctype>

@@ -7,7 +7,7 @@
 
 #include "harness/harness.h"
 
-/* With caches this small, a transfer of a megabyte goes round them. */
+/* With caches this small, a transfer of a megabyte bypasses them. */
 #define SMALL_CACHES "l3:1(size=512KiB) core:4 pu:1"
 
 static inline cpudev_device memory_device(void) {

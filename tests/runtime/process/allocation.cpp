@@ -42,7 +42,7 @@ void operator delete[](void *memory, size_t, std::align_val_t) noexcept { free(m
 
 namespace {
 
-/// Repeats a call with its first allocation failing, then its second, and so on until it gets by.
+/// Repeats a call with its first allocation failing, then its second, and so on until it succeeds.
 template <class Call> void starve(Call call, cpudev_status expected = CPUDEV_SUCCESS) {
   for (uint64_t spared = 0;; ++spared) {
     first_failing = allocations + spared;
@@ -193,7 +193,8 @@ void small_blocking_launches_stay_on_the_caller_and_allocate_nothing(void **) {
   const Kernel kernel = make_kernel([](const auto &, uint64_t, uint64_t) {});
   const cpudev_launch what = launch_of(kernel, 512);
   assert_true(settles_to_no_allocation([&] { return cpudev_device_launch(root, &what); }));
-  // Elsewhere shows as an allocation. A preempted launch looks long, and may rightly get help.
+  // Work on another thread counts as an allocation. A preempted launch looks long, and may
+  // rightly get help.
   const auto body = [](void *thread, uint64_t, uint64_t) {
     allocations += pthread_equal(pthread_self(), *static_cast<pthread_t *>(thread)) ? 0 : 1;
     return 0;

@@ -118,8 +118,8 @@ void with_no_helper_a_wait_lets_other_commands_run(void **) {
     const Event needed = call(queue, [&] { gate.pass(); }, {hold});
     call(queue, [&] { succeed(done); }, {needed});
     const Event target = marker(queue, {needed, done});
-    // The other thread is busy until the waiter has taken `needed`, and gone before it ends. So
-    // nobody else is left to run the command that signals.
+    // The other thread is busy until the waiter has taken `needed`, and gone before it ends. So no
+    // other thread is left to run the command that signals.
     const Thread opener([&] {
       start.pass();
       call(queue, [&] {

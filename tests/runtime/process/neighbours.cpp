@@ -1,4 +1,4 @@
-// What the host owns stays the host's: signals, locale, settings, threads and CPU time.
+// The library leaves alone what the host owns: signals, locale, settings, threads and CPU time.
 #include "harness/dispatch.hpp"
 #include "harness/process.hpp"
 

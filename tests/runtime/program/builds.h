@@ -24,8 +24,8 @@ static inline int enter_with_own_cache(void **state) {
   return enter_scratch_directory(state);
 }
 
-/* A compiler that misbehaves to order. Its source is a shell script, after which it gives the
- * sample library, or `$made`, and the status `$verdict`. */
+/* A compiler that misbehaves as a test tells it to. Its source is a shell script, after which it
+ * gives the sample library, or `$made`, and the status `$verdict`. */
 static inline void write_stand_in(void) {
   write_text("cc", "#!/bin/sh\n"
                    "status=$2 output=$4 verdict=0 made='" FIRST_EDITION "'\n"

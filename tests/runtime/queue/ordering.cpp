@@ -129,7 +129,7 @@ void commands_advance_with_nobody_waiting(void **) {
   for (const uint32_t spin_us : {0U, CPUDEV_SPIN_NONE}) {
     const Queue queue = make_queue(0, capped(root, 0, spin_us));
     uint64_t seed = 1;
-    // The pauses catch helpers as they spin, nap and leave.
+    // The pauses catch helpers as they spin, sleep and leave.
     for (int round = 0; round < 150; ++round) {
       const Event event = call(queue, [] {});
       assert_ok(round % 3 == 0 ? cpudev_event_wait(event) : watch(event));

@@ -26,7 +26,7 @@ Event add_call(cpudev_queue queue, Counter &runs, cpudev_event after) {
 Event add_chain(cpudev_queue queue, Counter &runs, cpudev_event after, uint32_t length) {
   Event last = add_call(queue, runs, after);
   for (uint32_t i = 1; i < length; ++i) {
-    // The second half is all markers, which tempt a runtime to complete them recursively.
+    // The second half is all markers, which would overflow the stack if completed recursively.
     last = i < length / 2 ? add_call(queue, runs, last) : marker(queue, {last});
   }
   return last;
@@ -124,7 +124,8 @@ void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
   Counter runs{0};
   uint32_t longest_backlog = 0;
   uint64_t longest_pause_ns = 0;
-  // A queue that has yet to run anything holds back nobody, and its first thread may start late.
+  // A queue that has yet to run anything throttles no submitter, and its first thread may start
+  // late.
   assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
   assert_ok(cpudev_queue_finish(queue));
   uint64_t before = now_ns();
@@ -135,7 +136,7 @@ void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
     longest_pause_ns = std::max(longest_pause_ns, before - previous);
   }
   assert_ok(cpudev_queue_finish(queue));
-  // On an overloaded machine the queue can stall, which frees the loop.
+  // On an overloaded machine the queue can stall, which ends the throttling.
   if (longest_pause_ns >= 50'000'000) {
     skip();
   }

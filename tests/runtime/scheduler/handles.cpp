@@ -81,7 +81,7 @@ std::array<uint64_t, COUNT_OF(kind_names)> make_one_of_each() {
   return {platform.id, device.id, program.id, kernel.id, queue.id, event.id, graph.id};
 }
 
-/// The live objects come second, to take the places of the released ones.
+/// The live objects come second, so that they reuse the slots of the released ones.
 void make_handles() {
   desc.name = "nothing";
   desc.entry = do_nothing;

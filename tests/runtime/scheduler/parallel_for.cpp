@@ -249,7 +249,7 @@ void new_helpers_find_a_loop_behind_many_with_no_work_left(void **) {
       on_threads_at_once(never_spinning, workers, [] {});
       return;
     }
-    // Only the caller nests: a thread that waited for another's inner loop could not attend.
+    // Only the caller nests: a thread that waited for another's inner loop could not join this one.
     for (bool has_nested = false; !has_nested;) {
       assert_ok(parallel_for(never_spinning, 2, 1, [&](uint64_t, uint64_t) {
         sleep_us(50);

@@ -58,8 +58,8 @@ Answers read_answers(std::uint64_t words, std::uint64_t passes) {
   return Answers(static_cast<Word>(words * (words - 1) / 2 * passes));
 }
 
-/// Several threads go through all blocks in each repeat. One alone could take too long over that,
-/// so it goes on from where it stopped, which is just as far from the caches.
+/// Several threads go through all blocks in each repeat. A single thread could take too long for
+/// that, so it resumes where it stopped, at blocks that are equally cold.
 std::uint64_t least_blocks(const Runner &runner, std::uint64_t blocks) {
   return runner.threads() > 1 ? blocks : 1;
 }
@@ -104,7 +104,8 @@ Figure triad(const Session &session, const Runner &runner, Word *data, std::uint
   return figure;
 }
 
-/// The least bytes of a level that one of `threads` can count on; zero if there is no such level.
+/// The bytes of a cache level that each of `threads` is sure to get; zero if there is no such
+/// level.
 std::uint64_t cache_share(const Device &device, std::uint32_t level, std::uint32_t threads) {
   std::uint64_t least = 0;
   for (const cpudev_cache &cache : device.list<cpudev_cache>(CPUDEV_DEVICE_INFO_CACHES)) {
@@ -176,7 +177,7 @@ cpudev_status submit_memcpy(Transfer &copy, cpudev_queue queue, cpudev_event *ev
   return cpudev_queue_call(queue, call, &copy, nullptr, 0, nullptr, event);
 }
 
-/// The source, if there is one, is numbered.
+/// Each word of the source, if there is one, holds its index.
 Figure transfer(const Session &session, const Runner &runner, Transfer what,
                 decltype(submit_copy) submit) {
   std::memset(what.to, 0, what.bytes);

@@ -11,7 +11,7 @@ namespace {
 constexpr float real_scale = 1.0F / 256;
 constexpr std::uint32_t integer_scale = 3;
 
-/// Where a chain ends in a type with that many significant bits.
+/// The final value of a chain, in a type with that many significant bits.
 Answers real_answers(int bits) {
   double x = 1;
   for (int step = 0; step < PEAK_STEPS; ++step) {
@@ -19,7 +19,7 @@ Answers real_answers(int bits) {
     const double fraction = std::frexp(x + x * real_scale, &exponent);
     x = std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
   }
-  // Room for the x87's extra bits, and far less than one step.
+  // The tolerance allows for the x87's extra bits, and is far less than one step.
   return Answers(x, 1e-4);
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
 
-/// What a test's figures are limits of.
+/// The roofline limit that a test's figures give.
 enum class Kind { floating_point, integer, bandwidth, transfer, latency };
 
 struct Test {
@@ -108,7 +108,7 @@ Settings parse_settings(const Options &options) {
   return settings;
 }
 
-/// The most that may be taken without starving this process or its neighbours.
+/// The most memory that can be used without starving this process or its neighbours.
 std::uint64_t memory_to_spare(const Device &device) {
   std::uint64_t most = SIZE_MAX / 4;
   for (const cpudev_device_info query :
@@ -117,7 +117,7 @@ std::uint64_t memory_to_spare(const Device &device) {
       most = std::min(most, device.number<std::uint64_t>(query) / 2);
     }
   }
-  // Stacks and the allocator's arenas count against these before they hold anything.
+  // Stacks and the allocator's arenas count against these limits even while they are empty.
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
       most = std::min<std::uint64_t>(most, limit.rlim_cur / 4);
@@ -126,7 +126,7 @@ std::uint64_t memory_to_spare(const Device &device) {
   return std::max(most / mebibyte, std::uint64_t{1}) * mebibyte;
 }
 
-/// Makes `bytes`, where zero leaves the choice open, fit. Returns a warning if there is cause.
+/// Fits `bytes` to the available memory; zero asks for the default. Returns a warning, if any.
 std::string fit_into_memory(const Device &device, std::uint64_t &bytes) {
   const auto cached = device.number<std::uint64_t>(CPUDEV_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE);
   const std::uint64_t wanted = bytes != 0 ? bytes : std::max(512 * mebibyte, 4 * cached);
@@ -143,7 +143,7 @@ std::string fit_into_memory(const Device &device, std::uint64_t &bytes) {
   throw std::system_error(errno, std::generic_category(), fmt::format("cannot write '{}'", path));
 }
 
-/// Leaves things as they are, since the run may yet be interrupted.
+/// Leaves the file system unchanged, since the run may yet be interrupted.
 void check_writable(const std::string &path) {
   if (std::FILE *made = std::fopen(path.c_str(), "wx")) {
     std::fclose(made);
@@ -185,8 +185,8 @@ Results run_tests(const Device &device, const std::string &name, const std::vect
   return results;
 }
 
-/// A neighbour that comes and goes shows in the spread; one that stays, in the CPU time that we
-/// get.
+/// Intermittent load from other processes shows in the spread, and steady load in the CPU time that
+/// we get.
 std::string warning_if_busy(const Report &report) {
   std::size_t figures = 0;
   std::size_t disturbed = 0;

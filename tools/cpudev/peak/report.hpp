@@ -78,7 +78,7 @@ std::string format_figure(double value);
 
 void print_json(const Report &report);
 
-/// Of the whole device. It needs a floating-point figure and a bandwidth.
+/// The roofline of the whole device. It needs a floating-point figure and a bandwidth.
 std::string roofline_svg(const Report &report);
 
 } // namespace cli::peak

@@ -45,11 +45,12 @@ enum class Clock {
   start_delay
 };
 
-/// Something to measure, in as many items as fill a repeat.
+/// Work to measure. Each repeat runs as many items as fill its time.
 struct Work {
   /// Does that many items, and returns the seconds that they took.
   std::function<double(std::uint64_t items)> run;
-  /// The operations or bytes in an item, for billions a second. Zero gives microseconds an item.
+  /// The operations or bytes in an item, for a rate in billions a second. With zero, the figure is
+  /// microseconds for each item.
   double amount = 0;
   std::uint64_t least_items = 1;
   std::uint64_t most_items = UINT32_MAX;
@@ -94,10 +95,10 @@ public:
   explicit Answers(double expected, double tolerance = 0)
       : expected_(expected), tolerance_(tolerance) {}
 
-  /// Room for a launch, filled with wrong answers.
+  /// Storage for a launch's results, filled with wrong answers first.
   double *blank(std::uint64_t items);
 
-  /// Throws unless all are right.
+  /// Throws unless every result is right.
   void verify(std::string_view kernel) const;
 
 private:

@@ -29,7 +29,7 @@ struct Session {
 
   Figure measure(const Work &work) const { return peak::measure(work, settings.seconds); }
 
-  /// Takes a figure with one thread and with all. `take` gives none where it does not apply.
+  /// Measures with one thread, and then with all. `take` gives none where it does not apply.
   void add_row(const std::string &name,
                const std::function<std::optional<Figure>(const Runner &)> &take,
                std::optional<Clock> clock = {});

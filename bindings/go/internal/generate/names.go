@@ -95,7 +95,7 @@ func goName(name string) string {
 
 var (
 	reference = regexp.MustCompile(`#\w+`)
-	// What the headers say of C's references and calls does not hold in Go.
+	// Sentences about C's references and calls are dropped, since they do not hold in Go.
 	onlyForC = regexp.MustCompile(` It gets no new reference[^.]*\.|` +
 		`,? (with single spaces between|with .;. between|joined by .;.)`)
 	wording = strings.NewReplacer("`", "", "null on", "nil on",

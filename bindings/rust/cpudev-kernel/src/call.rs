@@ -4,7 +4,7 @@ use cpudev_sys::cpudev_kernel_state;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// The most items in a span, which keeps a launch open to cancellation.
+/// The most items in a span, limited so that cancellation takes effect soon.
 const SPAN_ITEMS: u64 = 1 << 16;
 
 /// One call of a kernel: a run of consecutive work-groups.

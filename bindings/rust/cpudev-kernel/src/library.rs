@@ -88,7 +88,7 @@ macro_rules! library {
                     end_group: u64,
                 ) -> i32 {
                     // SAFETY: the library checks each launch against the records below, and
-                    // whoever launches a kernel answers for what that kernel requires.
+                    // the caller of a launch is responsible for what its kernel requires.
                     unsafe {
                         private::enter($crate::Call::from_raw(&*state, first_group, end_group), |r| {
                             $kernel(r.call $(, r.read::<$type>())*)

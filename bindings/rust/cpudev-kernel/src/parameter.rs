@@ -88,7 +88,7 @@ impl<T: Element> Parameter for Local<T> {
     }
 }
 
-/// Zero where the scalar tells. The element of an array of structs is one struct.
+/// Zero where the scalar type gives the size. The element of an array of structs is one struct.
 const fn element_size<P: Parameter>() -> usize {
     let (size, lanes) = (size_of::<P::Element>(), P::Element::LANES as usize);
     match (P::KIND, P::Element::SCALAR, lanes) {

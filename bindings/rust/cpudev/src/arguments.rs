@@ -121,8 +121,8 @@ fn holds<T: Element>(parameter: &Parameter) -> bool {
     parameter.scalar == Scalar::OTHER || parameter.scalar == Scalar(T::SCALAR)
 }
 
-/// Whether `T`s can be the kernel's elements. It would otherwise run past the last, or read across
-/// them.
+/// Whether the size of `T` suits the kernel's elements. The kernel would otherwise overrun the
+/// slice or misread it.
 #[inline]
 fn lines_up<T: Element>(to: &Parameter, count: Option<usize>) -> bool {
     let (size, wanted) = (size_of::<T>() as u64, to.element_size);

@@ -70,7 +70,7 @@ impl Device {
     /// Calls `body` on disjoint chunks that cover `data`, each with the index of its first item.
     ///
     /// The library sizes the chunks. Each starts on a multiple of `grain`, such as the length of a
-    /// row; zero leaves that open too.
+    /// row; zero lets the library choose that too.
     ///
     /// ```
     /// let mut squares = vec![0; 1000];

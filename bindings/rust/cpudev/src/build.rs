@@ -24,9 +24,10 @@ fn input(name: *const c_char, bytes: &[u8]) -> sys::cpudev_build_input {
     sys::cpudev_build_input { name, data: bytes.as_ptr().cast(), size: bytes.len() }
 }
 
-/// What the compiler made of a request: its verdict, its log and its output.
+/// The result of a build: its status, its log and its output.
 ///
-/// A fault in the source or the options is no error in making one, so that there is a log to read.
+/// A fault in the source or the options does not make the call fail, so that there is a log to
+/// read.
 #[derive(Clone, Debug)]
 pub struct Build(Handle<sys::cpudev_build>);
 

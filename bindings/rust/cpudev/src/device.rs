@@ -14,7 +14,7 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 pub struct Device {
     handle: Handle<sys::cpudev_device>,
-    /// The library only lends a device's parent, so somebody has to hold a reference to it.
+    /// The library only lends a device's parent, so the device holds a reference to it.
     _parent: Option<Arc<Device>>,
 }
 
@@ -51,7 +51,7 @@ pub enum Partition<'a> {
     ByCounts(&'a [u32]),
     /// One part for each instance of the domain.
     ByAffinityDomain(AffinityDomain),
-    /// One part for each kind of core, the most frugal first.
+    /// One part for each kind of core, the most energy-efficient first.
     ByCoreKind,
 }
 
@@ -78,7 +78,7 @@ impl Device {
 
     fn adopt(handle: Handle<sys::cpudev_device>) -> Self {
         let mut device = Self { handle, _parent: None };
-        // C code may have let go of the parent already.
+        // C code may have released the parent already.
         device._parent = device.info::<info::ParentDevice>().ok().flatten().map(Arc::new);
         device
     }

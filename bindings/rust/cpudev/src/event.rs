@@ -237,7 +237,7 @@ impl UserEvent {
 
 impl Drop for UserEvent {
     fn drop(&mut self) {
-        // Clones of the event would keep the library from doing this.
+        // The library would cancel only at the last reference, and clones of the event may remain.
         let _ = self.0.cancel();
     }
 }

@@ -29,7 +29,7 @@ impl<F, S> Job<F, S> {
 }
 
 impl<F: Fn(Range<usize>) -> i32 + Sync, S: Sink> Job<F, S> {
-    /// Takes this job as its user data.
+    /// The function takes this job as its user data.
     pub fn range_fn(&self) -> sys::cpudev_range_fn {
         Some(Self::run_range)
     }
@@ -41,7 +41,7 @@ impl<F: Fn(Range<usize>) -> i32 + Sync, S: Sink> Job<F, S> {
 }
 
 impl<F: Fn() -> i32 + Sync, S: Sink> Job<F, S> {
-    /// Takes this job as its user data.
+    /// The function takes this job as its user data.
     pub fn host_fn(&self) -> sys::cpudev_host_fn {
         Some(Self::run_once)
     }

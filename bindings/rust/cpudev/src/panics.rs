@@ -64,11 +64,11 @@ impl Sink for Mutex<Option<Payload>> {
     }
 }
 
-/// The panics of a queue's or a graph's commands that nobody has resumed, oldest first.
+/// The panics of a queue's or a graph's commands that have not been resumed, oldest first.
 #[derive(Debug, Default)]
 pub(crate) struct Panics {
     kept: Mutex<Vec<(u64, Payload)>>,
-    /// Spares waiters the lock until the first panic.
+    /// Lets waiters skip the lock until the first panic.
     was_used: AtomicBool,
     tickets_issued: AtomicU64,
 }

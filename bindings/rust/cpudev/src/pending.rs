@@ -11,7 +11,7 @@ use std::task::{Context, Poll};
 #[must_use = "this gives the data back"]
 pub struct Pending<D> {
     event: Event,
-    /// The command shares this until it has stopped. Nobody may look inside before then.
+    /// The command shares this until it has stopped. The data must not be accessed before then.
     data: Option<Arc<Mutex<D>>>,
 }
 

@@ -5,7 +5,7 @@ use crate::{sys, Device, DeviceType, Result};
 use std::fmt;
 use std::ptr::null_mut;
 
-/// The library itself, where discovery starts. [`Device::cpu`] is the short way past it.
+/// The library itself, where discovery starts. [`Device::cpu`] is a shortcut that skips it.
 #[derive(Clone, Copy, Debug)]
 pub struct Platform(pub(crate) sys::cpudev_platform);
 

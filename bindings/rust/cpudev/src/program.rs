@@ -52,7 +52,7 @@ impl Program {
     /// Loads the most capable of the candidates that the device can run.
     ///
     /// # Safety
-    /// The winner's initialisers and finalisers run, and its table is believed.
+    /// The chosen library's initialisers and finalisers run, and its table is trusted.
     ///
     /// # Errors
     /// `NOT_FOUND` or `INVALID_BINARY` if a candidate is missing or damaged, or none of several can

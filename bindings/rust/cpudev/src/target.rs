@@ -38,7 +38,7 @@ impl Device {
         unsafe { call!(cpudev_target_check(self.as_raw(), target.as_ptr())) }
     }
 
-    /// Opts the whole process in to AMX, for good. Until then no AMX target can run.
+    /// Opts the whole process in to AMX, permanently. Until then no AMX target can run.
     ///
     /// # Errors
     /// `UNSUPPORTED_FEATURE` if the device has no AMX, and `SYSTEM` if Linux refused.

@@ -2,7 +2,7 @@
 
 queries! {
     crate::Build:
-    /// The verdict on the options and the source.
+    /// Success, or the error in the options or the source.
     Status = CPUDEV_BUILD_INFO_STATUS: crate::Status,
     /// The compiler's errors, warnings and remarks.
     Log = CPUDEV_BUILD_INFO_LOG: String,

@@ -117,7 +117,7 @@ flags! {
 }
 
 flags! {
-    /// Among whom an atomic operation or a fence can order memory.
+    /// The work-items among which an atomic operation or a fence can order memory.
     MemoryScopes(u32) {
         /// One work-item.
         WORK_ITEM = CPUDEV_MEMORY_SCOPE_WORK_ITEM,

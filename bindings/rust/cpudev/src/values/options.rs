@@ -9,7 +9,7 @@ enumeration! {
         BY_COUNTS = CPUDEV_PARTITION_BY_COUNTS,
         /// One part for each instance of the [`AffinityDomain`] in `value`.
         BY_AFFINITY_DOMAIN = CPUDEV_PARTITION_BY_AFFINITY_DOMAIN,
-        /// One part for each kind of core, the most frugal first. `value` is zero.
+        /// One part for each kind of core, the most energy-efficient first. `value` is zero.
         BY_CORE_KIND = CPUDEV_PARTITION_BY_CORE_KIND,
     }
 }
@@ -33,7 +33,7 @@ flags! {
 }
 
 flags! {
-    /// What build options ask of the caller, since they leave no mark on the compiler's output.
+    /// Build options that the caller must act on, since the compiler's output does not record them.
     BuildFlags(u32) {
         /// Subnormals may be flushed.
         FLUSH_TO_ZERO = CPUDEV_BUILD_FLUSH_TO_ZERO,
@@ -129,7 +129,7 @@ enumeration! {
         CPU = CPUDEV_UNIT_CPU,
         /// An identifier that is usually written in hexadecimal.
         CODE = CPUDEV_UNIT_CODE,
-        /// A position in a list, or #CPUDEV_NO_INDEX.
+        /// A position in a list, or `CPUDEV_NO_INDEX`.
         INDEX = CPUDEV_UNIT_INDEX,
     }
 }

@@ -54,7 +54,7 @@ records! {
 
     /// One kind of core.
     CoreKind = cpudev_core_kind {
-        /// Its rank: 0 is the most frugal, and the highest is the fastest.
+        /// Its rank: 0 uses the least power, and the highest is the fastest.
         efficiency: u32,
         /// How many of the device's CPUs are of this kind.
         cpu_count: u32,

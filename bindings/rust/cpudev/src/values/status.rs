@@ -21,7 +21,7 @@ enumeration! {
         INVALID_OPERATION = CPUDEV_ERROR_INVALID_OPERATION,
         /// An environment variable has a bad value.
         INVALID_SETTING = CPUDEV_ERROR_INVALID_SETTING,
-        /// A kernel library is damaged or is none, or no candidate can run on this CPU.
+        /// A kernel library is damaged or invalid, or no candidate can run on this CPU.
         INVALID_BINARY = CPUDEV_ERROR_INVALID_BINARY,
         /// A kernel library needs another architecture or instructions that this CPU lacks.
         UNSUPPORTED_TARGET = CPUDEV_ERROR_UNSUPPORTED_TARGET,

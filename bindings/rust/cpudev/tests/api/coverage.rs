@@ -1,4 +1,4 @@
-//! The safe crate leaves nothing of `cpudev-sys` out, which is generated from the headers.
+//! The safe crate wraps all of `cpudev-sys`, which is generated from the headers.
 
 use cpudev::*;
 use std::collections::BTreeSet;
