@@ -1,6 +1,8 @@
 // The functions that move data: vload, vstore, the asynchronous copies and prefetch.
 #include "builtins/definition.hpp"
 
+#include "ir/intrinsics.hpp"
+
 #include <llvm/IR/InstIterator.h>
 
 namespace cpudev::compiler {
@@ -80,9 +82,7 @@ llvm::Value *copy_for_group(Definition &body, llvm::Value *stride) {
 
 llvm::Value *wait_for_copies(Definition &body) {
   constexpr unsigned local_and_global_fence = 3;
-  llvm::FunctionCallee barrier = body.function.getParent()->getOrInsertFunction(
-      "_Z7barrierj", body.getVoidTy(), body.getInt32Ty());
-  llvm::cast<llvm::Function>(barrier.getCallee())->setConvergent();
+  llvm::Function *barrier = declare_intrinsic(*body.function.getParent(), ItemIntrinsic::Barrier);
   return body.CreateCall(barrier, body.getInt32(local_and_global_fence));
 }
 

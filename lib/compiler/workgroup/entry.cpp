@@ -41,7 +41,7 @@ public:
     const bool any_scalar = any_of(code_, [](const RegionCode &code) {
       return !code.is_vector() && !code.active_items.is_one_item();
     });
-    const Pipeline thorough = any_scalar ? Passes::ScalarLoops : Passes::VectorLoops;
+    const Passes thorough = any_scalar ? Passes::ScalarLoops : Passes::VectorLoops;
     builder_.finish(compilation_,
                     code_.size() > most_regions_to_tune ? Passes::ManyLoops : thorough);
   }
