@@ -31,8 +31,10 @@ function reference(label, target,    parts, path) {
   path = parts[1] == "" ? file : resolve(parts[1])
   if (path ~ /^(docs\/.+|[^\/]+)\.md$/) {
     target = page_id(path) (parts[2] == "" ? "" : "-" parts[2])
-    # The table of pages in each README gives the manual its order.
-    if (file ~ /README/ && index($0, "| [" label "]") == 1) return "@subpage " target
+    # The list or table of pages in each README gives the manual its order.
+    if (file ~ /README/ && /^[-|] \[/ && index($0, label) == 4) {
+      return "@subpage " target " \"" label "\""
+    }
     return "[" label "](@ref " target ")"
   }
   if (!sub(/^(include|examples)\//, "", path) || path ~ /\.txt$/) return label

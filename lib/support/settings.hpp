@@ -1,4 +1,4 @@
-// The environment variables that docs/guide/containers.md lists.
+// The environment variables that docs/reference/settings.md lists.
 #pragma once
 
 #include "support/limits.hpp"

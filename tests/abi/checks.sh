@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The checks of docs/reference/abi.md. They read $library and the checkout, and write in $work. A
-# record of an ABI is a folder that holds libcpudev.abi, exports.txt and layout.txt.
+# The checks of docs/internals/releases.md. They read $library and the checkout, and write in $work.
+# A record of an ABI is a folder that holds libcpudev.abi, exports.txt and layout.txt.
 
 abi=$root/tests/abi
 

@@ -23,7 +23,7 @@ FENCED = re.compile(
     r"(?P<text>.*?)^ *(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
-LISTED = re.compile(r"^\| \[[^]]+\]\(([^)]+)\) \|", re.MULTILINE)
+LISTED = re.compile(r"^[-|] \[[^]]+\]\(([^)]+)\)", re.MULTILINE)
 
 
 @dataclass
@@ -113,7 +113,7 @@ def faults_of_layout(pages: list[Path]) -> Iterator[str]:
         index = ROOT / "README.md" if page.name == "README.md" else page.with_name("README.md")
         listed = LISTED.findall(index.read_text("utf-8")) if index.is_file() else []
         if str(page.relative_to(index.parent)) not in listed:
-            yield f"{name} is not in the table of pages in {index.relative_to(ROOT)}"
+            yield f"{name} is not among the pages listed in {index.relative_to(ROOT)}"
         prose = FENCED.sub("", page.read_text("utf-8"))
         for row in re.findall(r"^\|.*[^|\n]$", prose, re.MULTILINE):
             yield f"{name}: a row of a table must be one line: {row}"
