@@ -6,6 +6,7 @@ project(cpudev VERSION ${CPUDEV_VERSION} LANGUAGES C CXX
 
 include(cmake/Layout.cmake)
 include(cmake/Parts.cmake)
+include(cmake/Unity.cmake)
 
 cpudev_part(CPUDEV_BUILD_TOOLS "the cpudev command")
 cpudev_part(CPUDEV_BUILD_OPENCL "the OpenCL driver")
@@ -44,6 +45,13 @@ include(cmake/Install.cmake)
 
 # CPUDEV_BUILD_TOOLS=OFF leaves out the compiler too, unless it is asked for by name.
 if(CPUDEV_BUILD_TOOLS OR CPUDEV_BUILD_COMPILER)
+  cpudev_part(CPUDEV_BUILD_COMPILER cpudev-cc AUTO)
+endif()
+if(CPUDEV_BUILD_COMPILER)
+  include(cmake/Llvm.cmake)
+  cpudev_part_lacks(CPUDEV_BUILD_COMPILER ${llvm_missing})
+endif()
+if(CPUDEV_BUILD_COMPILER)
   add_subdirectory(lib/compiler)
 endif()
 if(TARGET cpudev_compiler)

@@ -50,13 +50,14 @@ dispatch = declare_dependency(dependencies: tbb, link_with: static_library(
   'dispatch', dispatch_sources, dependencies: [harness, tbb], override_options: test_options))
 
 internals = declare_dependency(
-  include_directories: private_headers, dependencies: private_dependencies,
+  include_directories: [private_headers, runtime_headers], dependencies: private_dependencies,
   link_whole: static_library('internals', objects: libcpudev.extract_all_objects(recursive: true)))
 
 # The helpers of tests.txt. A folder may add its own, and name in `run_after` what must be built
 # before their tests run.
 helpers = {
-  'checkout': declare_dependency(include_directories: private_headers, compile_args: [
+  'checkout': declare_dependency(include_directories: [private_headers, runtime_headers],
+                                 compile_args: [
     f'-DSOURCE_DIR="@top@"', f'-DMACHINES_DIR="@top@/../shared/machines"']),
   'discovery': declare_dependency(link_with: static_library(
     'discovery', 'harness/discovery.c', dependencies: harness, override_options: test_options)),

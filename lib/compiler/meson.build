@@ -2,55 +2,48 @@ if wanted['compiler'].disabled()
   subdir_done()
 endif
 
-# Finds LLVM by its files, as CMakeLists.txt does. Each is listed with its package on Debian.
-llvm_root = get_option('llvm_root')
-llvm_folders = [llvm_root / 'lib', llvm_root / 'lib64']
-opencl_base_header = llvm_root / 'lib/clang/19/include/opencl-c-base.h'
-missing = []
-foreach file, package : {
-  llvm_root / 'include/llvm/IR/Module.h': 'llvm-19-dev',
-  llvm_root / 'include/clang/Frontend/CompilerInstance.h': 'libclang-19-dev',
-  llvm_root / 'include/lld/Common/Driver.h': 'liblld-19-dev',
-  llvm_root / 'bin/clang': 'clang-19',
-  opencl_base_header: 'libclang-common-19-dev',
-}
-  missing += fs.is_file(file) ? [] : package
+# For each key that find-llvm prints, the list of its values.
+llvm_facts = {}
+foreach line : run_command('sh', files('find-llvm'), get_option('llvm_root'),
+                           meson.get_external_property('sys_root', []),
+                           check: true).stdout().strip().split('\n')
+  key = line.split('=')[0]
+  llvm_facts += {key: llvm_facts.get(key, []) + [line.replace(key + '=', '')]}
 endforeach
-libraries = []
-foreach row : [['lldELF', 'liblld-19-dev'], ['lldCommon', 'liblld-19-dev'],
-               ['clang-cpp', 'libclang-cpp19-dev'], ['LLVM-19', 'llvm-19-dev'],
-               ['z', 'zlib1g-dev'], ['zstd', 'libzstd-dev']]
-  library = cpp.find_library(row[0], dirs: llvm_folders, required: false)
-  libraries += library
-  missing += library.found() or row[1] in missing ? [] : row[1]
-endforeach
+
+missing = llvm_facts.get('missing', [])
 if baseline == 'native_cpu'
   missing = ['x86-64 or AArch64']
+elif missing == [] and meson.is_cross_build()
+  # The search ends with this machine's own LLVM.
+  if not cpp.links('int main() {}', args: llvm_facts['library'] + ['-Wl,--allow-shlib-undefined'])
+    missing = ['LLVM 19 for ' + baseline]
+  endif
 endif
+system_libraries = []
+foreach row : missing == [] ? llvm_facts.get('system_library', []) : []
+  library = cpp.find_library(row.split(':')[0], required: false)
+  system_libraries += library
+  missing += library.found() ? [] : row.split(':')[1]
+endforeach
 if missing != []
   wanted['compiler'].require(false, error_message: 'this is missing: ' + ', '.join(missing))
   message(leaving_out.format('cpudev-cc', ', '.join(missing)))
   subdir_done()
 endif
-llvm = declare_dependency(dependencies: libraries, include_directories:
-                          include_directories(llvm_root / 'include', is_system: true))
+llvm = declare_dependency(
+  include_directories: include_directories(llvm_facts['include'], is_system: true),
+  link_args: llvm_facts['library'], dependencies: system_libraries)
+llvm_libdir = llvm_facts['libdir'][0]
 
-shared_sources = []
-foreach line : fs.read('shared_sources.txt').strip().split('\n')
-  shared_sources += line.startswith('#') ? [] : files('../../lib' / line)
-endforeach
-
-clang = find_program(llvm_root / 'bin/clang')
+clang = find_program(llvm_facts['clang'])
 subdir('builtins')
 
-cpudev_cc = executable('cpudev-cc',
-  run_command(list_files, meson.current_source_dir(), '*/*.cpp', check: true).stdout().split(),
-  shared_sources, builtins_bitcode, 'source/base_header.c',
-  c_args: f'-DOPENCL_BASE_HEADER="@opencl_base_header@"',
-  include_directories: [private_headers, public_headers],
-  dependencies: [llvm, threads],
-  override_options: cpp20,
-  install: true)
-installed_targets += cpudev_cc
-commands += {'cpudev-cc': cpudev_cc}
-meson.override_find_program('cpudev-cc', cpudev_cc)
+compiler_library = static_library('cpudev_compiler',
+  run_command(list_files, meson.current_source_dir(), '*.cpp', '*/*.cpp', check: true).stdout().split(),
+  builtins_bitcode, 'frontend/base_header.c',
+  c_args: '-DOPENCL_BASE_HEADER="@0@"'.format(llvm_facts['base_header'][0]),
+  dependencies: [base_dep, llvm],
+  override_options: cpp20)
+compiler_dep = declare_dependency(link_with: compiler_library, dependencies: [base_dep, llvm],
+                                  include_directories: '.')

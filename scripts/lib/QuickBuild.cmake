@@ -44,6 +44,7 @@ endfunction()
 
 function(make_targets_quick)
   separate_arguments(options UNIX_COMMAND "${CPUDEV_LIBRARY_OPTIONS}")
+  target_compile_options(cpudev_base PRIVATE ${options})
   target_compile_options(cpudev_objects PRIVATE ${options})
 
   targets_below("${PROJECT_SOURCE_DIR}" targets)

@@ -1,5 +1,6 @@
 # Each NAME.cpp here is the libFuzzer target fuzz_NAME, with its seeds in corpus/NAME.
 add_custom_target(fuzzers)
+target_compile_options(cpudev_base PRIVATE -fsanitize=fuzzer-no-link)
 target_compile_options(cpudev_objects PRIVATE -fsanitize=fuzzer-no-link)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

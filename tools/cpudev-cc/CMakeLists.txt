@@ -7,4 +7,9 @@ if(CPUDEV_SANITIZE)
   target_sources(cpudev_cc PRIVATE sanitizer_options.c)
 endif()
 
+# The loader may not know LLVM's folder. In a cross build, it has another path at run time.
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND NOT DEFINED CMAKE_INSTALL_RPATH
+   AND NOT CMAKE_CROSSCOMPILING)
+  set_target_properties(cpudev_cc PROPERTIES INSTALL_RPATH "${llvm_libdir}")
+endif()
 install(TARGETS cpudev_cc)

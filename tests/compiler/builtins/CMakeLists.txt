@@ -6,4 +6,4 @@ endif()
 add_library(cpudev_test_builtins STATIC support.c)
 target_link_libraries(cpudev_test_builtins PUBLIC cpudev_test_cc m)
 target_compile_definitions(cpudev_test_builtins PUBLIC
-  CLANG="${CPUDEV_CLANG}" BUILTINS_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  CLANG="${llvm_clang}" BUILTINS_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
