@@ -1,8 +1,8 @@
 #pragma once
 
+#include "support/free_list.hpp"
 #include "support/limits.hpp"
 #include "support/thread_exit.hpp"
-#include "support/tsan.hpp"
 
 #include <atomic>
 #include <cstddef>
@@ -25,8 +25,8 @@ public:
     std::atomic<std::uint32_t> handles{0};
     std::uint32_t index = 0;
     Slot *next_free = nullptr;
-    /// In the first slot of a shared batch: the next batch's index plus one, and this one's size.
-    std::atomic<std::uint32_t> next_batch{0};
+    /// The first slot of a shared batch links to the next batch, and holds this batch's size.
+    std::atomic<std::uint32_t> link{0};
     std::uint32_t batch_size = 0;
     alignas(T) std::byte storage[sizeof(T)];
   };
@@ -36,7 +36,7 @@ public:
     return *reinterpret_cast<Slot *>(storage - offsetof(Slot, storage));
   }
 
-  /// Null if the slot was never made. `index` is below the limit on live objects.
+  /// Returns null if the slot was never made. `index` is below the limit on live objects.
   static Slot *find(std::uint32_t index) noexcept {
     Slot *chunk = chunks_[index / chunk_size].load(std::memory_order_acquire);
     return chunk != nullptr ? &chunk[index % chunk_size] : nullptr;
@@ -52,7 +52,7 @@ public:
     return slot;
   }
 
-  /// The slot that this thread is likely to take next, or null.
+  /// Returns the slot that this thread is likely to take next, or null.
   static const Slot *peek() noexcept { return cache_.current.first; }
 
   static void give_back(Slot &slot) noexcept {
@@ -107,34 +107,16 @@ private:
     }
   }
 
-  /// The stack's top holds an index plus one, under a count of changes that defeats ABA.
-  static std::uint64_t next_top(std::uint64_t top, std::uint32_t link) noexcept {
-    return ((top >> 32) + 1) << 32 | link;
-  }
-
   static void share(Batch batch) noexcept {
-    if (batch.first == nullptr) {
-      return;
+    if (batch.first != nullptr) {
+      batch.first->batch_size = batch.size;
+      shared_.push(*batch.first);
     }
-    batch.first->batch_size = batch.size;
-    tsan::release(&shared_);
-    std::uint64_t top = shared_.load(std::memory_order_relaxed);
-    do {
-      batch.first->next_batch.store(static_cast<std::uint32_t>(top), std::memory_order_relaxed);
-    } while (!shared_.compare_exchange_weak(top, next_top(top, batch.first->index + 1)));
   }
 
   static Batch take_shared() noexcept {
-    std::uint64_t top = shared_.load();
-    while (const auto link = static_cast<std::uint32_t>(top)) {
-      Slot *first = &chunks_[(link - 1) / chunk_size].load()[(link - 1) % chunk_size];
-      const std::uint32_t next = first->next_batch.load(std::memory_order_relaxed);
-      if (shared_.compare_exchange_weak(top, next_top(top, next))) {
-        tsan::acquire(&shared_);
-        return {first, first->batch_size};
-      }
-    }
-    return {};
+    Slot *first = shared_.template pop<find>();
+    return first != nullptr ? Batch{first, first->batch_size} : Batch{};
   }
 
   static Batch grow() {
@@ -152,7 +134,7 @@ private:
   }
 
   static constinit inline thread_local Cache cache_{};
-  static constinit inline std::atomic<std::uint64_t> shared_{0};
+  static constinit inline FreeList shared_;
   static constinit inline std::atomic<std::uint32_t> chunk_count_{0};
   static constinit inline std::atomic<Slot *> chunks_[limits::live_objects.most / chunk_size]{};
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/pool.hpp"
+#include "support/tsan.hpp"
 
 #include <new>
 
@@ -14,14 +15,18 @@ template <class T> struct WeakRef {
   friend bool operator==(WeakRef, WeakRef) = default;
 };
 
-/// A counted reference to an object in its type's Pool. Use it rather than std::shared_ptr, whose
+/// A counted reference to an object in its type's pool. Use it rather than std::shared_ptr, whose
 /// count a client's ThreadSanitizer cannot see.
-template <class T> class Ref {
+///
+/// `Slots<T>` is the pool: it has take(), give_back() and slot_of(), and its slots have `life` and
+/// `storage`. A type may declare `bool defer_destruction(void (*destroy)(void *) noexcept)`, and
+/// return true if it will call `destroy(this)` later.
+template <class T, template <class> class Slots = Pool> class Ref {
 public:
   Ref() = default;
   Ref(const Ref &other) noexcept : object_(other.object_) {
     if (object_ != nullptr) {
-      Pool<T>::slot_of(object_).life.fetch_add(1, std::memory_order_relaxed);
+      Slots<T>::slot_of(object_).life.fetch_add(1, std::memory_order_relaxed);
     }
   }
   Ref(Ref &&other) noexcept : object_(other.leak()) {}
@@ -36,12 +41,12 @@ public:
   }
 
   template <class... Arguments> static Ref make(Arguments &&...arguments) {
-    auto &slot = Pool<T>::take();
+    auto &slot = Slots<T>::take();
     T *object = nullptr;
     try {
       object = new (slot.storage) T(std::forward<Arguments>(arguments)...);
     } catch (...) {
-      Pool<T>::give_back(slot);
+      Slots<T>::give_back(slot);
       throw;
     }
     const std::uint64_t life = slot.life.load(std::memory_order_relaxed);
@@ -49,27 +54,36 @@ public:
     return adopt(object);
   }
 
-  /// A new reference to an object that the caller knows to be alive.
+  /// Takes a new reference to an object that the caller knows to be alive.
   static Ref share(T &object) noexcept {
-    Pool<T>::slot_of(&object).life.fetch_add(1, std::memory_order_relaxed);
+    Slots<T>::slot_of(&object).life.fetch_add(1, std::memory_order_relaxed);
     return adopt(&object);
   }
 
-  /// Empty if the object is gone, or never was.
+  /// Returns an empty reference if the object is gone, or never existed.
   static Ref upgrade(WeakRef<T> weak) noexcept {
-    auto *slot = Pool<T>::find(weak.index);
-    if (slot == nullptr) {
-      return {};
-    }
-    std::uint64_t life = slot->life.load(std::memory_order_acquire);
+    auto *slot = Slots<T>::find(weak.index);
+    return slot != nullptr ? upgrade(*slot, weak.generation) : Ref();
+  }
+
+  /// Returns an empty reference unless the slot holds a live object of that generation.
+  template <class Slot> static Ref upgrade(Slot &slot, std::uint32_t generation) noexcept {
+    std::uint64_t life = slot.life.load(std::memory_order_acquire);
     do {
-      if (life >> 32 != weak.generation || static_cast<std::uint32_t>(life) == 0) {
+      if (life >> 32 != generation || static_cast<std::uint32_t>(life) == 0) {
         // A caller may take "gone" to mean that the object's work is done.
-        tsan::acquire(&slot->life);
+        tsan::acquire(&slot.life);
         return {};
       }
-    } while (!slot->life.compare_exchange_weak(life, life + 1, std::memory_order_acquire));
-    return adopt(std::launder(reinterpret_cast<T *>(slot->storage)));
+    } while (!slot.life.compare_exchange_weak(life, life + 1, std::memory_order_acquire));
+    return adopt(std::launder(reinterpret_cast<T *>(slot.storage)));
+  }
+
+  /// Returns the slot's object without taking a reference, or null if the slot is free.
+  template <class Slot> static T *borrow(Slot &slot) noexcept {
+    return static_cast<std::uint32_t>(slot.life.load(std::memory_order_acquire)) != 0
+               ? std::launder(reinterpret_cast<T *>(slot.storage))
+               : nullptr;
   }
 
   /// leak() gives up the reference without dropping it; adopt() or drop() takes it back.
@@ -82,18 +96,24 @@ public:
   }
 
   static void drop(T &object, std::uint32_t count) noexcept {
-    auto &slot = Pool<T>::slot_of(&object);
+    auto &slot = Slots<T>::slot_of(&object);
     tsan::release(&slot.life);
     const std::uint64_t life = slot.life.fetch_sub(count, std::memory_order_acq_rel);
     if (static_cast<std::uint32_t>(life) == count) {
-      destroy(object, life);
+      destroy(object);
     }
   }
 
-  /// The references to an object at about this moment.
+  /// Returns the number of references to an object at about this moment.
   static std::uint32_t count(const T &object) noexcept {
     return static_cast<std::uint32_t>(
-        Pool<T>::slot_of(&object).life.load(std::memory_order_relaxed));
+        Slots<T>::slot_of(&object).life.load(std::memory_order_relaxed));
+  }
+
+  /// Returns how many objects the slot of this one has held, itself included.
+  static std::uint32_t generation(const T &object) noexcept {
+    return static_cast<std::uint32_t>(
+        Slots<T>::slot_of(&object).life.load(std::memory_order_relaxed) >> 32);
   }
 
   T *get() const noexcept { return object_; }
@@ -105,13 +125,23 @@ public:
 private:
   static constexpr std::uint64_t one_generation = std::uint64_t{1} << 32;
 
-  [[gnu::noinline]] static void destroy(T &object, std::uint64_t life) noexcept {
-    auto &slot = Pool<T>::slot_of(&object);
-    tsan::acquire(&slot.life);
-    object.~T();
+  [[gnu::noinline]] static void destroy(T &object) noexcept {
+    tsan::acquire(&Slots<T>::slot_of(&object).life);
+    if constexpr (requires { &T::defer_destruction; }) {
+      if (object.defer_destruction([](void *self) noexcept { reclaim(*static_cast<T *>(self)); })) {
+        return;
+      }
+    }
+    reclaim(object);
+  }
+
+  static void reclaim(T &object) noexcept {
+    auto &slot = Slots<T>::slot_of(&object);
     // A slot that has used up its generations retires, so that no old handle comes back to life.
-    if (life >> 32 != UINT32_MAX) {
-      Pool<T>::give_back(slot);
+    const bool retires = generation(object) == UINT32_MAX;
+    object.~T();
+    if (!retires) {
+      Slots<T>::give_back(slot);
     }
   }
 
@@ -119,8 +149,7 @@ private:
 };
 
 template <class T> WeakRef<T> weak_ref(const T &object) noexcept {
-  const auto &slot = Pool<T>::slot_of(&object);
-  return {slot.index, static_cast<std::uint32_t>(slot.life.load(std::memory_order_relaxed) >> 32)};
+  return {Pool<T>::slot_of(&object).index, Ref<T>::generation(object)};
 }
 
 } // namespace cpudev

@@ -16,11 +16,11 @@ struct AllocationFacts {
   cpudev_device device{};
   cpudev_memory_flags flags = 0;
   cpudev_memory_placement placement = CPUDEV_PLACEMENT_DEFAULT;
-  /// Null with the default placement.
+  /// The NUMA nodes that it is placed on. The reference is empty with the default placement.
   Ref<const std::vector<std::uint32_t>> nodes;
 };
 
-/// Owns the memory.
+/// An allocation owns its memory.
 struct Allocation {
   Allocation(const Device &device, std::size_t size, const cpudev_memory_options &options);
 

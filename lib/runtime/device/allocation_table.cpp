@@ -2,20 +2,17 @@
 
 #include "os/fork_guard.hpp"
 #include "os/mutex.hpp"
-#include "support/address.hpp"
-
-#include <map>
+#include "support/address_map.hpp"
 
 namespace cpudev::device {
 namespace {
 
-/// Descending, so that lower_bound() gives the nearest base at or below an address.
-using Table = std::map<std::uintptr_t, Allocation, std::greater<>>;
+using Table = AddressMap<Allocation>;
 
-/// Nodes are made before it is taken, and destroyed after it is released.
+/// Nodes are made before this mutex is taken, and destroyed after it is released.
 constinit os::Mutex mutex;
 
-/// Needs the mutex, which so keeps a fork out of the first call too.
+/// The caller holds the mutex, which also keeps a fork out of the static's initialisation.
 Table &table() noexcept {
   alignas(Table) static std::byte storage[sizeof(Table)];
   static Table *const never_destroyed = new (storage) Table;
@@ -26,9 +23,8 @@ Table &table() noexcept {
 
 void *add_allocation(Allocation allocation) {
   void *base = allocation.facts.base;
-  Table single;
-  Table::node_type node =
-      single.extract(single.emplace(address_of(base), std::move(allocation)).first);
+  const std::size_t size = allocation.facts.size;
+  Table::Node node = Table::make_node(base, size, std::move(allocation));
   const os::ForkSafeLock lock(mutex);
   table().insert(std::move(node));
   return base;
@@ -36,18 +32,14 @@ void *add_allocation(Allocation allocation) {
 
 std::optional<AllocationFacts> find_allocation(const void *pointer) noexcept {
   const os::ForkSafeLock lock(mutex);
-  const auto nearest = table().lower_bound(address_of(pointer));
-  if (nearest == table().end() ||
-      address_of(pointer) - nearest->first >= nearest->second.facts.size) {
-    return std::nullopt;
-  }
-  return nearest->second.facts;
+  const Table::Range *range = table().find(pointer);
+  return range != nullptr ? std::optional(range->value.facts) : std::nullopt;
 }
 
 void free_allocation(const void *base) {
-  const Table::node_type node = [&] {
+  const Table::Node node = [&] {
     const os::ForkSafeLock lock(mutex);
-    return table().extract(address_of(base));
+    return table().extract(base);
   }();
   if (node) {
     return;

@@ -1,4 +1,4 @@
-// The process's live allocations, by address. A forked child has its parent's.
+// The process's live allocations, by address. A forked child inherits its parent's.
 #pragma once
 
 #include "device/allocation.hpp"
@@ -7,10 +7,10 @@
 
 namespace cpudev::device {
 
-/// Returns its base.
+/// Takes ownership of the allocation, and returns its base.
 void *add_allocation(Allocation allocation);
 
-/// The allocation that holds the byte at `pointer`.
+/// Describes the allocation that holds the byte at `pointer`.
 std::optional<AllocationFacts> find_allocation(const void *pointer) noexcept;
 
 /// Frees the allocation that starts at `base`. Throws if there is none.
