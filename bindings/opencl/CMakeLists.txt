@@ -4,12 +4,12 @@ if(NOT CPUDEV_BUILD_OPENCL)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp)
 add_library(cpudev_opencl MODULE ${sources})
 target_compile_options(cpudev_opencl PRIVATE -Wconversion -Wno-sign-conversion)
 target_include_directories(cpudev_opencl SYSTEM PRIVATE ${CPUDEV_XXHASH_INCLUDE_DIRS})
-# For the headers of os/ that stand alone.
-target_include_directories(cpudev_opencl PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+# Of lib/, the driver includes only the headers of os/, support/ and target/ that stand alone.
+target_include_directories(cpudev_opencl PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(cpudev_opencl PRIVATE cpudev PkgConfig::OPENCL_HEADERS Threads::Threads)
 # nodelete: commands in flight call back into the driver, even after a loader has closed it.
 target_link_options(cpudev_opencl PRIVATE

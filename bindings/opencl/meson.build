@@ -8,8 +8,9 @@ if not opencl_headers.found()
 endif
 
 opencl_driver = shared_module('cpudev-opencl',
-  run_command(list_files, meson.current_source_dir(), '*.cpp', check: true).stdout().split(),
-  # For the headers of os/ that stand alone.
+  run_command(list_files, meson.current_source_dir(), 'api/*.cpp', 'core/*.cpp',
+              check: true).stdout().split(),
+  # Of lib/, the driver includes only the headers of os/, support/ and target/ that stand alone.
   include_directories: private_headers,
   cpp_args: ['-Wconversion', '-Wno-sign-conversion'],
   dependencies: [cpudev_dep, opencl_headers, xxhash_header, threads],

@@ -8,8 +8,8 @@
 namespace cpudev {
 
 /// A lock-free stack of a pool's slots, which must never be freed. A slot has its number in `index`
-/// and a `std::atomic<std::uint32_t> link` for the stack's use. A link is the next slot's index plus
-/// one, or zero at the bottom.
+/// and a `std::atomic<std::uint32_t> link` for the stack's use. A link is the next slot's index
+/// plus one, or zero at the bottom.
 class FreeList {
 public:
   template <class Slot> void push(Slot &slot) noexcept {

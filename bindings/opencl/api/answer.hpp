@@ -1,7 +1,7 @@
-// The query protocols of both APIs.
+// The protocol of OpenCL's clGet*Info calls.
 #pragma once
 
-#include "error.hpp"
+#include "core/handle.hpp"
 
 #include <cstring>
 #include <string>
@@ -13,7 +13,7 @@ namespace cpudev::opencl {
 /// The bytes that a query gives. A value must have exactly the type that OpenCL names for it.
 class Answer {
 public:
-  /// A list with nothing in it.
+  /// Makes an empty list.
   Answer() = default;
   Answer(const char *text) : bytes_(text, std::strlen(text) + 1) {}
   Answer(const std::string &text) : bytes_(text.c_str(), text.size() + 1) {}
@@ -47,39 +47,13 @@ private:
   fail(CL_INVALID_VALUE, "param_name is not a query of this call");
 }
 
-// These put a query to the library: `query` is its function, and `subject` the first arguments.
-// A fact that the machine hides comes back as zero, or empty.
-
-template <class T, class Query, class... Subject> T ask(Query query, Subject... subject) {
-  T value{};
-  const cpudev_status status = query(subject..., sizeof value, &value, nullptr);
-  if (status != CPUDEV_ERROR_UNSUPPORTED_ENUMERATION) {
-    check(status);
+template <class T> std::vector<typename T::Handle> handles_of(const std::vector<Ref<T>> &objects) {
+  std::vector<typename T::Handle> handles;
+  handles.reserve(objects.size());
+  for (const Ref<T> &object : objects) {
+    handles.push_back(handle_of(object));
   }
-  return value;
-}
-
-template <class List, class Query, class... Subject>
-List ask_list(Query query, Subject... subject) {
-  size_t size = 0;
-  const cpudev_status status = query(subject..., 0, nullptr, &size);
-  if (status != CPUDEV_ERROR_UNSUPPORTED_ENUMERATION) {
-    check(status);
-  }
-  List list;
-  list.resize(size / sizeof(typename List::value_type));
-  if (size != 0) {
-    check(query(subject..., size, list.data(), nullptr));
-  }
-  return list;
-}
-
-template <class Query, class... Subject> std::string ask_text(Query query, Subject... subject) {
-  auto text = ask_list<std::string>(query, subject...);
-  if (!text.empty()) {
-    text.pop_back();
-  }
-  return text;
+  return handles;
 }
 
 } // namespace cpudev::opencl

@@ -1,6 +1,8 @@
 // Building, compiling and linking. Each call does its work, and any callback, before it returns.
-#include "compilation.hpp"
-#include "entry.hpp"
+#include "core/build.hpp"
+#include "api/device.hpp"
+#include "api/entry.hpp"
+#include "api/icd.hpp"
 
 namespace cpudev::opencl {
 namespace {
@@ -23,50 +25,6 @@ struct BuildCallback {
   void *user;
 };
 
-using Inputs = std::vector<std::shared_ptr<const Binary>>;
-
-void begin_builds(Program &program, const Devices &devices) {
-  const os::ForkSafeLock lock(program.mutex);
-  require(program.kernel_count == 0, CL_INVALID_OPERATION, "the program has kernels");
-  for (const Ref<Device> &device : devices) {
-    require(program.build_for(*device).status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
-            "the program is being built");
-  }
-  for (const Ref<Device> &device : devices) {
-    Build &build = program.build_for(*device);
-    build.status = CL_BUILD_IN_PROGRESS;
-    build.builder = getpid();
-    if (program.origin == Program::Origin::source) {
-      build.binary.reset();
-    }
-  }
-}
-
-/// Builds for each device from its own inputs, running the compiler again only when they differ.
-cl_int build_each(Program &program, const Devices &devices, std::vector<Inputs> inputs,
-                  Compilation &compilation) {
-  begin_builds(program, devices);
-  cl_int result = CL_SUCCESS;
-  Build made;
-  for (size_t i = 0; i < devices.size(); ++i) {
-    if (i == 0 || inputs[i] != compilation.inputs) {
-      compilation.inputs = std::move(inputs[i]);
-      made = {};
-      if (const cl_int error = compilation.run(*devices[i], made); error != CL_SUCCESS) {
-        program.context().notify(made.log.c_str());
-        result = error;
-      }
-    }
-    const os::ForkSafeLock lock(program.mutex);
-    Build &build = program.build_for(*devices[i]);
-    // A program that came from a binary keeps it through a failure.
-    auto binary = made.binary ? made.binary : build.binary;
-    build = made;
-    build.binary = std::move(binary);
-  }
-  return result;
-}
-
 void refuse_library_options(const Compilation &compilation) {
   require(!compilation.has(CPUDEV_BUILD_CREATE_LIBRARY | CPUDEV_BUILD_ENABLE_LINK_OPTIONS),
           compilation.errors.options, "only clLinkProgram takes options for libraries");
@@ -79,18 +37,7 @@ cl_int build_program(Program &program, cl_uint count, const cl_device_id *list, 
   Compilation compilation(
       {CL_COMPILER_NOT_AVAILABLE, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE}, options);
   refuse_library_options(compilation);
-  std::vector<Inputs> inputs(devices.size());
-  if (program.origin == Program::Origin::source) {
-    compilation.source = program.source.c_str();
-  } else {
-    const os::ForkSafeLock lock(program.mutex);
-    for (size_t i = 0; i < devices.size(); ++i) {
-      inputs[i].push_back(program.build_for(*devices[i]).binary);
-      require(inputs[i][0] != nullptr, CL_INVALID_OPERATION,
-              "the link that made the program failed");
-    }
-  }
-  const cl_int result = build_each(program, devices, std::move(inputs), compilation);
+  const cl_int result = run_build(program, devices, compilation);
   callback.call(program);
   return result;
 }
@@ -108,8 +55,6 @@ cl_int compile_program(Program &program, cl_uint count, const cl_device_id *list
       {CL_COMPILER_NOT_AVAILABLE, CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE},
       options);
   refuse_library_options(compilation);
-  compilation.makes = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-  compilation.source = program.source.c_str();
   for (cl_uint i = 0; i < header_count; ++i) {
     const Program &header = resolve<Program>(headers[i]);
     require(names[i] != nullptr, CL_INVALID_VALUE, "a header has no name");
@@ -117,30 +62,9 @@ cl_int compile_program(Program &program, cl_uint count, const cl_device_id *list
             "a header has no source");
     compilation.headers.push_back({names[i], header.source.data(), header.source.size()});
   }
-  const cl_int result =
-      build_each(program, devices, std::vector<Inputs>(devices.size()), compilation);
+  const cl_int result = run_compile(program, devices, compilation);
   callback.call(program);
   return result;
-}
-
-/// The objects that `programs` have for a device: one from each, or none at all.
-Inputs objects_for(const Device &device, std::span<const cl_program> programs) {
-  Inputs objects;
-  for (cl_program handle : programs) {
-    Program &program = resolve<Program>(handle);
-    const os::ForkSafeLock lock(program.mutex);
-    if (contains(program.devices, device)) {
-      const Build &build = program.build_for(device);
-      require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
-              "an input is being built");
-      if (build.binary && !build.has_executable()) {
-        objects.push_back(build.binary);
-      }
-    }
-  }
-  require(objects.empty() || objects.size() == programs.size(), CL_INVALID_OPERATION,
-          "some inputs have an object or a library for a device, and others have none");
-  return objects;
 }
 
 Result<cl_program> link_program(Context &context, cl_uint count, const cl_device_id *list,
@@ -152,24 +76,16 @@ Result<cl_program> link_program(Context &context, cl_uint count, const cl_device
   require(input_count != 0 && given != nullptr, CL_INVALID_VALUE, "there are no inputs");
   Compilation compilation(
       {CL_LINKER_NOT_AVAILABLE, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE}, options);
-  if (compilation.has(CPUDEV_BUILD_CREATE_LIBRARY)) {
-    compilation.makes = CL_PROGRAM_BINARY_TYPE_LIBRARY;
-  } else {
-    require(!compilation.has(CPUDEV_BUILD_ENABLE_LINK_OPTIONS), CL_INVALID_LINKER_OPTIONS,
-            "-enable-link-options needs -create-library");
+  require(compilation.has(CPUDEV_BUILD_CREATE_LIBRARY) ||
+              !compilation.has(CPUDEV_BUILD_ENABLE_LINK_OPTIONS),
+          CL_INVALID_LINKER_OPTIONS, "-enable-link-options needs -create-library");
+  std::vector<Program *> inputs(input_count);
+  for (cl_uint i = 0; i < input_count; ++i) {
+    inputs[i] = &resolve<Program>(given[i]);
   }
-  Devices devices;
-  std::vector<Inputs> inputs;
-  for (const Ref<Device> &device : program->devices) {
-    if (Inputs objects = objects_for(*device, {given, input_count}); !objects.empty()) {
-      devices.push_back(device);
-      inputs.push_back(std::move(objects));
-    }
-  }
-  require(!devices.empty(), CL_INVALID_OPERATION, "no input is an object or a library");
 
   // A link that fails still gives a program, which holds the log.
-  const cl_int result = build_each(*program, devices, std::move(inputs), compilation);
+  const cl_int result = run_link(*program, inputs, compilation);
   if (result != CL_SUCCESS && result != CL_LINK_PROGRAM_FAILURE) {
     return {nullptr, result};
   }

@@ -1,7 +1,10 @@
-#include "context.hpp"
+// Creating and querying contexts.
+#include "core/context.hpp"
+#include "api/device.hpp"
+#include "api/entry.hpp"
+#include "api/icd.hpp"
 
-#include "entry.hpp"
-#include "platform.hpp"
+#include <bit>
 
 namespace cpudev::opencl {
 namespace {
@@ -32,16 +35,19 @@ Result<cl_context> create_context(const cl_context_properties *properties, cl_ui
   Devices devices;
   for (cl_uint i = 0; i < count; ++i) {
     if (Device &device = resolve<Device>(list[i]); !contains(devices, device)) {
-      devices.emplace_back(device);
+      devices.push_back(share(device));
     }
   }
-  return {publish(Ref<Context>::make(properties, std::move(devices), listener, user))};
+  std::vector<cl_context_properties> checked = read_context_properties(properties);
+  require(listener != nullptr || user == nullptr, CL_INVALID_VALUE,
+          "there is user_data, but no pfn_notify");
+  return {publish(Ref<Context>::make(std::move(checked), std::move(devices), listener, user))};
 }
 
 Result<cl_context> create_context_from_type(const cl_context_properties *properties,
                                             cl_device_type type, Context::Listener listener,
                                             void *user) {
-  cl_device_id device = handle_of(the_platform().device_of_type(type));
+  cl_device_id device = handle_of(device_of_type(the_platform(), type));
   return create_context(properties, 1, &device, listener, user);
 }
 
@@ -60,33 +66,15 @@ Answer get_context_info(Context &context, cl_context_info query) {
   }
 }
 
-void set_context_destructor(Context &context, Destructors<cl_context>::Function function,
-                            void *user) {
-  context.destructors.add(function, user);
-}
-
 } // namespace
-
-Context::Context(const cl_context_properties *given, Devices members, Listener listener, void *user)
-    : properties(read_context_properties(given)), devices(std::move(members)),
-      allocator(any_device()), listener_(listener), listener_data_(user) {
-  require(listener != nullptr || user == nullptr, CL_INVALID_VALUE,
-          "there is user_data, but no pfn_notify");
-}
-
-void Context::notify(const char *reason) const noexcept {
-  if (listener_ != nullptr) {
-    listener_(reason, nullptr, 0, listener_data_);
-  }
-}
 
 void add_context_calls(cl_icd_dispatch &table) noexcept {
   table.clCreateContext = entry<create_context>;
   table.clCreateContextFromType = entry<create_context_from_type>;
-  table.clRetainContext = entry<retain<Context>>;
-  table.clReleaseContext = entry<release<Context>>;
+  table.clRetainContext = entry<retain_object<Context>>;
+  table.clReleaseContext = entry<release_object<Context>>;
   table.clGetContextInfo = entry<get_context_info>;
-  table.clSetContextDestructorCallback = entry<set_context_destructor>;
+  table.clSetContextDestructorCallback = entry<add_destructor<Context>>;
 }
 
 } // namespace cpudev::opencl

@@ -1,15 +1,15 @@
-#include "device.hpp"
+// Sub-devices, references to devices, and their timers.
+#include "api/device.hpp"
 
-#include "entry.hpp"
+#include "api/entry.hpp"
+#include "api/icd.hpp"
 
-#include <algorithm>
+#include <bit>
 
 namespace cpudev::opencl {
 namespace {
 
-using PartitionProperties = std::vector<cl_device_partition_property>;
-
-/// Zero for a scheme that OpenCL lacks.
+/// Returns zero for a scheme that OpenCL lacks.
 cl_device_partition_property scheme_name(cpudev_partition_scheme scheme) noexcept {
   switch (scheme) {
   case CPUDEV_PARTITION_EQUALLY:
@@ -57,27 +57,11 @@ std::vector<cpudev_partition_property> read_partition(const Device &device,
 
 void create_sub_devices(Device &device, const cl_device_partition_property *properties,
                         cl_uint capacity, cl_device_id *sub_devices, cl_uint *count_ret) {
-  const std::vector<cpudev_partition_property> entries = read_partition(device, properties);
-  const cpudev_partition_request request{sizeof request, static_cast<std::uint32_t>(entries.size()),
-                                         entries.data()};
-  std::uint32_t count = 0;
-  const cpudev_status status = cpudev_device_partition(device.native, &request, 0, nullptr, &count);
-  check(translate(status, CPUDEV_ERROR_INVALID_DEVICE_PARTITION_COUNT,
-                  properties[0] == CL_DEVICE_PARTITION_BY_COUNTS ? CL_INVALID_DEVICE_PARTITION_COUNT
-                                                                 : CL_DEVICE_PARTITION_FAILED));
+  const std::vector<cpudev_partition_property> request = read_partition(device, properties);
+  const cl_uint count = device.count_parts(request);
   if (sub_devices != nullptr) {
     require(capacity >= count, CL_INVALID_VALUE, "num_devices is less than the number of parts");
-    std::vector<cpudev_device> handles(count);
-    std::vector<Device::Native> natives(count);
-    check(cpudev_device_partition(device.native, &request, count, handles.data(), nullptr));
-    for (std::uint32_t i = 0; i < count; ++i) {
-      *natives[i].out() = handles[i];
-    }
-    Devices parts;
-    for (Device::Native &native : natives) {
-      parts.push_back(Ref<Device>::make(std::move(native), device));
-    }
-    for (Ref<Device> &part : parts) {
+    for (Ref<Device> &part : device.partition(request)) {
       *sub_devices++ = publish(std::move(part));
     }
   }
@@ -88,20 +72,22 @@ void create_sub_devices(Device &device, const cl_device_partition_property *prop
 
 void retain_device(Device &device) {
   if (device.parent) {
-    retain(device);
+    retain_object(device);
   }
 }
 
 void release_device(Device &device) {
   if (device.parent) {
-    release(device);
+    release_object(device);
   }
 }
 
 void get_device_and_host_timer(Device &device, cl_ulong *device_time, cl_ulong *host_time) {
   require(device_time != nullptr && host_time != nullptr, CL_INVALID_VALUE,
           "there is no place for a timestamp");
-  check(cpudev_device_get_timestamps(device.native, device_time, host_time));
+  const Device::Timestamps now = device.timestamps();
+  *device_time = now.device;
+  *host_time = now.host;
 }
 
 void get_host_timer(Device &device, cl_ulong *host_time) {
@@ -111,9 +97,9 @@ void get_host_timer(Device &device, cl_ulong *host_time) {
 
 } // namespace
 
-PartitionProperties Device::partition_schemes() const {
+PartitionProperties partition_schemes(const Device &device) {
   PartitionProperties names;
-  for (const auto scheme : facts<std::uint32_t>(CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS)) {
+  for (const auto scheme : device.facts<std::uint32_t>(CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS)) {
     if (const cl_device_partition_property name = scheme_name(scheme)) {
       names.push_back(name);
     }
@@ -121,8 +107,8 @@ PartitionProperties Device::partition_schemes() const {
   return names.empty() ? PartitionProperties{0} : names;
 }
 
-PartitionProperties Device::partition_request() const {
-  const auto request = facts<cpudev_partition_property>(CPUDEV_DEVICE_INFO_PARTITION_TYPE);
+PartitionProperties partition_request(const Device &device) {
+  const auto request = device.facts<cpudev_partition_property>(CPUDEV_DEVICE_INFO_PARTITION_TYPE);
   PartitionProperties properties;
   if (!request.empty()) {
     properties.push_back(scheme_name(request[0].scheme));
@@ -137,8 +123,14 @@ PartitionProperties Device::partition_request() const {
   return properties;
 }
 
-bool contains(const Devices &devices, const Device &device) noexcept {
-  return std::find(devices.begin(), devices.end(), &device) != devices.end();
+Device &device_of_type(const Platform &platform, cl_device_type type) {
+  constexpr cl_device_type ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
+  constexpr cl_device_type known =
+      ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+  // CL_DEVICE_TYPE_ALL has 32 bits, but programs also ask with all 64.
+  require((type & known) != 0, CL_INVALID_DEVICE_TYPE, "device_type is not a type of device");
+  require((type & ours) != 0, CL_DEVICE_NOT_FOUND, "the only device is a CPU");
+  return *platform.root;
 }
 
 Devices choose_devices(const Devices &allowed, cl_uint count, const cl_device_id *list) {
@@ -149,7 +141,7 @@ Devices choose_devices(const Devices &allowed, cl_uint count, const cl_device_id
     Device &device = resolve<Device>(list[i]);
     require(contains(allowed, device), CL_INVALID_DEVICE,
             "a device is not one of the context's or the program's");
-    chosen.emplace_back(device);
+    chosen.push_back(share(device));
   }
   return count == 0 ? allowed : chosen;
 }

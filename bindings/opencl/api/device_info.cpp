@@ -1,6 +1,8 @@
 // clGetDeviceInfo. Facts about the machine come from the library; the rest describe the driver.
-#include "entry.hpp"
-#include "platform.hpp"
+#include "api/device.hpp"
+#include "api/entry.hpp"
+#include "api/extensions.hpp"
+#include "api/icd.hpp"
 
 namespace cpudev::opencl {
 namespace {
@@ -80,11 +82,11 @@ constexpr struct Forwarded {
 #undef SAME
 #undef RENAMED
 
-/// The features that the driver lacks, and their limits. Each answer is so many zero bytes.
-constexpr struct Lacking {
+/// The features that the driver lacks, and their limits. Each answer is `size` zero bytes.
+constexpr struct Unsupported {
   cl_device_info query;
   size_t size;
-} lacking_queries[] = {
+} unsupported_queries[] = {
     {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_uint)},
     {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint)},
     {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
@@ -141,15 +143,10 @@ Answer forwarded_answer(const Device &device, const Forwarded &row) {
   return device.text(row.source);
 }
 
-std::string device_extensions(const Device &device) {
-  const std::string of_compiler = device.text(CPUDEV_DEVICE_INFO_EXTENSIONS);
-  return of_compiler.empty() ? "cl_khr_icd" : of_compiler + " cl_khr_icd";
+std::vector<cl_name_version> device_extensions() {
+  return versioned_extensions(
+      {ExtensionKind::language, ExtensionKind::device_api, ExtensionKind::platform_api});
 }
-
-constexpr const char *language_features =
-    "__opencl_c_int64 __opencl_c_fp64 __opencl_c_atomic_order_acq_rel "
-    "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
-    "__opencl_c_atomic_scope_all_devices";
 
 constexpr cl_device_atomic_capabilities atomic_capabilities =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
@@ -169,7 +166,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
       return forwarded_answer(device, row);
     }
   }
-  for (const Lacking &row : lacking_queries) {
+  for (const Unsupported &row : unsupported_queries) {
     if (row.query == query) {
       return std::vector<char>(row.size);
     }
@@ -188,25 +185,25 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_REFERENCE_COUNT:
     return device.parent ? reference_count(device) : 1;
   case CL_DEVICE_PARTITION_PROPERTIES:
-    return device.partition_schemes();
+    return partition_schemes(device);
   case CL_DEVICE_PARTITION_TYPE:
-    return device.partition_request();
+    return partition_request(device);
   case CL_DEVICE_VERSION:
     return the_platform().version();
   case CL_DEVICE_NUMERIC_VERSION:
-    return opencl_version;
+    return Platform::numeric_version;
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
-    return "v0000-01-01-00"; // In the required form, and before any that exists.
+    return "v0000-01-01-00"; // This has the required form, and predates every real version.
   case CL_DEVICE_EXTENSIONS:
-    return device_extensions(device);
+    return names_of(device_extensions());
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-    return with_version(device_extensions(device), CL_MAKE_VERSION(1, 0, 0));
+    return device_extensions();
   case CL_DEVICE_OPENCL_C_VERSION:
-    return "OpenCL C 1.2 "; // The highest that 3.0 allows a device without all of 2.0.
+    return "OpenCL C 1.2 "; // A device without all of 2.0 may report no higher.
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     return language_versions();
   case CL_DEVICE_OPENCL_C_FEATURES:
-    return with_version(language_features, opencl_version);
+    return versioned_extensions({ExtensionKind::feature});
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     return true;
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
@@ -225,7 +222,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     return device.fact<cl_uint>(CPUDEV_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE);
   case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
-    return cl_uint{0}; // The type's own: one thread runs a whole group.
+    return cl_uint{0}; // Natural alignment is enough, as one thread runs a whole group.
   default:
     unknown_query();
   }

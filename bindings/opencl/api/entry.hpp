@@ -8,8 +8,9 @@
 //   Result<T>   errcode_ret
 #pragma once
 
-#include "answer.hpp"
-#include "context.hpp"
+#include "api/answer.hpp"
+#include "api/handles.hpp"
+#include "core/context.hpp"
 
 namespace cpudev::opencl {
 
@@ -40,7 +41,7 @@ template <class T> struct Passed<T &> {
   }
 };
 
-/// The code for the exception that is being handled. `context`, unless null, is told the reason.
+/// Returns the code for the exception that is being handled, and tells a non-null `context` why.
 cl_int report_exception(const Context *context) noexcept;
 
 template <auto function> struct Entry;
@@ -49,7 +50,7 @@ template <class Returned, class First, class... Rest, Returned (*function)(First
 struct Entry<function> {
   using Subject = typename Passed<First>::Raw;
 
-  /// A constructor, because only arguments in braces are evaluated in order.
+  /// This is a constructor because only arguments in braces are evaluated in order.
   struct Call {
     template <class Use> Call(Use use, First first, Rest... rest) {
       if constexpr (std::is_void_v<Returned>) {
@@ -104,24 +105,5 @@ struct Entry<function> {
 };
 
 template <auto function> inline constexpr auto entry = Entry<function>::choose();
-
-// Each file enters its own calls in the loader's table.
-void add_absent_calls(cl_icd_dispatch &table) noexcept;
-void add_buffer_calls(cl_icd_dispatch &table) noexcept;
-void add_build_calls(cl_icd_dispatch &table) noexcept;
-void add_command_calls(cl_icd_dispatch &table) noexcept;
-void add_context_calls(cl_icd_dispatch &table) noexcept;
-void add_device_calls(cl_icd_dispatch &table) noexcept;
-void add_device_info_calls(cl_icd_dispatch &table) noexcept;
-void add_event_calls(cl_icd_dispatch &table) noexcept;
-void add_kernel_calls(cl_icd_dispatch &table) noexcept;
-void add_kernel_info_calls(cl_icd_dispatch &table) noexcept;
-void add_launch_calls(cl_icd_dispatch &table) noexcept;
-void add_map_calls(cl_icd_dispatch &table) noexcept;
-void add_platform_calls(cl_icd_dispatch &table) noexcept;
-void add_program_calls(cl_icd_dispatch &table) noexcept;
-void add_queue_calls(cl_icd_dispatch &table) noexcept;
-void add_svm_calls(cl_icd_dispatch &table) noexcept;
-void add_transfer_calls(cl_icd_dispatch &table) noexcept;
 
 } // namespace cpudev::opencl

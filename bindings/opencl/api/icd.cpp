@@ -1,32 +1,12 @@
 // What the ICD loader sees of the driver: its table of calls, and the three exported functions.
-#include "entry.hpp"
-#include "platform.hpp"
+#include "api/icd.hpp"
 
+#include "core/platform.hpp"
 #include "os/fork_guard.hpp"
 
 #include <string_view>
 
 namespace cpudev::opencl {
-
-constinit cl_icd_dispatch dispatch_table{};
-
-cl_int report_exception(const Context *context) noexcept {
-  Error error{};
-  try {
-    throw;
-  } catch (const Error &thrown) {
-    error = thrown;
-  } catch (const std::bad_alloc &) {
-    error = {CL_OUT_OF_HOST_MEMORY, "memory ran out"};
-  } catch (...) {
-    error = {CL_OUT_OF_RESOURCES, "the call ended in an unexpected exception"};
-  }
-  if (context != nullptr) {
-    context->notify(error.reason);
-  }
-  return error.code;
-}
-
 namespace {
 
 void *function_address(const char *name) {
@@ -44,10 +24,11 @@ void *function_address_for_platform(cl_platform_id platform, const char *name) {
 
 [[gnu::constructor]] void fill_dispatch_table() noexcept {
   for (const auto add_calls :
-       {add_absent_calls, add_buffer_calls, add_build_calls, add_command_calls, add_context_calls,
-        add_device_calls, add_device_info_calls, add_event_calls, add_kernel_calls,
-        add_kernel_info_calls, add_launch_calls, add_map_calls, add_platform_calls,
-        add_program_calls, add_queue_calls, add_svm_calls, add_transfer_calls}) {
+       {add_buffer_calls, add_build_calls, add_context_calls, add_device_calls,
+        add_device_info_calls, add_event_calls, add_kernel_calls, add_kernel_info_calls,
+        add_launch_calls, add_map_calls, add_marker_calls, add_memory_object_calls,
+        add_platform_calls, add_program_calls, add_queue_calls, add_svm_calls, add_transfer_calls,
+        add_unsupported_calls}) {
     add_calls(dispatch_table);
   }
   dispatch_table.clGetExtensionFunctionAddress = function_address;

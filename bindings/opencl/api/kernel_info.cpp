@@ -1,6 +1,7 @@
-// The queries about a kernel, its groups and its parameters.
-#include "entry.hpp"
-#include "kernel.hpp"
+// The queries about a kernel, its work-groups and its parameters.
+#include "api/entry.hpp"
+#include "api/icd.hpp"
+#include "api/kernel.hpp"
 
 #include <array>
 
@@ -8,16 +9,16 @@ namespace cpudev::opencl {
 namespace {
 
 Answer get_kernel_info(Kernel &kernel, cl_kernel_info query) {
-  const cpudev_kernel native = kernel.codes[0].native;
+  const Kernel::Code &code = kernel.any_code();
   switch (query) {
   case CL_KERNEL_FUNCTION_NAME:
-    return ask_text(cpudev_kernel_get_info, native, CPUDEV_KERNEL_INFO_NAME);
+    return code.text(CPUDEV_KERNEL_INFO_NAME);
   case CL_KERNEL_ATTRIBUTES:
     return kernel.program->origin == Program::Origin::source
-               ? ask_text(cpudev_kernel_get_info, native, CPUDEV_KERNEL_INFO_ATTRIBUTES)
+               ? code.text(CPUDEV_KERNEL_INFO_ATTRIBUTES)
                : "";
   case CL_KERNEL_NUM_ARGS:
-    return static_cast<cl_uint>(kernel.parameters.size());
+    return static_cast<cl_uint>(kernel.arguments.parameters().size());
   case CL_KERNEL_REFERENCE_COUNT:
     return reference_count(kernel);
   case CL_KERNEL_CONTEXT:
@@ -41,26 +42,12 @@ const Device &device_of(const Kernel &kernel, cl_device_id handle) {
   return device;
 }
 
-cl_ulong local_argument_bytes(const Kernel &kernel) noexcept {
-  cl_ulong total = 0;
-  for (const Kernel::Parameter &parameter : kernel.parameters) {
-    if (parameter.kind == CPUDEV_PARAMETER_LOCAL) {
-      std::uint64_t bytes = 0;
-      std::memcpy(&bytes, kernel.arguments.packed.data() + parameter.offset, sizeof bytes);
-      total += bytes;
-    }
-  }
-  return total;
-}
-
 Answer get_group_info(Kernel &kernel, cl_device_id device_handle, cl_kernel_work_group_info query) {
   const Device &device = device_of(kernel, device_handle);
-  const cpudev_kernel native = kernel.code_for(device).native;
-  const auto count = [&](cpudev_kernel_info fact) {
-    return ask<cl_ulong>(cpudev_kernel_get_info, native, fact);
-  };
-  const auto [x, y, z] = ask<std::array<std::uint64_t, 3>>(cpudev_kernel_get_info, native,
-                                                           CPUDEV_KERNEL_INFO_REQUIRED_GROUP_SIZE);
+  const Kernel::Code &code = kernel.code_for(device);
+  const auto count = [&](cpudev_kernel_info fact) { return code.fact<cl_ulong>(fact); };
+  const auto [x, y, z] =
+      code.fact<std::array<std::uint64_t, 3>>(CPUDEV_KERNEL_INFO_REQUIRED_GROUP_SIZE);
   switch (query) {
   case CL_KERNEL_WORK_GROUP_SIZE:
     return static_cast<size_t>(count(CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE));
@@ -69,7 +56,7 @@ Answer get_group_info(Kernel &kernel, cl_device_id device_handle, cl_kernel_work
   case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
     return device.preferred_group_multiple();
   case CL_KERNEL_LOCAL_MEM_SIZE:
-    return count(CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE) + local_argument_bytes(kernel);
+    return count(CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE) + kernel.arguments.local_bytes();
   case CL_KERNEL_PRIVATE_MEM_SIZE:
     return count(CPUDEV_KERNEL_INFO_STACK_SIZE) + count(CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE);
   default:
@@ -97,27 +84,21 @@ cl_kernel_arg_type_qualifier type_qualifiers(std::uint32_t qualifiers) noexcept 
 }
 
 Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query) {
-  kernel.parameter(index);
+  checked_parameter(kernel, index);
   require(kernel.has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
           "the program was built without -cl-kernel-arg-info");
-  const cpudev_kernel native = kernel.codes[0].native;
-  const auto field = [&](cpudev_parameter_info fact) {
-    return ask<std::uint32_t>(cpudev_kernel_get_parameter_info, native, index, fact);
-  };
-  const auto text = [&](cpudev_parameter_info fact) {
-    return ask_text(cpudev_kernel_get_parameter_info, native, index, fact);
-  };
+  const Kernel::Code &code = kernel.any_code();
   switch (query) {
   case CL_KERNEL_ARG_NAME:
-    return text(CPUDEV_PARAMETER_INFO_NAME);
+    return code.parameter_text(index, CPUDEV_PARAMETER_INFO_NAME);
   case CL_KERNEL_ARG_TYPE_NAME:
-    return text(CPUDEV_PARAMETER_INFO_TYPE_NAME);
+    return code.parameter_text(index, CPUDEV_PARAMETER_INFO_TYPE_NAME);
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-    return address_qualifier(field(CPUDEV_PARAMETER_INFO_ADDRESS_SPACE));
+    return address_qualifier(code.parameter_fact(index, CPUDEV_PARAMETER_INFO_ADDRESS_SPACE));
   case CL_KERNEL_ARG_ACCESS_QUALIFIER:
     return cl_kernel_arg_access_qualifier{CL_KERNEL_ARG_ACCESS_NONE};
   case CL_KERNEL_ARG_TYPE_QUALIFIER:
-    return type_qualifiers(field(CPUDEV_PARAMETER_INFO_QUALIFIERS));
+    return type_qualifiers(code.parameter_fact(index, CPUDEV_PARAMETER_INFO_QUALIFIERS));
   default:
     unknown_query();
   }

@@ -1,11 +1,12 @@
-#include "memory_checks.hpp"
+#include "api/memory_checks.hpp"
 
 #include <bit>
 
 namespace cpudev::opencl {
 
 void check_map_flags(cl_map_flags flags) {
-  // The last excludes the others, but programs combine them, and a mapping here loses no contents.
+  // OpenCL forbids the last flag with the others, but programs combine them, and it is harmless
+  // here.
   constexpr cl_map_flags known = CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
   require((flags & ~known) == 0, CL_INVALID_VALUE, "map_flags has an unknown flag");
 }
@@ -22,6 +23,12 @@ void check_fill(const void *pattern, size_t pattern_size, std::uintptr_t start, 
           "pattern_size must be a power of two up to 128");
   require(start % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
           "the region's start and size must be multiples of pattern_size");
+}
+
+void check_allocation_size(const Context &context, size_t size) {
+  require(size != 0, CL_INVALID_BUFFER_SIZE, "size is zero");
+  require(size <= context.allocator.largest_size(), CL_INVALID_BUFFER_SIZE,
+          "size is past CL_DEVICE_MAX_MEM_ALLOC_SIZE");
 }
 
 } // namespace cpudev::opencl

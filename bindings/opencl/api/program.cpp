@@ -1,31 +1,13 @@
-#include "program.hpp"
+// Creating and querying programs.
+#include "core/program.hpp"
+#include "api/device.hpp"
+#include "api/entry.hpp"
+#include "api/icd.hpp"
+#include "os/fork_guard.hpp"
 
-#include "entry.hpp"
-
-#include <algorithm>
 #include <cstring>
 
 namespace cpudev::opencl {
-
-Build &Program::build_for(const Device &device) {
-  const auto found = std::find(devices.begin(), devices.end(), &device);
-  require(found != devices.end(), CL_INVALID_DEVICE, "the device is not one of the program's");
-  Build &build = builds[found - devices.begin()];
-  if (build.status == CL_BUILD_IN_PROGRESS && build.builder != getpid()) {
-    build.status = CL_BUILD_NONE;
-  }
-  return build;
-}
-
-const Binary &Program::any_executable() const {
-  for (const Build &build : builds) {
-    if (build.has_executable()) {
-      return *build.binary;
-    }
-  }
-  fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has no executable");
-}
-
 namespace {
 
 Result<cl_program> create_program_with_source(Context &context, cl_uint count, const char **strings,
@@ -35,7 +17,7 @@ Result<cl_program> create_program_with_source(Context &context, cl_uint count, c
   for (cl_uint i = 0; i < count; ++i) {
     require(strings[i] != nullptr, CL_INVALID_VALUE, "a string is NULL");
     const bool has_length = lengths != nullptr && lengths[i] != 0;
-    // Programs state the size of a buffer, or of a file that shrank as it was read.
+    // A NUL ends the text, because applications often pass the size of the array that holds it.
     program->source.append(strings[i],
                            has_length ? strnlen(strings[i], lengths[i]) : std::strlen(strings[i]));
   }
@@ -98,11 +80,9 @@ Answer describe_program(Program &program, cl_program_info query) {
     return sizes;
   }
   case CL_PROGRAM_NUM_KERNELS:
-    return size_t{ask<std::uint32_t>(cpudev_program_get_info, program.any_executable().loaded.get(),
-                                     CPUDEV_PROGRAM_INFO_NUM_KERNELS)};
+    return program.any_executable().kernel_count();
   case CL_PROGRAM_KERNEL_NAMES:
-    return ask_text(cpudev_program_get_info, program.any_executable().loaded.get(),
-                    CPUDEV_PROGRAM_INFO_KERNEL_NAMES);
+    return program.any_executable().kernel_names();
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
   case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
     return false;
@@ -120,16 +100,16 @@ void get_program_info(Program &program, cl_program_info query, size_t size, void
   }
   // This answer is written through the pointers that `value` holds.
   const size_t count = program.builds.size();
-  auto *const *places = static_cast<unsigned char *const *>(value);
-  require(places == nullptr || size >= count * sizeof *places, CL_INVALID_VALUE,
+  auto *const *destinations = static_cast<unsigned char *const *>(value);
+  require(destinations == nullptr || size >= count * sizeof *destinations, CL_INVALID_VALUE,
           "param_value_size is too small");
-  for (size_t i = 0; places != nullptr && i < count; ++i) {
-    if (places[i] != nullptr && program.builds[i].binary) {
-      program.builds[i].binary->write(places[i]);
+  for (size_t i = 0; destinations != nullptr && i < count; ++i) {
+    if (destinations[i] != nullptr && program.builds[i].binary) {
+      program.builds[i].binary->write(destinations[i]);
     }
   }
   if (size_ret != nullptr) {
-    *size_ret = count * sizeof *places;
+    *size_ret = count * sizeof *destinations;
   }
 }
 
@@ -158,8 +138,8 @@ void add_program_calls(cl_icd_dispatch &table) noexcept {
   table.clCreateProgramWithSource = entry<create_program_with_source>;
   table.clCreateProgramWithBinary = entry<create_program_with_binary>;
   table.clCreateProgramWithBuiltInKernels = entry<create_program_with_built_in_kernels>;
-  table.clRetainProgram = entry<retain<Program>>;
-  table.clReleaseProgram = entry<release<Program>>;
+  table.clRetainProgram = entry<retain_object<Program>>;
+  table.clReleaseProgram = entry<release_object<Program>>;
   table.clGetProgramInfo = entry<get_program_info>;
   table.clGetProgramBuildInfo = entry<get_build_info>;
 }

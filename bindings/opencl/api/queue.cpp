@@ -1,19 +1,25 @@
-#include "queue.hpp"
-
-#include "entry.hpp"
+// Creating, querying and finishing command queues.
+#include "core/queue.hpp"
+#include "api/entry.hpp"
+#include "api/icd.hpp"
 
 namespace cpudev::opencl {
 namespace {
 
-static_assert(CPUDEV_QUEUE_OUT_OF_ORDER == CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE &&
-              CPUDEV_QUEUE_PROFILING == CL_QUEUE_PROFILING_ENABLE);
-
 constexpr cl_command_queue_properties host_queue_properties =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
+Ref<Queue> make_queue(Context &context, Device &device, cl_command_queue_properties properties) {
+  require(contains(context.devices, device), CL_INVALID_DEVICE,
+          "the device is not one of the context's");
+  require((properties & ~host_queue_properties) == 0, CL_INVALID_VALUE,
+          "the queue's properties are not valid");
+  return Ref<Queue>::make(context, device, properties);
+}
+
 Result<cl_command_queue> create_queue(Context &context, Device &device,
                                       cl_command_queue_properties properties) {
-  return {publish(Ref<Queue>::make(context, device, properties))};
+  return {publish(make_queue(context, device, properties))};
 }
 
 Result<cl_command_queue> create_queue_with_properties(Context &context, Device &device,
@@ -34,7 +40,7 @@ Result<cl_command_queue> create_queue_with_properties(Context &context, Device &
           CL_INVALID_QUEUE_PROPERTIES, "queues on the device are not supported");
   require(size == nullptr, CL_INVALID_VALUE, "only a queue on the device has a size");
 
-  Ref<Queue> queue = Ref<Queue>::make(context, device, properties);
+  Ref<Queue> queue = make_queue(context, device, properties);
   if (list != nullptr) {
     queue->property_list.assign(list, next + 1);
   }
@@ -76,36 +82,15 @@ void set_queue_property(Queue &queue, cl_command_queue_properties properties, cl
 /// Commands are issued as they are enqueued.
 void flush_queue(Queue &) {}
 
-void finish_queue(Queue &queue) {
-  const Context &context = queue.context();
-  const cpudev_status status = cpudev_queue_finish(queue.native);
-  await_callbacks(context.callbacks);
-  // A command that a user event ended is the application's own doing, and its event tells.
-  if (status != CPUDEV_ERROR_DEPENDENCY_FAILED) {
-    check(status);
-  }
-}
+void finish_queue(Queue &queue) { queue.finish(); }
 
 } // namespace
-
-Queue::Queue(Context &context, Device &target, cl_command_queue_properties options)
-    : owner(context), device(target), properties(options) {
-  require(contains(context.devices, target), CL_INVALID_DEVICE,
-          "the device is not one of the context's");
-  require((options & ~host_queue_properties) == 0, CL_INVALID_VALUE,
-          "the queue's properties are not valid");
-  cpudev_queue_options request{};
-  request.struct_size = sizeof request;
-  // A native kernel may make blocking calls.
-  request.flags = static_cast<cpudev_queue_flags>(options) | CPUDEV_QUEUE_CALLS_MAY_WAIT;
-  check(cpudev_queue_create(target.native, &request, native.out()));
-}
 
 void add_queue_calls(cl_icd_dispatch &table) noexcept {
   table.clCreateCommandQueue = entry<create_queue>;
   table.clCreateCommandQueueWithProperties = entry<create_queue_with_properties>;
-  table.clRetainCommandQueue = entry<retain<Queue>>;
-  table.clReleaseCommandQueue = entry<release<Queue>>;
+  table.clRetainCommandQueue = entry<retain_object<Queue>>;
+  table.clReleaseCommandQueue = entry<release_object<Queue>>;
   table.clGetCommandQueueInfo = entry<get_queue_info>;
   table.clSetCommandQueueProperty = entry<set_queue_property>;
   table.clFlush = entry<flush_queue>;

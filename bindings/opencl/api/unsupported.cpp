@@ -1,8 +1,10 @@
 // The calls of features that the device does not report, with the errors that OpenCL gives them.
-#include "buffer.hpp"
-#include "entry.hpp"
-#include "kernel.hpp"
-#include "queue.hpp"
+// When a feature is added, its calls leave this file for one of their own.
+#include "api/entry.hpp"
+#include "api/icd.hpp"
+#include "core/kernel.hpp"
+#include "core/memory_object.hpp"
+#include "core/queue.hpp"
 
 #include <tuple>
 
@@ -44,7 +46,7 @@ void get_image_formats(Context &, cl_mem_flags, cl_mem_object_type type, cl_uint
 
 } // namespace
 
-void add_absent_calls(cl_icd_dispatch &table) noexcept {
+void add_unsupported_calls(cl_icd_dispatch &table) noexcept {
   // Images, samplers and pipes
   table.clGetSupportedImageFormats = entry<get_image_formats>;
   refuse_all<Context, CL_INVALID_OPERATION>(
@@ -73,7 +75,7 @@ void add_absent_calls(cl_icd_dispatch &table) noexcept {
       table.clCreateFromGLTexture3D, table.clCreateFromGLRenderbuffer,
       table.clCreateEventFromGLsyncKHR, table.clEnqueueAcquireGLObjects,
       table.clEnqueueReleaseGLObjects);
-  refuse_all<Buffer, CL_INVALID_GL_OBJECT>(table.clGetGLObjectInfo, table.clGetGLTextureInfo);
+  refuse_all<MemoryObject, CL_INVALID_GL_OBJECT>(table.clGetGLObjectInfo, table.clGetGLTextureInfo);
   refuse_all<void, CL_INVALID_OPERATION>(
       table.clGetGLContextInfoKHR, table.clCreateFromEGLImageKHR, table.clCreateEventFromEGLSyncKHR,
       table.clEnqueueAcquireEGLObjectsKHR, table.clEnqueueReleaseEGLObjectsKHR,

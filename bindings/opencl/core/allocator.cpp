@@ -1,4 +1,6 @@
-#include "allocator.hpp"
+#include "core/allocator.hpp"
+
+#include "os/fork_guard.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,8 +12,9 @@ constexpr size_t smallest_page = 4096;
 constexpr size_t usual_huge_page = 2 << 20;
 /// Kernels written for GPUs often stray a little past a buffer's end, where that does no harm.
 constexpr size_t slack = 128;
-/// Large arrays from malloc() start just past a page boundary. A copy to a little further into a
-/// page than its source takes three times as long on some CPUs, so large buffers start far away.
+/// Large arrays from malloc() start just past a page boundary. On some CPUs a copy takes three
+/// times as long if its destination is slightly further into a page than its source (4K aliasing),
+/// so large buffers start half a page in.
 constexpr size_t large_lead = smallest_page / 2;
 constexpr size_t most_spare_bytes = 64 << 20;
 /// In a small container, spare blocks take no more than one part in this many.
@@ -22,11 +25,6 @@ constexpr size_t spare_share = 32;
 Allocator::Allocator(const Device &device)
     : device_(device), largest_(device.fact<cl_ulong>(CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE)) {
   spares_.reserve(most_spare_bytes / usual_huge_page);
-}
-
-void Allocator::check_size(size_t size) const {
-  require(size != 0, CL_INVALID_BUFFER_SIZE, "size is zero");
-  require(size <= largest_, CL_INVALID_BUFFER_SIZE, "size is past CL_DEVICE_MAX_MEM_ALLOC_SIZE");
 }
 
 Allocation Allocator::allocate(size_t size, size_t alignment) {
@@ -67,27 +65,6 @@ void Allocator::recycle(Allocation allocation, size_t size) noexcept {
     spare_bytes_ -= spares_.front().size;
   }
   spares_.push_back({std::move(allocation), size});
-}
-
-void Allocator::add_shared(const void *start, size_t size) {
-  const os::ForkSafeLock lock(mutex_);
-  shared_.emplace(reinterpret_cast<std::uintptr_t>(start), size);
-}
-
-bool Allocator::remove_shared(const void *start) {
-  const os::ForkSafeLock lock(mutex_);
-  return shared_.erase(reinterpret_cast<std::uintptr_t>(start)) != 0;
-}
-
-std::optional<size_t> Allocator::shared_bytes_from(const void *address) {
-  const os::ForkSafeLock lock(mutex_);
-  const auto start = reinterpret_cast<std::uintptr_t>(address);
-  if (const auto above = shared_.upper_bound(start); above != shared_.begin()) {
-    if (const auto [base, size] = *std::prev(above); start - base < size) {
-      return size - (start - base);
-    }
-  }
-  return std::nullopt;
 }
 
 } // namespace cpudev::opencl

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "device.hpp"
+#include "core/device.hpp"
 
-#include "os/fork_guard.hpp"
-
-#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
+#include <vector>
 
 namespace cpudev::opencl {
 
@@ -20,27 +17,19 @@ struct FreeMemory {
 
 using Allocation = std::unique_ptr<std::byte, FreeMemory>;
 
-/// The memory of one context.
+/// Allocates the memory of one context.
 class Allocator {
 public:
   explicit Allocator(const Device &device);
 
-  /// Checks that a buffer of `size` bytes is within the device's limit.
-  void check_size(size_t size) const;
+  /// CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+  cl_ulong largest_size() const noexcept { return largest_; }
 
-  /// Aligned to 128 bytes at least, and on huge pages if it can fill one. Given an `alignment`, it
-  /// starts a block of the library's, so cpudev_memory_free() takes it too.
+  /// The memory is aligned to 128 bytes at least, and is on huge pages if it can fill one.
   Allocation allocate(size_t size, size_t alignment = 0);
   /// Array libraries make a buffer for each temporary, and having Linux clear new pages for it
-  /// costs more than most kernels. So a few large blocks wait for another buffer of their size.
+  /// costs more than most kernels. So a few large blocks are cached for buffers of the same size.
   void recycle(Allocation allocation, size_t size) noexcept;
-
-  // The allocations of clSVMAlloc.
-  void add_shared(const void *start, size_t size);
-  /// False if none starts there.
-  bool remove_shared(const void *start);
-  /// The bytes from `address` to the end of the one that holds it.
-  std::optional<size_t> shared_bytes_from(const void *address);
 
 private:
   struct Spare {
@@ -51,11 +40,9 @@ private:
   const Device &device_;
   cl_ulong largest_;
   std::mutex mutex_;
-  /// Oldest first.
+  /// The oldest block comes first.
   std::vector<Spare> spares_;
   size_t spare_bytes_ = 0;
-  /// Sizes by address.
-  std::map<std::uintptr_t, size_t> shared_;
 };
 
 } // namespace cpudev::opencl

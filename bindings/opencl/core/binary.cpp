@@ -1,5 +1,7 @@
 // A stored binary is a header, the code, and a checksum of both.
-#include "binary.hpp"
+#include "core/binary.hpp"
+
+#include <cstring>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "device.hpp"
+#include "core/device.hpp"
 
 #include <span>
 
 namespace cpudev::opencl {
 
-/// What a build made, or what the application stored of one.
+/// The output of a build, whether just made or read back from the application's stored copy.
 struct Binary {
-  /// Build options that the driver acts on, and so must store with the code.
+  /// The traits are the build options that the driver acts on, and so must store with the code.
   static constexpr std::uint32_t partial_groups = 1, flush_to_zero = 2, argument_info = 4,
                                  open_to_link_options = 8;
 
@@ -21,11 +21,21 @@ struct Binary {
   bool has(std::uint32_t any_of) const noexcept { return (traits & any_of) != 0; }
   bool is_executable() const noexcept { return type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE; }
 
+  /// Returns an executable's kernel names, separated by semicolons.
+  std::string kernel_names() const {
+    return ask_text(cpudev_program_get_info, loaded.get(), CPUDEV_PROGRAM_INFO_KERNEL_NAMES);
+  }
+
+  size_t kernel_count() const {
+    return ask<std::uint32_t>(cpudev_program_get_info, loaded.get(),
+                              CPUDEV_PROGRAM_INFO_NUM_KERNELS);
+  }
+
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
   std::uint32_t traits = 0;
-  /// A kernel library if this is an executable, and otherwise an object.
+  /// The code is a kernel library for an executable, and otherwise an object.
   std::vector<unsigned char> code;
-  /// An executable's code, loaded.
+  /// An executable's code is loaded at once.
   Owned<cpudev_program, cpudev_program_release> loaded;
 };
 

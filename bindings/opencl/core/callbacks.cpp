@@ -1,4 +1,4 @@
-#include "callbacks.hpp"
+#include "core/callbacks.hpp"
 
 #include "os/start_thread.hpp"
 
@@ -17,12 +17,13 @@ using Clock = std::chrono::steady_clock;
 
 /// A callback that runs this long may be waiting for a later one, which then starts beside it.
 constexpr std::chrono::milliseconds overtaking_time{10};
-/// Lower, and a preempted callback looks blocked.
-constexpr std::chrono::milliseconds full_patience{100};
-/// For a while after that has run out, since callbacks may need a lock that the waiter always
-/// holds.
-constexpr std::chrono::milliseconds short_patience{1};
-constexpr std::chrono::seconds impatient_time{2};
+/// A waiter gives up if no callback returns for this long. With less, a preempted callback would
+/// look blocked.
+constexpr std::chrono::milliseconds full_timeout{100};
+/// After it has given up, a waiter uses this timeout for `short_timeout_period`, since the
+/// callbacks may need a lock that it holds at every wait.
+constexpr std::chrono::milliseconds short_timeout{1};
+constexpr std::chrono::seconds short_timeout_period{2};
 constexpr std::uint32_t most_callback_threads = 4096;
 constexpr std::size_t callback_stack_size = std::size_t{8} << 20;
 /// A thread that has made calls ends after this long without one. Other libraries may count it as
@@ -33,7 +34,7 @@ constinit thread_local bool is_callback_thread = false;
 
 class CallbackThreads {
 public:
-  /// Never destroyed. A forked child gets new ones, and so none of its parent's calls.
+  /// The set is never destroyed. A forked child gets a new one, and so none of its parent's calls.
   static inline constinit std::atomic<CallbackThreads *> current{nullptr};
 
   static CallbackThreads &get() {
@@ -52,7 +53,7 @@ public:
     keep_one_spare();
   }
 
-  /// False if there is no thread.
+  /// Returns false if there is no thread.
   bool add(DeferredCall &call) noexcept {
     const std::scoped_lock lock(mutex_);
     keep_one_spare();
@@ -72,13 +73,13 @@ public:
   void await(CallbackTally &tally, std::uint64_t due) noexcept {
     std::unique_lock lock(mutex_);
     adopt(tally);
-    const bool is_patient = Clock::now() >= tally.impatient_until;
-    const auto patience = is_patient ? full_patience : short_patience;
+    const bool waits_in_full = Clock::now() >= tally.short_timeout_until;
+    const auto timeout = waits_in_full ? full_timeout : short_timeout;
     for (std::uint64_t seen = tally.settled; seen < due; seen = tally.settled) {
-      if (!has_returned_.wait_for(lock, patience, [&] { return tally.settled != seen; })) {
+      if (!has_returned_.wait_for(lock, timeout, [&] { return tally.settled != seen; })) {
         tally.settled = tally.given_up = tally.due;
-        if (is_patient) {
-          tally.impatient_until = Clock::now() + impatient_time;
+        if (waits_in_full) {
+          tally.short_timeout_until = Clock::now() + short_timeout_period;
         }
         return;
       }
@@ -86,7 +87,7 @@ public:
   }
 
 private:
-  // These three need the mutex.
+  // The callers of these three hold the mutex.
   void adopt(CallbackTally &tally) const noexcept {
     if (std::exchange(tally.owner, this) != this) {
       tally.settled = tally.given_up = tally.due;
@@ -136,7 +137,7 @@ private:
     --threads_;
   }
 
-  /// Makes the first call of the line.
+  /// Makes the call at the head of the queue.
   void lead(std::unique_lock<std::mutex> &lock) noexcept {
     DeferredCall &call = *std::exchange(first_, first_->next);
     if (first_ == nullptr) {
@@ -169,7 +170,7 @@ private:
   DeferredCall **end_ = &first_;
   std::uint32_t threads_ = 0;
   std::uint32_t busy_ = 0;
-  /// Threads that sleep until `overtake_at_`.
+  /// The number of threads that sleep until `overtake_at_`.
   std::uint32_t overtakers_ = 0;
   std::uint64_t calls_ = 0;
   /// The number of the latest call while it runs, and then zero.
@@ -195,12 +196,8 @@ void defer(DeferredCall &call) noexcept {
   call.function(call.argument);
 }
 
-void await_callbacks(const std::shared_ptr<CallbackTally> &tally) noexcept {
-  const std::uint64_t due = tally->due;
-  if (tally->settled >= due || is_callback_thread) [[likely]] {
-    return;
-  }
-  if (CallbackThreads *threads = CallbackThreads::current) {
+void await_unsettled(const std::shared_ptr<CallbackTally> &tally, std::uint64_t due) noexcept {
+  if (CallbackThreads *threads = CallbackThreads::current; threads && !is_callback_thread) {
     // A callback may release the context.
     threads->await(*std::shared_ptr(tally), due);
   }

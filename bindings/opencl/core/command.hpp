@@ -1,23 +1,24 @@
 #pragma once
 
-#include "buffer.hpp"
-#include "event.hpp"
-#include "small_list.hpp"
+#include "core/event.hpp"
+#include "core/memory_object.hpp"
+#include "core/small_list.hpp"
 
 namespace cpudev::opencl {
 
-/// The buffers of a command in flight, which the application may release before it has run.
-using HeldBuffers = SmallList<Ref<Buffer>, 8>;
-
-/// One call that enqueues a command: its wait list, its event, and what it keeps alive.
+/// A command that is being put together: its wait list, its event, and what it keeps alive. One
+/// call of a submitting function, here or in core/transfer.hpp or core/launch.hpp, completes it.
 class Command {
 public:
-  /// Make it first in the call: this is the time at which the command counts as queued.
-  Command(Queue &queue, cl_command_type type, cl_uint wait_count, const cl_event *wait_list,
-          cl_event *event, cl_bool blocking = CL_FALSE);
+  /// The command counts as queued from this moment. Unless `event_out` is null, it receives the
+  /// event's handle on submission.
+  Command(Queue &queue, cl_command_type type, cl_event *event_out, bool is_blocking);
 
-  /// Checks that a buffer is of the queue's context, and keeps it until the command is complete.
-  void use(Ref<Buffer> buffer);
+  Queue &queue() const noexcept { return queue_; }
+
+  void wait_for(const Event &event) { wait_list_.push_back(event.native); }
+  /// Keeps a memory object alive until the command is complete, though the application releases it.
+  void hold(Ref<MemoryObject> memory);
 
   /// Calls one of the library's submitting functions, with the queue, `arguments`, the wait list
   /// and the event. Then it waits, if the call is blocking.
@@ -28,13 +29,15 @@ public:
     check(function(queue_.native, arguments..., static_cast<std::uint32_t>(wait_list_.size()),
                    wait_list_.data(), needs_event ? native.out() : nullptr));
     if (needs_event) {
-      follow(std::move(native));
+      complete_submission(std::move(native));
     }
   }
 
-  /// Submits a launch, which can hold the buffers itself.
+  void submit_marker() { submit(cpudev_queue_marker); }
+  void submit_barrier() { submit(cpudev_queue_barrier); }
+  /// Submits a launch, which keeps the memory objects alive without needing an event.
   void submit_launch(cpudev_launch &launch);
-  /// Submits a command with nothing to do, since the host and the device share their memory.
+  /// Submits a command that only takes its place in the queue's order.
   void submit_nothing();
 
   /// Submits one call of `task`.
@@ -48,13 +51,16 @@ public:
   }
 
 private:
-  void follow(Event::Native native);
+  using Held = SmallList<Ref<MemoryObject>, 8>;
+
+  static void drop_held(void *held) noexcept { ReturnToPool<Held>()(static_cast<Held *>(held)); }
+  void complete_submission(Event::Native native);
 
   Queue &queue_;
   cl_event *event_out_;
   bool is_blocking_;
   Ref<Event> event_;
-  Ref<HeldBuffers> held_;
+  Pooled<Held> held_;
   SmallList<cpudev_event, 16> wait_list_;
 };
 

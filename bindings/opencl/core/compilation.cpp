@@ -1,4 +1,4 @@
-#include "compilation.hpp"
+#include "core/compilation.hpp"
 
 namespace cpudev::opencl {
 

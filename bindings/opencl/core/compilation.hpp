@@ -1,10 +1,10 @@
 #pragma once
 
-#include "program.hpp"
+#include "core/program.hpp"
 
 namespace cpudev::opencl {
 
-/// The errors by which one of the three building calls says what went wrong.
+/// Building, compiling and linking each have their own error codes for these failures.
 struct BuildErrors {
   cl_int unavailable;
   cl_int options;
@@ -15,7 +15,7 @@ struct BuildErrors {
 struct Compilation {
   Compilation(const BuildErrors &of_call, const char *given_options);
 
-  /// False for every flag if the options are invalid, which run() then reports.
+  /// Returns false for every flag if the options are invalid, which run() then reports.
   bool has(cpudev_build_flags any_of) const noexcept { return (flags_ & any_of) != 0; }
 
   /// Leaves the status, the log and the binary in `build`, and returns the call's error code.
@@ -24,7 +24,7 @@ struct Compilation {
   BuildErrors errors;
   std::string options;
   cl_program_binary_type makes = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-  /// A source with its headers, or else binaries. A lone executable needs no compiler.
+  /// The input is a source with its headers, or else binaries. A lone executable needs no compiler.
   const char *source = nullptr;
   std::vector<cpudev_build_input> headers;
   std::vector<std::shared_ptr<const Binary>> inputs;

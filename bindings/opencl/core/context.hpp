@@ -1,7 +1,8 @@
 #pragma once
 
-#include "allocator.hpp"
-#include "destructors.hpp"
+#include "core/allocator.hpp"
+#include "core/destructors.hpp"
+#include "core/svm.hpp"
 
 namespace cpudev::opencl {
 
@@ -10,18 +11,30 @@ struct Context {
   using Listener = void(CL_CALLBACK *)(const char *, const void *, size_t, void *);
   static constexpr cl_int invalid = CL_INVALID_CONTEXT;
 
-  Context(const cl_context_properties *given, Devices members, Listener listener, void *user);
+  Context(std::vector<cl_context_properties> given, Devices members, Listener listener, void *user)
+      : properties(std::move(given)), devices(std::move(members)), allocator(any_device()),
+        listener_(listener), listener_data_(user) {}
   ~Context() { destructors.run(handle_of(*this)); }
 
+  bool defer_destruction(void (*destroy)(void *) noexcept) noexcept {
+    return destructors.defer_destruction(destroy, this, callbacks);
+  }
+
   Context &context() noexcept { return *this; }
-  /// For what is the same on every device, such as memory.
+  /// Use this for what is the same on every device, such as memory.
   Device &any_device() const noexcept { return *devices.front(); }
-  /// Tells the application why a call or a command failed, if it wants to know.
-  void notify(const char *reason) const noexcept;
+
+  /// Tells the application why a call or a command failed, if it has asked to know.
+  void notify(const char *reason) const noexcept {
+    if (listener_ != nullptr) {
+      listener_(reason, nullptr, 0, listener_data_);
+    }
+  }
 
   std::vector<cl_context_properties> properties;
   Devices devices;
   Allocator allocator;
+  SvmTable svm;
   Destructors<cl_context> destructors;
   const std::shared_ptr<CallbackTally> callbacks = std::make_shared<CallbackTally>();
 
@@ -29,11 +42,5 @@ private:
   Listener listener_;
   void *listener_data_;
 };
-
-/// Checks that two objects of a call belong together.
-template <class One, class Other> void require_same_context(One &one, Other &other) {
-  require(&one.context() == &other.context(), CL_INVALID_CONTEXT,
-          "the objects belong to different contexts");
-}
 
 } // namespace cpudev::opencl

@@ -1,20 +1,19 @@
 #pragma once
 
-#include "callbacks.hpp"
-#include "error.hpp"
+#include "core/callbacks.hpp"
+#include "core/opencl.hpp"
 
 #include <atomic>
 #include <memory>
 
 namespace cpudev::opencl {
 
-/// The callbacks that an application wants when an object dies.
+/// The callbacks that the application has registered for an object's destruction.
 template <class Handle> class Destructors {
 public:
   using Function = void(CL_CALLBACK *)(Handle, void *);
 
   void add(Function function, void *user) {
-    require(function != nullptr, CL_INVALID_VALUE, "pfn_notify is NULL");
     prepare_for_callbacks();
     auto *node = new Node{function, user, newest_.load()};
     while (!newest_.compare_exchange_weak(node->older, node)) {
@@ -33,7 +32,7 @@ public:
     return true;
   }
 
-  /// Calls them, newest first.
+  /// Calls the callbacks, newest first.
   void run(Handle handle) noexcept {
     for (Node *next = newest_.load(); next != nullptr;) {
       const std::unique_ptr<Node> node(next);

@@ -1,9 +1,16 @@
 #pragma once
 
-#include "answer.hpp"
-#include "handle.hpp"
+#include "core/handle.hpp"
+#include "core/native.hpp"
+
+#include <algorithm>
+#include <span>
+#include <vector>
 
 namespace cpudev::opencl {
+
+struct Device;
+using Devices = std::vector<Ref<Device>>;
 
 struct Device {
   using Handle = cl_device_id;
@@ -31,22 +38,27 @@ struct Device {
     return fact<std::uint32_t>(CPUDEV_DEVICE_INFO_NATIVE_VECTOR_WIDTH_FLOAT);
   }
 
-  /// The ways to split the device, and the request that made it. Each list is `{0}` if empty.
-  std::vector<cl_device_partition_property> partition_schemes() const;
-  std::vector<cl_device_partition_property> partition_request() const;
+  struct Timestamps {
+    cl_ulong device = 0;
+    cl_ulong host = 0;
+  };
+  Timestamps timestamps() const;
+
+  using Partition = std::span<const cpudev_partition_property>;
+  /// Returns how many sub-devices partition() would make. Both fail if the device cannot be split
+  /// so.
+  std::uint32_t count_parts(Partition request) const;
+  Devices partition(Partition request);
 
   Native native;
-  /// Empty on the root.
+  /// The root device has no parent.
   Ref<Device> parent;
-  /// In all, and on each axis.
+  /// The limit holds for a whole work-group, and for each of its axes.
   size_t max_group_size;
 };
 
-using Devices = std::vector<Ref<Device>>;
-
-bool contains(const Devices &devices, const Device &device) noexcept;
-
-/// The devices of a call's `device_list`, which must be among `allowed`. Null means all of those.
-Devices choose_devices(const Devices &allowed, cl_uint count, const cl_device_id *list);
+inline bool contains(const Devices &devices, const Device &device) noexcept {
+  return std::ranges::find(devices, &device, &Ref<Device>::get) != devices.end();
+}
 
 } // namespace cpudev::opencl

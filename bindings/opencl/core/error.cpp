@@ -1,4 +1,4 @@
-#include "error.hpp"
+#include "core/error.hpp"
 
 namespace cpudev::opencl {
 namespace {

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "opencl.hpp"
+#include "core/opencl.hpp"
 
 namespace cpudev::opencl {
 
-/// Ends a call. The reason goes to the context's callback, and lasts until the thread's next error.
+/// The exception that ends a call. Its reason goes to the context's callback, and stays valid until
+/// the thread's next error.
 struct Error {
   cl_int code;
   const char *reason;
@@ -18,7 +19,7 @@ inline void require(bool condition, cl_int code, const char *reason) {
   }
 }
 
-/// The error for a status that means the same whichever call gave it.
+/// Maps a status to the error code that it means in most calls.
 cl_int error_code(cpudev_status status) noexcept;
 
 inline void check(cpudev_status status) {
@@ -27,7 +28,7 @@ inline void check(cpudev_status status) {
   }
 }
 
-/// Gives one status a meaning of its own, and passes the others on.
+/// Fails with `to` if the status is `from`, and otherwise returns the status.
 inline cpudev_status translate(cpudev_status status, cpudev_status from, cl_int to) {
   if (status == from) [[unlikely]] {
     fail(to, cpudev_error_message());

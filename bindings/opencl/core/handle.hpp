@@ -1,66 +1,50 @@
-// Objects as the application sees them. A type with handles declares `Handle`, and `invalid`: the
-// error for a bad one. A handle is good while its object lives, even after the application's last
-// release, since a query can lend it out again.
+// Objects as the application sees them. A type with handles declares `Handle`, and `invalid`, which
+// is the error code for a bad handle.
+//
+// All of the application's references together own one Ref. Unlike the library's handles, a handle
+// stays valid after its last release for as long as the object lives, and may be retained again,
+// since a query such as CL_QUEUE_CONTEXT can return it.
 #pragma once
 
-#include "ref.hpp"
-
-#include <vector>
+#include "core/ref.hpp"
 
 namespace cpudev::opencl {
 
-inline constexpr std::uint64_t application_reference = std::uint64_t{1} << 32;
-
 template <class T> typename T::Handle handle_of(const T &object) noexcept {
-  return reinterpret_cast<typename T::Handle>(&Pool<T>::slot_of(object));
+  return reinterpret_cast<typename T::Handle>(&IcdPool<T>::slot_of(&object));
 }
 
 template <class T> typename T::Handle handle_of(const Ref<T> &object) noexcept {
   return object ? handle_of(*object) : nullptr;
 }
 
-template <class T> std::vector<typename T::Handle> handles_of(const std::vector<Ref<T>> &objects) {
-  std::vector<typename T::Handle> handles;
-  handles.reserve(objects.size());
-  for (const Ref<T> &object : objects) {
-    handles.push_back(handle_of(object));
-  }
-  return handles;
-}
-
-/// Null if `handle` names no live object of this type.
+/// Returns null if `handle` names no live object of this type.
 template <class T> T *find(typename T::Handle handle) noexcept {
-  auto *slot = Pool<T>::find(handle);
-  return slot != nullptr && slot->references.load(std::memory_order_acquire) != 0 ? &slot->object()
-                                                                                  : nullptr;
+  auto *slot = IcdPool<T>::find(handle);
+  return slot != nullptr ? Ref<T>::borrow(*slot) : nullptr;
 }
 
-template <class T> T &resolve(typename T::Handle handle, cl_int error = T::invalid) {
-  T *object = find<T>(handle);
-  require(object != nullptr, error, "a handle is null, released, or of another kind or driver");
-  return *object;
-}
-
-/// Turns a reference of the driver's into one of the application's.
+/// Gives the application the first reference to a new object.
 template <class T> typename T::Handle publish(Ref<T> object) noexcept {
-  Pool<T>::slot_of(*object).references.fetch_add(application_reference - 1,
-                                                 std::memory_order_relaxed);
+  IcdPool<T>::slot_of(object.get()).handles.store(1, std::memory_order_relaxed);
   return handle_of(*object.leak());
 }
 
 template <class T> cl_uint reference_count(const T &object) noexcept {
-  return static_cast<cl_uint>(Pool<T>::slot_of(object).references.load() / application_reference);
+  return IcdPool<T>::slot_of(&object).handles.load();
 }
 
-template <class T> void retain(T &object) {
-  require(reference_count(object) < CL_INT_MAX, CL_OUT_OF_RESOURCES,
-          "the object has too many references");
-  Pool<T>::slot_of(object).references.fetch_add(application_reference, std::memory_order_relaxed);
+template <class T> void retain(T &object) noexcept {
+  if (IcdPool<T>::slot_of(&object).handles.fetch_add(1, std::memory_order_relaxed) == 0) {
+    share(object).leak();
+  }
 }
 
-template <class T> void release(T &object) {
-  require(reference_count(object) != 0, T::invalid, "the object was released once too often");
-  drop(object, application_reference);
+/// The application must hold a reference.
+template <class T> void release(T &object) noexcept {
+  if (IcdPool<T>::slot_of(&object).handles.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    Ref<T>::drop(object, 1);
+  }
 }
 
 } // namespace cpudev::opencl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "buffer.hpp"
-#include "program.hpp"
+#include "core/kernel_arguments.hpp"
+#include "core/program.hpp"
 
 namespace cpudev::opencl {
 
@@ -9,48 +9,48 @@ struct Kernel {
   using Handle = cl_kernel;
   static constexpr cl_int invalid = CL_INVALID_KERNEL;
 
-  /// The kernel as one device's executable has it.
+  /// The kernel in one device's executable.
   struct Code {
+    template <class T> T fact(cpudev_kernel_info query) const {
+      return ask<T>(cpudev_kernel_get_info, native.get(), query);
+    }
+
+    std::string text(cpudev_kernel_info query) const {
+      return ask_text(cpudev_kernel_get_info, native.get(), query);
+    }
+
+    std::uint32_t parameter_fact(cl_uint index, cpudev_parameter_info query) const {
+      return ask<std::uint32_t>(cpudev_kernel_get_parameter_info, native.get(), index, query);
+    }
+
+    std::string parameter_text(cl_uint index, cpudev_parameter_info query) const {
+      return ask_text(cpudev_kernel_get_parameter_info, native.get(), index, query);
+    }
+
     const Device *device;
     cpudev_launch_flags flags;
     Owned<cpudev_kernel, cpudev_kernel_release> native;
   };
 
-  struct Parameter {
-    std::uint32_t kind;
-    /// Of its slot in the arguments.
-    std::uint32_t offset;
-    std::uint32_t size;
-    bool is_sampler;
-
-    bool operator==(const Parameter &) const = default;
-  };
-
-  /// What the application has set, and all that a clone copies.
-  struct Arguments {
-    /// As a launch takes them.
-    std::vector<std::byte> packed;
-    /// By parameter. OpenCL forbids a kernel to keep its buffers alive.
-    std::vector<WeakRef<Buffer>> buffers;
-    std::vector<bool> is_set;
-    size_t set_count = 0;
-  };
-
+  /// Fails unless every executable of the program has the kernel, with the same parameters.
   Kernel(Program &owner, const char *name);
   ~Kernel() { --program->kernel_count; }
 
   Context &context() const noexcept { return program->context(); }
-
-  /// The code for a device, or else for the nearest one that it was split from.
+  /// Use this for what is the same on every device, such as names.
+  const Code &any_code() const noexcept { return codes.front(); }
+  /// Returns the code for a device, or else for the nearest device that it was split from.
   const Code &code_for(const Device &device) const;
-  const Parameter &parameter(cl_uint index) const;
+  Ref<Kernel> clone() const;
 
   Ref<Program> program;
-  /// Never empty.
+  /// The list is never empty.
   std::vector<Code> codes;
-  std::vector<Parameter> parameters;
   bool has_argument_info = false;
-  Arguments arguments;
+  KernelArguments arguments;
 };
+
+/// Makes each kernel of the program, except those that differ between its devices.
+std::vector<Ref<Kernel>> make_all_kernels(Program &program);
 
 } // namespace cpudev::opencl

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "context.hpp"
-#include "memory_checks.hpp"
+#include "core/context.hpp"
 
 #include <mutex>
 #include <set>
 
 namespace cpudev::opencl {
 
-/// The addresses at which a buffer is mapped, each as often as it is.
+/// The addresses at which a memory object is mapped. An address appears once for each mapping.
 class Mappings {
 public:
   void add(const void *start);
@@ -21,41 +20,30 @@ private:
   std::multiset<const void *> starts_;
 };
 
-struct Buffer {
+/// What a cl_mem names: a buffer or a sub-buffer.
+struct MemoryObject {
   using Handle = cl_mem;
   static constexpr cl_int invalid = CL_INVALID_MEM_OBJECT;
 
-  Buffer(Context &context, cl_mem_flags options, size_t bytes, void *host_ptr);
-  /// A sub-buffer.
-  Buffer(Buffer &whole, cl_mem_flags options, const cl_buffer_region &region);
-  ~Buffer();
+  /// Makes a buffer, which uses or copies `host_ptr` as the flags say.
+  MemoryObject(Context &context, cl_mem_flags options, size_t bytes, void *host_ptr);
+  /// Makes a sub-buffer. The region must lie within `whole`.
+  MemoryObject(MemoryObject &whole, cl_mem_flags options, const cl_buffer_region &region) noexcept;
+  ~MemoryObject();
+
+  bool defer_destruction(void (*destroy)(void *) noexcept) noexcept {
+    return destructors.defer_destruction(destroy, this, owner->callbacks);
+  }
 
   Context &context() const noexcept { return *owner; }
 
-  /// The address of a region, which must lie within the buffer.
-  std::byte *region(size_t offset, size_t length) const {
-    require(offset <= size && length <= size - offset, CL_INVALID_VALUE,
-            "the region passes the end of the buffer");
-    return data + offset;
-  }
-
-  void require_host_may_read() const {
-    require((flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
-            "the buffer's flags forbid the host to read it");
-  }
-
-  void require_host_may_write() const {
-    require((flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
-            "the buffer's flags forbid the host to write to it");
-  }
-
   Ref<Context> owner;
-  /// Empty unless this is a sub-buffer.
-  Ref<Buffer> parent;
+  /// Only a sub-buffer has a parent.
+  Ref<MemoryObject> parent;
   cl_mem_flags flags;
   std::byte *data = nullptr;
   size_t size;
-  /// It was made with a list of properties, which can only have been empty.
+  /// Whether it was made with a list of properties, which can only have been empty.
   bool has_property_list = false;
   Destructors<cl_mem> destructors;
   Mappings mappings;

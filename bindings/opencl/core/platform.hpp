@@ -1,23 +1,24 @@
 #pragma once
 
-#include "device.hpp"
+#include "core/device.hpp"
 
 #include <string>
 
 namespace cpudev::opencl {
 
-inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
-
-/// There is one, and it is never destroyed.
+/// The driver has one platform, and never destroys it.
 struct Platform {
   using Handle = cl_platform_id;
   static constexpr cl_int invalid = CL_INVALID_PLATFORM;
+  static constexpr cl_version numeric_version = CL_MAKE_VERSION(3, 0, 0);
 
   Platform();
 
-  /// The root device, if it is of `type`.
-  Device &device_of_type(cl_device_type type) const;
-  /// As both the platform and its devices give it.
+  std::string text(cpudev_platform_info query) const {
+    return ask_text(cpudev_platform_get_info, native, query);
+  }
+
+  /// The platform and its devices report the same version.
   std::string version() const;
 
   cpudev_platform native{};
@@ -25,8 +26,5 @@ struct Platform {
 };
 
 Platform &the_platform();
-
-/// Each of the names in `names`, which has spaces between them, with one version.
-std::vector<cl_name_version> with_version(std::string_view names, cl_version version);
 
 } // namespace cpudev::opencl

@@ -1,13 +1,18 @@
 #pragma once
 
-#include "binary.hpp"
-#include "context.hpp"
+#include "core/binary.hpp"
+#include "core/context.hpp"
 
-#include <unistd.h>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include <sys/types.h>
 
 namespace cpudev::opencl {
 
-/// The state of a program on one device. Devices that were built for together share a binary.
+/// The state of a program on one device. The devices of one build share a binary.
 struct Build {
   cl_build_status status = CL_BUILD_NONE;
   /// The process that began the build. In a forked child, one in progress will never end.
@@ -26,12 +31,13 @@ struct Program {
   enum class Origin : std::uint8_t { source, binary, link };
 
   Program(Context &context, Devices members, Origin made_from)
-      : owner(context), devices(std::move(members)), origin(made_from), builds(devices.size()) {}
+      : owner(share(context)), devices(std::move(members)), origin(made_from),
+        builds(devices.size()) {}
 
   Context &context() const noexcept { return *owner; }
-  /// Fails if `device` is not one of the program's. Hold the mutex.
+  /// Fails if `device` is not one of the program's. The caller holds the mutex.
   Build &build_for(const Device &device);
-  /// Fails if there is none. Hold the mutex.
+  /// Fails if no device has an executable. The caller holds the mutex.
   const Binary &any_executable() const;
 
   Ref<Context> owner;
@@ -40,9 +46,9 @@ struct Program {
   std::string source;
 
   std::mutex mutex;
-  /// One for each device.
+  /// Each device has one, at its own position.
   std::vector<Build> builds;
-  /// Rises only under the mutex. While there are kernels, nothing may be built.
+  /// The count rises only under the mutex. While there are kernels, nothing may be built.
   std::atomic<size_t> kernel_count{0};
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "context.hpp"
+#include "core/context.hpp"
 
 namespace cpudev::opencl {
 
@@ -16,11 +16,14 @@ struct Queue {
     return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   }
 
+  /// Waits for every command, and for the callbacks that they made due.
+  void finish() const;
+
   Ref<Context> owner;
   Ref<Device> device;
   cl_command_queue_properties properties;
   Owned<cpudev_queue, cpudev_queue_release> native;
-  /// As clCreateCommandQueueWithProperties got it.
+  /// The list that clCreateCommandQueueWithProperties was given.
   std::vector<cl_queue_properties> property_list;
 };
 

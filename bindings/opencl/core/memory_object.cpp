@@ -1,0 +1,47 @@
+#include "core/memory_object.hpp"
+
+#include "os/fork_guard.hpp"
+
+namespace cpudev::opencl {
+
+void Mappings::add(const void *start) {
+  const os::ForkSafeLock lock(mutex_);
+  starts_.insert(start);
+}
+
+void Mappings::remove(const void *start) {
+  const os::ForkSafeLock lock(mutex_);
+  const auto found = starts_.find(start);
+  require(found != starts_.end(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this buffer");
+  starts_.erase(found);
+}
+
+cl_uint Mappings::count() {
+  const os::ForkSafeLock lock(mutex_);
+  return static_cast<cl_uint>(starts_.size());
+}
+
+MemoryObject::MemoryObject(Context &context, cl_mem_flags options, size_t bytes, void *host_ptr)
+    : owner(share(context)), flags(options), size(bytes) {
+  if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+    data = static_cast<std::byte *>(host_ptr);
+    return;
+  }
+  allocation_ = context.allocator.allocate(size);
+  data = allocation_.get();
+  if (host_ptr != nullptr) {
+    check(cpudev_device_copy(context.any_device().native, data, host_ptr, size));
+  }
+}
+
+MemoryObject::MemoryObject(MemoryObject &whole, cl_mem_flags options,
+                           const cl_buffer_region &region) noexcept
+    : owner(whole.owner), parent(share(whole)), flags(options), data(whole.data + region.origin),
+      size(region.size) {}
+
+MemoryObject::~MemoryObject() {
+  destructors.run(handle_of(*this));
+  owner->allocator.recycle(std::move(allocation_), size);
+}
+
+} // namespace cpudev::opencl

@@ -1,0 +1,66 @@
+#include "core/transfer.hpp"
+
+namespace cpudev::opencl {
+namespace {
+
+/// Wraps one of the library's copies, so that sides that overlap give OpenCL's error.
+template <class Copy> auto refusing_overlap(Copy copy) noexcept {
+  return [copy](cpudev_queue queue, auto... arguments) {
+    return translate(copy(queue, arguments...), CPUDEV_ERROR_INVALID_VALUE, CL_MEM_COPY_OVERLAP);
+  };
+}
+
+} // namespace
+
+void submit_host_transfer(Command &command, void *destination, const void *source, size_t size) {
+  if (destination == source) {
+    command.submit_nothing();
+  } else {
+    command.submit(cpudev_queue_copy, destination, source, size);
+  }
+}
+
+void submit_host_transfer(Command &command, void *destination, const void *source,
+                          const cpudev_rect &rect) {
+  if (destination == source && rect.destination_row_pitch == rect.source_row_pitch &&
+      (rect.slices == 1 || rect.destination_slice_pitch == rect.source_slice_pitch)) {
+    command.submit_nothing();
+  } else {
+    command.submit(cpudev_queue_copy_rect, destination, source, &rect);
+  }
+}
+
+void submit_copy(Command &command, void *destination, const void *source, size_t size) {
+  command.submit(refusing_overlap(cpudev_queue_copy), destination, source, size);
+}
+
+void submit_copy(Command &command, void *destination, const void *source, const cpudev_rect &rect) {
+  command.submit(refusing_overlap(cpudev_queue_copy_rect), destination, source, &rect);
+}
+
+void submit_fill(Command &command, void *destination, const void *pattern, size_t pattern_size,
+                 size_t size) {
+  command.submit(cpudev_queue_fill, destination, pattern, pattern_size, size);
+}
+
+void submit_map(Command &command, MemoryObject &memory, const void *start) {
+  memory.mappings.add(start);
+  try {
+    command.submit_nothing();
+  } catch (...) {
+    memory.mappings.remove(start);
+    throw;
+  }
+}
+
+void submit_unmap(Command &command, MemoryObject &memory, const void *start) {
+  memory.mappings.remove(start);
+  try {
+    command.submit_nothing();
+  } catch (...) {
+    memory.mappings.add(start);
+    throw;
+  }
+}
+
+} // namespace cpudev::opencl
