@@ -197,6 +197,16 @@ static void host_and_kernel_share_an_atomic_counter(void **state) {
   assert_works(clReleaseProgram(counting));
 }
 
+static void a_program_without_kernels_makes_none(void **state) {
+  (void)state;
+  cl_program empty = make_program("int twice(int x) { return 2 * x; }");
+  assert_works(clBuildProgram(empty, 0, NULL, NULL, NULL, NULL));
+  cl_uint count = 1;
+  assert_works(clCreateKernelsInProgram(empty, 0, NULL, &count));
+  assert_int_equal(count, 0);
+  assert_works(clReleaseProgram(empty));
+}
+
 static void a_kernel_describes_itself(void **state) {
   (void)state;
   cl_kernel kernels[3];
@@ -244,6 +254,7 @@ int main(void) {
       cmocka_unit_test(ranges_are_checked),
       cmocka_unit_test(groups_are_whole_unless_the_program_asks_for_version_3),
       cmocka_unit_test(host_and_kernel_share_an_atomic_counter),
+      cmocka_unit_test(a_program_without_kernels_makes_none),
       cmocka_unit_test(a_kernel_describes_itself),
   };
   return cmocka_run_group_tests(tests, build_kernels, release_kernels);

@@ -174,6 +174,24 @@ static void a_released_object_lives_while_another_needs_it(void **state) {
   assert_gives(clRetainContext(owner), CL_INVALID_CONTEXT);
 }
 
+static void shared_memory_belongs_to_its_context_and_keeps_it_alive(void **state) {
+  (void)state;
+  cl_context owner = make_context();
+  memset(text_answer, 0, sizeof text_answer);
+  assert_works(clSetContextDestructorCallback(owner, append_digit, "1"));
+  char *shared = clSVMAlloc(owner, 0, 64, 0);
+  assert_non_null(shared);
+  assert_refused(clCreateBuffer(owner, CL_MEM_USE_HOST_PTR, 2, shared + 63, &error),
+                 CL_INVALID_BUFFER_SIZE);
+  assert_works(clReleaseContext(owner));
+
+  clSVMFree(context, shared);
+  clSVMFree(owner, shared + 1);
+  assert_string_equal(text_answer, "");
+  clSVMFree(owner, shared);
+  assert_string_equal(text_answer, "1");
+}
+
 /* The loader reads through the first handle of a call, so these go straight to the driver. */
 static void bad_handles_are_refused(void **state) {
   (void)state;
@@ -289,6 +307,7 @@ int main(void) {
       cmocka_unit_test(a_sub_device_lives_as_long_as_its_context),
       cmocka_unit_test(contexts_and_queues_check_their_properties),
       cmocka_unit_test(a_released_object_lives_while_another_needs_it),
+      cmocka_unit_test(shared_memory_belongs_to_its_context_and_keeps_it_alive),
       cmocka_unit_test(bad_handles_are_refused),
       cmocka_unit_test(threads_make_and_release_objects_at_once),
       cmocka_unit_test(the_contexts_callback_hears_why_a_call_failed),
