@@ -5,8 +5,7 @@
 namespace cpudev::opencl {
 
 void check_map_flags(cl_map_flags flags) {
-  // OpenCL forbids the last flag with the others, but programs combine them, and it is harmless
-  // here.
+  // OpenCL forbids the last flag beside the others. Programs combine them, which does no harm.
   constexpr cl_map_flags known = CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
   require((flags & ~known) == 0, CL_INVALID_VALUE, "map_flags has an unknown flag");
 }

@@ -22,7 +22,7 @@ class Allocator {
 public:
   explicit Allocator(const Device &device);
 
-  /// CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+  /// Returns CL_DEVICE_MAX_MEM_ALLOC_SIZE.
   cl_ulong largest_size() const noexcept { return largest_; }
 
   /// The memory is aligned to 128 bytes at least, and is on huge pages if it can fill one.

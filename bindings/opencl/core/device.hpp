@@ -45,8 +45,7 @@ struct Device {
   Timestamps timestamps() const;
 
   using Partition = std::span<const cpudev_partition_property>;
-  /// Returns how many sub-devices partition() would make. Both fail if the device cannot be split
-  /// so.
+  /// Returns how many sub-devices partition() would make. Both fail on an impossible request.
   std::uint32_t count_parts(Partition request) const;
   Devices partition(Partition request);
 

@@ -13,8 +13,8 @@
 
 namespace cpudev::opencl {
 
-/// Every handle points to this table's address, by which the ICD loader finds the driver. api/
-/// fills the table when the driver is loaded.
+/// Every slot starts with this table's address, by which the ICD loader finds the driver. The table
+/// is filled when the driver is loaded.
 constinit inline cl_icd_dispatch dispatch_table{};
 
 /// Slots for the objects of one type. A handle is the address of a slot, and slots are never freed,
