@@ -14,4 +14,5 @@ unproven_headers() {
 
 # As the main file, a header would draw a warning for its #pragma once.
 unproven_headers | xargs -0 -n 1 -P "$(nproc)" g++ -std=c++20 -fsyntax-only -Ilib -Iinclude \
+  -Ibindings/opencl \
   -Itools/cc -Itools/cli -isystem "$(llvm-config-19 --includedir)" -xc++ /dev/null -include
