@@ -3,22 +3,23 @@
 #include "builtins/link.hpp"
 #include "builtins/reciprocals.hpp"
 #include "builtins/shortcuts.hpp"
+#include "codegen/add_table.hpp"
+#include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
-#include "codegen/high_products.hpp"
-#include "codegen/kernel_table.hpp"
+#include "codegen/guard_divisions.hpp"
 #include "codegen/legalize_masks.hpp"
-#include "codegen/local_atomics.hpp"
+#include "codegen/lower_local_atomics.hpp"
+#include "codegen/multiply_in_place.hpp"
 #include "codegen/prune.hpp"
 #include "codegen/share_reciprocals.hpp"
-#include "codegen/square_roots.hpp"
-#include "codegen/table_lookups.hpp"
-#include "codegen/x86_instructions.hpp"
+#include "codegen/share_square_roots.hpp"
+#include "codegen/shuffle_tables.hpp"
 #include "frontend/close_program.hpp"
 #include "frontend/item_intrinsics.hpp"
 #include "frontend/read_signatures.hpp"
 #include "frontend/retarget.hpp"
 #include "transforms/deferred_adds.hpp"
-#include "transforms/division.hpp"
+#include "transforms/guard_zero_divisors.hpp"
 #include "transforms/hand_overs.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/local_variables.hpp"
@@ -36,8 +37,8 @@
 #include "vectorize/vector_axis.hpp"
 #include "vectorize/vectorize.hpp"
 #include "vectorize/width.hpp"
-#include "workgroup/axis_dispatch.hpp"
-#include "workgroup/entry.hpp"
+#include "workgroup/build_entries.hpp"
+#include "workgroup/dispatch_axes.hpp"
 #include "workgroup/split_barriers.hpp"
 
 namespace cpudev::compiler {
@@ -86,7 +87,7 @@ constexpr Pass ordered_passes[] = {
     {"prune", on_module<prune>},
     {"lower-local-atomics", on_functions<lower_local_atomics>},
     {"guard-divisions", on_functions<guard_divisions>},
-    {"shuffle-tables", on_functions<shuffle_small_tables>},
+    {"shuffle-tables", on_functions<shuffle_tables>},
     {"expand-gathers", on_functions<expand_gathers>},
     {"legalize-masks", on_functions<legalize_masks>},
     {"share-reciprocals", on_functions<share_reciprocals>},

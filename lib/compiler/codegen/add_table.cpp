@@ -1,4 +1,4 @@
-#include "codegen/kernel_table.hpp"
+#include "codegen/add_table.hpp"
 
 #include "analysis/private_memory.hpp"
 #include "common/failure.hpp"

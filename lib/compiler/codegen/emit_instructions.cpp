@@ -1,4 +1,4 @@
-#include "codegen/x86_instructions.hpp"
+#include "codegen/emit_instructions.hpp"
 
 #include "builtins/external.hpp"
 

@@ -1,7 +1,8 @@
 #include "codegen/expand_gathers.hpp"
 
 #include "ir/structured_control.hpp"
-#include "vectorize/lane_builder.hpp"
+#include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>

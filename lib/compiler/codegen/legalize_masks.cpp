@@ -1,6 +1,7 @@
 #include "codegen/legalize_masks.hpp"
 
-#include "vectorize/lane_builder.hpp"
+#include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/PostOrderIterator.h>

@@ -1,4 +1,4 @@
-#include "codegen/local_atomics.hpp"
+#include "codegen/lower_local_atomics.hpp"
 
 #include "ir/address_space.hpp"
 

@@ -1,4 +1,4 @@
-#include "codegen/high_products.hpp"
+#include "codegen/multiply_in_place.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>

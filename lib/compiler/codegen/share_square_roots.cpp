@@ -1,4 +1,4 @@
-#include "codegen/square_roots.hpp"
+#include "codegen/share_square_roots.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>

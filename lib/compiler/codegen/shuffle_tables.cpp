@@ -1,6 +1,7 @@
-#include "codegen/table_lookups.hpp"
+#include "codegen/shuffle_tables.hpp"
 
-#include "vectorize/lane_builder.hpp"
+#include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -214,7 +215,7 @@ void add_quick_path(const LookUp &look_up) {
 
 } // namespace
 
-void shuffle_small_tables(Function &function, const VectorUnit &unit) {
+void shuffle_tables(Function &function, const VectorUnit &unit) {
   uint64_t emitted = 0;
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
     const std::optional<LookUp> look_up = as_look_up(*instruction, unit);

@@ -7,6 +7,6 @@ namespace cpudev::compiler {
 
 /// Gives each gather from such a table a quick path. The gather stays, for a table that the quick
 /// path cannot read whole. No optimisation may follow, since that path reads past a short table.
-void shuffle_small_tables(llvm::Function &function, const VectorUnit &unit);
+void shuffle_tables(llvm::Function &function, const VectorUnit &unit);
 
 } // namespace cpudev::compiler

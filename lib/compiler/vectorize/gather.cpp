@@ -1,6 +1,7 @@
 #include "vectorize/gather.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -2,8 +2,6 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
-#include <cassert>
-
 namespace cpudev::compiler {
 using namespace llvm;
 
@@ -19,21 +17,6 @@ bool packs_into_integer(const Type *element, unsigned count) {
 bool transposes_by_halves(unsigned count) { return count >= 8 && count % 2 == 0; }
 
 } // namespace
-
-Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned count) {
-  assert(first + count <= element_count(vector->getType()));
-  return count == element_count(vector->getType())
-             ? vector
-             : builder.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
-}
-
-Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {
-  const unsigned lanes = element_count(index->getType());
-  Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(lanes));
-  Value *lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
-  return builder.CreateSelect(
-      mask, index, builder.CreateVectorSplat(lanes, builder.CreateExtractElement(index, lane)));
-}
 
 LaneBuilder::LaneBuilder(Function &function, unsigned lanes, const VectorUnit &unit)
     : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), lanes_(lanes),

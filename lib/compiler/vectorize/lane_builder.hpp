@@ -44,10 +44,4 @@ private:
   const VectorUnit &unit_;
 };
 
-llvm::Value *slice(llvm::IRBuilderBase &builder, llvm::Value *vector, unsigned first,
-                   unsigned count);
-
-/// Sends inactive lanes to the address of an active one, so that all can load without a branch.
-llvm::Value *redirect_inactive(llvm::IRBuilderBase &builder, llvm::Value *index, llvm::Value *mask);
-
 } // namespace cpudev::compiler

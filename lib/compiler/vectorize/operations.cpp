@@ -1,7 +1,8 @@
 #include "vectorize/operations.hpp"
 
 #include "builtins/external.hpp"
-#include "transforms/division.hpp"
+#include "ir/vector_operations.hpp"
+#include "vectorize/divide_lanes.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstVisitor.h>

@@ -5,7 +5,7 @@
 #include "ir/item.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
-#include "workgroup/axis_dispatch.hpp"
+#include "workgroup/dispatch_axes.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 

@@ -1,4 +1,4 @@
-#include "workgroup/entry.hpp"
+#include "workgroup/build_entries.hpp"
 
 #include "ir/address_space.hpp"
 #include "ir/cloning.hpp"

@@ -1,4 +1,4 @@
-#include "workgroup/axis_dispatch.hpp"
+#include "workgroup/dispatch_axes.hpp"
 
 #include "ir/cloning.hpp"
 #include "ir/facts.hpp"
