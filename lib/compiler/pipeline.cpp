@@ -19,20 +19,20 @@
 #include "frontend/read_signatures.hpp"
 #include "frontend/retarget.hpp"
 #include "transforms/deferred_adds.hpp"
+#include "transforms/expand_short_copies.hpp"
 #include "transforms/guard_zero_divisors.hpp"
-#include "transforms/hand_overs.hpp"
+#include "transforms/index_vectors_in_memory.hpp"
 #include "transforms/inline_calls.hpp"
-#include "transforms/local_variables.hpp"
 #include "transforms/lower_fences.hpp"
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/place_local_variables.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
-#include "transforms/short_copies.hpp"
+#include "transforms/set_target_attributes.hpp"
+#include "transforms/strengthen_atomics.hpp"
 #include "transforms/strip_assumptions.hpp"
-#include "transforms/target_attributes.hpp"
-#include "transforms/vector_indexing.hpp"
 #include "vectorize/remarks.hpp"
 #include "vectorize/vector_axis.hpp"
 #include "vectorize/vectorize.hpp"
@@ -65,7 +65,7 @@ constexpr Pass ordered_passes[] = {
     {"resolve-queries", on_items<resolve_queries>},
     {"lower-fences", on_items<lower_fences>},
     {"place-local-variables", on_items<place_local_variables>},
-    {"strengthen-hand-overs", on_items<strengthen_hand_overs>},
+    {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
     {"strip-assumptions", on_items<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},

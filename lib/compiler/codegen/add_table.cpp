@@ -5,7 +5,7 @@
 #include "ir/facts.hpp"
 #include "ir/kernel_abi.hpp"
 #include "support/limits.hpp"
-#include "transforms/target_attributes.hpp"
+#include "transforms/set_target_attributes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

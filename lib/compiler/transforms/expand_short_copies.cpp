@@ -1,4 +1,4 @@
-#include "transforms/short_copies.hpp"
+#include "transforms/expand_short_copies.hpp"
 
 #include "analysis/vectorizable.hpp"
 

@@ -1,4 +1,4 @@
-#include "transforms/vector_indexing.hpp"
+#include "transforms/index_vectors_in_memory.hpp"
 
 #include "analysis/vectorizable.hpp"
 #include "ir/structured_control.hpp"

@@ -1,4 +1,4 @@
-#include "transforms/local_variables.hpp"
+#include "transforms/place_local_variables.hpp"
 
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"

@@ -1,4 +1,4 @@
-#include "transforms/target_attributes.hpp"
+#include "transforms/set_target_attributes.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;

@@ -1,4 +1,4 @@
-#include "transforms/hand_overs.hpp"
+#include "transforms/strengthen_atomics.hpp"
 
 #include "analysis/memory_order.hpp"
 #include "analysis/waiting.hpp"
@@ -9,7 +9,7 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
-void strengthen_hand_overs(Function &item) {
+void strengthen_atomics(Function &item) {
   const auto hears_threads = [](const Instruction &any) {
     return links_threads(any) && observes_others(any);
   };

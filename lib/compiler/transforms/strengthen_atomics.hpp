@@ -1,4 +1,4 @@
-// strengthen-hand-overs: OpenCL C 1.2 has only relaxed atomics, and programs make locks and
+// strengthen-atomics: OpenCL C 1.2 has only relaxed atomics, and programs make locks and
 // hand-overs of them. If a kernel looks like one of those, its atomic updates of buffers become
 // acquiring and releasing.
 #pragma once
@@ -7,6 +7,6 @@
 
 namespace cpudev::compiler {
 
-void strengthen_hand_overs(llvm::Function &item);
+void strengthen_atomics(llvm::Function &item);
 
 } // namespace cpudev::compiler
