@@ -1,8 +1,8 @@
 #include "pipeline.hpp"
 
-#include "builtins/link.hpp"
-#include "builtins/reciprocals.hpp"
-#include "builtins/shortcuts.hpp"
+#include "builtins/link_builtins.hpp"
+#include "builtins/relaxed_maths.hpp"
+#include "builtins/simplify_calls.hpp"
 #include "codegen/add_table.hpp"
 #include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
@@ -15,7 +15,7 @@
 #include "codegen/share_square_roots.hpp"
 #include "codegen/shuffle_tables.hpp"
 #include "frontend/close_program.hpp"
-#include "frontend/item_intrinsics.hpp"
+#include "frontend/name_intrinsics.hpp"
 #include "frontend/read_signatures.hpp"
 #include "frontend/retarget.hpp"
 #include "transforms/deferred_adds.hpp"
@@ -53,9 +53,9 @@ constexpr Pass ordered_passes[] = {
     {"name-intrinsics", on_module<name_intrinsics>},
     {"retarget", on_module<retarget>},
     // builtins/: from calls of built-ins to their bodies.
-    {"take-shortcuts", on_module<take_shortcuts>},
+    {"simplify-calls", on_module<simplify_calls>},
     {"withhold-reciprocals", on_functions<withhold_reciprocals>},
-    {"withhold-regrouping", on_functions<withhold_regrouping>},
+    {"withhold-reassociation", on_functions<withhold_reassociation>},
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
     {"set-target-attributes", on_functions<set_target_attributes>},

@@ -1,5 +1,5 @@
 // Passes the arguments of printf to the formatter in library/printf.cl.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"

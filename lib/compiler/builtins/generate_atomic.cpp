@@ -1,5 +1,5 @@
 // The atomic functions: atom_* and atomic_* of OpenCL C 1.2, and those of 3.0.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 namespace cpudev::compiler {
 namespace {

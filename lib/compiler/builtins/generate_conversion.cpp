@@ -1,5 +1,5 @@
 // convert_TYPE[_sat][_ROUNDING], and the conversions to and from half.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 #include <llvm/ADT/APSInt.h>
 

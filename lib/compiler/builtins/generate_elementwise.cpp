@@ -1,5 +1,5 @@
 // The vector overloads of the library's scalar functions.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -1,5 +1,5 @@
 // The functions that choose among bits, values or lanes.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 namespace cpudev::compiler {
 namespace {

@@ -1,5 +1,5 @@
 // The functions that move data: vload, vstore, the asynchronous copies and prefetch.
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 
 #include "ir/intrinsics.hpp"
 

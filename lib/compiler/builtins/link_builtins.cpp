@@ -1,6 +1,6 @@
-#include "builtins/link.hpp"
+#include "builtins/link_builtins.hpp"
 
-#include "builtins/definition.hpp"
+#include "builtins/generate.hpp"
 #include "common/failure.hpp"
 
 #include <llvm/Demangle/Demangle.h>

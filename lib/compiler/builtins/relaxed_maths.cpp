@@ -1,4 +1,4 @@
-#include "builtins/reciprocals.hpp"
+#include "builtins/relaxed_maths.hpp"
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/IR/InstIterator.h>
@@ -45,7 +45,7 @@ void withhold_reciprocals(llvm::Function &function) {
   }
 }
 
-void withhold_regrouping(llvm::Function &function) {
+void withhold_reassociation(llvm::Function &function) {
   const auto has_extreme_operand = [](llvm::Instruction &any) {
     return llvm::any_of(any.operand_values(), is_extreme_constant);
   };

@@ -13,6 +13,6 @@ void withhold_reciprocals(llvm::Function &function);
 
 /// Keeps LLVM from regrouping the products and quotients of a function that has a huge or tiny
 /// constant. Gathered into one, such constants can leave the range that every step stayed within.
-void withhold_regrouping(llvm::Function &function);
+void withhold_reassociation(llvm::Function &function);
 
 } // namespace cpudev::compiler

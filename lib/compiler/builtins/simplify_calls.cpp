@@ -1,7 +1,7 @@
-#include "builtins/shortcuts.hpp"
+#include "builtins/simplify_calls.hpp"
 
 #include "builtins/mangled_name.hpp"
-#include "builtins/reciprocals.hpp"
+#include "builtins/relaxed_maths.hpp"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -93,7 +93,7 @@ void shorten(llvm::CallInst &call, const MangledName &overload) {
 
 } // namespace
 
-void take_shortcuts(llvm::Module &module) {
+void simplify_calls(llvm::Module &module) {
   for (llvm::Function &function : module) {
     if (llvm::any_of(llvm::instructions(function), is_relaxed_division)) {
       promote_variables(function);

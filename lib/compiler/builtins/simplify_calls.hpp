@@ -6,6 +6,6 @@
 namespace cpudev::compiler {
 
 /// Multiplies out small constant powers, and takes what the relaxed maths options allow.
-void take_shortcuts(llvm::Module &module);
+void simplify_calls(llvm::Module &module);
 
 } // namespace cpudev::compiler

@@ -1,6 +1,6 @@
 #include "codegen/share_reciprocals.hpp"
 
-#include "builtins/reciprocals.hpp"
+#include "builtins/relaxed_maths.hpp"
 
 #include <cmath>
 #include <llvm/ADT/MapVector.h>

@@ -1,4 +1,4 @@
-#include "frontend/item_intrinsics.hpp"
+#include "frontend/name_intrinsics.hpp"
 
 #include "ir/intrinsics.hpp"
 

@@ -1,4 +1,4 @@
-// Formats one call of printf, whose arguments printf.cpp has packed.
+// Formats one call of printf, whose arguments expand_printf.cpp has packed.
 #pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
 #pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
 
