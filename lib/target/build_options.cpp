@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 namespace cpudev::target {
 namespace {
@@ -95,6 +96,28 @@ constexpr KnownOption known_options[]{
 /// The text before the value, when an option and its value are one word.
 std::string value_prefix(std::string_view name) { return concat(name, name.size() > 3 ? "=" : ""); }
 
+/// Takes the option `name` and its value from the front of `words`, if it is there: `name VALUE`,
+/// or `-nVALUE` for a short name and `name=VALUE` for a long one. Throws if the value is missing.
+std::optional<std::string> take_option_value(std::string_view name, Words &words) {
+  const std::string &word = words.front();
+  const std::string prefix = value_prefix(name);
+  if (word != name && !word.starts_with(prefix)) {
+    return std::nullopt;
+  }
+  words = words.subspan(1);
+  std::string value;
+  if (word != name) {
+    value = word.substr(prefix.size());
+  } else if (!words.empty()) {
+    value = words.front();
+    words = words.subspan(1);
+  }
+  if (value.empty()) {
+    refuse_options(name, " needs a value");
+  }
+  return value;
+}
+
 /// Takes the option from the front of `words`, if it is there, and returns its value or "".
 std::optional<std::string> take_option(const KnownOption &option, Words &words) {
   if (option.has_value) {
@@ -152,26 +175,6 @@ bool has_word(std::string_view &text) {
 }
 
 } // namespace
-
-std::optional<std::string> take_option_value(std::string_view name, Words &words) {
-  const std::string &word = words.front();
-  const std::string prefix = value_prefix(name);
-  if (word != name && !word.starts_with(prefix)) {
-    return std::nullopt;
-  }
-  words = words.subspan(1);
-  std::string value;
-  if (word != name) {
-    value = word.substr(prefix.size());
-  } else if (!words.empty()) {
-    value = words.front();
-    words = words.subspan(1);
-  }
-  if (value.empty()) {
-    refuse_options(name, " needs a value");
-  }
-  return value;
-}
 
 BuildOptions BuildOptions::parse(std::string_view text) {
   BuildOptions options;

@@ -3,7 +3,6 @@
 
 #include <cpudev/build.h>
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,10 +12,6 @@ namespace cpudev::target {
 
 /// The words of a command line that have not been read.
 using Words = std::span<const std::string>;
-
-/// Takes the option `name` and its value from the front of `words`, if it is there: `name VALUE`,
-/// or `-nVALUE` for a short name and `name=VALUE` for a long one. Throws if the value is missing.
-std::optional<std::string> take_option_value(std::string_view name, Words &words);
 
 /// What a list of options means. None names an input, an output or a target. Every function here
 /// throws CPUDEV_ERROR_INVALID_BUILD_OPTIONS.

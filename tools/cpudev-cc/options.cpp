@@ -1,208 +1,297 @@
+// One list of rows gives both LLVM's option table and the help. Each word is offered first to the
+// parser of build options, which the runtime shares, and then to that table.
 #include "options.hpp"
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Option/Arg.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Option/OptTable.h>
+#include <llvm/Option/Option.h>
+#include <llvm/Support/FormatVariadic.h>
 
+#include <algorithm>
+#include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace cpudev::compiler {
 namespace {
 
-class OptionReader {
-public:
-  OptionReader(target::Words words, Options &options) : rest_(words), options_(options) {}
+using llvm::StringLiteral;
+using llvm::StringRef;
+using llvm::opt::Option;
 
-  void read() {
-    std::optional<std::string> first_fault;
-    while (!rest_.empty()) {
-      try {
-        read_next();
-      } catch (const std::runtime_error &fault) {
-        first_fault = first_fault.value_or(fault.what());
-      }
-    }
-    if (first_fault) {
-      fail_usage(*first_fault);
-    }
-    if (options_.action == Action::build) {
-      complete();
-    }
-  }
-
-private:
-  /// Takes at least one word, even if it throws.
-  void read_next() {
-    current_ = rest_.front();
-    if (options_.build.take(rest_)) {
-      if (current_ == "-create-library") {
-        choose(Product::object);
-      }
-    } else if (!read_option_with_value()) {
-      rest_ = rest_.subspan(1);
-      read_lone_word();
-    }
-  }
-
-  bool has_value(std::string_view name) {
-    const std::optional<std::string> value = target::take_option_value(name, rest_);
-    value_ = value.value_or("");
-    return value.has_value();
-  }
-
-  void choose(Product product) {
-    if (!product_option_.empty() && options_.product != product) {
-      fail_usage(product_option_, " and ", current_, " ask for different outputs");
-    }
-    product_option_ = current_;
-    options_.product = product;
-  }
-
-  void read_lone_word() {
-    if (current_ == "--") {
-      options_.inputs.insert(options_.inputs.end(), rest_.begin(), rest_.end());
-      rest_ = {};
-    } else if (current_ == "-" || !current_.starts_with("-")) {
-      options_.inputs.push_back(current_.str());
-    } else if (current_ == "--help" || current_ == "-h") {
-      options_.action = Action::show_help;
-    } else if (current_ == "--version") {
-      options_.action = Action::show_version;
-    } else if (current_ == "-c") {
-      choose(Product::object);
-    } else if (current_ == "-S") {
-      choose(Product::assembly);
-    } else if (current_ == "--emit-llvm") {
-      choose(Product::llvm_text);
-    } else if (current_ == "-MD") {
-      wants_dependencies_ = true;
-    } else {
-      fail_usage("unknown option \"", current_, "\"; see cpudev-cc --help");
-    }
-  }
-
-  bool read_option_with_value() {
-    if (has_value("--table-symbol")) {
-      choose(Product::linked_table);
-      options_.table_symbol = value_;
-    } else if (has_value("-o")) {
-      set_once("-o", options_.output);
-    } else if (has_value("--target")) {
-      options_.targets.push_back(value_);
-    } else if (has_value("--header")) {
-      add_header();
-    } else if (has_value("--bundle")) {
-      set_once("--bundle", options_.bundle);
-    } else if (has_value("--options")) {
-      options_.build.take_text(read_input(value_).bytes);
-    } else if (has_value("-MF")) {
-      options_.dependency_file = value_;
-    } else if (has_value("--status-file")) {
-      options_.status_file = value_;
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  void set_once(std::string_view name, std::string &setting) const {
-    if (!setting.empty()) {
-      fail_usage(name, " is given twice");
-    }
-    setting = value_;
-  }
-
-  void add_header() {
-    const auto [name, file] = llvm::StringRef(value_).split('=');
-    if (name.empty() || file.empty()) {
-      fail_usage("--header takes NAME=FILE, not \"", value_, '"');
-    }
-    options_.headers.push_back({name.str(), file.str()});
-  }
-
-  void complete() {
-    if (options_.build.language == "CL2.0") {
-      fail_build("OpenCL C 2.0 is not supported; use -cl-std=CL1.2 or -cl-std=CL3.0");
-    }
-    if (options_.inputs.empty() && options_.bundle.empty()) {
-      fail_usage("no input; see cpudev-cc --help");
-    }
-    if (options_.output.empty()) {
-      if (options_.product != Product::assembly && options_.product != Product::llvm_text) {
-        fail_usage("no output; name it with -o");
-      }
-      options_.output.push_back('-');
-    }
-    if (options_.targets.size() > 1 && options_.product != Product::object &&
-        (options_.output == "-" || options_.product == Product::linked_table)) {
-      fail_usage(options_.output == "-" ? "standard output" : "--table-symbol",
-                 " takes only one target");
-    }
-    if (wants_dependencies_ && options_.dependency_file.empty()) {
-      if (options_.output == "-") {
-        fail_usage("-MD needs -MF when the output is standard output");
-      }
-      options_.dependency_file = options_.output + ".d";
-    }
-    if (options_.targets.empty()) {
-      options_.targets.emplace_back("native");
-    }
-  }
-
-  target::Words rest_;
-  llvm::StringRef current_;
-  std::string value_;
-  llvm::StringRef product_option_;
-  bool wants_dependencies_ = false;
-  Options &options_;
+/// What the options have said so far.
+struct Reader {
+  Options &options;
+  /// The option being read: its word as typed, and its value.
+  StringRef word{};
+  std::string value{};
+  /// The word that chose the product, if any has.
+  StringRef product_word{};
+  bool wants_dependencies = false;
 };
+
+template <Product product> void choose(Reader &reader) {
+  if (!reader.product_word.empty() && reader.options.product != product) {
+    fail_usage(reader.product_word, " and ", reader.word, " ask for different outputs");
+  }
+  reader.product_word = reader.word;
+  reader.options.product = product;
+}
+
+void set_once(std::string_view name, std::string &setting, const std::string &value) {
+  if (!setting.empty()) {
+    fail_usage(name, " is given twice");
+  }
+  setting = value;
+}
+
+void set_table_symbol(Reader &reader) {
+  choose<Product::linked_table>(reader);
+  reader.options.table_symbol = reader.value;
+}
+
+void add_header(Reader &reader) {
+  const auto [name, file] = StringRef(reader.value).split('=');
+  if (name.empty() || file.empty()) {
+    fail_usage("--header takes NAME=FILE, not \"", reader.value, '"');
+  }
+  reader.options.headers.push_back({name.str(), file.str()});
+}
+
+struct OptionRow {
+  /// Empty in a heading of the help.
+  StringLiteral name = "";
+  /// What the help calls the option's value. Empty for a flag.
+  StringRef value{};
+  /// The text before the value when the two are one word.
+  StringLiteral joined = "";
+  /// Empty if the option shares the next row's line.
+  StringRef help{};
+  /// Null for a build option, which is here only for the help.
+  void (*apply)(Reader &) = nullptr;
+};
+
+constexpr OptionRow option_rows[]{
+    {.help = "Output:"},
+    {"-o", "FILE", "-o", "Write FILE; with several targets, k.so becomes k.TARGET.so",
+     [](Reader &r) { set_once("-o", r.options.output, r.value); }},
+    {"--target", "TARGET",
+     "--target=", "Such as x86-64-v3 or aarch64; repeatable; by default native",
+     [](Reader &r) { r.options.targets.push_back(r.value); }},
+    {.name = "-c", .apply = choose<Product::object>},
+    {.name = "-create-library", .help = "Make one object, which suits every target"},
+    {"--table-symbol", "NAME", "--table-symbol=",
+     "Make an ELF object that defines the cpudev_library NAME", set_table_symbol},
+    {.name = "-S", .apply = choose<Product::assembly>},
+    {.name = "--emit-llvm",
+     .help = "Show the final code as assembly, or as LLVM's IR",
+     .apply = choose<Product::llvm_text>},
+    {.name = "-MD", .apply = [](Reader &r) { r.wants_dependencies = true; }},
+    {"-MF", "FILE", "-MF", "List the files read, for Make, in OUTPUT.d or in FILE",
+     [](Reader &r) { r.options.dependency_file = r.value; }},
+    {"--status-file", "FILE",
+     "--status-file=", "Last of all, write the exit status to FILE, as one digit",
+     [](Reader &r) { r.options.status_file = r.value; }},
+
+    {.help = "Source:"},
+    {.name = "-cl-std=VERSION", .help = "CL1.0, CL1.1, CL1.2 (the default) or CL3.0"},
+    {.name = "-D", .value = "NAME[=VALUE]", .help = "Define a macro"},
+    {.name = "-U", .value = "NAME", .help = "Undefine a macro"},
+    {.name = "-I", .value = "FOLDER", .help = "Search FOLDER for headers"},
+    {"--header", "NAME=FILE", "--header=", "Let #include \"NAME\" read FILE", add_header},
+    {"--bundle", "FILE", "--bundle=", "Take many headers and objects from one file",
+     [](Reader &r) { set_once("--bundle", r.options.bundle, r.value); }},
+    {"--options", "FILE", "--options=", "Read a string of build options from FILE",
+     [](Reader &r) { r.options.build.take_text(read_input(r.value).bytes); }},
+    {.name = "-w, -Werror, -W...", .help = "Clang's options for warnings"},
+
+    {.help = "Code:"},
+    {.name = "-g", .help = "Add debug information"},
+    {.name = "-cl-opt-disable", .help = "Do not optimise"},
+    {.name = "-cl-...", .help = "OpenCL's other options, such as -cl-fast-relaxed-math"},
+    {.name = "--no-vectorize", .help = "Run one work-item at a time"},
+    {.name = "--width",
+     .value = "N",
+     .help = "Run N work-items at a time: a power of two up to 64"},
+    {.name = "--remarks", .help = "Say how wide each kernel runs, or why it is scalar"},
+
+    {.help = "Passes, reported on standard error:"},
+    {"--print-before", "PASS",
+     "--print-before=", "Print the IR before PASS, or \"all\"; repeatable",
+     [](Reader &r) { r.options.debug.print_before.push_back(r.value); }},
+    {"--print-after", "PASS", "--print-after=", "Print the IR after PASS, or \"all\"; repeatable",
+     [](Reader &r) { r.options.debug.print_after.push_back(r.value); }},
+    {.name = "--time-passes",
+     .help = "Print the time that each pass takes",
+     .apply = [](Reader &r) { r.options.debug.time_passes = true; }},
+
+    {.help = "Other:"},
+    {.name = "-h", .apply = [](Reader &r) { r.options.action = Action::show_help; }},
+    {.name = "--help",
+     .help = "Show this text",
+     .apply = [](Reader &r) { r.options.action = Action::show_help; }},
+    {.name = "--version",
+     .help = "Show the version",
+     .apply = [](Reader &r) { r.options.action = Action::show_version; }},
+};
+
+/// The entries of LLVM's table: one for each way to spell an option.
+std::vector<llvm::opt::OptTable::Info> table_entries() {
+  static constexpr StringLiteral one_dash[]{"-"};
+  static constexpr StringLiteral two_dashes[]{"--"};
+  std::vector<llvm::opt::OptTable::Info> entries;
+  const auto add = [&](StringLiteral spelling, Option::OptionClass kind) {
+    entries.push_back({spelling.starts_with("--") ? two_dashes : one_dash,
+                       spelling,
+                       nullptr,
+                       {},
+                       nullptr,
+                       0,
+                       static_cast<unsigned char>(kind),
+                       0,
+                       0,
+                       llvm::opt::DefaultVis,
+                       0,
+                       0,
+                       nullptr,
+                       nullptr});
+  };
+  add("-input", Option::InputClass);
+  add("-unknown", Option::UnknownClass);
+  add("--", Option::RemainingArgsClass);
+  for (const OptionRow &row : option_rows) {
+    if (row.apply != nullptr && row.value.empty()) {
+      add(row.name, Option::FlagClass);
+    } else if (row.apply != nullptr) {
+      add(row.name, Option::SeparateClass);
+      add(row.joined, Option::JoinedClass);
+    }
+  }
+  // LLVM wants the entries after the first two sorted by name, without case. A name follows the
+  // longer ones that start with it, a joined form follows its twin, and ids are positions from 1.
+  std::ranges::sort(entries.begin() + 2, entries.end(), {}, [](const auto &entry) {
+    return std::pair(entry.getName().lower() + '~', entry.Kind == Option::JoinedClass);
+  });
+  for (unsigned id = 0; auto &entry : entries) {
+    entry.ID = ++id;
+  }
+  return entries;
+}
+
+struct OptionTable : llvm::opt::GenericOptTable {
+  explicit OptionTable(llvm::ArrayRef<Info> entries) : GenericOptTable(entries) {}
+};
+
+/// `parsed` is null if the option is the last word and lacks its value.
+void apply_option(Reader &reader, const llvm::opt::Arg *parsed) {
+  if (parsed == nullptr) {
+    fail_usage(reader.word, " needs a value");
+  }
+  const Option::OptionClass kind = parsed->getOption().getKind();
+  const auto &values = parsed->getValues();
+  if (kind == Option::InputClass || kind == Option::RemainingArgsClass) {
+    reader.options.inputs.insert(reader.options.inputs.end(), values.begin(), values.end());
+    return;
+  }
+  if (kind == Option::UnknownClass) {
+    fail_usage("unknown option \"", reader.word, "\"; see cpudev-cc --help");
+  }
+  const OptionRow &row = *std::ranges::find_if(option_rows, [&](const OptionRow &each) {
+    return parsed->getSpelling() == each.name || parsed->getSpelling() == each.joined;
+  });
+  reader.value = values.empty() ? "" : values.front();
+  if (kind != Option::FlagClass && reader.value.empty()) {
+    fail_usage(row.name, " needs a value");
+  }
+  row.apply(reader);
+}
+
+/// Checks the options against each other, and fills in defaults.
+void complete(Options &options, bool wants_dependencies) {
+  if (options.build.language == "CL2.0") {
+    fail_build("OpenCL C 2.0 is not supported; use -cl-std=CL1.2 or -cl-std=CL3.0");
+  }
+  if (options.inputs.empty() && options.bundle.empty()) {
+    fail_usage("no input; see cpudev-cc --help");
+  }
+  if (options.output.empty()) {
+    if (options.product != Product::assembly && options.product != Product::llvm_text) {
+      fail_usage("no output; name it with -o");
+    }
+    options.output.push_back('-');
+  }
+  if (options.targets.size() > 1 && options.product != Product::object &&
+      (options.output == "-" || options.product == Product::linked_table)) {
+    fail_usage(options.output == "-" ? "standard output" : "--table-symbol",
+               " takes only one target");
+  }
+  if (wants_dependencies && options.dependency_file.empty()) {
+    if (options.output == "-") {
+      fail_usage("-MD needs -MF when the output is standard output");
+    }
+    options.dependency_file = options.output + ".d";
+  }
+  if (options.targets.empty()) {
+    options.targets.emplace_back("native");
+  }
+}
 
 } // namespace
 
 void parse_options(std::span<char *const> arguments, Options &options) {
+  const auto entries = table_entries();
+  const OptionTable table(entries);
+  const llvm::opt::InputArgList list(arguments.data(), arguments.data() + arguments.size());
   const std::vector<std::string> words(arguments.begin(), arguments.end());
-  OptionReader(words, options).read();
+  Reader reader{options};
+  std::optional<std::string> first_fault;
+  // Each parser advances `rest` before anything throws.
+  for (target::Words rest = words; !rest.empty();) {
+    reader.word = rest.front();
+    try {
+      if (!options.build.take(rest)) {
+        auto index = static_cast<unsigned>(words.size() - rest.size());
+        const std::unique_ptr<llvm::opt::Arg> parsed = table.ParseOneArg(list, index);
+        rest = target::Words(words).subspan(std::min<std::size_t>(index, words.size()));
+        apply_option(reader, parsed.get());
+      } else if (reader.word == "-create-library") {
+        choose<Product::object>(reader);
+      }
+    } catch (const std::runtime_error &fault) {
+      first_fault = first_fault.value_or(fault.what());
+    }
+  }
+  if (first_fault) {
+    fail_usage(*first_fault);
+  }
+  if (options.action == Action::build) {
+    complete(options, reader.wants_dependencies);
+  }
 }
 
-std::string_view help_text() {
-  return R"(Usage: cpudev-cc [OPTION]... INPUT... -o OUTPUT
+std::string help_text() {
+  std::string text = R"(Usage: cpudev-cc [OPTION]... INPUT... -o OUTPUT
 Compiles OpenCL C to a kernel library for libcpudev.
 
 An input is a source, or an object made with -c. "-" is standard input or output.
-
-Output:
-  -o FILE              Write FILE; with several targets, k.so becomes k.TARGET.so
-  --target TARGET      Such as x86-64-v3 or aarch64; repeatable; by default native
-  -c, -create-library  Make one object, which suits every target
-  --table-symbol NAME  Make an ELF object that defines the cpudev_library NAME
-  -S, --emit-llvm      Show the final code as assembly, or as LLVM's IR
-  -MD, -MF FILE        List the files read, for Make, in OUTPUT.d or in FILE
-  --status-file FILE   Last of all, write the exit status to FILE, as one digit
-
-Source:
-  -cl-std=VERSION      CL1.0, CL1.1, CL1.2 (the default) or CL3.0
-  -D NAME[=VALUE]      Define a macro
-  -U NAME              Undefine a macro
-  -I FOLDER            Search FOLDER for headers
-  --header NAME=FILE   Let #include "NAME" read FILE
-  --bundle FILE        Take many headers and objects from one file
-  --options FILE       Read a string of build options from FILE
-  -w, -Werror, -W...   Clang's options for warnings
-
-Code:
-  -g                   Add debug information
-  -cl-opt-disable      Do not optimise
-  -cl-...              OpenCL's other options, such as -cl-fast-relaxed-math
-  --no-vectorize       Run one work-item at a time
-  --width N            Run N work-items at a time: a power of two up to 64
-  --remarks            Say how wide each kernel runs, or why it is scalar
-
-  -h, --help           Show this text
-  --version            Show the version
-
-Exit status: 0 if built, 1 if the build failed, 2 for an invalid option.
 )";
+  std::string usage;
+  for (const OptionRow &row : option_rows) {
+    usage += concat(usage.empty() ? "" : ", ", row.name, row.value.empty() ? "" : " ", row.value);
+    if (row.name.empty()) {
+      text += concat('\n', row.help, '\n');
+    } else if (!row.help.empty()) {
+      text += llvm::formatv("  {0,-20} {1}\n", usage, row.help).str();
+      usage.clear();
+    }
+  }
+  return text + "\nExit status: 0 if built, 1 if the build failed, 2 for an invalid option.\n";
 }
 
 } // namespace cpudev::compiler

@@ -5,7 +5,6 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 namespace cpudev::compiler {
 
@@ -21,6 +20,6 @@ struct Options : BuildRequest {
 /// that `options` names the status file even then.
 void parse_options(std::span<char *const> arguments, Options &options);
 
-std::string_view help_text();
+std::string help_text();
 
 } // namespace cpudev::compiler

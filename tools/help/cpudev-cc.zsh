@@ -27,4 +27,7 @@ _arguments \
   '--no-vectorize[run one work-item at a time]' \
   '--width=[run this many work-items at a time]:width:(1 2 4 8 16 32 64)' \
   '--remarks[say how each kernel was vectorized]' \
+  '*--print-before=[print the IR before this pass]:pass:(all)' \
+  '*--print-after=[print the IR after this pass]:pass:(all)' \
+  '--time-passes[print the time that each pass takes]' \
   '*:input:_files'

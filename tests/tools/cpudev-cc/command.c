@@ -30,6 +30,14 @@ static void invalid_options_end_with_2(void **state) {
       {"--header=a.h", "NAME=FILE"},
       {"-D", "-D needs a value"},
       {"-oagain.so", "twice"},
+      {"--target", "--target needs a value"},
+      {"--target=", "--target needs a value"},
+      {"-MF", "-MF needs a value"},
+      {"--targets", "unknown option \"--targets\""},
+      {"-target=x86-64", "unknown option"},
+      {"--time-passes=1", "unknown option"},
+      {"--print-before", "--print-before needs a value"},
+      {"--print-after=bogus", "there is no pass \"bogus\""},
   };
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     assert_logs(CC_TEXT(KERNEL("1"), "-o", "never.so", cases[i][0]), 2, cases[i][1]);
@@ -138,6 +146,35 @@ static void the_status_file_tells_every_outcome(void **state) {
   assert_string_equal(TEXT_OF("kept.cl"), KERNEL("1"));
 }
 
+static void two_dashes_end_the_options(void **state) {
+  (void)state;
+  write_text("-g", KERNEL("8"));
+  assert_quiet(CC("-odashes.so", "--", "-g"));
+  assert_int_equal(answer_of("dashes.so"), 8);
+}
+
+static void the_ir_is_printed_around_the_named_passes(void **state) {
+  (void)state;
+  const outcome run =
+      CC_TEXT(KERNEL("4321"), "-o", "p.so", "--print-before", "inline-calls",
+              "--print-before=prune", "--print-after", "vectorize", "--print-after=add-table");
+  assert_logs(run, 0, "IR before inline-calls");
+  assert_has(run.err, "store i32 4321");
+  assert_has(run.err, "IR before prune");
+  assert_has(run.err, "IR after vectorize");
+  assert_has(run.err, "IR after add-table");
+  assert_lacks(run.err, "IR after inline-calls");
+  assert_lacks(run.err, "IR before vectorize");
+  assert_int_equal(answer_of("p.so"), 4321);
+}
+
+static void passes_are_timed(void **state) {
+  (void)state;
+  const outcome run = CC_TEXT(KERNEL("1"), "-o", "t.so", "--time-passes");
+  assert_logs(run, 0, "Wall Time");
+  assert_has(run.err, "split-barriers");
+}
+
 static void several_targets_make_variants(void **state) {
   (void)state;
   assert_quiet(CC_TEXT(KERNEL("5"), "-o", "many.so", "--target", "AMD64", "--target=x86_64-v3",
@@ -212,6 +249,9 @@ int main(void) {
       cmocka_unit_test(a_source_past_the_limit_is_refused),
       cmocka_unit_test(a_crash_is_a_failed_build),
       cmocka_unit_test(the_status_file_tells_every_outcome),
+      cmocka_unit_test(two_dashes_end_the_options),
+      cmocka_unit_test(the_ir_is_printed_around_the_named_passes),
+      cmocka_unit_test(passes_are_timed),
       cmocka_unit_test(several_targets_make_variants),
       cmocka_unit_test(native_obeys_the_ceiling),
       cmocka_unit_test(needs_no_files_or_programs),
