@@ -11,7 +11,7 @@ using namespace llvm;
 namespace {
 
 /// Also gives the region the form that every step needs.
-Across prepare(Function &region, Compilation &compilation) {
+ComparedItems prepare(Function &region, Compilation &compilation) {
   optimize(region, Passes::Structure, compilation);
   const unsigned forced = compilation.options.width;
   return {.lanes = forced != 0 ? forced : compilation.vector_unit(region).native_lanes(),

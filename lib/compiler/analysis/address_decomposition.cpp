@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned deepest_sum = 4;
 
-Term term_of(Value *index, int64_t scale) {
+AddressTerm term_of(Value *index, int64_t scale) {
   if (!index->getType()->isIntegerTy(64)) {
     return {index, Instruction::SExt, scale};
   }
@@ -23,7 +23,7 @@ Term term_of(Value *index, int64_t scale) {
 }
 
 /// Whether the term is a sum that does not wrap before it is extended.
-bool is_exact_sum(const Term &term) {
+bool is_exact_sum(const AddressTerm &term) {
   using namespace PatternMatch;
   if (term.extension == 0) {
     return match(term.value, m_AddLike(m_Value(), m_Value()));
@@ -33,7 +33,7 @@ bool is_exact_sum(const Term &term) {
              : match(term.value, m_NUWAddLike(m_Value(), m_Value()));
 }
 
-void add_term(const Term &term, unsigned depth, SymbolicAddress &address, int64_t &offset) {
+void add_term(const AddressTerm &term, unsigned depth, SymbolicAddress &address, int64_t &offset) {
   const auto *constant = dyn_cast<ConstantInt>(term.value);
   if (constant && constant->getValue().isSignedIntN(16) &&
       (term.extension != Instruction::ZExt || !constant->isNegative())) {
@@ -41,7 +41,7 @@ void add_term(const Term &term, unsigned depth, SymbolicAddress &address, int64_
   } else if (depth < deepest_sum && is_exact_sum(term)) {
     for (Value *part : cast<User>(term.value)->operand_values()) {
       add_term(term.extension == 0 ? term_of(part, term.scale)
-                                   : Term{part, term.extension, term.scale},
+                                   : AddressTerm{part, term.extension, term.scale},
                depth + 1, address, offset);
     }
   } else {

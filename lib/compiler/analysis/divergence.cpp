@@ -4,7 +4,6 @@
 #include <llvm/IR/CFG.h>
 
 #include <cassert>
-
 #include <cmath>
 
 namespace cpudev::compiler {
@@ -22,11 +21,11 @@ void assign_mask(FlowNode &node) {
   const bool same_mask = incoming && all_of(node.predecessors, [&](const FlowNode *predecessor) {
                            return edge_mask_owner(*predecessor) == incoming;
                          });
-  node.mixes = (!same_mask && node.predecessors.size() > 1) ||
-               any_of(node.predecessors, [](const FlowNode *predecessor) {
-                 return predecessor->loop && predecessor->diverges;
-               });
-  if (node.follows_dominator) {
+  node.divergent_join = (!same_mask && node.predecessors.size() > 1) ||
+                        any_of(node.predecessors, [](const FlowNode *predecessor) {
+                          return predecessor->loop && predecessor->diverges;
+                        });
+  if (node.post_dominates_dominator) {
     node.guard = Guard::None;
     node.mask_owner = node.dominator->mask_owner;
   } else {
@@ -71,7 +70,7 @@ Flow::Flow(Function &function) : dominators_(function), loops_(dominators_) {
   }
   for (const auto &[parent, graph] : graphs_) {
     connect(graph);
-    find_followers(graph);
+    find_post_dominators(graph);
   }
   root_ = &nodes_.front();
   list_blocks(*root_);
@@ -120,8 +119,8 @@ void Flow::connect(const Graph &graph) {
   }
 }
 
-void Flow::find_followers(const Graph &graph) const {
-  // The nearest node on every way from each to the graph's end, by order.
+void Flow::find_post_dominators(const Graph &graph) const {
+  // The immediate post-dominator of each node, by order.
   const unsigned end = graph.size();
   SmallVector<unsigned> next(end, end);
   for (const FlowNode *node : reverse(graph)) {
@@ -143,7 +142,7 @@ void Flow::find_followers(const Graph &graph) const {
     while (step < node->order) {
       step = next[step];
     }
-    node->follows_dominator = step == node->order;
+    node->post_dominates_dominator = step == node->order;
   }
 }
 
@@ -160,7 +159,7 @@ void Flow::list_blocks(const FlowNode &node) {
 
 void Flow::assign_masks(FlowNode *parent) {
   const Graph &graph = graphs_.find(parent)->second;
-  bool leaves_in_parts = false;
+  bool has_divergent_exit = false;
   for (FlowNode *node : graph) {
     if (node->loop) {
       assign_masks(node);
@@ -173,10 +172,10 @@ void Flow::assign_masks(FlowNode *parent) {
     const bool leaves = parent && any_of(node->targets, [&](const BasicBlock *target) {
                           return !parent->loop->contains(target);
                         });
-    leaves_in_parts |= leaves && edge_mask_owner(*node) != graph.front();
+    has_divergent_exit |= leaves && edge_mask_owner(*node) != graph.front();
   }
   if (parent) {
-    parent->diverges = leaves_in_parts;
+    parent->diverges = has_divergent_exit;
   }
 }
 
@@ -187,14 +186,15 @@ void Flow::find_divergence(function_ref<bool(const BranchInst &)> diverges) {
   }
   assign_masks(nullptr);
   for (FlowNode &node : nodes_) {
-    const bool graph_is_whole = !node.parent || (node.parent->whole && !node.parent->diverges);
-    node.whole = graph_is_whole && node.mask_owner->order == 0;
+    const bool graph_is_whole =
+        !node.parent || (node.parent->has_all_lanes && !node.parent->diverges);
+    node.has_all_lanes = graph_is_whole && node.mask_owner->order == 0;
   }
 }
 
 double block_weight(const Flow &flow, const BasicBlock &block) {
-  constexpr double assumed_turns = 16;
-  return std::pow(assumed_turns, flow.loops().getLoopDepth(&block));
+  constexpr double assumed_iterations = 16;
+  return std::pow(assumed_iterations, flow.loops().getLoopDepth(&block));
 }
 
 } // namespace cpudev::compiler

@@ -1,4 +1,25 @@
-// A function's control flow as nested acyclic graphs, and which lanes reach each part of it.
+// Divergence analysis: which lanes reach each block together, given the branches on which lanes
+// disagree. The vectorizer takes from it the order of the blocks, and which of them need a mask.
+//
+// Terms. A branch is divergent if active lanes may take different sides of it, and a loop is
+// divergent if they may leave it in different iterations or by different exits. A mask is the set
+// of lanes that run a block. At a divergent join, lanes may arrive by different edges, or from
+// different iterations of a loop.
+//
+// How it works. The body of each loop, without its back edge, is an acyclic graph in which an inner
+// loop is one node. So is the function's body. Each graph is visited in topological order. A node
+// that post-dominates its dominator has that one's mask. A node whose incoming edges all carry one
+// mask has that mask. Any other node owns a new mask, as does each edge out of a divergent branch.
+// A loop is divergent if one of its exits carries a mask other than its header's.
+//
+// Why it is correct. Edges carry the same mask only if no divergent branch lies between them and
+// the mask's owner, or the lanes have reconverged since. Those lanes travel as one set, so at most
+// one of the edges is taken. Post-dominance is worked out within one graph, in which leaving the
+// loop and going round again both count as the end. So lanes from different iterations are never
+// taken to have reconverged. Passes::Structure has made the control flow reducible.
+//
+// Cost. Building the graphs is at worst quadratic in the blocks of one loop, and find_divergence()
+// is linear in the edges. Both recurse, so is_too_long_to_vectorize() bounds the blocks.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -15,12 +36,11 @@ enum class Guard : uint8_t {
   None,
   /// A set of lanes comes to it whole, or not at all.
   Reached,
-  /// Lanes come to it one by one, and make a mask of their own.
+  /// Any of the lanes may come to it, so it owns a mask.
   AnyLane,
 };
 
-/// A block, or a whole loop as the code around it sees it. Each loop's body, without the edge back
-/// to its header, is an acyclic graph of these, and so is the function's.
+/// A block, or a whole loop as the code around it sees it.
 struct FlowNode {
   /// For a loop, its header.
   llvm::BasicBlock *block = nullptr;
@@ -37,8 +57,10 @@ struct FlowNode {
   llvm::SmallVector<FlowNode *, 2> predecessors;
   /// The blocks that it can go on to, within its graph or not.
   llvm::SmallVector<llvm::BasicBlock *, 2> targets;
+  /// Its position in the topological order of its graph.
   unsigned order = 0;
-  bool follows_dominator = false;
+  /// Every path from its dominator to the end of the graph passes through it.
+  bool post_dominates_dominator = false;
 
   // The rest depends on which branches diverge.
   Guard guard = Guard::None;
@@ -46,10 +68,10 @@ struct FlowNode {
   const FlowNode *mask_owner = nullptr;
   /// Lanes may go different ways from it. For a loop: they may leave at different times.
   bool diverges = false;
-  /// Lanes may arrive by different edges, or from different turns of a loop.
-  bool mixes = false;
+  /// Lanes may arrive by different edges, or from different iterations of a loop.
+  bool divergent_join = false;
   /// It runs for all the lanes that entered the function, or for none.
-  bool whole = false;
+  bool has_all_lanes = false;
 };
 
 /// Needs the form that Passes::Structure gives.
@@ -61,9 +83,9 @@ public:
 
   FlowNode &root() const { return *root_; }
   FlowNode &block_node(const llvm::BasicBlock *block) const { return *block_nodes_.lookup(block); }
-  /// The node that an edge into `block` enters, unless it is a loop's edge back.
+  /// The node that an edge into `block` enters, unless it is a loop's back edge.
   FlowNode &entered_node(const llvm::BasicBlock *block) const;
-  /// Whether lanes may be in `block` on different turns of a loop.
+  /// Whether lanes may be in `block` in different iterations of a loop.
   bool is_in_divergent_loop(const llvm::BasicBlock *block) const;
   /// In the order in which vector code runs them.
   llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return blocks_; }
@@ -76,7 +98,7 @@ private:
   FlowNode *node_within(const FlowNode *parent, const llvm::BasicBlock *block) const;
   FlowNode *successor(const FlowNode &node, const llvm::BasicBlock *target) const;
   void connect(const Graph &graph);
-  void find_followers(const Graph &graph) const;
+  void find_post_dominators(const Graph &graph) const;
   void list_blocks(const FlowNode &node);
   void assign_masks(FlowNode *parent);
 

@@ -1,13 +1,10 @@
 #include "analysis/strides.hpp"
 
 #include "ir/address_space.hpp"
-#include "ir/cloning.hpp"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
-
-#include <cassert>
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -42,10 +39,11 @@ public:
         (instruction_.isIntDivRem() && !operands_[1].is_uniform())) {
       return {};
     }
-    const bool all_alike = all_of(operands_, [](const Shape &shape) { return shape.stride == 0; });
-    Derivation result = all_alike ? Derivation{Shape::uniform()} : by_operation();
+    const bool all_zero_strides =
+        all_of(operands_, [](const Shape &shape) { return shape.stride == 0; });
+    Derivation result = all_zero_strides ? Derivation{Shape::uniform()} : by_operation();
     if (!result.shape.is_strided() || !has_short_span(result.shape.stride, bits()) ||
-        (all_alike && isa<CallInst>(instruction_) && !isa<IntrinsicInst>(instruction_))) {
+        (all_zero_strides && isa<CallInst>(instruction_) && !isa<IntrinsicInst>(instruction_))) {
       return {};
     }
     result.shape.conditional = any_of(operands_, [](const Shape &in) { return in.conditional; });
@@ -68,7 +66,7 @@ private:
   }
 
   /// The only one of the first two operands whose stride is not zero.
-  std::optional<unsigned> moving_operand() const {
+  std::optional<unsigned> strided_operand() const {
     if ((operands_[0].stride != 0) == (operands_[1].stride != 0)) {
       return std::nullopt;
     }
@@ -140,7 +138,7 @@ private:
   }
 
   Derivation shifted() const {
-    if (moving_operand() != 0U) {
+    if (strided_operand() != 0U) {
       return {};
     }
     const bool is_signed = instruction_.getOpcode() == Instruction::AShr;
@@ -156,7 +154,8 @@ private:
     return {Shape::uniform(), Check::SameResult, is_signed};
   }
 
-  /// The row and column of a flat index: lanes mostly share the one, and walk along the other.
+  /// As for the row and column of a flat index: the quotient is mostly uniform, and the remainder
+  /// strided.
   Derivation divided() const {
     const unsigned operation = instruction_.getOpcode();
     const bool is_signed = operation == Instruction::SDiv || operation == Instruction::SRem;
@@ -176,21 +175,21 @@ private:
     if (disjoint && disjoint->isDisjoint()) {
       return sum();
     }
-    const std::optional<unsigned> moving = moving_operand();
-    if (!moving) {
+    const std::optional<unsigned> strided = strided_operand();
+    if (!strided) {
       return {};
     }
-    const Shape kept = Shape::strided(operands_[*moving].stride);
+    const Shape same = Shape::strided(operands_[*strided].stride);
     if (match(&instruction_, m_Not(m_Value()))) {
-      return {Shape::strided(-kept.stride)};
+      return {Shape::strided(-same.stride)};
     }
-    const Derivation passes_ones{kept, Check::BitsSet, false, *moving};
-    const Derivation passes_zeros{kept, Check::BitsClear, false, *moving};
-    const Derivation clears{Shape::uniform(), Check::BitsClear, false, *moving};
+    const Derivation passes_ones{same, Check::BitsSet, false, *strided};
+    const Derivation passes_zeros{same, Check::BitsClear, false, *strided};
+    const Derivation clears{Shape::uniform(), Check::BitsClear, false, *strided};
     const bool masks = instruction_.getOpcode() == Instruction::And;
-    const Value *other = instruction_.getOperand(1 - *moving);
+    const Value *other = instruction_.getOperand(1 - *strided);
     if (const ConstantInt *constant = small_constant(other)) {
-      const uint64_t differing = NextPowerOf2(span(*moving)) - 1;
+      const uint64_t differing = NextPowerOf2(span(*strided)) - 1;
       const uint64_t common = constant->getZExtValue() & differing;
       if (common == 0) {
         return masks ? clears : passes_zeros;
@@ -215,8 +214,7 @@ private:
     return shape;
   }
 
-  /// A lane that uses an index into a local or private array has a small one. The other lanes are
-  /// within a span of that, so none comes near either end of 32 bits.
+  /// Whether no lane of the extended index can come near either end of 32 bits.
   bool indexes_small_arrays() const {
     return instruction_.getOperand(0)->getType()->isIntegerTy(32) && span(0) < small_array_bytes &&
            all_of(
@@ -270,19 +268,19 @@ private:
     if (compare.isEquality() && operands_[0].stride == operands_[1].stride) {
       return {Shape::uniform()};
     }
-    const std::optional<unsigned> moving = moving_operand();
-    if (!moving || !compare.getOperand(0)->getType()->isIntegerTy()) {
+    const std::optional<unsigned> strided = strided_operand();
+    if (!strided || !compare.getOperand(0)->getType()->isIntegerTy()) {
       return {};
     }
     return {Shape::uniform(), compare.isEquality() ? Check::Misses : Check::SameResult,
-            compare.isSigned(), *moving};
+            compare.isSigned(), *strided};
   }
 
   Derivation selected() const {
     if (operands_[1].stride == operands_[2].stride) {
       return {join(operands_[1], operands_[2])};
     }
-    // An edge is clamped or mirrored; away from it, lanes walk forwards.
+    // Such a select clamps or mirrors an index at an edge. Elsewhere it takes the greater stride.
     const unsigned forwards = operands_[1].stride > operands_[2].stride ? 1 : 2;
     return {operands_[forwards], Check::Selected, false, forwards};
   }
@@ -293,28 +291,18 @@ private:
     if (!bound && (!call || call->getIntrinsicID() != Intrinsic::abs)) {
       return {};
     }
-    const std::optional<unsigned> moving = moving_operand();
-    if (!moving) {
+    const std::optional<unsigned> strided = strided_operand();
+    if (!strided) {
       return {};
     }
     const bool is_signed = !bound || bound->isSigned();
-    return {in_range(operands_[*moving].stride, is_signed), Check::Unclamped, is_signed, *moving};
+    return {in_range(operands_[*strided].stride, is_signed), Check::Unclamped, is_signed, *strided};
   }
 
   const Instruction &instruction_;
   unsigned lanes_;
   SmallVector<Shape, 4> operands_;
 };
-
-/// `instruction` on other operands, without the promises that hold only in active lanes.
-Value *repeat_on(IRBuilderBase &builder, const Instruction &instruction,
-                 ArrayRef<Value *> operands) {
-  Instruction *copy =
-      copy_with_operands(instruction, [&](Use &use) { return operands[use.getOperandNo()]; });
-  copy->dropPoisonGeneratingAnnotations();
-  copy->dropUBImplyingAttrsAndMetadata();
-  return builder.Insert(copy);
-}
 
 } // namespace
 
@@ -332,109 +320,6 @@ Shape join(const Shape &one, const Shape &other) {
 
 Derivation derive(const Instruction &instruction, ShapeLookup shape_of, unsigned lanes) {
   return Rules(instruction, shape_of, lanes).derive();
-}
-
-Value *emit_base(IRBuilderBase &builder, const Instruction &instruction,
-                 const Derivation &derivation, ArrayRef<Value *> bases) {
-  if (isa<ZExtInst>(instruction) && derivation.is_signed) {
-    return builder.CreateSExt(bases[0], instruction.getType());
-  }
-  const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
-  if (disjoint && disjoint->isDisjoint()) {
-    return builder.CreateAdd(bases[0], bases[1]);
-  }
-  if (derivation.check == Check::Selected || derivation.check == Check::Unclamped) {
-    return bases[derivation.operand];
-  }
-  return repeat_on(builder, instruction, bases);
-}
-
-Value *emit_check(IRBuilderBase &builder, const Instruction &instruction,
-                  const Derivation &derivation, ArrayRef<Value *> bases, const Shape &checked,
-                  unsigned lanes) {
-  if (derivation.check == Check::Selected) {
-    return derivation.operand == 1 ? bases[0] : builder.CreateNot(bases[0]);
-  }
-  assert(derivation.check != Check::None && checked.stride != 0);
-  Value *first = bases[derivation.operand];
-  const int64_t distance = checked.stride * (lanes - 1);
-  assert(std::abs(distance) <= maxIntN(first->getType()->getIntegerBitWidth()) &&
-         "lanes that wrapped could not be told from lanes in order");
-  Value *last = builder.CreateAdd(first, ConstantInt::getSigned(first->getType(), distance));
-  Value *low = distance > 0 ? first : last;
-  Value *high = distance > 0 ? last : first;
-  Value *span = ConstantInt::get(first->getType(), std::abs(distance));
-
-  if (derivation.check == Check::Misses) {
-    return builder.CreateICmpUGT(builder.CreateSub(bases[1 - derivation.operand], low), span);
-  }
-  if (derivation.check == Check::BitsClear || derivation.check == Check::BitsSet) {
-    Value *other = bases[1 - derivation.operand];
-    Value *bits = derivation.check == Check::BitsSet ? builder.CreateNot(other) : other;
-    // All the bits that differ lie below the lowest of `bits`; with none, that wraps to the top.
-    Value *below = builder.CreateAnd(builder.CreateNot(bits),
-                                     builder.CreateSub(bits, ConstantInt::get(bits->getType(), 1)));
-    return builder.CreateICmpULE(builder.CreateXor(first, last), below);
-  }
-
-  Value *ordered =
-      checked.never_wraps(derivation.is_signed)
-          ? builder.getTrue()
-          : builder.CreateICmp(derivation.is_signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low,
-                               high);
-  if (derivation.check == Check::InRange) {
-    return ordered;
-  }
-  if (derivation.check == Check::Unclamped) {
-    const auto *bound = dyn_cast<MinMaxIntrinsic>(&instruction);
-    if (!bound) {
-      return builder.CreateAnd(builder.CreateIsNotNeg(low), ordered);
-    }
-    const CmpInst::Predicate keeps = CmpInst::getNonStrictPredicate(bound->getPredicate());
-    Value *nearest = ICmpInst::isGE(keeps) ? low : high;
-    return builder.CreateAnd(builder.CreateICmp(keeps, nearest, bases[1 - derivation.operand]),
-                             ordered);
-  }
-  if (const auto *compare = dyn_cast<ICmpInst>(&instruction)) {
-    // The result changes between `last_before` and the next number, which must not both be lanes.
-    const CmpInst::Predicate predicate =
-        derivation.operand == 0 ? compare->getPredicate() : compare->getSwappedPredicate();
-    Value *last_before = bases[1 - derivation.operand];
-    if (ICmpInst::isLT(predicate) || ICmpInst::isGE(predicate)) {
-      last_before = builder.CreateSub(last_before, ConstantInt::get(first->getType(), 1));
-    }
-    return builder.CreateAnd(builder.CreateICmpUGE(builder.CreateSub(last_before, low), span),
-                             ordered);
-  }
-  SmallVector<Value *, 4> operands(bases);
-  Value *at_first = repeat_on(builder, instruction, operands);
-  operands[derivation.operand] = last;
-  Value *at_last = repeat_on(builder, instruction, operands);
-  if (derivation.check == Check::SameDistance) {
-    at_first = builder.CreateSub(first, at_first);
-    at_last = builder.CreateSub(last, at_last);
-  }
-  return builder.CreateAnd(builder.CreateICmpEQ(at_first, at_last), ordered);
-}
-
-Value *emit_all_give(IRBuilderBase &builder, const ICmpInst &compare, bool result,
-                     const Derivation &derivation, ArrayRef<Value *> bases, int64_t distance) {
-  assert(derivation.check == Check::SameResult && distance != 0);
-  CmpInst::Predicate predicate = result ? compare.getPredicate() : compare.getInversePredicate();
-  predicate = derivation.operand == 0 ? predicate : CmpInst::getSwappedPredicate(predicate);
-  const bool below = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
-  Value *farthest = bases[derivation.operand];
-  Type *type = farthest->getType();
-  if (below == (distance < 0)) {
-    farthest = builder.CreateAdd(farthest, ConstantInt::getSigned(type, distance));
-  }
-  // The lane farthest from the bound leaves room for the others. None passes a saturated bound.
-  const Intrinsic::ID back = compare.isSigned() ? Intrinsic::ssub_sat : Intrinsic::usub_sat;
-  const Intrinsic::ID on = compare.isSigned() ? Intrinsic::sadd_sat : Intrinsic::uadd_sat;
-  const int64_t room = std::abs(distance) - (CmpInst::isStrictPredicate(predicate) ? 0 : 1);
-  Value *bound = builder.CreateBinaryIntrinsic(below ? back : on, bases[1 - derivation.operand],
-                                               ConstantInt::get(type, room));
-  return builder.CreateICmp(CmpInst::getStrictPredicate(predicate), farthest, bound);
 }
 
 } // namespace cpudev::compiler

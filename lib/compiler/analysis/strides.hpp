@@ -1,17 +1,40 @@
-// How a value differs from one lane to the next, and how each operation carries that on.
+// Stride rules: the shape of an operation's result, from the shapes of its operands. shapes.hpp
+// defines the terms, and applies the rules to a whole function.
+//
+// Terms. A strided value is its base plus its stride times the lane's number, in wrapping
+// arithmetic, in each active lane where it is not poison. The base is a scalar. The span is the
+// distance from the first lane to the last.
+//
+// How it works. Sums, constant multiples, truncations and addresses carry a stride exactly.
+// Extensions, shifts, divisions, masks, comparisons and clamps carry one for most vectors. Their
+// rules name a Check, which scalar code can make on the first lane and the last.
+//
+// Why it is correct. A rule relies only on what holds for every lane, inactive ones included. The
+// flags `nsw`, `nuw` and `inbounds` speak only of the items that use a result. In
+// `if (i >= k) a[i - k]` the first lane may overflow, and LLVM may have moved the subtraction out
+// of its guard. So:
+// - The exact rules are identities of wrapping arithmetic. A base is computed without flags
+//   (transforms/stride_bases.hpp), so an overflow in the first lane does not make it poison.
+// - That lanes do not wrap is known only from the ids and from checks, never from a flag. A span
+//   must fit half of its type's range, so the first and last lanes are in order exactly if none
+//   wraps. What a monotonic operation then gives at both ends, it gives between them.
+// - `or disjoint` counts as a sum, and `zext nneg` as a sign extension. They differ from those only
+//   in lanes where they are poison.
+// - A 32-bit index that serves only `inbounds` addresses in local or private memory needs no check.
+//   One lane uses it, the array is under 1 GiB, and the other lanes are within a span of that one.
+//   A generic pointer may reach a larger buffer, and so gets the check.
+//
+// Cost. A rule looks at an instruction's operands, and at most at its direct users.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instruction.h>
 
 namespace cpudev::compiler {
 
 /// No local or private array is this long, so offsets within one have room to spare in 32 bits.
 inline constexpr uint64_t small_array_bytes = 1 << 30;
 
-/// A strided value is its base plus `stride` times the lane's number, in wrapping arithmetic, in
-/// each active lane where it is not poison. The base is a scalar. It is worked out even when the
-/// first lane is inactive or overflows, so it carries no flag that could make it poison.
 struct Shape {
   enum class Kind : uint8_t { Unknown, Strided, Varying };
 
@@ -31,9 +54,7 @@ struct Shape {
   int64_t stride = 0;
   /// The stride holds only when a test at run time says so.
   bool conditional = false;
-  /// These hold from the base to the last lane that has a work-item, active or not. They come from
-  /// the ids and from checks, never from `nsw` or `nuw`: LLVM runs an instruction with those flags
-  /// for items that overflow, as long as they do not use the result.
+  /// These hold from the base to the last lane that has a work-item, active or not.
   bool no_signed_wrap = false;
   bool no_unsigned_wrap = false;
 };
@@ -56,7 +77,7 @@ enum class Check : uint8_t {
   Misses,
   /// The other operand has zeros in all the bits that differ between lanes.
   BitsClear,
-  /// It has ones there.
+  /// The other operand has ones in all those bits.
   BitsSet,
   /// A select takes the operand.
   Selected,
@@ -67,28 +88,13 @@ struct Derivation {
   Check check = Check::None;
   /// Of the check, or of an extension.
   bool is_signed = false;
+  /// The operand that the check is about.
   unsigned operand = 0;
 };
 
 using ShapeLookup = llvm::function_ref<Shape(const llvm::Value *)>;
 
-/// For an instruction without effects that is not a phi. The shape leaves out its own check.
+/// For an instruction without effects that is not a phi. The shape supposes that its check passes.
 Derivation derive(const llvm::Instruction &instruction, ShapeLookup shape_of, unsigned lanes);
-
-/// The base of a strided instruction, from the bases of its operands.
-llvm::Value *emit_base(llvm::IRBuilderBase &builder, const llvm::Instruction &instruction,
-                       const Derivation &derivation, llvm::ArrayRef<llvm::Value *> bases);
-
-/// Whether the check holds. `checked` is the shape of its operand.
-llvm::Value *emit_check(llvm::IRBuilderBase &builder, const llvm::Instruction &instruction,
-                        const Derivation &derivation, llvm::ArrayRef<llvm::Value *> bases,
-                        const Shape &checked, unsigned lanes);
-
-/// True only if the lanes do not wrap and `compare` gives `result` in all of them. Its check is
-/// SameResult. This costs one comparison in a loop, where the check and the base cost three.
-/// `distance` is from the first lane of the operand that moves to the last.
-llvm::Value *emit_all_give(llvm::IRBuilderBase &builder, const llvm::ICmpInst &compare, bool result,
-                           const Derivation &derivation, llvm::ArrayRef<llvm::Value *> bases,
-                           int64_t distance);
 
 } // namespace cpudev::compiler

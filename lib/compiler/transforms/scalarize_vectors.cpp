@@ -35,7 +35,8 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
       } else if (type->isVectorTy() && isa<LoadInst, StoreInst>(instruction)) {
         split += weight * element_count(type);
       } else if (type->isVectorTy() && isa<PHINode>(instruction)) {
-        whole += shapes.flow().entered_node(block).mixes ? weight * element_count(type) : 0;
+        whole +=
+            shapes.flow().entered_node(block).divergent_join ? weight * element_count(type) : 0;
       } else if (type->isVectorTy() &&
                  static_cast<double>(type->getPrimitiveSizeInBits()) > 32 * enough_chains) {
         // It would spill.

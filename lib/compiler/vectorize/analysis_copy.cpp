@@ -12,25 +12,25 @@ using namespace llvm;
 
 namespace {
 
-Function *interleaved_copy(Function &region, Across across, Compilation &compilation) {
+Function *interleaved_copy(Function &region, ComparedItems items, Compilation &compilation) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&region, copies);
   optimize(*copy, Passes::Structure, compilation);
-  unroll_row_loops(*copy, across, compilation);
-  interleave_arrays(*copy, across.lanes);
+  unroll_row_loops(*copy, items, compilation);
+  interleave_arrays(*copy, items.lanes);
   return copy;
 }
 
 } // namespace
 
-AnalysisCopy::AnalysisCopy(Function &region, Across across, Compilation &compilation)
-    : copy_(interleaved_copy(region, across, compilation)),
-      shapes_(std::make_unique<Shapes>(*copy_, across)) {
+AnalysisCopy::AnalysisCopy(Function &region, ComparedItems items, Compilation &compilation)
+    : copy_(interleaved_copy(region, items, compilation)),
+      shapes_(std::make_unique<Shapes>(*copy_, items)) {
   if (join_adjacent_accesses(*copy_, *shapes_)) {
-    shapes_ = std::make_unique<Shapes>(*copy_, across);
+    shapes_ = std::make_unique<Shapes>(*copy_, items);
   }
   if (widen_indices(*shapes_)) {
-    shapes_ = std::make_unique<Shapes>(*copy_, across);
+    shapes_ = std::make_unique<Shapes>(*copy_, items);
   }
 }
 

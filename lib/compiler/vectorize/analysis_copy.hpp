@@ -10,7 +10,7 @@ namespace cpudev::compiler {
 /// so it describes a lane but is no longer fit to run.
 class AnalysisCopy {
 public:
-  AnalysisCopy(llvm::Function &region, Across across, Compilation &compilation);
+  AnalysisCopy(llvm::Function &region, ComparedItems items, Compilation &compilation);
 
   llvm::Function &function() const { return *copy_; }
   const Shapes &shapes() const { return *shapes_; }

@@ -1,6 +1,7 @@
 #include "vectorize/linearize.hpp"
 
 #include "ir/structured_control.hpp"
+#include "vectorize/stride_checks.hpp"
 #include "vectorize/widen.hpp"
 
 #include <llvm/IR/ProfDataUtils.h>
@@ -83,7 +84,8 @@ private:
   }
 
   void write_phis(const BasicBlock &from, BasicBlock &to, Value *mask) {
-    const bool mixes = !flow_.loops().isLoopHeader(&to) && flow_.block_node(&to).mixes;
+    const bool divergent_join =
+        !flow_.loops().isLoopHeader(&to) && flow_.block_node(&to).divergent_join;
     for (const PHINode &phi : to.phis()) {
       Value *incoming = phi.getIncomingValueForBlock(&from);
       const PhiVariables variables = phis_[&phi];
@@ -95,8 +97,9 @@ private:
       }
       if (variables.vector) {
         Value *vector = values_.vector(incoming);
-        write(variables.vector,
-              mixes ? builder_.blend(mask, vector, read(builder_, variables.vector)) : vector);
+        write(variables.vector, divergent_join
+                                    ? builder_.blend(mask, vector, read(builder_, variables.vector))
+                                    : vector);
       }
     }
   }

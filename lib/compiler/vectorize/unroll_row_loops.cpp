@@ -29,8 +29,8 @@ bool is_stream(LoadInst &load, const Loop &loop) {
   if (!located || load.getType()->isVectorTy() || !loop.isLoopInvariant(located->first.root)) {
     return false;
   }
-  std::vector<Term> moving = located->first.terms;
-  std::erase_if(moving, [&](const Term &term) { return loop.isLoopInvariant(term.value); });
+  std::vector<AddressTerm> moving = located->first.terms;
+  std::erase_if(moving, [&](const AddressTerm &term) { return loop.isLoopInvariant(term.value); });
   return moving.size() == 1 && counts_up(moving[0].value, loop) &&
          moving[0].scale * 8 == load.getType()->getScalarSizeInBits();
 }
@@ -78,12 +78,12 @@ bool ask_for_unrolling(LoadInst &stream, const Shapes &shapes) {
 
 } // namespace
 
-void unroll_row_loops(Function &function, Across across, Compilation &compilation) {
+void unroll_row_loops(Function &function, ComparedItems items, Compilation &compilation) {
   const SmallVector<LoadInst *> streams = find_streams(function);
   if (streams.empty()) {
     return;
   }
-  const Shapes shapes(function, across);
+  const Shapes shapes(function, items);
   if (count_if(streams, [&](LoadInst *stream) { return ask_for_unrolling(*stream, shapes); }) !=
       0) {
     optimize(function, Passes::Unroll, compilation);

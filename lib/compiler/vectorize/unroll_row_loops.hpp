@@ -8,6 +8,6 @@ namespace cpudev::compiler {
 
 /// Unrolls them, so that the loads of several turns can be joined. Needs, and leaves, the form that
 /// Passes::Structure gives.
-void unroll_row_loops(llvm::Function &function, Across across, Compilation &compilation);
+void unroll_row_loops(llvm::Function &function, ComparedItems items, Compilation &compilation);
 
 } // namespace cpudev::compiler

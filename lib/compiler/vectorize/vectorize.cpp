@@ -12,17 +12,17 @@ using namespace llvm;
 
 namespace {
 
-Function *build_vector_form(Function &region, Across across, bool is_wide,
+Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
                             Compilation &compilation) {
-  assert(isPowerOf2_32(across.lanes) && across.lanes <= Across::longest_vector().lanes);
-  const AnalysisCopy copy(region, across, compilation);
+  assert(isPowerOf2_32(items.lanes) && items.lanes <= ComparedItems::longest_vector().lanes);
+  const AnalysisCopy copy(region, items, compilation);
   LLVMContext &context = region.getContext();
   Function *result =
       is_wide ? create_extended(region, Type::getInt1Ty(context), {}, region.getName() + ".wide")
               : create_extended(region, region.getReturnType(), {Type::getInt32Ty(context)},
                                 region.getName() + ".masked");
   const VectorUnit unit = compilation.vector_unit(region);
-  LaneBuilder builder(*result, across.lanes, unit);
+  LaneBuilder builder(*result, items.lanes, unit);
   LaneValues values(builder, copy.shapes());
   for (const Argument &parameter : copy.function().args()) {
     values.define(&parameter).base = result->getArg(parameter.getArgNo());
@@ -50,8 +50,8 @@ void vectorize(Function &region, Compilation &compilation) {
   const unsigned masked_lanes = fact::masked_lanes.of(region);
   if (wide_lanes != 0) {
     // Without a masked form, giving up would mean scalar code.
-    const Across across{wide_lanes, masked_lanes != 0};
-    fact::wide_form.set(region, *build_vector_form(region, across, true, compilation));
+    const ComparedItems items{wide_lanes, masked_lanes != 0};
+    fact::wide_form.set(region, *build_vector_form(region, items, true, compilation));
   }
   if (masked_lanes != 0) {
     fact::masked_form.set(region,

@@ -2,10 +2,12 @@
 
 #include "analysis/private_memory.hpp"
 #include "ir/structured_control.hpp"
+#include "transforms/stride_bases.hpp"
 #include "vectorize/atomics.hpp"
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/memory_access.hpp"
 #include "vectorize/operations.hpp"
+#include "vectorize/stride_checks.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>

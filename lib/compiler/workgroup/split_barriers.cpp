@@ -4,6 +4,7 @@
 #include "ir/intrinsics.hpp"
 #include "ir/region.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/stride_bases.hpp"
 #include "transforms/widen_indices.hpp"
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
@@ -76,7 +77,7 @@ public:
     memory_.adopt_variables(item_);
     optimize(item_, Passes::Structure, compilation_);
     barriers_ = isolate_barriers(item_);
-    widen_indices(Shapes(item_, Across::longest_vector()));
+    widen_indices(Shapes(item_, ComparedItems::longest_vector()));
     plan_storage();
     fact::item_memory_size.set(item_, memory_.size());
     fact::items_may_leave.set(item_, items_may_leave_);
@@ -90,16 +91,16 @@ public:
 
 private:
   void plan_storage() {
-    const Shapes in_group(item_, Across::group());
+    const Shapes in_group(item_, ComparedItems::group());
     items_may_leave_ = any_of(barriers_, [&](const BasicBlock *barrier) {
-      return !in_group.flow().block_node(barrier).whole;
+      return !in_group.flow().block_node(barrier).has_all_lanes;
     });
     if (items_may_leave_) {
       present_ = memory_.add(4, 4);
     }
     SmallVector<Type *> slot_types{Type::getInt32Ty(item_.getContext())};
     const BarrierLiveness liveness = find_live_values(item_, barriers_, in_group);
-    const Shapes in_row(item_, Across::longest_vector());
+    const Shapes in_row(item_, ComparedItems::longest_vector());
     SmallVector<Instruction *> strided;
     for (const auto &[value, crossed] : liveness) {
       Kept &kept = kept_.emplace_back();
