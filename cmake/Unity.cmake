@@ -2,11 +2,8 @@ option(CPUDEV_UNITY_BUILD "Compile each folder of the library as one file, which
 
 # cpudev_gather_folders(<target>)
 #
-# With CPUDEV_UNITY_BUILD, compiles the target's C++ sources as one file for each folder.
+# Compiles the target's C++ sources as one file for each folder.
 function(cpudev_gather_folders target)
-  if(NOT CPUDEV_UNITY_BUILD)
-    return()
-  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")

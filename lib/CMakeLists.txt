@@ -33,7 +33,9 @@ foreach(target IN ITEMS cpudev_base cpudev_objects)
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
-  cpudev_gather_folders(${target})
+  if(CPUDEV_UNITY_BUILD)
+    cpudev_gather_folders(${target})
+  endif()
 endforeach()
 
 add_library(cpudev SHARED)

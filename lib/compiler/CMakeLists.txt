@@ -21,8 +21,11 @@ set_source_files_properties(frontend/base_header.c PROPERTIES
   COMPILE_DEFINITIONS "OPENCL_BASE_HEADER=\"${llvm_base_header}\""
   OBJECT_DEPENDS "${llvm_base_header}")
 
-cpudev_gather_folders(cpudev_compiler)
-if(NOT CPUDEV_UNITY_BUILD)
+# Most of a source's time goes to LLVM's headers. A debug build is for editing, so it keeps the
+# sources apart and recompiles less.
+if(CPUDEV_UNITY_BUILD OR NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  cpudev_gather_folders(cpudev_compiler)
+else()
   target_precompile_headers(cpudev_compiler PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/precompiled.hpp>")
 endif()

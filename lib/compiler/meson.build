@@ -39,11 +39,15 @@ llvm_libdir = llvm_facts['libdir'][0]
 clang = find_program(llvm_facts['clang'])
 subdir('builtins')
 
+# Most of a source's time goes to LLVM's headers. A debug build is for editing, so it keeps the
+# sources apart and recompiles less.
+keeps_unity = get_option('buildtype') == 'debug' or get_option('unity') != 'off'
+gathered = keeps_unity ? [] : ['unity=on', 'unity_size=16']
 compiler_library = static_library('cpudev_compiler',
   run_command(list_files, meson.current_source_dir(), '*.cpp', '*/*.cpp', check: true).stdout().split(),
   builtins_bitcode, 'frontend/base_header.c',
   c_args: '-DOPENCL_BASE_HEADER="@0@"'.format(llvm_facts['base_header'][0]),
   dependencies: [base_dep, llvm],
-  override_options: cpp20)
+  override_options: cpp20 + gathered)
 compiler_dep = declare_dependency(link_with: compiler_library, dependencies: [base_dep, llvm],
                                   include_directories: '.')

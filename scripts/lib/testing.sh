@@ -9,9 +9,9 @@ test_packages=("${core_packages[@]}" libcmocka-dev libpng-dev qemu-user python3)
 tool_packages=(libcli11-dev libfmt-dev nlohmann-json3-dev)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19 lld-19)
 abi_packages=("${test_packages[@]}" "${tool_packages[@]}" abigail-tools clang-19)
-# For cpudev-cc, the OpenCL driver, the MPI example and the manual.
+# For cpudev-cc and its IR tests, the OpenCL driver, the MPI example and the manual.
 optional_packages=(clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev
-  zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev doxygen)
+  llvm-19-tools zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev doxygen)
 
 with_gcc=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
@@ -68,6 +68,11 @@ configure_cross() {
   configure_stage --toolchain "$root/cmake/toolchains/$stage.cmake" -DCPUDEV_SYSROOT="$sysroot" \
     "${without_optional_parts[@]}" -DCPUDEV_BUILD_TOOLS=OFF \
     -DCPUDEV_TESTS_LEFT_OUT="^($portable_tests)" "$@"
+}
+
+# require_ir_tests: fails if $folder has left them out, as a build does that lacks lit or FileCheck.
+require_ir_tests() {
+  [[ $(ctest --test-dir "$folder" --show-only) == *' passes/'* ]] || die "$folder has no IR tests"
 }
 
 # build_and_test [CTEST-OPTION...]: builds $folder, and runs its tests but those labelled no-STAGE.

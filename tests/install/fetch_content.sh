@@ -10,5 +10,6 @@ cmake -B build -G Ninja -DBUILD_TESTING=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_
 cmake --build build
 expect_best build/app
 
-[[ -z $(find build/_deps/cpudev-build -name tests -o -name cli -o -name cc -o -name examples -o -name docs) ]]
+[[ -z $(find build/_deps/cpudev-build -name tests -o -name compiler -o -name cpudev-cc \
+  -o -path '*/tools/cpudev' -o -name examples -o -name docs) ]]
 grep -x 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt

@@ -1,4 +1,9 @@
-add_executable(cpudev_opt main.cpp)
+# It serves the IR tests and those who work on the compiler, and is not installed.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cpudev_opt ${sources})
+if(NOT BUILD_TESTING)
+  set_target_properties(cpudev_opt PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 set_target_properties(cpudev_opt PROPERTIES OUTPUT_NAME cpudev-opt)
 target_link_libraries(cpudev_opt PRIVATE cpudev_compiler)
 if(CPUDEV_SANITIZE)

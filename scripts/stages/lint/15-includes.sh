@@ -1,18 +1,35 @@
 # shellcheck shell=bash disable=SC2154
-# Each header compiles alone. The meson stage of the tests shows that each source does
+# Each header compiles alone, and so does each source of the compiler
+# The default builds compile the other sources alone, in the readme and meson stages of the tests.
 require_packages "${core_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}"
 
-# A source that includes its own header first has shown it already.
+plugin=$root/build-lint/skip_system_bodies.so
+clang=(clang++-19 -std=c++20 -isystem "$(llvm-config-19 --includedir)")
+mkdir -p "${plugin%/*}"
+"${clang[@]}" -shared -fPIC scripts/lib/skip_system_bodies.cpp -o "$plugin"
+
+# unproven_headers FOLDER. A source that includes its own header first has proven it already.
 unproven_headers() {
   local header source
   while IFS= read -r header; do
     source=${header%.hpp}.cpp
     [[ -f $source && $(grep -m 1 '^#include' "$source") == *[\"/]"${header##*/}"\" ]] ||
       printf '%s\0' "$header"
-  done < <(find lib tools bindings/opencl -name '*.hpp')
+  done < <(find "$1" -name '*.hpp')
 }
 
-# As the main file, a header would draw a warning for its #pragma once.
-unproven_headers | xargs -0 -n 1 -P "$(nproc)" g++ -std=c++20 -fsyntax-only -Ilib -Iinclude \
-  -Ibindings/opencl \
-  -Itools/cc -Itools/cli -isystem "$(llvm-config-19 --includedir)" -xc++ /dev/null -include
+# compile_alone FOLDER [OPTION...]: checks each file that the input names, as a part of that folder.
+compile_alone() {
+  xargs -0 -r -n 1 -P "$(nproc)" "${clang[@]}" -fsyntax-only -w -fplugin="$plugin" \
+    -I"$1" "${@:2}" -Ilib -Iinclude -xc++
+}
+
+status=0
+for part in lib/*/ tools/cpudev bindings/opencl; do
+  unproven_headers "$part" | compile_alone "$part" || status=1
+done
+for part in tools/cpudev-*; do
+  unproven_headers "$part" | compile_alone "$part" -Ilib/compiler || status=1
+done
+find lib/compiler -name '*.cpp' -print0 | compile_alone lib/compiler || status=1
+((status == 0))

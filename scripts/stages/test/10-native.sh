@@ -4,4 +4,5 @@ require_packages "${test_packages[@]}" "${tool_packages[@]}" "${optional_package
   libhwloc-plugins meson make bash-completion libudev-dev pocl-opencl-icd \
   gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 configure_native "${with_every_part[@]}"
+require_ir_tests
 build_and_test

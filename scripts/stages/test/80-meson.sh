@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Meson: its default build compiles each file alone, and it plans the same tests and files as CMake
+# Meson: its default build works, and it plans the same tests and files as CMake
 require_packages "${test_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}" \
   meson make doxygen bash-completion libudev-dev
 configure_native "${with_every_part[@]}"
@@ -26,12 +26,16 @@ python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
 quietly meson configure "$folder/meson" -D{docs,compiler,opencl,tools}=disabled
 quietly meson test -C "$folder/meson" --print-errorlogs install_{pkg_config,find_package,static}
 
-# The build that docs/guide/packaging.md gives. Nothing here gathers sources or precompiles a
-# header, either of which would hide a missing include. The last -O counts, and optimising would
-# double the time.
+# The build that docs/guide/packaging.md gives. Outside the compiler it gathers no sources, which
+# would hide a missing include. The last -O counts, and optimising would double the time.
 say "Building in ${folder#"$root/"}/default"
 rm -rf "$folder/default"
 CXXFLAGS=-O0 quietly meson setup "$folder/default" "$root"
 quietly nice meson compile -C "$folder/default" --ninja-args=-k0
 # A test of each part shows that it links and loads. The native stage has run the rest.
-quietly meson test -C "$folder/default" --print-errorlogs program_variants cpudev_select opencl_kernels
+quietly meson test -C "$folder/default" --print-errorlogs program_variants cpudev_select \
+  opencl_kernels cpudev-cc_linkage
+# Meson succeeds when no test matches.
+[[ $(meson test -C "$folder/default" --list --suite passes) == *passes/* ]] ||
+  die "Meson has no IR tests"
+quietly meson test -C "$folder/default" --print-errorlogs --suite passes
