@@ -1,5 +1,7 @@
 #include "codegen/share_square_roots.hpp"
 
+#include "builtins/external.hpp"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -19,14 +21,13 @@ constexpr double refined_root = 7;
 constexpr double other = 0.5;
 } // namespace cycles
 
-/// Correctly rounded, as the tests show for every fraction.
 llvm::Value *refined_root(llvm::IRBuilder<> &builder, llvm::Value *x) {
   llvm::Type *type = x->getType();
   const auto number = [&](double value) { return llvm::ConstantFP::get(type, value); };
   const auto fma = [&](llvm::Value *a, llvm::Value *b, llvm::Value *c) {
     return builder.CreateIntrinsic(llvm::Intrinsic::fma, type, {a, b, c});
   };
-  // The last residue of a tiny number would underflow.
+  // The last residual of a tiny number would underflow.
   llvm::Value *tiny = builder.CreateFCmpOLT(x, number(0x1p-64));
   const auto scale_if_tiny = [&](llvm::Value *value, double factor) {
     return builder.CreateSelect(tiny, builder.CreateFMul(value, number(factor)), value);
@@ -35,7 +36,7 @@ llvm::Value *refined_root(llvm::IRBuilder<> &builder, llvm::Value *x) {
 
   llvm::Module &module = *builder.GetInsertBlock()->getModule();
   llvm::Value *estimate = builder.CreateCall(
-      module.getOrInsertFunction("cpudev.x86.rsqrt14.ps.16", type, type), square);
+      module.getOrInsertFunction((instruction_prefix + "rsqrt14.ps.16").str(), type, type), square);
   llvm::Value *root = builder.CreateFMul(square, estimate);
   llvm::Value *slope = builder.CreateFMul(estimate, number(0.5));
   llvm::Value *error = fma(builder.CreateFNeg(root), slope, number(0.5));
@@ -43,10 +44,11 @@ llvm::Value *refined_root(llvm::IRBuilder<> &builder, llvm::Value *x) {
   slope = fma(slope, error, slope);
   root = fma(fma(builder.CreateFNeg(root), root, square), slope, root);
 
-  // Zero and infinity have come out as NaNs, and are their own roots.
+  // Zero and infinity are their own roots. Where subnormals are flushed they compare equal to zero
+  // too, and only `square` has turned them into one.
   llvm::Value *own_root = builder.CreateOr(builder.CreateFCmpOEQ(x, number(0)),
                                            builder.CreateFCmpOEQ(x, number(HUGE_VAL)));
-  return builder.CreateSelect(own_root, x, scale_if_tiny(root, 0x1p-48));
+  return builder.CreateSelect(own_root, square, scale_if_tiny(root, 0x1p-48));
 }
 
 unsigned registers_in(const llvm::Type *type) {
@@ -99,9 +101,9 @@ void share_in(llvm::BasicBlock &block) {
 
 } // namespace
 
-void share_square_roots(llvm::Function &function) {
+void share_square_roots(llvm::Function &function, const VectorUnit &unit) {
   // AMD's divider is twice as fast.
-  if (function.getFnAttribute("target-features").getValueAsString().contains("+avx512f") &&
+  if (unit.has_x86_feature("+avx512f") &&
       !function.getFnAttribute("tune-cpu").getValueAsString().starts_with("znver")) {
     llvm::for_each(function, share_in);
   }
