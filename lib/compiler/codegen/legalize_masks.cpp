@@ -36,10 +36,10 @@ unsigned data_bits(const Instruction &user) {
   return bits >= 8 && bits <= 64 && isPowerOf2_32(bits) ? bits : 0;
 }
 
-unsigned bits_served_by(const Instruction &mask) {
+unsigned bits_of_user(const Instruction &mask) {
   const auto *user = mask.use_empty() ? nullptr : cast<Instruction>(*mask.user_begin());
   if (user && isa<ShuffleVectorInst>(user)) {
-    return bits_served_by(*user);
+    return bits_of_user(*user);
   }
   return user && data_bits(*user) != 0 ? data_bits(*user) : 32;
 }
@@ -53,8 +53,7 @@ void shuffle_masks_as_integers(Function &function) {
       continue;
     }
     IRBuilder<> builder(shuffle);
-    Type *integers =
-        shuffle->getOperand(0)->getType()->getWithNewBitWidth(bits_served_by(*shuffle));
+    Type *integers = shuffle->getOperand(0)->getType()->getWithNewBitWidth(bits_of_user(*shuffle));
     Value *first = builder.CreateSExt(shuffle->getOperand(0), integers);
     Value *second = builder.CreateSExt(shuffle->getOperand(1), integers);
     shuffle->replaceAllUsesWith(
@@ -63,8 +62,14 @@ void shuffle_masks_as_integers(Function &function) {
   }
 }
 
-/// Cuts each mask into pieces that match one register of the values that were compared. Without
-/// mask registers, a piece is a vector of integers as wide as those values.
+/// Pieces are made after an instruction, so each parameter that is a mask gets one to stand for it.
+void freeze_mask_parameters(Function &function) {
+  for (Argument &mask : make_filter_range(function.args(), is_mask)) {
+    Value *frozen = IRBuilder<>(&function.front().front()).CreateFreeze(&mask);
+    mask.replaceUsesWithIf(frozen, [&](const Use &use) { return use.getUser() != frozen; });
+  }
+}
+
 class MaskLegalizer {
 public:
   MaskLegalizer(Function &function, const VectorUnit &unit)
@@ -75,7 +80,7 @@ public:
   }
 
   void run() {
-    find_families();
+    find_webs();
     erase_if(masks_, [this](Instruction *mask) { return piece_type(mask) == mask->getType(); });
     for (Instruction *mask : masks_) {
       builder_.SetInsertPoint(isa<PHINode>(mask) ? mask : mask->getNextNode());
@@ -110,18 +115,18 @@ public:
 private:
   using Pieces = SmallVector<Value *, 4>;
 
-  void find_families() {
+  void find_webs() {
     for (Instruction *mask : masks_) {
-      families_.insert(mask);
+      webs_.insert(mask);
       for (Value *operand : mask->operand_values()) {
         if (combines_masks(*mask) && isa<Instruction>(operand) && is_mask(*operand)) {
-          families_.unionSets(mask, cast<Instruction>(operand));
+          webs_.unionSets(mask, cast<Instruction>(operand));
         }
       }
     }
     for (Instruction *mask : masks_) {
       if (compares_values(*mask)) {
-        unsigned &bits = compared_bits_[families_.getLeaderValue(mask)];
+        unsigned &bits = compared_bits_[webs_.getLeaderValue(mask)];
         Type *compared = mask->getOperand(0)->getType()->getScalarType();
         const uint64_t own = PowerOf2Ceil(mask->getDataLayout().getTypeSizeInBits(compared));
         bits = std::clamp<uint64_t>(own, std::max(bits, 8U), 64);
@@ -130,7 +135,7 @@ private:
   }
 
   FixedVectorType *piece_type(Instruction *mask) {
-    const unsigned compared = compared_bits_.lookup(families_.getLeaderValue(mask));
+    const unsigned compared = compared_bits_.lookup(webs_.getLeaderValue(mask));
     const unsigned bits = compared != 0 ? compared : 32;
     return FixedVectorType::get(
         builder_.getIntNTy(unit_.has_mask_registers() ? 1 : bits),
@@ -173,7 +178,6 @@ private:
     if (!mask.getOperand(0)->getType()->isVectorTy()) {
       return builder_.CreateSelect(mask.getOperand(0), operand(1), operand(2));
     }
-    // Nothing that runs from here on makes use of poison, so plain logic will do.
     if (PatternMatch::match(mask.getOperand(1), PatternMatch::m_AllOnes())) {
       return builder_.CreateOr(operand(0), operand(2));
     }
@@ -197,8 +201,8 @@ private:
     return unit_.has_mask_registers() ? piece : builder_.CreateIsNeg(piece);
   }
 
-  /// A mask's bits as an integer. If that is only asked whether none or all are set, the pieces are
-  /// merged first, and the one result stands for each.
+  /// A mask's bits as an integer. If its users only test for no bit or for all, the pieces are
+  /// merged first, and the result is right for that test alone.
   Value *to_bits(const Pieces &pieces, const Instruction &cast) {
     using namespace PatternMatch;
     const auto only_compared_with = [&](auto constant) {
@@ -299,8 +303,8 @@ private:
   IRBuilder<> builder_;
   const VectorUnit &unit_;
   SmallVector<Instruction *> masks_;
-  /// Masks that are combined with one another are cut alike.
-  EquivalenceClasses<Instruction *> families_;
+  EquivalenceClasses<Instruction *> webs_;
+  /// For the leader of each web.
   DenseMap<Instruction *, unsigned> compared_bits_;
   DenseMap<Value *, Pieces> pieces_;
 };
@@ -309,6 +313,7 @@ private:
 
 void legalize_masks(Function &function, const VectorUnit &unit) {
   EliminateUnreachableBlocks(function);
+  freeze_mask_parameters(function);
   shuffle_masks_as_integers(function);
   MaskLegalizer(function, unit).run();
 }
