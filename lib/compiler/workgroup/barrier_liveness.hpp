@@ -1,10 +1,17 @@
-// The values that a work-item carries from before a barrier to after it.
+// Barrier liveness: the values that a work-item carries from before a barrier to after it.
+//
+// How it works. From each use of a value, it walks backwards through the blocks until it meets the
+// definition, and notes the barriers on the way.
+//
+// Why it is correct. The definition dominates every use, so the walk visits exactly the blocks into
+// which the value is live. A barrier's block defines and uses no value.
+//
+// Cost. For each value, linear in the blocks in which it is live.
 #pragma once
-
-#include "analysis/shapes.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Instructions.h>
 
 namespace cpudev::compiler {
 
@@ -15,11 +22,9 @@ using Barriers = llvm::SmallSetVector<llvm::BasicBlock *, 8>;
 using BarrierLiveness =
     llvm::MapVector<llvm::Instruction *, llvm::SmallVector<llvm::BasicBlock *, 2>>;
 
-Barriers isolate_barriers(llvm::Function &item);
+BarrierLiveness find_live_values(llvm::Function &item, const Barriers &barriers);
 
-/// First recomputes where they are used all the values that are cheaper to compute than to keep.
-/// `in_group` compares all the items of a group.
-BarrierLiveness find_live_values(llvm::Function &item, const Barriers &barriers,
-                                 const Shapes &in_group);
+/// The block in which the value must be available. For a phi it is the predecessor.
+llvm::BasicBlock *block_of_use(const llvm::Use &use);
 
 } // namespace cpudev::compiler

@@ -8,8 +8,10 @@
 #include "transforms/widen_indices.hpp"
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
+#include "workgroup/rematerialize.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -21,7 +23,7 @@ using namespace llvm;
 namespace {
 
 /// A value that is live across some barrier.
-struct Kept {
+struct LiveValue {
   /// Stands for it within a region.
   AllocaInst *variable = nullptr;
   BasicBlock *defined_in = nullptr;
@@ -29,9 +31,22 @@ struct Kept {
   /// Its slot if the whole group shares it; otherwise zero, and it has a column.
   unsigned slot = 0;
   ItemMemory::Column column;
-  /// Between neighbouring items, if that is known.
+  /// The difference between neighbouring items' values, if that is known.
   std::optional<int64_t> stride;
 };
+
+/// Gives each barrier a block of its own.
+Barriers isolate_barriers(Function &item) {
+  Barriers barriers;
+  for (Instruction *call :
+       to_vector(make_pointer_range(make_filter_range(instructions(item), is_barrier)))) {
+    // Flags that are computed would be live into the block. mark-ordering has read them already.
+    call->setOperand(0, ConstantInt::getAllOnesValue(call->getOperand(0)->getType()));
+    barriers.insert(SplitBlock(call->getParent(), call));
+    SplitBlock(call->getParent(), call->getNextNode());
+  }
+  return barriers;
+}
 
 /// Vectors of bits have no useful layout in memory.
 Type *stored_type(Type *type) {
@@ -61,7 +76,7 @@ SmallVector<Instruction *> find_strided_steps(ArrayRef<Instruction *> results,
 }
 
 /// After a barrier, any item may be a vector's first, and give the base for the others. So each has
-/// to keep a value that follows the stride, even one that overflows and never uses it.
+/// to store a value that follows the stride, even one that overflows and never uses it.
 void compute_as_base(Instruction &step, const Derivation &derivation) {
   IRBuilder<> builder(&step);
   step.replaceAllUsesWith(
@@ -96,35 +111,36 @@ private:
       return !in_group.flow().block_node(barrier).has_all_lanes;
     });
     if (items_may_leave_) {
-      present_ = memory_.add(4, 4);
+      running_ = memory_.add(4, 4);
     }
     SmallVector<Type *> slot_types{Type::getInt32Ty(item_.getContext())};
-    const BarrierLiveness liveness = find_live_values(item_, barriers_, in_group);
+    rematerialize(item_, barriers_, in_group);
+    const BarrierLiveness liveness = find_live_values(item_, barriers_);
     const Shapes in_row(item_, ComparedItems::longest_vector());
     SmallVector<Instruction *> strided;
     for (const auto &[value, crossed] : liveness) {
-      Kept &kept = kept_.emplace_back();
-      kept.defined_in = value->getParent();
-      kept.crossed = crossed;
-      // In a divergent loop, items may come to one barrier on different turns.
+      LiveValue &live = live_values_.emplace_back();
+      live.defined_in = value->getParent();
+      live.crossed = crossed;
+      // In a divergent loop, items may come to one barrier in different iterations.
       if (in_group.of(value).is_uniform() &&
-          !in_group.flow().is_in_divergent_loop(kept.defined_in)) {
-        kept.slot = slot_types.size();
+          !in_group.flow().is_in_divergent_loop(live.defined_in)) {
+        live.slot = slot_types.size();
         slot_types.push_back(value->getType());
         continue;
       }
       const uint64_t size = item_.getDataLayout().getTypeAllocSize(stored_type(value->getType()));
-      kept.column = memory_.add(size, size);
+      live.column = memory_.add(size, size);
       // The base is read from a vector's first item, which must not have left.
       if (const Shape shape = in_row.of(value); shape.is_exact() && !items_may_leave_) {
-        kept.stride = shape.stride;
+        live.stride = shape.stride;
         strided.push_back(value);
       }
     }
     slots_ = StructType::get(item_.getContext(), slot_types);
     const SmallVector<Instruction *> steps = find_strided_steps(strided, in_row);
-    for (auto [kept, live] : zip(kept_, liveness)) {
-      kept.variable = DemoteRegToStack(*live.first);
+    for (auto [live, entry] : zip(live_values_, liveness)) {
+      live.variable = DemoteRegToStack(*entry.first);
     }
     for (Instruction *step : steps) {
       compute_as_base(*step, in_row.derivation(*step));
@@ -143,17 +159,17 @@ private:
     return blocks;
   }
 
-  void restore(IRBuilder<> &builder, const Kept &kept, Value *variable) const {
-    Type *type = kept.variable->getAllocatedType();
-    if (kept.slot != 0) {
+  void restore(IRBuilder<> &builder, const LiveValue &live, Value *variable) const {
+    Type *type = live.variable->getAllocatedType();
+    if (live.slot != 0) {
       const Function &region = *builder.GetInsertBlock()->getParent();
-      builder.CreateStore(region.getArg(item_.arg_size() + kept.slot - 1), variable);
+      builder.CreateStore(region.getArg(item_.arg_size() + live.slot - 1), variable);
       return;
     }
     LoadInst *load =
-        builder.CreateLoad(stored_type(type), ItemMemory::address(builder, kept.column));
-    if (kept.stride) {
-      load->setMetadata(stride_metadata, stride_hint(item_.getContext(), *kept.stride));
+        builder.CreateLoad(stored_type(type), ItemMemory::address(builder, live.column));
+    if (live.stride) {
+      load->setMetadata(stride_metadata, stride_hint(item_.getContext(), *live.stride));
     }
     builder.CreateStore(load->getType() == type ? load : builder.CreateIsNotNull(load), variable);
   }
@@ -163,18 +179,18 @@ private:
     return builder.CreateStructGEP(slots_, region.getArg(field::group_slots), slot);
   }
 
-  void save(IRBuilder<> &builder, const Kept &kept, Value *variable) const {
-    Value *value = builder.CreateLoad(kept.variable->getAllocatedType(), variable);
-    if (kept.slot != 0) {
-      builder.CreateStore(value, slot_address(builder, kept.slot));
+  void save(IRBuilder<> &builder, const LiveValue &live, Value *variable) const {
+    Value *value = builder.CreateLoad(live.variable->getAllocatedType(), variable);
+    if (live.slot != 0) {
+      builder.CreateStore(value, slot_address(builder, live.slot));
     } else {
       builder.CreateStore(builder.CreateSExt(value, stored_type(value->getType())),
-                          ItemMemory::address(builder, kept.column));
+                          ItemMemory::address(builder, live.column));
     }
   }
 
-  void mark_present(IRBuilder<> &builder, bool present) const {
-    builder.CreateStore(builder.getInt32(present), ItemMemory::address(builder, present_));
+  void mark_running(IRBuilder<> &builder, bool running) const {
+    builder.CreateStore(builder.getInt32(running), ItemMemory::address(builder, running_));
   }
 
   /// `barrier` is where it starts; null for the kernel's start.
@@ -195,8 +211,8 @@ private:
       copied.push_back(CloneBasicBlock(block, copies, "", &function));
       copies[block] = copied.back();
     }
-    for (const Kept &kept : kept_) {
-      copies[kept.variable] = builder.CreateAlloca(kept.variable->getAllocatedType());
+    for (const LiveValue &live : live_values_) {
+      copies[live.variable] = builder.CreateAlloca(live.variable->getAllocatedType());
     }
     for (BasicBlock *copy : copied) {
       for (PHINode &phi : copy->phis()) {
@@ -213,13 +229,13 @@ private:
     remapInstructionsInBlocks(copied, copies);
 
     if (items_may_leave_ && barrier) {
-      skip_absent_item(builder);
+      skip_returned_item(builder);
     } else if (items_may_leave_) {
-      mark_present(builder, true);
+      mark_running(builder, true);
     }
-    for (const Kept &kept : kept_) {
-      if (is_contained(kept.crossed, barrier)) {
-        restore(builder, kept, copies[kept.variable]);
+    for (const LiveValue &live : live_values_) {
+      if (is_contained(live.crossed, barrier)) {
+        restore(builder, live, copies[live.variable]);
       }
     }
     builder.CreateBr(copied.front());
@@ -228,9 +244,9 @@ private:
     for (auto [block, copy] : zip(blocks, copied)) {
       if (barriers_.contains(block)) {
         builder.SetInsertPoint(copy);
-        for (const Kept &kept : kept_) {
-          if (blocks.contains(kept.defined_in) && is_contained(kept.crossed, block)) {
-            save(builder, kept, copies[kept.variable]);
+        for (const LiveValue &live : live_values_) {
+          if (blocks.contains(live.defined_in) && is_contained(live.crossed, block)) {
+            save(builder, live, copies[live.variable]);
           }
         }
         const unsigned number = 1 + std::distance(barriers_.begin(), find(barriers_, block));
@@ -240,7 +256,7 @@ private:
       } else if (isa<ReturnInst>(copy->getTerminator())) {
         if (items_may_leave_) {
           builder.SetInsertPoint(copy->getTerminator());
-          mark_present(builder, false);
+          mark_running(builder, false);
         }
         next.insert(0);
       }
@@ -251,23 +267,24 @@ private:
     return &function;
   }
 
-  void skip_absent_item(IRBuilder<> &builder) const {
+  void skip_returned_item(IRBuilder<> &builder) const {
     Function *function = builder.GetInsertBlock()->getParent();
-    BasicBlock *absent = BasicBlock::Create(item_.getContext(), "", function);
-    BasicBlock *present = BasicBlock::Create(item_.getContext(), "", function);
-    Value *flag = builder.CreateLoad(builder.getInt32Ty(), ItemMemory::address(builder, present_));
-    builder.CreateCondBr(builder.CreateIsNull(flag), absent, present);
-    builder.SetInsertPoint(absent);
+    BasicBlock *returned = BasicBlock::Create(item_.getContext(), "", function);
+    BasicBlock *running = BasicBlock::Create(item_.getContext(), "", function);
+    Value *flag = builder.CreateLoad(builder.getInt32Ty(), ItemMemory::address(builder, running_));
+    builder.CreateCondBr(builder.CreateIsNull(flag), returned, running);
+    builder.SetInsertPoint(returned);
     builder.CreateRetVoid();
-    builder.SetInsertPoint(present);
+    builder.SetInsertPoint(running);
   }
 
   Function &item_;
   Compilation &compilation_;
   Barriers barriers_;
   ItemMemory memory_;
-  ItemMemory::Column present_;
-  SmallVector<Kept> kept_;
+  /// Nonzero until the item returns. Used only if items may leave.
+  ItemMemory::Column running_;
+  SmallVector<LiveValue> live_values_;
   StructType *slots_ = nullptr;
   bool items_may_leave_ = false;
 };
