@@ -5,19 +5,23 @@
 #include "ir/facts.hpp"
 #include "ir/kernel_abi.hpp"
 #include "support/limits.hpp"
+#include "target/kernel_format.hpp"
 #include "transforms/set_target_attributes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include <tuple>
+
 namespace cpudev::compiler {
 namespace {
 
-/// Any thread has this much to spare, and the library adds a margin to more, for spilled registers.
+/// Any thread has this much stack to spare, so a record states only a greater need. The runtime
+/// adds a margin for spilled registers.
 constexpr std::uint64_t usual_stack_size = 16 << 10;
 
-/// The private variables of `function` and of its hungriest callee.
+/// The private variables of `function` and of the callee that needs the most.
 std::uint64_t stack_bytes(llvm::Function &function) {
   std::uint64_t deepest = 0;
   for (const llvm::Instruction &instruction : llvm::instructions(function)) {
@@ -45,69 +49,74 @@ public:
     std::vector<llvm::Constant *> parameters;
     parameters.reserve(signature.parameters.size());
     for (const Parameter &each : signature.parameters) {
-      parameters.push_back(
-          record({u32(each.kind), u32(each.offset), u32(each.size), u32(each.scalar),
-                  u32(each.lanes), u32(each.address_space), u32(each.qualifiers), text(each.name),
-                  text(each.type_name), u64(each.element_size)}));
+      parameters.push_back(record<cpudev_parameter>(
+          std::tuple{each.kind, each.offset, each.size, each.scalar, each.lanes, each.address_space,
+                     each.qualifiers, text(each.name), text(each.type_name), each.element_size}));
     }
     const auto [x, y, z] = signature.required_group_size;
-    return global(
-        record({u32(parameters.size()), text(signature.name), code.entry, array(parameters),
-                text(signature.attributes), u32(signature.argument_size),
-                u32(code.item_memory_size), u64(x), u64(y), u64(z), u64(code.local_memory_size),
-                u64(code.stack_size > usual_stack_size ? code.stack_size : 0),
-                u64(code.may_wait ? CPUDEV_KERNEL_ORDERED_GROUPS : 0)}));
+    const std::uint64_t stack_size = code.stack_size > usual_stack_size ? code.stack_size : 0;
+    const cpudev_kernel_flags flags = code.may_wait ? CPUDEV_KERNEL_ORDERED_GROUPS : 0;
+    return global(record<cpudev_kernel_desc>(
+        std::tuple{u32(parameters.size()), text(signature.name), code.entry, array(parameters),
+                   text(signature.attributes), signature.argument_size, u32(code.item_memory_size),
+                   x, y, z, code.local_memory_size, stack_size, flags}));
   }
 
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,
-                                const std::string &target) {
-    return global(record(
-        {u32(CPUDEV_FORMAT_VERSION), u32(kernels.size()), u32(0), text(target), array(kernels)}));
+                                const std::string &target_name) {
+    return global(record<cpudev_library>(std::tuple{u32(CPUDEV_FORMAT_VERSION), u32(kernels.size()),
+                                                    u32(0), text(target_name), array(kernels)}));
   }
 
   llvm::Function &export_function(llvm::GlobalVariable *library) {
     auto *function =
         llvm::Function::Create(llvm::FunctionType::get(builder_.getPtrTy(), false),
-                               llvm::Function::ExternalLinkage, "cpudev_library_table", module_);
+                               llvm::Function::ExternalLinkage, target::table_function, module_);
     builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
     builder_.CreateRet(library);
     return *function;
   }
 
-  void add_note(const std::string &target) {
-    constexpr std::string_view owner = "cpudev";
-    constexpr std::uint32_t type = 1;
+  void add_note(const std::string &target_name) {
+    const std::string descriptor_text = target_name + '\0';
     llvm::GlobalVariable *note = global(llvm::ConstantStruct::getAnon(
-        {u32(owner.size() + 1), u32(sizeof(std::uint32_t) + target.size() + 1), u32(type),
-         padded(owner), u32(CPUDEV_FORMAT_VERSION), padded(target)}));
-    note->setSection(".note.cpudev");
+        {field(u32(target::note_owner.size())),
+         field(u32(sizeof(std::uint32_t) + descriptor_text.size())), field(target::note_type),
+         padded(target::note_owner), field(u32(CPUDEV_FORMAT_VERSION)), padded(descriptor_text)}));
+    note->setSection(target::note_section);
     note->setAlignment(llvm::Align(4));
     llvm::appendToCompilerUsed(module_, note);
   }
 
 private:
-  llvm::Constant *u32(std::uint64_t value) {
-    return builder_.getInt32(static_cast<std::uint32_t>(value));
-  }
+  static std::uint32_t u32(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
 
-  llvm::Constant *u64(std::uint64_t value) { return builder_.getInt64(value); }
+  llvm::Constant *field(std::uint32_t value) { return builder_.getInt32(value); }
+  llvm::Constant *field(std::uint64_t value) { return builder_.getInt64(value); }
+  static llvm::Constant *field(llvm::Constant *address) { return address; }
 
   llvm::Constant *text(llvm::StringRef value) {
     return builder_.CreateGlobalString(value, "", 0, &module_);
   }
 
-  /// With one to four NULs, up to a multiple of 4 bytes.
+  /// With NULs, up to a multiple of 4 bytes.
   llvm::Constant *padded(std::string_view value) {
-    const std::string bytes = std::string(value).append(4 - value.size() % 4, '\0');
+    std::string bytes(value);
+    bytes.resize(llvm::alignTo(bytes.size(), 4));
     return llvm::ConstantDataArray::getString(module_.getContext(), bytes, false);
   }
 
-  /// A struct of its own size, then `fields`.
-  llvm::Constant *record(std::vector<llvm::Constant *> fields) {
-    fields.insert(fields.begin(), u32(0));
-    llvm::StructType *type = llvm::ConstantStruct::getTypeForElements(fields);
-    fields.front() = u32(module_.getDataLayout().getTypeAllocSize(type));
-    return llvm::ConstantStruct::get(type, fields);
+  /// A `Record` of kernel.h: its size, then `fields`. They come as a tuple because braces fix the
+  /// order of evaluation, and so that of the module's globals.
+  template <class Record, class... Fields>
+  llvm::Constant *record(const std::tuple<Fields...> &fields) {
+    static_assert(sizeof(Record::struct_size) + (sizeof(Fields) + ...) == sizeof(Record),
+                  "kernel.h has a field that is not written here, or has padding");
+    return std::apply(
+        [this](Fields... values) {
+          return llvm::ConstantStruct::getAnon({field(u32(sizeof(Record))), field(values)...});
+        },
+        fields);
   }
 
   llvm::Constant *array(llvm::ArrayRef<llvm::Constant *> elements) {
@@ -127,16 +136,15 @@ private:
   llvm::IRBuilder<> builder_;
 };
 
-/// Refuses now what the library would refuse to load.
+/// The runtime checks the same limits when it loads the kernel.
 void check_limits(const Signature &signature, const KernelCode &code) {
-  if (code.item_memory_size > std::numeric_limits<std::uint32_t>::max()) {
-    fail_build("the kernel '", signature.name, "' keeps over 4 GiB in each work-item");
-  }
   try {
     const auto [x, y, z] = signature.required_group_size;
     limits::group_size.check(llvm::SaturatingMultiply(x * y, z));
     limits::local_memory.check(code.local_memory_size);
     limits::stack_bytes.check(code.stack_size);
+    limits::item_memory.check(
+        llvm::SaturatingMultiply(code.item_memory_size, target::item_capacity(1)));
   } catch (const Error &error) {
     fail_build("the kernel '", signature.name, "': ", error.what());
   }
@@ -153,12 +161,12 @@ void add_table(llvm::Module &module, Compilation &compilation) {
     records.push_back(writer.kernel(signature, code));
   }
   llvm::for_each(module, drop_facts);
-  const std::string target = compilation.machine.name();
+  const std::string target_name = compilation.machine.name();
   const std::string &symbol = compilation.table_symbol;
-  llvm::GlobalVariable *library = writer.library(records, target);
+  llvm::GlobalVariable *library = writer.library(records, target_name);
   if (symbol.empty()) {
     set_target_attributes(writer.export_function(library), compilation);
-    writer.add_note(target);
+    writer.add_note(target_name);
     return;
   }
   if (llvm::GlobalValue *namesake = module.getNamedValue(symbol)) {

@@ -5,16 +5,17 @@
 #include "ir/kernel_abi.hpp"
 #include "ir/region.hpp"
 #include "ir/structured_control.hpp"
+#include "target/kernel_format.hpp"
 #include "transforms/deferred_adds.hpp"
 #include "workgroup/group_loops.hpp"
 #include "workgroup/item_loops.hpp"
+#include "workgroup/item_memory.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
 
-constexpr uint64_t capacity_step = 64;
 constexpr size_t most_regions_to_tune = 48;
 
 class EntryBuilder {
@@ -33,7 +34,7 @@ public:
     Value *&table = launch_[field::deferred_adds];
     table = fact::defers_adds.of(entry_) ? open_deferred_adds(builder_)
                                          : Constant::getNullValue(builder_.getPtrTy());
-    walk();
+    emit_group_loop();
     if (fact::defers_adds.of(entry_)) {
       flush_deferred_adds(builder_, table);
     }
@@ -56,7 +57,7 @@ private:
   }
 
   Value *load_state(Type *type, uint64_t offset) {
-    return load_constant(type, entry_.getArg(0), offset, Align(8));
+    return load_constant(type, entry_.getArg(0), offset, Align::Of<cpudev_kernel_state>());
   }
 
   Value *narrowed(Value *value) { return builder_.CreateTrunc(value, builder_.getInt32Ty()); }
@@ -92,54 +93,52 @@ private:
                                               offsetof(cpudev_kernel_state, local_memory));
     launch_[field::item_memory] =
         load_state(builder_.getPtrTy(), offsetof(cpudev_kernel_state, item_memory));
-    launch_[field::item_capacity] = builder_.CreateAnd(
-        builder_.CreateAdd(geometry_.group_items, builder_.getInt64(2 * capacity_step - 1)),
-        -capacity_step);
+    launch_[field::item_capacity] = ItemMemory::capacity(builder_, geometry_.group_items);
     launch_[field::group_slots] = slots_;
   }
 
   void read_arguments() {
     Value *arguments = load_state(builder_.getPtrTy(), offsetof(cpudev_kernel_state, arguments));
+    const Align alignment(target::argument_alignment);
     for (const auto &[index, offset] : enumerate(fact::argument_offsets.of(entry_))) {
       Type *type = first_region_.getArg(field::count + index)->getType();
       // Only a struct that is passed by value is in private memory.
       if (type == builder_.getPtrTy(space::private_memory)) {
         launch_.push_back(builder_.CreateInBoundsPtrAdd(arguments, builder_.getInt64(offset)));
       } else if (type == builder_.getPtrTy(space::local_memory)) {
-        Value *place = load_constant(builder_.getInt64Ty(), arguments, offset, Align(16));
+        Value *place = load_constant(builder_.getInt64Ty(), arguments, offset, alignment);
         launch_.push_back(builder_.CreatePtrAdd(launch_[field::local_memory], place));
       } else {
-        launch_.push_back(load_constant(type, arguments, offset, Align(16)));
+        launch_.push_back(load_constant(type, arguments, offset, alignment));
       }
     }
   }
 
-  void walk() {
-    const auto run = [this](const Box &box) { run_box(box); };
-    // Joined groups of several rows would start the next group before this one is done.
+  void emit_group_loop() {
+    const auto run = [this](const ItemRange &range) { run_range(range); };
     if (!fact::joins_groups.of(entry_) || fact::may_wait.of(entry_)) {
-      walk_groups(builder_, geometry_, run);
+      for_each_group(builder_, geometry_, run);
       return;
     }
-    // Groups were shaped for rows along the launch's axis 0.
-    const Launch launch =
+    // The groups' shape suits rows along the launch's axis 0, and no other.
+    const LaunchGeometry launch =
         fact::vector_axis.of(entry_) != 0 ? without_groups(builder_, geometry_) : geometry_;
     if (code_.front().is_tiled) {
-      walk_bands(builder_, launch, std::max(code_.front().wide_lanes, code_.front().masked_lanes),
-                 run);
+      for_each_band_part(builder_, launch,
+                         std::max(code_.front().wide_lanes, code_.front().masked_lanes), run);
     } else {
-      walk_spans(builder_, launch, run);
+      for_each_span(builder_, launch, run);
     }
   }
 
-  void run_box(const Box &box) {
+  void run_range(const ItemRange &range) {
     Arguments first = launch_;
     AxisValues counts{};
     for (unsigned axis = 0; axis < axes; ++axis) {
-      counts[axis] = narrowed(box.size[axis]);
-      first[field::group_id + axis] = box.group_id[axis];
+      counts[axis] = narrowed(range.size[axis]);
+      first[field::group_id + axis] = range.group_id[axis];
       first[field::global_id + axis] =
-          builder_.CreateAdd(launch_[field::global_offset + axis], box.start[axis]);
+          builder_.CreateAdd(launch_[field::global_offset + axis], range.start[axis]);
       first[field::narrow_global_id + axis] = narrowed(first[field::global_id + axis]);
       first[field::local_size + axis] =
           fact::joins_groups.of(entry_) ? launch_[field::whole_local_size + axis] : counts[axis];
@@ -193,7 +192,7 @@ private:
   AllocaInst *slots_;
   /// The arguments of a region that are the same for all groups.
   Arguments launch_;
-  Launch geometry_;
+  LaunchGeometry geometry_;
 };
 
 } // namespace

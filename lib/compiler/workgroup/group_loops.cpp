@@ -7,16 +7,18 @@ using namespace llvm;
 
 namespace {
 
-/// Cancellation is looked for between boxes.
-constexpr uint64_t most_box_items = 1 << 16;
+/// Joined groups have about this many items at most, as the test for cancellation is between
+/// ranges.
+constexpr uint64_t most_range_items = 1 << 16;
 /// A cache line of floats.
 constexpr uint64_t band_rows = 16;
 /// A smaller launch in bands would have too few parts to share out.
 constexpr uint64_t least_banded_items = 1 << 16;
 
 /// Repeats `step`, which gets the number of groups left and returns how many it ran.
-void until_done(IRBuilderBase &builder, const Launch &launch, function_ref<Value *(Value *)> step) {
-  const auto may_go_on = [&](Value *left) {
+void emit_cancellable_loop(IRBuilderBase &builder, const LaunchGeometry &launch,
+                           function_ref<Value *(Value *)> step) {
+  const auto may_continue = [&](Value *left) {
     LoadInst *cancelled =
         builder.CreateAlignedLoad(builder.getInt32Ty(), launch.cancelled, Align(4));
     cancelled->setAtomic(AtomicOrdering::Monotonic);
@@ -24,62 +26,63 @@ void until_done(IRBuilderBase &builder, const Launch &launch, function_ref<Value
   };
   AllocaInst *left = add_variable(builder, builder.getInt64Ty());
   builder.CreateStore(builder.CreateSub(launch.end_group, launch.first_group), left);
-  build_if(builder, may_go_on(read(builder, left)), [&] {
+  build_if(builder, may_continue(read(builder, left)), [&] {
     build_repeat(builder, [&] {
       Value *before = read(builder, left);
       Value *after = builder.CreateSub(before, step(before));
       builder.CreateStore(after, left);
-      return may_go_on(after);
+      return may_continue(after);
     });
   });
 }
 
-Value *most_joined_groups(IRBuilderBase &builder, const Launch &launch) {
+Value *most_joined_groups(IRBuilderBase &builder, const LaunchGeometry &launch) {
   Value *zeros =
       builder.CreateBinaryIntrinsic(Intrinsic::ctlz, launch.group_items, builder.getTrue());
-  return builder.CreateLShr(builder.getInt64(most_box_items), builder.CreateXor(zeros, 63));
+  return builder.CreateLShr(builder.getInt64(most_range_items), builder.CreateXor(zeros, 63));
 }
 
-/// Sets `box` on `axis` to `groups` groups from `id`, or as much of them as the launch has.
-void cover(IRBuilderBase &builder, const Launch &launch, unsigned axis, Value *id, Value *groups,
-           Box &box) {
+/// Sets `range` on `axis` to `groups` groups from `id`, or as much of them as the launch has.
+void cover(IRBuilderBase &builder, const LaunchGeometry &launch, unsigned axis, Value *id,
+           Value *groups, ItemRange &range) {
   Value *whole = builder.CreateMul(groups, launch.local_size[axis]);
-  box.group_id[axis] = id;
-  box.start[axis] = builder.CreateMul(id, launch.local_size[axis]);
-  box.size[axis] =
+  range.group_id[axis] = id;
+  range.start[axis] = builder.CreateMul(id, launch.local_size[axis]);
+  range.size[axis] =
       whole == builder.getInt64(1)
           ? whole
-          : lesser(builder, whole, builder.CreateSub(launch.global_size[axis], box.start[axis]));
+          : lesser(builder, whole, builder.CreateSub(launch.global_size[axis], range.start[axis]));
 }
 
-void walk_rows(IRBuilderBase &builder, const Launch &launch, bool joins, BoxRunner run) {
+void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, bool joins,
+                      RangeRunner run) {
   std::array<AllocaInst *, axes> id{};
   for (unsigned axis = 0; axis < axes; ++axis) {
     id[axis] = add_variable(builder, builder.getInt64Ty());
     builder.CreateStore(axis == 0 ? launch.first_group : builder.getInt64(0), id[axis]);
   }
-  // Never so in a 1-D launch, which is spared the divisions.
+  // A 1-D launch never takes this branch, and so avoids the divisions.
   build_if(builder, builder.CreateICmpUGE(launch.first_group, launch.group_count[0]), [&] {
     Value *row = builder.CreateUDiv(launch.first_group, launch.group_count[0]);
     builder.CreateStore(builder.CreateURem(launch.first_group, launch.group_count[0]), id[0]);
     builder.CreateStore(builder.CreateURem(row, launch.group_count[1]), id[1]);
     builder.CreateStore(builder.CreateUDiv(row, launch.group_count[1]), id[2]);
   });
-  until_done(builder, launch, [&](Value *left) {
+  emit_cancellable_loop(builder, launch, [&](Value *left) {
     Value *one = builder.getInt64(1);
     Value *groups = one;
     if (joins) {
       groups = lesser(builder, lesser(builder, left, most_joined_groups(builder, launch)),
                       builder.CreateSub(launch.group_count[0], read(builder, id[0])));
     }
-    Box box;
+    ItemRange range;
     for (unsigned axis = 0; axis < axes; ++axis) {
-      cover(builder, launch, axis, read(builder, id[axis]), axis == 0 ? groups : one, box);
+      cover(builder, launch, axis, read(builder, id[axis]), axis == 0 ? groups : one, range);
     }
-    run(box);
+    run(range);
     Value *carry = groups;
     for (unsigned axis = 0; axis < axes; ++axis) {
-      Value *next = builder.CreateAdd(box.group_id[axis], carry);
+      Value *next = builder.CreateAdd(range.group_id[axis], carry);
       Value *wraps = builder.CreateICmpEQ(next, launch.group_count[axis]);
       builder.CreateStore(builder.CreateSelect(wraps, builder.getInt64(0), next), id[axis]);
       carry = builder.CreateZExt(wraps, builder.getInt64Ty());
@@ -90,7 +93,7 @@ void walk_rows(IRBuilderBase &builder, const Launch &launch, bool joins, BoxRunn
 
 } // namespace
 
-Launch without_groups(IRBuilderBase &builder, const Launch &launch) {
+LaunchGeometry without_groups(IRBuilderBase &builder, const LaunchGeometry &launch) {
   const auto volume = [&](const AxisValues &sizes) {
     return builder.CreateMul(builder.CreateMul(sizes[0], sizes[1]), sizes[2]);
   };
@@ -101,7 +104,7 @@ Launch without_groups(IRBuilderBase &builder, const Launch &launch) {
   const auto items_before = [&](Value *group) {
     return builder.CreateAdd(builder.CreateMul(group, each), lesser(builder, group, left_over));
   };
-  Launch single = launch;
+  LaunchGeometry single = launch;
   single.group_items = builder.getInt64(1);
   single.local_size.fill(single.group_items);
   single.group_count = launch.global_size;
@@ -110,17 +113,18 @@ Launch without_groups(IRBuilderBase &builder, const Launch &launch) {
   return single;
 }
 
-void walk_groups(IRBuilderBase &builder, const Launch &launch, BoxRunner run) {
-  walk_rows(builder, launch, false, run);
+void for_each_group(IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run) {
+  for_each_in_rows(builder, launch, false, run);
 }
 
-void walk_spans(IRBuilderBase &builder, const Launch &launch, BoxRunner run) {
-  walk_rows(builder, launch, true, run);
+void for_each_span(IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run) {
+  for_each_in_rows(builder, launch, true, run);
 }
 
-void walk_bands(IRBuilderBase &builder, const Launch &launch, unsigned lanes, BoxRunner run) {
+void for_each_band_part(IRBuilderBase &builder, const LaunchGeometry &launch, unsigned lanes,
+                        RangeRunner run) {
   Value *one = builder.getInt64(1);
-  Value *across = launch.group_count[0];
+  Value *row_groups = launch.group_count[0];
   Value *is_large =
       builder.CreateICmpUGE(builder.CreateMul(launch.global_size[0], launch.global_size[1]),
                             builder.getInt64(least_banded_items));
@@ -130,19 +134,21 @@ void walk_bands(IRBuilderBase &builder, const Launch &launch, unsigned lanes, Bo
       builder.CreateAdd(builder.CreateUDiv(builder.getInt64(band_rows - 1), launch.local_size[1]),
                         one),
       one);
-  until_done(builder, launch, [&](Value *left) {
+  emit_cancellable_loop(builder, launch, [&](Value *left) {
     Value *group = builder.CreateSub(launch.end_group, left);
-    Value *row = builder.CreateUDiv(group, across);
+    Value *row = builder.CreateUDiv(group, row_groups);
     Value *y = builder.CreateURem(row, launch.group_count[1]);
     Value *below_top = builder.CreateURem(y, band_height);
     Value *top = builder.CreateSub(y, below_top);
     Value *height = lesser(builder, band_height, builder.CreateSub(launch.group_count[1], top));
 
-    Value *band_groups = builder.CreateMul(height, across);
-    Value *place =
-        builder.CreateAdd(builder.CreateMul(below_top, across), builder.CreateURem(group, across));
+    Value *band_groups = builder.CreateMul(height, row_groups);
+    Value *place = builder.CreateAdd(builder.CreateMul(below_top, row_groups),
+                                     builder.CreateURem(group, row_groups));
     Value *groups = lesser(builder, lesser(builder, left, most_joined_groups(builder, launch)),
                            builder.CreateSub(band_groups, place));
+    // Maps a position among the band's groups to a column. It never decreases, and ends at the
+    // width.
     const auto column_at = [&](Value *position) {
       Value *even = builder.CreateUDiv(builder.CreateMul(position, launch.local_size[0]), height);
       Value *step = builder.CreateSelect(is_large, builder.getInt64(lanes), one);
@@ -151,13 +157,13 @@ void walk_bands(IRBuilderBase &builder, const Launch &launch, unsigned lanes, Bo
       return builder.CreateSelect(builder.CreateICmpEQ(position, band_groups),
                                   launch.global_size[0], column);
     };
-    Box box;
-    box.group_id[0] = builder.getInt64(0);
-    box.start[0] = column_at(place);
-    box.size[0] = builder.CreateSub(column_at(builder.CreateAdd(place, groups)), box.start[0]);
-    cover(builder, launch, 1, top, height, box);
-    cover(builder, launch, 2, builder.CreateUDiv(row, launch.group_count[1]), one, box);
-    build_if(builder, builder.CreateIsNotNull(box.size[0]), [&] { run(box); });
+    ItemRange range;
+    range.group_id[0] = builder.getInt64(0);
+    range.start[0] = column_at(place);
+    range.size[0] = builder.CreateSub(column_at(builder.CreateAdd(place, groups)), range.start[0]);
+    cover(builder, launch, 1, top, height, range);
+    cover(builder, launch, 2, builder.CreateUDiv(row, launch.group_count[1]), one, range);
+    build_if(builder, builder.CreateIsNotNull(range.size[0]), [&] { run(range); });
     return groups;
   });
 }

@@ -1,4 +1,12 @@
-// The walk over an entry's run of groups.
+// The loop over the groups that one call of an entry is given. It stops if the launch is cancelled.
+//
+// Terms. A kernel that cannot tell groups apart may have them joined. A span is groups that lie
+// side by side on axis 0. A band is a few rows of groups, across the whole launch.
+//
+// Why it is correct. A launch's calls cover each group number once, and all see the same geometry.
+// Where a call runs other items than its groups name, the items follow from its first and last
+// numbers by one non-decreasing map, from the start of the launch or band to its end. So the calls
+// together run each item once.
 #pragma once
 
 #include "ir/item.hpp"
@@ -10,7 +18,7 @@ namespace cpudev::compiler {
 using AxisValues = std::array<llvm::Value *, axes>;
 
 /// All are 64-bit integers, except the pointer `cancelled`.
-struct Launch {
+struct LaunchGeometry {
   AxisValues global_size{};
   AxisValues local_size{};
   AxisValues group_count{};
@@ -20,27 +28,25 @@ struct Launch {
   llvm::Value *cancelled = nullptr;
 };
 
-/// A box of work-items, without the launch's offset. It is a group unless groups are joined.
-struct Box {
+/// A block of work-items, without the launch's offset. It is one group unless groups are joined.
+struct ItemRange {
   AxisValues group_id{};
   AxisValues start{};
   AxisValues size{};
 };
 
-using BoxRunner = llvm::function_ref<void(const Box &)>;
+using RangeRunner = llvm::function_ref<void(const ItemRange &)>;
 
-/// For a kernel that cannot tell groups apart: the same launch in groups of one item. The run gets
-/// its share of those, so that all runs together have each item once.
-Launch without_groups(llvm::IRBuilderBase &builder, const Launch &launch);
+/// For joined groups: the same launch in groups of one item, with this call's share of those.
+LaunchGeometry without_groups(llvm::IRBuilderBase &builder, const LaunchGeometry &launch);
 
-/// Runs each group, until the launch is cancelled.
-void walk_groups(llvm::IRBuilderBase &builder, const Launch &launch, BoxRunner run);
+void for_each_group(llvm::IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run);
 
-/// For a kernel that cannot tell groups apart: joins those that lie side by side into long rows.
-void walk_spans(llvm::IRBuilderBase &builder, const Launch &launch, BoxRunner run);
+void for_each_span(llvm::IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run);
 
-/// For such a kernel too: shares out each band of several rows by columns of `lanes` items. A run
-/// then has other items than its groups name, but all runs together have each item once.
-void walk_bands(llvm::IRBuilderBase &builder, const Launch &launch, unsigned lanes, BoxRunner run);
+/// Divides each band among its groups' numbers by columns, which in a large launch are `lanes`
+/// wide.
+void for_each_band_part(llvm::IRBuilderBase &builder, const LaunchGeometry &launch, unsigned lanes,
+                        RangeRunner run);
 
 } // namespace cpudev::compiler

@@ -2,16 +2,26 @@
 
 #include "analysis/private_memory.hpp"
 #include "ir/item.hpp"
+#include "ir/kernel_abi.hpp"
+#include "target/kernel_format.hpp"
 #include "transforms/interleave_arrays.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
 
 ItemMemory::Column ItemMemory::add(uint64_t size, uint64_t stride) {
-  // The capacity is a multiple of 64, so even offsets give the 128 bytes that any type needs.
-  const uint64_t offset = alignTo(size_, 2);
+  // A column starts at its offset times the capacity, and is aligned as the whole memory is.
+  static_assert(CPUDEV_LOCAL_ALIGNMENT % target::item_capacity_step == 0);
+  const uint64_t offset = alignTo(size_, CPUDEV_LOCAL_ALIGNMENT / target::item_capacity_step);
   size_ = offset + size;
   return {offset, stride};
+}
+
+Value *ItemMemory::capacity(IRBuilderBase &builder, Value *group_items) {
+  constexpr uint64_t step = target::item_capacity_step;
+  constexpr uint64_t spare = target::item_capacity(0);
+  return builder.CreateAnd(builder.CreateAdd(group_items, builder.getInt64(spare + step - 1)),
+                           -step);
 }
 
 Value *ItemMemory::address(IRBuilderBase &builder, Column column) {

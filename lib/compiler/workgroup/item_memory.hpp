@@ -5,16 +5,20 @@
 
 namespace cpudev::compiler {
 
-/// One column for each value, with an entry for every item, so that neighbours' make a vector.
+/// One column for each value, with an entry for every item, so that a vector loads consecutive
+/// entries.
 class ItemMemory {
 public:
   struct Column {
-    /// In bytes for each item.
+    /// The bytes that each item has in the columns before this one.
     uint64_t offset = 0;
+    /// The bytes from one item's entry to the next.
     uint64_t stride = 0;
   };
 
   Column add(uint64_t size, uint64_t stride);
+  /// Emits target::item_capacity().
+  static llvm::Value *capacity(llvm::IRBuilderBase &builder, llvm::Value *group_items);
   /// This item's entry, in the item function or region that `builder` is in.
   static llvm::Value *address(llvm::IRBuilderBase &builder, Column column);
   /// Moves all the private variables of the item function here.
