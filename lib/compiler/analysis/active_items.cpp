@@ -1,7 +1,6 @@
 #include "analysis/active_items.hpp"
 
 #include "analysis/memory_order.hpp"
-#include "ir/cloning.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -13,33 +12,21 @@ using namespace llvm;
 
 namespace {
 
-/// Whether `value` can be worked out before the region runs, once for the group.
-bool is_known_beforehand(const Value *value, unsigned depth = 0) {
+/// In instructions, from a limit down to the parameters that it is computed from.
+constexpr unsigned deepest_limit = 6;
+
+/// Whether `value` can be computed once for the group, before the region runs.
+bool is_group_invariant(const Value *value, unsigned depth = 0) {
   if (const auto *parameter = dyn_cast<Argument>(value)) {
     return parameter->getArgNo() >= field::group_id && parameter->getArgNo() != field::item_index;
   }
   const auto *instruction = dyn_cast<Instruction>(value);
   return !instruction ||
-         (depth < 6 && !isa<PHINode>(instruction) && !instruction->mayReadOrWriteMemory() &&
-          isSafeToSpeculativelyExecute(instruction) &&
+         (depth < deepest_limit && !isa<PHINode>(instruction) &&
+          !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
           all_of(
               instruction->operand_values(),
-              [&](const Value *operand) { return is_known_beforehand(operand, depth + 1); }));
-}
-
-Value *evaluate_beforehand(IRBuilderBase &builder, Value *value, ArrayRef<Value *> arguments) {
-  if (const auto *parameter = dyn_cast<Argument>(value)) {
-    return arguments[parameter->getArgNo()];
-  }
-  const auto *instruction = dyn_cast<Instruction>(value);
-  if (!instruction) {
-    return value;
-  }
-  Instruction *copy = copy_with_operands(
-      *instruction, [&](Use &operand) { return evaluate_beforehand(builder, operand, arguments); });
-  // It now runs even if no item would have come to it.
-  copy->dropUBImplyingAttrsAndMetadata();
-  return builder.Insert(copy);
+              [&](const Value *operand) { return is_group_invariant(operand, depth + 1); }));
 }
 
 std::optional<unsigned> axis_of_local_id(const Value *value) {
@@ -54,26 +41,27 @@ std::optional<unsigned> axis_of_local_id(const Value *value) {
 } // namespace
 
 ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
-  // Where every item reaches every barrier, the first leaves in the group's slots what any would.
   if (!compilation.options.optimize || fact::items_may_leave.of(region) ||
       fact::joins_groups.of(region)) {
     return;
   }
   const DominatorTree dominators(region);
-  BasicBlock *busy = nullptr;
+  BasicBlock *above_effects = nullptr;
   for (Instruction &instruction : make_filter_range(instructions(region), has_outward_effect)) {
     BasicBlock *block = instruction.getParent();
-    busy = busy ? dominators.findNearestCommonDominator(busy, block) : block;
+    above_effects =
+        above_effects ? dominators.findNearestCommonDominator(above_effects, block) : block;
   }
-  if (!busy) {
+  if (!above_effects) {
     bounds_.fill({ConstantInt::get(Type::getInt32Ty(region.getContext()), 1)});
     return;
   }
-  for (const DomTreeNode *node = dominators[busy]->getIDom(); node; node = node->getIDom()) {
+  for (const DomTreeNode *node = dominators[above_effects]->getIDom(); node;
+       node = node->getIDom()) {
     const auto *branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
     for (unsigned side = 0; branch && branch->isConditional() && side < 2; ++side) {
       if (dominators.dominates(BasicBlockEdge(node->getBlock(), branch->getSuccessor(side)),
-                               busy)) {
+                               above_effects)) {
         note_condition(branch->getCondition(), side == 0);
       }
     }
@@ -101,7 +89,7 @@ void ActiveItems::note_condition(Value *condition, bool holds) {
   }
   const std::optional<unsigned> axis = axis_of_local_id(left);
   const bool inclusive = ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
-  if (axis && (inclusive || ICmpInst::isLT(predicate)) && is_known_beforehand(right)) {
+  if (axis && (inclusive || ICmpInst::isLT(predicate)) && is_group_invariant(right)) {
     bounds_[*axis] = {right, CmpInst::isSigned(predicate), inclusive};
   }
 }
@@ -109,26 +97,6 @@ void ActiveItems::note_condition(Value *condition, bool holds) {
 bool ActiveItems::is_one_item(unsigned axis) const {
   const auto *limit = dyn_cast_or_null<ConstantInt>(bounds_[axis].limit);
   return limit && limit->equalsInt(bounds_[axis].inclusive ? 0 : 1);
-}
-
-Value *ActiveItems::emit(IRBuilderBase &builder, unsigned axis, Value *count,
-                         ArrayRef<Value *> arguments) const {
-  const Bound &bound = bounds_[axis];
-  if (!bound.limit) {
-    return count;
-  }
-  if (is_one_item(axis)) {
-    return builder.getInt32(1);
-  }
-  Value *limit = builder.CreateFreeze(evaluate_beforehand(builder, bound.limit, arguments));
-  Type *type = limit->getType();
-  if (bound.is_signed) {
-    limit = builder.CreateBinaryIntrinsic(Intrinsic::smax, limit, ConstantInt::get(type, 0));
-  }
-  limit = builder.CreateBinaryIntrinsic(bound.inclusive ? Intrinsic::uadd_sat : Intrinsic::umax,
-                                        limit, ConstantInt::get(type, 1));
-  limit = builder.CreateBinaryIntrinsic(Intrinsic::umin, limit, builder.CreateZExt(count, type));
-  return builder.CreateTrunc(limit, count->getType());
 }
 
 } // namespace cpudev::compiler

@@ -3,6 +3,7 @@
 #include "analysis/shapes.hpp"
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
+#include "workgroup/active_count.hpp"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -33,8 +34,7 @@ Arguments moved_along(IRBuilderBase &builder, const Function &region, Arguments 
   return arguments;
 }
 
-/// Whether `count` items from the one of `arguments` stay within one multiple of 2^31. Vector code
-/// takes for granted that 32-bit ids do not wrap.
+/// Whether the ids of `count` items, from the one of `arguments` on, cross no multiple of 2^31.
 Value *ids_are_consecutive(IRBuilderBase &builder, const Arguments &arguments, Value *count) {
   Value *first = builder.CreateTrunc(arguments[field::global_id], builder.getInt32Ty());
   Value *last = builder.CreateAdd(first, builder.CreateSub(count, builder.getInt32(1)));
@@ -51,7 +51,7 @@ void for_each_along(IRBuilderBase &builder, const Function &region, const Argume
               [&](Value *index) { body(moved_along(builder, region, first, axis, index)); });
 }
 
-/// Every row of a group, in as few nested loops as the region allows.
+/// Runs `body` for every row of a group, in as few nested loops as the region allows.
 void for_each_row(IRBuilderBase &builder, const Function &region, const Arguments &first,
                   const std::array<Value *, axes> &counts,
                   function_ref<void(const Arguments &)> body) {
@@ -132,16 +132,17 @@ public:
       return;
     }
     Value *whole = builder_.CreateAnd(count, -uint64_t{code_.wide_lanes});
-    Value *wide_end = builder_.CreateSelect(is_safe(first, count), whole, builder_.getInt32(0));
-    walk(first, 0, lanes_, wide_end, count, [&](const Arguments &place, Value *x) {
+    Value *wide_end =
+        builder_.CreateSelect(ids_allow_vectors(first, count), whole, builder_.getInt32(0));
+    emit_wide_loop(first, 0, lanes_, wide_end, count, [&](const Arguments &place, Value *x) {
       call_remainder(place, lesser(builder_, lanes_, builder_.CreateSub(count, x)),
                      builder_.getInt32(1));
       return lanes_;
     });
   }
 
-  /// Down each column of vectors, so that the innermost loop is not one of a single turn, and what
-  /// depends on x alone is computed once.
+  /// Runs down each column of vectors. Along a short row the innermost loop would have a single
+  /// iteration, and what depends on x alone would be computed for every row.
   void emit_tile(const Arguments &first, Value *count, Value *rows) {
     if (!code_.wide) {
       call_remainder(first, count, rows);
@@ -150,19 +151,22 @@ public:
     build_count(builder_, count, lanes_, [&](Value *x) {
       const Arguments top = moved_along(builder_, region_, first, 0, x);
       Value *active = lesser(builder_, lanes_, builder_.CreateSub(count, x));
-      Value *fits = builder_.CreateAnd(is_safe(top, lanes_), builder_.CreateICmpEQ(active, lanes_));
+      Value *fits =
+          builder_.CreateAnd(ids_allow_vectors(top, lanes_), builder_.CreateICmpEQ(active, lanes_));
       Value *wide_end = builder_.CreateSelect(fits, rows, builder_.getInt32(0));
-      walk(top, 1, builder_.getInt32(1), wide_end, rows, [&](const Arguments &place, Value *y) {
-        // What stopped one row of a tile mostly stops the next.
-        Value *left = builder_.CreateSub(rows, y);
-        call_remainder(place, active, left);
-        return left;
-      });
+      emit_wide_loop(top, 1, builder_.getInt32(1), wide_end, rows,
+                     [&](const Arguments &place, Value *y) {
+                       // If the wide form fails on one row of a tile, it mostly fails on the next
+                       // too.
+                       Value *left = builder_.CreateSub(rows, y);
+                       call_remainder(place, active, left);
+                       return left;
+                     });
     });
   }
 
 private:
-  Value *is_safe(const Arguments &first, Value *count) {
+  Value *ids_allow_vectors(const Arguments &first, Value *count) {
     // A stride that is carried across a barrier may have come from an id.
     const bool uses_id = !region_.getArg(field::global_id)->use_empty() ||
                          !region_.getArg(field::narrow_global_id)->use_empty() ||
@@ -172,10 +176,10 @@ private:
     return uses_id ? ids_are_consecutive(builder_, first, count) : builder_.getTrue();
   }
 
-  /// Runs the wide form at each `step` along `axis` below `wide_end`. Where it gives up, and from
-  /// there to `end`, `fall_back` runs, and returns how far it got.
-  void walk(const Arguments &first, unsigned axis, Value *step, Value *wide_end, Value *end,
-            function_ref<Value *(const Arguments &, Value *)> fall_back) {
+  /// Runs the wide form at each `step` along `axis` below `wide_end`. Where it fails, and from
+  /// `wide_end` to `end`, `fall_back` runs instead, and returns the distance that it covered.
+  void emit_wide_loop(const Arguments &first, unsigned axis, Value *step, Value *wide_end,
+                      Value *end, function_ref<Value *(const Arguments &, Value *)> fall_back) {
     AllocaInst *done = add_variable(builder_, builder_.getInt32Ty());
     builder_.CreateStore(builder_.getInt32(0), done);
     const auto advance = [&](Value *distance) {
@@ -188,23 +192,23 @@ private:
     };
     BasicBlock *resume = add_block(builder_, "resume");
     BasicBlock *wide = add_block(builder_, "wide");
-    BasicBlock *onwards = add_block(builder_, "wide.next");
-    BasicBlock *ending = add_block(builder_, "wide.end");
-    BasicBlock *edge = add_block(builder_, "edge");
-    BasicBlock *after = add_block(builder_, "walked");
+    BasicBlock *latch = add_block(builder_, "wide.next");
+    BasicBlock *wide_exit = add_block(builder_, "wide.end");
+    BasicBlock *remainder = add_block(builder_, "remainder");
+    BasicBlock *after = add_block(builder_, "wide.done");
     builder_.CreateBr(resume);
 
     builder_.SetInsertPoint(resume);
-    branch_on(builder_, builder_.CreateICmpULT(read(builder_, done), wide_end), wide, edge,
+    branch_on(builder_, builder_.CreateICmpULT(read(builder_, done), wide_end), wide, remainder,
               code_.active_items.is_bounded(0) ? Odds::Even : Odds::Likely);
     builder_.SetInsertPoint(wide);
-    branch_on(builder_, builder_.call_inline(*code_.wide, place()), onwards, edge, Odds::Likely);
-    builder_.SetInsertPoint(onwards);
-    builder_.CreateCondBr(builder_.CreateICmpULT(advance(step), wide_end), wide, ending);
-    builder_.SetInsertPoint(ending);
-    branch_on(builder_, builder_.CreateICmpUGE(read(builder_, done), end), after, edge,
+    branch_on(builder_, builder_.call_inline(*code_.wide, place()), latch, remainder, Odds::Likely);
+    builder_.SetInsertPoint(latch);
+    builder_.CreateCondBr(builder_.CreateICmpULT(advance(step), wide_end), wide, wide_exit);
+    builder_.SetInsertPoint(wide_exit);
+    branch_on(builder_, builder_.CreateICmpUGE(read(builder_, done), end), after, remainder,
               Odds::Likely);
-    builder_.SetInsertPoint(edge);
+    builder_.SetInsertPoint(remainder);
     Value *reached = advance(fall_back(place(), read(builder_, done)));
     builder_.CreateCondBr(builder_.CreateICmpULT(reached, end), resume, after);
     builder_.SetInsertPoint(after);
@@ -244,7 +248,7 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                      Compilation &compilation) {
   assert(first.size() == code.scalar->arg_size());
   for (unsigned axis = 0; axis < axes; ++axis) {
-    counts[axis] = code.active_items.emit(builder, axis, counts[axis], first);
+    counts[axis] = emit_active_count(builder, code.active_items, axis, counts[axis], first);
   }
   Function &region = *code.scalar;
   if (!code.is_vector()) {

@@ -1,4 +1,16 @@
 // The loops that run one region for every work-item of a group.
+//
+// Terms. A row is the items that differ only on axis 0. The remainder is a function that runs what
+// the wide form does not: the ends of rows, and vectors on which its speculation fails. It uses the
+// masked form or scalar code, and its symbol ends in `.edge`. A tiled region runs column by column.
+//
+// How it works. The loops on each axis cover only the active items. A row runs in wide vectors
+// while whole ones fit, and calls the remainder for each of the others.
+//
+// Why it is correct. Between two barriers, a group's items may run in any order. A wide form that
+// fails has had no effect, so its items run once. Vector code assumes that the low 32 bits of its
+// ids do not wrap, signed or unsigned, so items whose ids cross a multiple of 2^31 run one at a
+// time.
 #pragma once
 
 #include "analysis/active_items.hpp"
@@ -12,7 +24,7 @@ struct RegionCode {
 
   bool is_vector() const { return wide || masked; }
 
-  /// One item. Loops inline it, so it is left as it is.
+  /// The region itself, which runs one item.
   llvm::Function *scalar;
   llvm::Function *wide = fact::wide_form.of(*scalar);
   unsigned wide_lanes = fact::wide_lanes.of(*scalar);
