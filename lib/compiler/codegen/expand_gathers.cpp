@@ -33,10 +33,10 @@ void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory
 
 AllocaInst *put_on_stack(IRBuilder<> &builder, Value *indices) {
   AllocaInst *memory = add_variable(builder, indices->getType());
-  // Where the indices are made, which may be before a loop.
-  auto *maker = dyn_cast<Instruction>(indices);
+  // The store follows the definition, which may be outside the gather's loop.
+  auto *definition = dyn_cast<Instruction>(indices);
   IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
-  if (const auto after = maker ? maker->getInsertionPointAfterDef() : std::nullopt) {
+  if (const auto after = definition ? definition->getInsertionPointAfterDef() : std::nullopt) {
     early.SetInsertPoint(*after);
   }
   store_forwardable(early, indices, memory);
@@ -60,7 +60,7 @@ Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
   return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
 }
 
-/// `mask` is null for all lanes, and has at least one.
+/// `mask` has an active lane. Null stands for all lanes.
 Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
   Value *index = gather.getArgOperandUse(0);
   auto *step = dyn_cast<GetElementPtrInst>(index);

@@ -1,12 +1,24 @@
-// Gathers without the instruction.
+// expand-gathers: turns gathers into a scalar load for each lane, on targets that have no gather
+// instruction or a slow one. LLVM's own expansion would extract each address and branch on each
+// lane.
+//
+// How it works. The indices are stored on the stack, and each is read back for its load. Under a
+// mask, inactive lanes take the index of an active one, and a single branch skips the loads if
+// there is none. The pass follows all optimisation, which would extract the indices from registers
+// again.
+//
+// Why it is correct. Every load is at an address that the gather reads, and inactive lanes end with
+// the gather's pass-through value. The store follows the indices' definition, so the stack holds
+// their current value. An index whose extension is skipped is extended alike after its load.
+//
+// Cost. Linear in the lanes of all gathers. A function with over `most_separate_loads` of those
+// keeps the gathers that the target has an instruction for.
 #pragma once
 
 #include "ir/vector_unit.hpp"
 
 namespace cpudev::compiler {
 
-/// Unless the target's own gather is fast, turns each into separate loads, with the indices read
-/// back from the stack. It comes after all optimisation, which would extract them from registers.
 void expand_gathers(llvm::Function &function, const VectorUnit &unit);
 
 } // namespace cpudev::compiler

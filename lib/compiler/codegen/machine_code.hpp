@@ -1,4 +1,4 @@
-// Code generation.
+// The output of a finished module: an object file, assembly, or LLVM's IR as text.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -23,7 +23,6 @@ llvm::Value *high_product(llvm::IRBuilder<> &builder, llvm::Value *x, llvm::Valu
   auto *type = llvm::cast<llvm::FixedVectorType>(x->getType());
   const int lanes = static_cast<int>(type->getNumElements());
   const auto extend = [&](llvm::Value *factor, bool odd) {
-    // Poison in an inactive lane must not reach its neighbour.
     llvm::Value *pairs = builder.CreateBitCast(
         builder.CreateFreeze(factor), llvm::FixedVectorType::get(builder.getInt64Ty(), lanes / 2));
     llvm::Value *high = odd ? pairs : builder.CreateShl(pairs, factor_bits);
@@ -44,9 +43,9 @@ llvm::Value *high_product(llvm::IRBuilder<> &builder, llvm::Value *x, llvm::Valu
 
 } // namespace
 
-void multiply_in_place(llvm::Function &function) {
+void multiply_in_place(llvm::Function &function, const VectorUnit &unit) {
   using namespace llvm::PatternMatch;
-  if (!function.getFnAttribute("target-features").getValueAsString().contains("+avx2")) {
+  if (!unit.has_x86_feature("+avx2")) {
     return;
   }
   const llvm::DataLayout &layout = function.getDataLayout();

@@ -2,12 +2,13 @@
 
 #include "builtins/relaxed_maths.hpp"
 
-#include <cmath>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+
+#include <cmath>
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -23,9 +24,6 @@ struct Reciprocal {
   Value *scale;
 };
 
-/// The scale is a power of two that keeps the reciprocal normal. It is 1 but for a huge divisor,
-/// whose quotients are far from overflow, or a subnormal one, whose quotients are far from
-/// underflow.
 Reciprocal emit_reciprocal(IRBuilder<> &builder, Value *divisor) {
   Type *type = divisor->getType();
   const fltSemantics &format = type->getScalarType()->getFltSemantics();
@@ -41,7 +39,7 @@ Reciprocal emit_reciprocal(IRBuilder<> &builder, Value *divisor) {
   return {builder.CreateFDiv(two_to(0), builder.CreateFMul(divisor, scale)), scale};
 }
 
-/// The last instruction before the outermost loop round `block` in which `value` stays the same.
+/// The last instruction before the outermost loop around `block` in which `value` is invariant.
 Instruction *place_outside_loops(const Value &value, const BasicBlock &block, const LoopInfo &loops,
                                  const DominatorTree &dominators) {
   Instruction *place = nullptr;

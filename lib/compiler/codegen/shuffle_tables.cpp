@@ -9,7 +9,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cpudev::compiler {
@@ -22,7 +21,7 @@ constexpr uint64_t page_bytes = 4096;
 /// In one function. More would cost seconds of compile time.
 constexpr uint64_t most_shuffles = 600;
 
-/// An instruction that picks `lanes` units out of a piece of a table.
+/// An instruction that picks `lanes` units out of a piece of a table. A unit holds whole elements.
 struct Shuffle {
   const char *feature;
   unsigned register_bits;
@@ -34,7 +33,7 @@ struct Shuffle {
   Intrinsic::ID intrinsic;
 };
 
-/// The first that serves is the best.
+/// In order of preference.
 constexpr Shuffle shuffles[] = {
     {"+avx512bw", 512, 1, 64, 16, 4, Intrinsic::x86_avx512_pshuf_b_512},
     {"+avx512f", 512, 4, 16, 128, 8, Intrinsic::x86_avx512_vpermi2var_d_512},
@@ -43,7 +42,7 @@ constexpr Shuffle shuffles[] = {
     {"+avx2", 256, 1, 16, 16, 16, Intrinsic::x86_ssse3_pshuf_b_128},
 };
 
-struct LookUp {
+struct Lookup {
   IntrinsicInst *gather;
   Value *table;
   Value *index;
@@ -63,7 +62,7 @@ uint64_t highest_index(const Value *index, const DataLayout &layout) {
   return highest.isNegative() ? page_bytes : highest.getLimitedValue(page_bytes);
 }
 
-std::optional<LookUp> as_look_up(Instruction &instruction, const VectorUnit &unit) {
+std::optional<Lookup> as_lookup(Instruction &instruction, const VectorUnit &unit) {
   auto *gather = dyn_cast<IntrinsicInst>(&instruction);
   if (!gather || gather->getIntrinsicID() != Intrinsic::masked_gather) {
     return std::nullopt;
@@ -77,7 +76,7 @@ std::optional<LookUp> as_look_up(Instruction &instruction, const VectorUnit &uni
   }
   Value *index = step->getOperandUse(1);
   if (isa<Constant>(index)) {
-    // Loads at fixed distances are as quick.
+    // Loads at fixed distances are as fast.
     return std::nullopt;
   }
   const uint64_t table_bytes = (highest_index(index, layout) + 1) * bytes;
@@ -86,7 +85,7 @@ std::optional<LookUp> as_look_up(Instruction &instruction, const VectorUnit &uni
     if (unit.has_x86_feature(shuffle.feature) && shuffle.register_bits == unit.register_bits() &&
         bytes <= shuffle.unit_bytes && pieces <= shuffle.most_pieces &&
         element_count(gather->getType()) % shuffle.lanes == 0) {
-      return LookUp{gather, step->getPointerOperand(), index, bytes, &shuffle, pieces};
+      return Lookup{gather, step->getPointerOperand(), index, bytes, &shuffle, pieces};
     }
   }
   return std::nullopt;
@@ -94,35 +93,35 @@ std::optional<LookUp> as_look_up(Instruction &instruction, const VectorUnit &uni
 
 class TableReader {
 public:
-  TableReader(IRBuilder<> &builder, const LookUp &look_up)
-      : builder_(builder), look_up_(look_up), shuffle_(*look_up.shuffle),
+  TableReader(IRBuilder<> &builder, const Lookup &lookup)
+      : builder_(builder), lookup_(lookup), shuffle_(*lookup.shuffle),
         units_(FixedVectorType::get(builder.getIntNTy(8 * shuffle_.unit_bytes), shuffle_.lanes)),
         piece_units_(shuffle_.piece_bytes / shuffle_.unit_bytes) {}
 
   Value *read() {
-    Value *index = look_up_.index;
+    Value *index = lookup_.index;
     if (isa<ZExtInst, SExtInst>(index)) {
       index = cast<CastInst>(index)->getOperandUse(0);
     }
     SmallVector<Value *> results;
-    for (unsigned first = 0; first < look_up_.lanes(); first += shuffle_.lanes) {
+    for (unsigned first = 0; first < lookup_.lanes(); first += shuffle_.lanes) {
       results.push_back(elements_at(
           builder_.CreateZExtOrTrunc(slice(builder_, index, first, shuffle_.lanes), units_)));
     }
     Value *all = results.size() == 1 ? results[0] : concatenateVectors(builder_, results);
-    return builder_.CreateBitCast(all, look_up_.gather->getType());
+    return builder_.CreateBitCast(all, lookup_.gather->getType());
   }
 
 private:
   /// An element that is smaller than a unit is shifted out of the one that holds it.
   Value *elements_at(Value *index) {
-    const unsigned per_unit = shuffle_.unit_bytes / look_up_.element_bytes;
+    const unsigned per_unit = shuffle_.unit_bytes / lookup_.element_bytes;
     if (per_unit == 1) {
-      return units_at(index, 0, PowerOf2Ceil(look_up_.pieces));
+      return units_at(index, 0, PowerOf2Ceil(lookup_.pieces));
     }
-    const unsigned bits = 8 * look_up_.element_bytes;
+    const unsigned bits = 8 * lookup_.element_bytes;
     Value *units =
-        units_at(builder_.CreateLShr(index, Log2_32(per_unit)), 0, PowerOf2Ceil(look_up_.pieces));
+        units_at(builder_.CreateLShr(index, Log2_32(per_unit)), 0, PowerOf2Ceil(lookup_.pieces));
     Value *shift = builder_.CreateShl(builder_.CreateAnd(index, per_unit - 1), Log2_32(bits));
     return builder_.CreateTrunc(builder_.CreateLShr(units, shift),
                                 units_->getWithNewBitWidth(bits));
@@ -135,7 +134,7 @@ private:
     }
     const uint64_t half = count / 2;
     Value *lower = units_at(index, first, half);
-    if (first + half >= look_up_.pieces) {
+    if (first + half >= lookup_.pieces) {
       return lower;
     }
     Value *upper = units_at(index, first + half, half);
@@ -148,7 +147,7 @@ private:
     const auto load = [&](Type *type, uint64_t offset) {
       return builder_.CreateAlignedLoad(
           type,
-          builder_.CreatePtrAdd(look_up_.table,
+          builder_.CreatePtrAdd(lookup_.table,
                                 builder_.getInt64(piece * shuffle_.piece_bytes + offset)),
           Align(1));
     };
@@ -168,20 +167,20 @@ private:
   }
 
   IRBuilder<> &builder_;
-  const LookUp &look_up_;
+  const Lookup &lookup_;
   const Shuffle &shuffle_;
   FixedVectorType *units_;
   unsigned piece_units_;
 };
 
 /// An active lane reads the table, so the shuffles may read all that is on the same page.
-Value *can_read_whole(IRBuilder<> &builder, const LookUp &look_up) {
-  Value *mask = look_up.gather->getArgOperand(2);
-  Value *offset = builder.CreateAnd(builder.CreatePtrToInt(look_up.table, builder.getInt64Ty()),
-                                    page_bytes - 1);
+Value *can_read_whole(IRBuilder<> &builder, const Lookup &lookup) {
+  Value *mask = lookup.gather->getArgOperand(2);
+  Value *offset =
+      builder.CreateAnd(builder.CreatePtrToInt(lookup.table, builder.getInt64Ty()), page_bytes - 1);
   return builder.CreateAnd(
-      builder.CreateICmpULE(offset, builder.getInt64(page_bytes - look_up.bytes_read())),
-      builder.CreateIsNotNull(builder.CreateBitCast(mask, builder.getIntNTy(look_up.lanes()))));
+      builder.CreateICmpULE(offset, builder.getInt64(page_bytes - lookup.bytes_read())),
+      builder.CreateIsNotNull(builder.CreateBitCast(mask, builder.getIntNTy(lookup.lanes()))));
 }
 
 void keep_within_a_page(Value &table) {
@@ -192,15 +191,15 @@ void keep_within_a_page(Value &table) {
   }
 }
 
-void add_quick_path(const LookUp &look_up) {
-  IntrinsicInst &gather = *look_up.gather;
+void add_fast_path(const Lookup &lookup) {
+  IntrinsicInst &gather = *lookup.gather;
   IRBuilder<> builder(&gather);
-  Instruction *quick = nullptr;
+  Instruction *fast = nullptr;
   Instruction *slow = nullptr;
-  SplitBlockAndInsertIfThenElse(can_read_whole(builder, look_up), &gather, &quick, &slow,
+  SplitBlockAndInsertIfThenElse(can_read_whole(builder, lookup), &gather, &fast, &slow,
                                 MDBuilder(gather.getContext()).createLikelyBranchWeights());
-  builder.SetInsertPoint(quick);
-  Value *shuffled = TableReader(builder, look_up).read();
+  builder.SetInsertPoint(fast);
+  Value *shuffled = TableReader(builder, lookup).read();
   if (Value *otherwise = gather.getArgOperand(3); !isa<UndefValue>(otherwise)) {
     shuffled = builder.CreateSelect(gather.getArgOperand(2), shuffled, otherwise);
   }
@@ -208,9 +207,9 @@ void add_quick_path(const LookUp &look_up) {
   PHINode *result = builder.CreatePHI(gather.getType(), 2);
   gather.replaceAllUsesWith(result);
   gather.moveBefore(slow);
-  result->addIncoming(shuffled, quick->getParent());
+  result->addIncoming(shuffled, fast->getParent());
   result->addIncoming(&gather, slow->getParent());
-  keep_within_a_page(*look_up.table);
+  keep_within_a_page(*lookup.table);
 }
 
 } // namespace
@@ -218,10 +217,10 @@ void add_quick_path(const LookUp &look_up) {
 void shuffle_tables(Function &function, const VectorUnit &unit) {
   uint64_t emitted = 0;
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
-    const std::optional<LookUp> look_up = as_look_up(*instruction, unit);
-    if (look_up && emitted < most_shuffles) {
-      emitted += look_up->pieces * (look_up->lanes() / look_up->shuffle->lanes);
-      add_quick_path(*look_up);
+    const std::optional<Lookup> lookup = as_lookup(*instruction, unit);
+    if (lookup && emitted < most_shuffles) {
+      emitted += lookup->pieces * (lookup->lanes() / lookup->shuffle->lanes);
+      add_fast_path(*lookup);
     }
   }
 }

@@ -57,7 +57,7 @@ void choose_vector_axis(Function &item, Compilation &compilation) {
   double to_beat = most_scattered_share * scattered_work(item, unit, compilation);
   for (unsigned axis = 1; axis < axes && to_beat > 0; ++axis) {
     const uint64_t required = required_size(item, axis);
-    if (!asks_about_axis(item, axis) || (required != 0 && required < shortest_turned_row)) {
+    if (!asks_about_axis(item, axis) || (required != 0 && required < shortest_transposed_row)) {
       continue;
     }
     Function *other = turned_copy(item, axis);

@@ -13,29 +13,29 @@ using namespace llvm;
 
 namespace {
 
-/// An entry that goes on to `turned` if the launch is long enough on that one's vector axis.
-Function *build_dispatch(Function &plain, Function &turned) {
+Function *build_dispatch(Function &plain, Function &transposed) {
   Function *entry = create_sibling(plain, plain.getFunctionType(), "");
   KernelFunctionBuilder builder(*entry);
-  const uint64_t sizes = fact::joins_groups.of(turned) ? offsetof(cpudev_kernel_state, global_size)
-                                                       : offsetof(cpudev_kernel_state, local_size);
+  const uint64_t sizes = fact::joins_groups.of(transposed)
+                             ? offsetof(cpudev_kernel_state, global_size)
+                             : offsetof(cpudev_kernel_state, local_size);
   const auto row_along = [&](uint64_t axis) {
     return builder.CreateLoad(
         builder.getInt64Ty(),
         builder.CreateInBoundsPtrAdd(entry->getArg(0),
                                      builder.getInt64(sizes + axis * sizeof(uint64_t))));
   };
-  Value *shortest = lesser(builder, row_along(0), builder.getInt64(shortest_turned_row));
+  Value *shortest = lesser(builder, row_along(0), builder.getInt64(shortest_transposed_row));
   const Arguments arguments(make_pointer_range(entry->args()));
   builder.CreateRet(build_choice(
-      builder, builder.CreateICmpUGE(row_along(fact::vector_axis.of(turned)), shortest), Odds::Even,
-      [&] { return builder.CreateCall(&turned, arguments); },
+      builder, builder.CreateICmpUGE(row_along(fact::vector_axis.of(transposed)), shortest),
+      Odds::Even, [&] { return builder.CreateCall(&transposed, arguments); },
       [&] { return builder.CreateCall(&plain, arguments); }));
 
   fact::item_memory_size.set(
-      *entry, std::max(fact::item_memory_size.of(plain), fact::item_memory_size.of(turned)));
+      *entry, std::max(fact::item_memory_size.of(plain), fact::item_memory_size.of(transposed)));
   clear_stage(plain);
-  clear_stage(turned);
+  clear_stage(transposed);
   set_stage(*entry, Stage::Entry);
   return entry;
 }

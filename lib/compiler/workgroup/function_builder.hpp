@@ -15,7 +15,7 @@ public:
   explicit KernelFunctionBuilder(llvm::Function &function);
 
   llvm::Value *call_inline(llvm::Function &callee, llvm::ArrayRef<llvm::Value *> arguments);
-  /// Once the function is whole.
+  /// Inlines those calls and optimises, once the function is complete.
   void finish(Compilation &compilation, Passes passes);
 
 private:
