@@ -48,8 +48,7 @@ table = {
     'sources': ['../../tools/cpudev/peak/kernels.c'],
     'targets': ['x86-64', 'x86-64-v3', 'x86-64-v4', 'x86-64-v4+avx512_fp16',
                 'aarch64', 'aarch64+asimdhp', 'native_cpu'],
-    'arguments': ['-O2', '-ffp-contract=fast', '-fno-tree-vectorize', '-fno-tree-slp-vectorize',
-                  '-falign-loops=64'],
+    'arguments': fs.read('../../tools/cpudev/peak/flags.txt').split(),
     # Without this, Clang splits each 512-bit vector in two.
     'v4_arguments': ['-mprefer-vector-width=512'],
   },

@@ -5,9 +5,11 @@ if(CPUDEV_COMPILES_AVX512_FP16)
   list(APPEND targets x86-64-v4+avx512_fp16)
 endif()
 # They measure the CPU, so they are optimised in every kind of build.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS peak/flags.txt)
+file(READ peak/flags.txt flags)
+separate_arguments(flags UNIX_COMMAND "${flags}")
 cpudev_add_kernels(peak_kernels LINKED SOURCES peak/kernels.c TARGETS ${targets}
-  COMPILE_OPTIONS -O2 -ffp-contract=fast -fno-tree-vectorize -fno-tree-slp-vectorize
-                  -falign-loops=64)
+  COMPILE_OPTIONS ${flags})
 # Without this, Clang splits each 512-bit vector in two.
 get_target_property(variants peak_kernels CPUDEV_VARIANTS)
 list(FILTER variants INCLUDE REGEX x86_64_v4)

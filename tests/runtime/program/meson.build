@@ -19,29 +19,17 @@ test('program_variants', program, depends: kernels['variants'], kwargs: each_tes
 test('program_variants_capped', program, args: baseline, depends: kernels['variants'],
      env: {'CPUDEV_MAX_ISA': baseline})
 
-# For each emulated CPU, the target that must win.
-emulated = {
-  'x86-64': {
-    'qemu64': ['qemu64', 'x86-64'],
-    'nehalem': ['Nehalem', 'x86-64-v2'],
-    'haswell': ['Haswell', 'x86-64-v3'],
-    'haswell_without_xsave': ['Haswell,-xsave', 'x86-64-v2'],
-    'haswell_without_movbe': ['Haswell,-movbe', 'x86-64-v2'],
-  },
-  'aarch64': {
-    'cortex_a72': ['cortex-a72', 'aarch64'],
-    'without_sve': ['max,sve=off', 'aarch64'],
-    'sve_128': ['max,sve-default-vector-length=16', 'aarch64+sve'],
-    'sve_512': ['max,sve-default-vector-length=64', 'aarch64+sve_bits512'],
-  },
-}
 qemu = find_program('qemu-' + host_machine.cpu_family(), required: false)
-foreach name, row : emulated.get(baseline, {})
+foreach line : fs.read('emulated.txt').split('\n')
+  if not line.startswith(baseline + ' ')
+    continue
+  endif
+  row = line.split()
   if qemu.found() and not meson.is_cross_build()
-    test('program_variants_' + name, qemu, args: ['-cpu', row[0], program, row[1]],
+    test('program_variants_' + row[1], qemu, args: ['-cpu', row[2], program, row[3]],
          depends: kernels['variants'], kwargs: each_test)
   else
-    test('program_variants_' + name, find_program('sh'),
+    test('program_variants_' + row[1], find_program('sh'),
          args: ['-c', 'echo qemu is missing; exit 77'])
   endif
 endforeach
