@@ -2,7 +2,9 @@
 
 #include "transforms/interleave_arrays.hpp"
 #include "transforms/widen_indices.hpp"
+#include "vectorize/analysis_copy.hpp"
 #include "vectorize/join_accesses.hpp"
+#include "vectorize/print_shapes.hpp"
 #include "vectorize/unroll_row_loops.hpp"
 
 namespace cpudev::compiler {
@@ -10,12 +12,16 @@ using namespace llvm;
 
 namespace {
 
-/// Also gives the region the form that every step needs.
-ComparedItems prepare(Function &region, Compilation &compilation) {
-  optimize(region, Passes::Structure, compilation);
+ComparedItems vector_of(const Function &region, const Compilation &compilation) {
   const unsigned forced = compilation.options.width;
   return {.lanes = forced != 0 ? forced : compilation.vector_unit(region).native_lanes(),
           .speculate = true};
+}
+
+/// Gives the region the form that every step needs, and returns the items to compare.
+ComparedItems prepare(Function &region, Compilation &compilation) {
+  optimize(region, Passes::Structure, compilation);
+  return vector_of(region, compilation);
 }
 
 void unroll_step(Function &region, Compilation &compilation) {
@@ -34,11 +40,17 @@ void widen_step(Function &region, Compilation &compilation) {
   widen_indices(Shapes(region, prepare(region, compilation)));
 }
 
+void print_step(Function &region, Compilation &compilation) {
+  const AnalysisCopy copy(region, vector_of(region, compilation), compilation);
+  print_shapes(copy.function(), copy.shapes(), compilation.remarks);
+}
+
 constexpr Pass steps_on_copies[] = {
     {"unroll-row-loops", on_regions<unroll_step>},
     {"interleave-arrays", on_regions<interleave_step>},
     {"join-accesses", on_regions<join_step>},
     {"widen-indices", on_regions<widen_step>},
+    {"print-shapes", on_regions<print_step>},
 };
 
 } // namespace

@@ -1,5 +1,6 @@
-// The steps that the vectorizer runs on each analysis copy, as passes that cpudev-opt can run
-// alone. They work on regions, at the width that the options force or else at one register's.
+// Passes that only cpudev-opt runs: the steps that make an analysis copy, and print-shapes, which
+// shows the result. They work on regions, at the width that the options force or else at one
+// register's.
 #pragma once
 
 #include "pass.hpp"

@@ -1,5 +1,20 @@
-// Private arrays of many work-items, laid out element by element. The same element of neighbouring
-// items is then one vector in memory.
+// interleave-arrays: lays out the private arrays of many work-items element by element. The same
+// element of neighbouring items is then one vector in memory, and an access at a uniform index
+// needs no gather.
+//
+//   element e of item i is at   i * size + e * element_size
+//   and then at                 i * element_size + e * element_size * items
+//
+// How it works. It multiplies every offset into the array by the number of items. Fills and copies
+// of a constant length first become loops over elements. Whoever allocates the copies then starts
+// each item's one element after the previous item's.
+//
+// Why it is correct. The new layout maps elements one to one, so it needs every access to be of
+// exactly one element. All must have one size, a power of two that divides every offset. And the
+// array's address must go only into offsets, loads, stores, fills and copies. Any other use, such
+// as a call, a phi or a cast to the generic address space, leaves the array as it is.
+//
+// Cost. Linear in the uses of the array.
 #pragma once
 
 #include <llvm/IR/Instructions.h>

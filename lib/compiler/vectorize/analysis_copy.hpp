@@ -1,4 +1,5 @@
-// A copy of a region, laid out and analysed for one width.
+// The analysis copy: a temporary copy of a region, rewritten and analysed for one width. The cost
+// model and the vectorizer both work from one, so that the estimates are of the code that is built.
 #pragma once
 
 #include "analysis/shapes.hpp"
@@ -6,8 +7,8 @@
 
 namespace cpudev::compiler {
 
-/// Its adjacent accesses are joined, and its indices widened. Its private arrays are interleaved,
-/// so it describes a lane but is no longer fit to run.
+/// It has been through unroll-row-loops, interleave-arrays, join-accesses and widen-indices. With
+/// its arrays interleaved it describes one lane, and cannot run as scalar code.
 class AnalysisCopy {
 public:
   AnalysisCopy(llvm::Function &region, ComparedItems items, Compilation &compilation);

@@ -27,8 +27,7 @@ constexpr Combination combinations[] = {
     {AtomicRMWInst::Min, Intrinsic::vector_reduce_smin, APInt::getSignedMaxValue},
 };
 
-/// For each lane, the sum of those before it.
-Value *sums_before(LaneBuilder &builder, Value *amounts) {
+Value *exclusive_prefix_sums(LaneBuilder &builder, Value *amounts) {
   Value *sums = amounts;
   for (unsigned distance = 1; distance < builder.lanes(); distance *= 2) {
     Value *earlier = builder.CreateShuffleVector(
@@ -53,7 +52,6 @@ void widen_atomic(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
     values.define(&atomic).vector = results;
     return;
   }
-  // All lanes update one counter, so one operation does for them all.
   Value *neutral = builder.getInt(combination->neutral(atomic.getType()->getIntegerBitWidth()));
   Value *amounts =
       builder.blend(mask, values.vector(atomic.getValOperand()), builder.splat(neutral));
@@ -64,7 +62,7 @@ void widen_atomic(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
   if (!atomic.use_empty()) {
     values.define(&atomic).vector =
         builder.CreateBinOp(operation == AtomicRMWInst::Add ? Instruction::Add : Instruction::Sub,
-                            builder.splat(before), sums_before(builder, amounts));
+                            builder.splat(before), exclusive_prefix_sums(builder, amounts));
   }
 }
 

@@ -1,12 +1,12 @@
-#include "vectorize/memory_access.hpp"
+#include "vectorize/block_access.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
 #include "ir/structured_control.hpp"
-#include "vectorize/gather.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/lane_by_lane.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <cassert>
@@ -16,28 +16,19 @@ using namespace llvm;
 
 namespace {
 
-/// Beyond this many elements apart, loading all that lies between lanes costs more than a gather.
-constexpr int64_t widest_spacing = 8;
-
-Type *accessed_type(const Instruction &access) {
-  return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
-}
-
 /// The code generator fails on masked accesses to halves.
 Type *moved_type(Type *element) {
   return element->isHalfTy() ? Type::getInt16Ty(element->getContext()) : element;
 }
 
-/// An access whose lanes lie at even distances within a block of memory. The block is loaded or
-/// stored whole, as far as the lanes are active, and shuffled.
 class BlockAccess {
 public:
   BlockAccess(LaneValues &values, Instruction &access, Value *mask)
       : values_(values), builder_(values.builder()), access_(access), mask_(mask),
         pointer_(getLoadStorePointerOperand(&access)),
         kind_(classify_access(access, values.shapes())),
-        element_(moved_type(accessed_type(access)->getScalarType())),
-        count_(element_count(accessed_type(access))),
+        element_(moved_type(getLoadStoreType(&access)->getScalarType())),
+        count_(element_count(getLoadStoreType(&access))),
         element_size_(static_cast<int64_t>(builder_.layout().getTypeStoreSize(element_))),
         spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {
     assert(kind_ == Access::Consecutive || kind_ == Access::Reversed || kind_ == Access::Spaced);
@@ -49,7 +40,7 @@ public:
       prefetch_for_later_items();
     }
     const auto whole = [&] {
-      return to_lanes(kind_ == Access::Spaced ? load_spaced() : load_block());
+      return to_lanes(kind_ == Access::Spaced ? load_spaced() : load_whole());
     };
     if (!mask_ || (kind_ == Access::Consecutive && has_room_for_all_lanes())) {
       return whole();
@@ -84,7 +75,7 @@ public:
     } else if (kind_ == Access::Spaced || (mask_ && masks_are_free)) {
       store_some();
     } else if (mask_ && kind_ == Access::Consecutive && is_private()) {
-      store_all(builder_.blend(mask_, block, load_block()));
+      store_all(builder_.blend(mask_, block, load_whole()));
     } else {
       build_choice(
           builder_, builder_.all_lanes(mask_), Odds::Even, [&] { return store_all(block); },
@@ -94,7 +85,7 @@ public:
 
 private:
   /// A loop that takes long steps through a buffer starts more streams than the hardware follows.
-  /// Only if it gathers or is a grid-stride loop: others are mostly limited by their loads' number.
+  /// That matters only if it gathers or is a grid-stride loop. The number of loads limits the rest.
   bool is_one_stream_of_many() const {
     const Shapes &shapes = values_.shapes();
     const Loop *loop = shapes.flow().loops().getLoopFor(access_.getParent());
@@ -122,11 +113,10 @@ private:
     }
   }
 
-  bool is_private() const { return isa<AllocaInst>(getUnderlyingObject(pointer_, 0)); }
+  bool is_private() const { return isa<AllocaInst>(object_of(pointer_)); }
 
   bool has_room_for_all_lanes() const {
-    return is_private() ||
-           getUnderlyingObject(pointer_, 0) == access_.getFunction()->getArg(field::item_memory);
+    return is_private() || object_of(pointer_) == access_.getFunction()->getArg(field::item_memory);
   }
 
   Instruction *with_metadata(Instruction *wide) const {
@@ -147,8 +137,8 @@ private:
                                  builder_.getInt64((lowest + element) * element_size_));
   }
 
-  /// For each element of the lanes, its place in the block.
-  SmallVector<int> places() const {
+  /// For each element of the lanes, its position in the block.
+  SmallVector<int> positions() const {
     SmallVector<int> result;
     for (unsigned lane = 0; lane < builder_.lanes(); ++lane) {
       const unsigned position = kind_ == Access::Reversed ? builder_.lanes() - 1 - lane : lane;
@@ -161,7 +151,7 @@ private:
 
   Value *to_lanes(Value *block) const {
     Value *lanes =
-        kind_ == Access::Consecutive ? block : builder_.CreateShuffleVector(block, places());
+        kind_ == Access::Consecutive ? block : builder_.CreateShuffleVector(block, positions());
     return builder_.CreateBitCast(lanes, builder_.widened(access_.getType()));
   }
 
@@ -172,8 +162,8 @@ private:
     }
     SmallVector<int> order(block_type()->getNumElements(),
                            static_cast<int>(element_count(lanes->getType())));
-    for (const auto &[index, place] : enumerate(places())) {
-      order[place] = static_cast<int>(index);
+    for (const auto &[index, position] : enumerate(positions())) {
+      order[position] = static_cast<int>(index);
     }
     Type *type = lanes->getType();
     Value *gaps =
@@ -185,7 +175,7 @@ private:
     return from_lanes(builder_.stretch(builder_.or_all_lanes(mask_), count_));
   }
 
-  Value *load_block() const {
+  Value *load_whole() const {
     return with_metadata(builder_.CreateAlignedLoad(block_type(), start(), alignment()));
   }
 
@@ -221,79 +211,14 @@ private:
   int64_t spacing_;
 };
 
-/// A wide vector seldom comes here, so it is given the shorter code.
-bool prefers_short_fallback(const LaneBuilder &builder) {
-  return builder.lanes() > builder.unit().native_lanes();
-}
-
 } // namespace
 
-Access classify_access(const Instruction &access, const Shapes &shapes) {
-  Type *type = accessed_type(access);
-  const DataLayout &layout = access.getDataLayout();
-  if (access.isVolatile() || access.isAtomic() || type->isAggregateType()) {
-    return Access::LaneByLane;
-  }
-  const Shape address = shapes.of(getLoadStorePointerOperand(&access));
-  if (address.is_strided() && address.stride == 0) {
-    return Access::Shared;
-  }
-  const uint64_t element_bits = layout.getTypeSizeInBits(type->getScalarType());
-  if (element_bits < 8 || !isPowerOf2_64(element_bits)) {
-    return Access::LaneByLane;
-  }
-  if (!address.is_strided()) {
-    return Access::Scattered;
-  }
-  const auto element = static_cast<int64_t>(element_bits / 8);
-  const int64_t size = element * element_count(type);
-  if (std::abs(address.stride) == size) {
-    return address.stride > 0 ? Access::Consecutive : Access::Reversed;
-  }
-  const bool spaced = address.stride > size && address.stride % element == 0 &&
-                      address.stride <= widest_spacing * element;
-  return spaced ? Access::Spaced : Access::Scattered;
+Value *load_block(LaneValues &values, LoadInst &load, Value *mask) {
+  return BlockAccess(values, load, mask).load();
 }
 
-void widen_load(LaneValues &values, LoadInst &load, Value *mask) {
-  LaneBuilder &builder = values.builder();
-  const Access kind = classify_access(load, values.shapes());
-  const auto one_by_one = [&] { return run_lane_by_lane(values, load, mask); };
-  Value *result = nullptr;
-  if (kind == Access::LaneByLane) {
-    result = one_by_one();
-  } else if (kind == Access::Scattered) {
-    result = gather(values, load, mask);
-  } else {
-    result = build_choice(
-        builder, values.holds(load.getPointerOperand()), Odds::Likely,
-        [&] {
-          return kind == Access::Shared ? builder.splat(values.copy_on_bases(load))
-                                        : BlockAccess(values, load, mask).load();
-        },
-        [&] {
-          return prefers_short_fallback(builder) || load.getType()->isIntOrIntVectorTy(1)
-                     ? one_by_one()
-                     : gather(values, load, mask);
-        });
-  }
-  values.define(&load).vector = result;
-}
-
-void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
-  LaneBuilder &builder = values.builder();
-  const Access kind = classify_access(store, values.shapes());
-  const auto one_by_one = [&] { return run_lane_by_lane(values, store, mask); };
-  if (kind == Access::Shared && values.shape(store.getPointerOperand()).is_uniform() &&
-      values.shape(store.getValueOperand()).is_uniform()) {
-    values.copy_on_bases(store);
-  } else if (kind == Access::Shared || goes_apart(kind)) {
-    one_by_one();
-  } else {
-    build_choice(
-        builder, values.holds(store.getPointerOperand()), Odds::Likely,
-        [&] { return BlockAccess(values, store, mask).store(), nullptr; }, one_by_one);
-  }
+void store_block(LaneValues &values, StoreInst &store, Value *mask) {
+  BlockAccess(values, store, mask).store();
 }
 
 } // namespace cpudev::compiler

@@ -1,4 +1,4 @@
-#include "vectorize/vector_axis.hpp"
+#include "vectorize/choose_vector_axis.hpp"
 
 #include "analysis/vectorizable.hpp"
 #include "ir/cloning.hpp"
@@ -14,33 +14,33 @@ using namespace llvm;
 
 namespace {
 
-/// A turned kernel is compiled twice, so it has to leave no more than this share scattered.
+/// A second copy doubles the compile time, so it must cut the scattered work to this share.
 constexpr double most_scattered_share = 0.7;
 
-Function *turned_copy(Function &item, unsigned axis) {
-  Function *turned = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
+Function *swapped_copy(Function &item, unsigned axis) {
+  Function *swapped = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
   // What is made from the item itself stays first.
   Module::FunctionListType &functions = item.getParent()->getFunctionList();
-  functions.splice(std::next(item.getIterator()), functions, turned);
-  fact::vector_axis.set(*turned, axis);
+  functions.splice(std::next(item.getIterator()), functions, swapped);
+  fact::vector_axis.set(*swapped, axis);
   ValueToValueMapTy copies;
   for (const Argument &parameter : item.args()) {
     const unsigned index = parameter.getArgNo();
     const unsigned own_axis = index % axes;
-    copies[&parameter] = turned->getArg(
-        index < field::rank ? index - own_axis + launch_axis(*turned, own_axis) : index);
-    turned->getArg(index)->setName(parameter.getName());
+    copies[&parameter] = swapped->getArg(
+        index < field::rank ? index - own_axis + launch_axis(*swapped, own_axis) : index);
+    swapped->getArg(index)->setName(parameter.getName());
   }
   SmallVector<ReturnInst *> returns;
   // Cloning gives it all the item's facts anew.
-  drop_facts(*turned);
-  CloneFunctionInto(turned, &item, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
-  fact::vector_axis.set(*turned, axis);
-  return turned;
+  drop_facts(*swapped);
+  CloneFunctionInto(swapped, &item, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
+  fact::vector_axis.set(*swapped, axis);
+  return swapped;
 }
 
 double scattered_work(Function &item, const VectorUnit &unit, Compilation &compilation) {
-  const AnalysisCopy copy(item, {unit.native_lanes(), true}, compilation);
+  const AnalysisCopy copy(item, {.lanes = unit.native_lanes(), .speculate = true}, compilation);
   return estimate_cost(copy.shapes(), unit).scattered_work;
 }
 
@@ -60,7 +60,7 @@ void choose_vector_axis(Function &item, Compilation &compilation) {
     if (!asks_about_axis(item, axis) || (required != 0 && required < shortest_transposed_row)) {
       continue;
     }
-    Function *other = turned_copy(item, axis);
+    Function *other = swapped_copy(item, axis);
     if (const double work = scattered_work(*other, unit, compilation); work < to_beat) {
       to_beat = work;
       std::swap(best, other);

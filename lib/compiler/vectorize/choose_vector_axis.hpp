@@ -1,13 +1,24 @@
-// Which axis of a launch runs across the lanes. The rest of lowering knows only axis 0, so another
-// axis takes its place.
+// choose-vector-axis: chooses the axis of a launch whose neighbouring work-items share a vector. In
+// `a[get_global_id(0) * n + get_global_id(1)]`, lanes along axis 0 gather, and lanes along axis 1
+// are consecutive.
+//
+// How it works. Later passes vectorize only along axis 0. So for each other axis that the kernel
+// uses, this pass makes a copy of the item function with that axis and axis 0 swapped. It keeps the
+// copy whose accesses are the least scattered, if that is clearly less than the original's. The
+// original stays too, and dispatch-axes picks one of the two for each launch.
+//
+// Why it is correct. The copy differs only in which parameter holds which axis, and its
+// `vector_axis` fact has the entry swap the arguments to match. That changes only the order in
+// which work-items run. A kernel whose items may wait for one another depends on that order, and
+// gets no copy.
+//
+// Cost. Up to three analysis copies. A copy that is kept doubles the work of all later passes.
 #pragma once
 
 #include "ir/compilation.hpp"
 
 namespace cpudev::compiler {
 
-/// Adds a copy of `item` with axis 0 exchanged for one along which clearly fewer accesses are
-/// scattered, as in `a[get_global_id(0) * n + get_global_id(1)]`, if there is such an axis.
 void choose_vector_axis(llvm::Function &item, Compilation &compilation);
 
 } // namespace cpudev::compiler

@@ -2,7 +2,7 @@
 
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
-#include "vectorize/memory_access.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -36,7 +36,7 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
     return false;
   }
   if (isa<LoadInst, StoreInst>(instruction)) {
-    return goes_apart(classify_access(instruction, shapes));
+    return accesses_each_lane(classify_access(instruction, shapes));
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
     return !isAssumeLikeIntrinsic(call) && !has_vector_form(*call, shapes, unit);
@@ -75,7 +75,7 @@ double spaced_cycles(const Instruction &access, const Shapes &shapes, const Vect
                                                               : 2 * bits / unit.register_bits();
 }
 
-/// The most words that are live at once. Those that go round the loop must stay in registers. The
+/// The most words that are live at once. Those that the loop carries must stay in registers. The
 /// rest count for half: the scheduler can stagger them, or they can be operands in memory.
 double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, const Shapes &shapes,
                      const VectorUnit &unit) {
@@ -104,7 +104,7 @@ double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
 }
 
 /// The values that are computed from an id on axis 1, other than through memory.
-DenseSet<const Value *> following_row(const Function &region) {
+DenseSet<const Value *> values_of_row_id(const Function &region) {
   SmallVector<const Value *> pending{region.getArg(field::global_id + 1),
                                      region.getArg(field::narrow_global_id + 1)};
   DenseSet<const Value *> found;
@@ -120,7 +120,7 @@ DenseSet<const Value *> following_row(const Function &region) {
 
 bool rows_share_lines(const Shapes &shapes) {
   const Flow &flow = shapes.flow();
-  const DenseSet<const Value *> of_row = following_row(*flow.root().block->getParent());
+  const DenseSet<const Value *> of_row = values_of_row_id(*flow.root().block->getParent());
   return !of_row.empty() && any_of(flow.blocks(), [&](const BasicBlock *block) {
     return any_of(*block, [&](const Instruction &access) {
       const Value *address = getLoadStorePointerOperand(&access);
@@ -129,7 +129,7 @@ bool rows_share_lines(const Shapes &shapes) {
       }
       const Access kind = classify_access(access, shapes);
       return of_row.contains(address) ? kind == Access::Scattered
-                                      : kind != Access::Shared && flow.loops().getLoopFor(block);
+                                      : kind != Access::Uniform && flow.loops().getLoopFor(block);
     });
   });
 }
@@ -140,14 +140,14 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
   for (const BasicBlock *block : loop.blocks()) {
     if (loop.isLoopExiting(block)) {
       const Value *condition = cast<BranchInst>(block->getTerminator())->getCondition();
-      cost.exits_are_even &= shapes.of(condition).is_strided();
+      cost.exits_on_index &= shapes.of(condition).is_strided();
     }
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
       cost.vector_work += words_of(instruction, shapes, unit);
       if (address && address->getType()->getPointerAddressSpace() == space::global_memory &&
           is_scattered(instruction, shapes, unit)) {
-        ++cost.streams;
+        ++cost.scattered_accesses;
       }
     }
   }

@@ -1,4 +1,18 @@
-// What a region's vector code would consist of, for choosing its width.
+// The cost model: estimates of what a region's vector code would cost, from which choose-widths and
+// choose-vector-axis decide.
+//
+// Terms. A word is 32 bits of one work-item's value, and takes one vector register at the native
+// width. An instruction is scattered if it runs once for each lane: a gather, a scatter, an atomic
+// update of varying addresses, or a call that has no vector form.
+//
+// How it works. It adds up rough costs for the instructions of an analysis copy, by their shapes. A
+// loop counts as 16 iterations. For the loop that has most of the work, a backward walk finds the
+// most words that are live at once.
+//
+// Why it is correct. The estimates choose between forms that are all correct, so a wrong one costs
+// only speed. That goes for its tests of address spaces too.
+//
+// Cost. Linear in the size of the region.
 #pragma once
 
 #include "analysis/shapes.hpp"
@@ -8,14 +22,13 @@ namespace cpudev::compiler {
 
 struct LoopCost {
   double vector_work = 0;
-  /// Accesses to buffers in which each lane goes its own way.
-  double streams = 0;
-  /// Whether lanes leave at different times.
+  /// Gathers from buffers, and scatters to them.
+  double scattered_accesses = 0;
+  /// Whether lanes may leave in different iterations.
   bool diverges = false;
-  /// They leave by comparing an index with a bound, and so within a turn of one another.
-  bool exits_are_even = true;
-
-  /// The widest element that goes round it.
+  /// They leave by comparing an index with a bound, and so within an iteration of one another.
+  bool exits_on_index = true;
+  /// The widest element that it carries from one iteration to the next.
   unsigned carried_bits = 32;
 };
 
@@ -24,7 +37,7 @@ struct RegionCost {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
-  /// Loads that take a run of a buffer for all lanes at once.
+  /// Consecutive loads from buffers.
   unsigned block_loads = 0;
   /// Estimates for one item that runs every instruction once.
   double scalar_cycles = 0;

@@ -38,9 +38,9 @@ bool stays_in_bounds(const Value *pointer, const Value *root) {
          (step && step->isInBounds() && stays_in_bounds(step->getPointerOperand(), root));
 }
 
-/// In `row + column` with a column that all lanes share, that goes to the base. The indices then
-/// stay the same from one turn of a loop to the next.
-Value *without_shared_part(LaneValues &values, Value *term, Addresses &addresses) {
+/// Moves the uniform part of `row + column` to the base. The indices then stay the same from one
+/// iteration of a loop to the next.
+Value *without_uniform_part(LaneValues &values, Value *term, Addresses &addresses) {
   using namespace PatternMatch;
   Value *left = nullptr;
   Value *right = nullptr;
@@ -89,16 +89,16 @@ Addresses split_address(LaneValues &values, Value *pointer) {
   if (!root_shape.is_exact()) {
     return {};
   }
-  Value *shared = builder.getInt(constant);
+  Value *uniform = builder.getInt(constant);
   terms.remove_if([&](const auto &term) {
     if (!values.shape(term.first).is_uniform()) {
       return false;
     }
     Value *index = builder.CreateSExtOrTrunc(values.base(term.first), builder.getInt64Ty());
-    shared = builder.CreateAdd(builder.CreateMul(index, builder.getInt(term.second)), shared);
+    uniform = builder.CreateAdd(builder.CreateMul(index, builder.getInt(term.second)), uniform);
     return true;
   });
-  Addresses addresses{builder.CreatePtrAdd(values.base(root), shared)};
+  Addresses addresses{builder.CreatePtrAdd(values.base(root), uniform)};
 
   // Steps that stay within a local or private array are short. Those that leave a private array
   // come back to it, so their sum is short.
@@ -110,7 +110,7 @@ Addresses split_address(LaneValues &values, Value *pointer) {
   if (terms.size() == 1 && root_shape.stride == 0 && !small) {
     addresses.scale = terms.front().second.getZExtValue();
     addresses.index =
-        narrow_index(values, without_shared_part(values, terms.front().first, addresses));
+        narrow_index(values, without_uniform_part(values, terms.front().first, addresses));
     return addresses;
   }
   uint64_t scale_bits = root_shape.stride | 8;
@@ -123,8 +123,8 @@ Addresses split_address(LaneValues &values, Value *pointer) {
   addresses.index = builder.steps(integer, root_shape.stride >> shift);
   if (small && !in_bounds) {
     addresses.base =
-        builder.CreatePtrAdd(values.base(root), builder.CreateAnd(shared, addresses.scale - 1));
-    Value *whole = builder.CreateTrunc(builder.CreateAShr(shared, shift), integer);
+        builder.CreatePtrAdd(values.base(root), builder.CreateAnd(uniform, addresses.scale - 1));
+    Value *whole = builder.CreateTrunc(builder.CreateAShr(uniform, shift), integer);
     addresses.index = builder.CreateAdd(builder.splat(whole), addresses.index);
   }
   for (const auto &[term, scale] : terms) {

@@ -1,4 +1,9 @@
-// Loads whose lanes have unrelated addresses.
+// Gathers: loads whose lanes have unrelated addresses. The addresses are written as a scalar base
+// and a vector of indices, in 32 bits where those fit.
+//
+// An index is narrowed by its flags and known bits, or because it stays within a local or private
+// array. Such facts hold only for the items that make the access. That is enough, because each is
+// applied to a lane's own address, and inactive lanes load nothing from theirs.
 #pragma once
 
 #include "vectorize/lane_values.hpp"

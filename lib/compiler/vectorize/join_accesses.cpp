@@ -3,7 +3,7 @@
 #include "analysis/address_decomposition.hpp"
 #include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
-#include "vectorize/memory_access.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
 
 #include <map>
 
@@ -27,7 +27,7 @@ int64_t element_bytes(Instruction &access) {
   return getLoadStoreType(&access)->getScalarSizeInBits() / 8;
 }
 
-/// Bytes and shorts travel in words, where shifts take them apart quicker than shuffles.
+/// Bytes and shorts are moved as words, which shifts take apart more quickly than shuffles.
 Type *run_type(Run run) {
   Instruction &access = *run.front().second;
   const int64_t element = element_bytes(access);
@@ -132,7 +132,7 @@ bool join_runs(const Neighbours &neighbours) {
 }
 
 /// Whether a load could not move up past `other`, or a store down.
-bool is_in_the_way(const Instruction &other, const SymbolicAddress &symbolic) {
+bool blocks_motion(const Instruction &other, const SymbolicAddress &symbolic) {
   if (!(symbolic.is_store ? other.mayReadOrWriteMemory() : other.mayWriteToMemory())) {
     return false;
   }
@@ -155,7 +155,7 @@ public:
         const auto &[symbolic, index] = entry;
         return decomposed && symbolic == decomposed->first
                    ? !fits(found[index], instruction, decomposed->second)
-                   : is_in_the_way(instruction, symbolic);
+                   : blocks_motion(instruction, symbolic);
       });
       if (decomposed) {
         add(instruction, decomposed->first, decomposed->second);
@@ -179,7 +179,7 @@ private:
            !shapes_.of(&instruction).is_strided();
   }
 
-  /// Whether it overlaps none of them.
+  /// Whether `access` overlaps none of `neighbours`.
   static bool fits(const Neighbours &neighbours, Instruction &access, int64_t offset) {
     return !neighbours.by_offset.contains(offset) &&
            (offset - neighbours.by_offset.begin()->first) % element_bytes(access) == 0;
@@ -197,7 +197,6 @@ private:
     }
   }
 
-  /// Keeps the search linear in the length of a block.
   static constexpr size_t most_open_groups = 32;
 
   const Shapes &shapes_;

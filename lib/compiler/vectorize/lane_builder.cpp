@@ -7,7 +7,8 @@ using namespace llvm;
 
 namespace {
 
-/// A vector such as uchar4 fits a 32-bit lane, where shifts take it apart quicker than shuffles.
+/// A vector such as uchar4 fits a 32-bit lane, where shifts take it apart more quickly than
+/// shuffles.
 bool packs_into_integer(const Type *element, unsigned count) {
   const uint64_t bits = element->getScalarSizeInBits();
   return element->isIntegerTy() && bits >= 8 && (bits * count == 16 || bits * count == 32);

@@ -20,7 +20,7 @@ public:
       }
       return;
     }
-    // Vectors of other widths are packed by the bit.
+    // A vector of integers such as i1 is packed by the bit, so its lanes have no addresses.
     if (type->isIntOrIntVectorTy()) {
       stored_ = type->getWithNewBitWidth(
           std::max<uint64_t>(PowerOf2Ceil(type->getScalarSizeInBits()), 8));
@@ -137,13 +137,14 @@ Value *run_lane_by_lane(LaneValues &values, Instruction &instruction, Value *mas
     }
   };
   if (mask) {
-    AllocaInst *waiting = add_variable(builder, builder.getInt64Ty());
-    builder.CreateStore(builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()), waiting);
+    AllocaInst *remaining = add_variable(builder, builder.getInt64Ty());
+    builder.CreateStore(builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()),
+                        remaining);
     build_repeat(builder, [&] {
-      Value *bits = read(builder, waiting);
+      Value *bits = read(builder, remaining);
       run(builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue()));
       Value *rest = builder.CreateAnd(bits, builder.CreateSub(bits, builder.getInt64(1)));
-      builder.CreateStore(rest, waiting);
+      builder.CreateStore(rest, remaining);
       return builder.CreateIsNotNull(rest);
     });
   } else {

@@ -6,7 +6,7 @@
 
 namespace cpudev::compiler {
 
-/// Whichever of these go unused are deleted later.
+/// The forms of one value. Those that go unused are deleted later.
 struct Forms {
   /// Of a strided value.
   llvm::Value *base = nullptr;

@@ -14,12 +14,11 @@ namespace {
 /// A block this short is quicker to run for nothing than to branch around unpredictably.
 constexpr size_t longest_unguarded_block = 12;
 
-/// Edges write their lanes and their phis' values to variables, which the target then reads.
 class Linearizer {
 public:
-  Linearizer(LaneValues &values, BasicBlock *give_up)
+  Linearizer(LaneValues &values, BasicBlock *bail_out)
       : values_(values), builder_(values.builder()), flow_(values.shapes().flow()),
-        give_up_(give_up) {}
+        bail_out_(bail_out) {}
 
   void run(Value *mask) {
     masks_[&flow_.root()] = mask;
@@ -36,10 +35,10 @@ private:
   struct LoopBlocks {
     BasicBlock *head = nullptr;
     BasicBlock *after = nullptr;
-    /// Of a divergent loop: the lanes that go round again.
+    /// Of a divergent loop: the lanes that take the back edge.
     AllocaInst *staying = nullptr;
-    /// Whether this is the copy of it that runs for as long as all lanes do.
-    bool in_step = false;
+    /// Whether this is the copy without masks, which runs until the first lane leaves.
+    bool lockstep = false;
   };
 
   Value *mask_of(const FlowNode &node) const { return masks_.lookup(node.mask_owner); }
@@ -160,7 +159,7 @@ private:
            });
   }
 
-  /// The source says so of a built-in's slow path.
+  /// Branch weights say so of a built-in's slow path.
   static bool is_unlikely(const FlowNode &node) {
     const BasicBlock *before = node.block->getSinglePredecessor();
     uint64_t taken = 0;
@@ -211,15 +210,15 @@ private:
     Value *mask = mask_of(node);
     for (Instruction &instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
-      widen_instruction(values_, instruction, mask, give_up_);
+      widen_instruction(values_, instruction, mask, bail_out_);
     }
     builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
     if (node.targets.size() == 1) {
       take_edge(node, *node.targets[0], mask);
     } else if (node.diverges) {
-      if (node.parent && loops_[node.parent].in_step &&
+      if (node.parent && loops_[node.parent].lockstep &&
           &block == node.parent->loop->getLoopLatch()) {
-        go_round_in_step(node);
+        repeat_in_lockstep(node);
       }
 
       Value *condition = values_.vector(cast<BranchInst>(block.getTerminator())->getCondition());
@@ -231,8 +230,9 @@ private:
   }
 
   /// Whether a divergent loop ends on a test of an index, as a grid-stride loop does. Its lanes
-  /// then stay together until the last turn, and a copy without masks can run all the turns before.
-  bool stays_in_step(const FlowNode &node) const {
+  /// then stay together until the last iteration, and a copy without masks can run all those
+  /// before.
+  bool stays_in_lockstep(const FlowNode &node) const {
     const FlowNode &latch = flow_.block_node(node.loop->getLoopLatch());
     return node.loop->isInnermost() && node.loop->getExitingBlock() == latch.block &&
            latch.mask_owner == node.body &&
@@ -258,16 +258,16 @@ private:
     return builder_.CreateAnd({all, values_.holds(left), values_.holds(right)});
   }
 
-  void go_round_in_step(const FlowNode &latch) {
+  void repeat_in_lockstep(const FlowNode &latch) {
     Value *condition = cast<BranchInst>(latch.block->getTerminator())->getCondition();
     Value *stay = all_lanes_give(condition, latch.targets[0] == latch.parent->block);
     BasicBlock *again = add_block(builder_);
-    BasicBlock *parting = add_block(builder_);
-    branch_on(builder_, stay, again, parting, Odds::Likely);
+    BasicBlock *diverged = add_block(builder_);
+    branch_on(builder_, stay, again, diverged, Odds::Likely);
     builder_.SetInsertPoint(again);
     write_phis(*latch.block, *latch.parent->block, nullptr);
     builder_.CreateBr(loops_[latch.parent].head);
-    builder_.SetInsertPoint(parting);
+    builder_.SetInsertPoint(diverged);
   }
 
   void emit_uniform_branch(const FlowNode &node, SmallPtrSetImpl<const FlowNode *> &arms) {
@@ -308,10 +308,11 @@ private:
       builder_.CreateCondBr(builder_.any_lane(read(builder_, loop.staying)), loop.head, loop.after);
     };
     Value *mask = mask_of(node);
-    if (loop.staying && !mask && stays_in_step(node)) {
-      const LoopBlocks in_step{add_block(builder_, "loop.in.step"), loop.after, loop.staying, true};
-      start(in_step.head);
-      emit_body(in_step, nullptr);
+    if (loop.staying && !mask && stays_in_lockstep(node)) {
+      const LoopBlocks lockstep{add_block(builder_, "loop.lockstep"), loop.after, loop.staying,
+                                true};
+      start(lockstep.head);
+      emit_body(lockstep, nullptr);
       builder_.SetInsertPoint(loop.head);
     } else {
       if (loop.staying) {
@@ -326,7 +327,7 @@ private:
   LaneValues &values_;
   LaneBuilder &builder_;
   const Flow &flow_;
-  BasicBlock *give_up_;
+  BasicBlock *bail_out_;
   DenseMap<const FlowNode *, Value *> masks_;
   /// A flag or a mask, as the node's guard needs.
   DenseMap<const FlowNode *, AllocaInst *> arrivals_;
@@ -336,8 +337,8 @@ private:
 
 } // namespace
 
-void linearize(LaneValues &values, Value *mask, BasicBlock *give_up) {
-  Linearizer(values, give_up).run(mask);
+void linearize(LaneValues &values, Value *mask, BasicBlock *bail_out) {
+  Linearizer(values, bail_out).run(mask);
 }
 
 } // namespace cpudev::compiler

@@ -152,7 +152,7 @@ private:
     return values_.vector(instruction.getOperand(operand));
   }
 
-  /// Poison in an inactive lane stays in that lane, so the promises of `model` still hold.
+  /// Poison in an inactive lane stays in that lane, so the flags of `model` still hold.
   static Value *like(const Instruction &model, Value *result) {
     if (auto *instruction = dyn_cast<Instruction>(result)) {
       instruction->copyIRFlags(&model);

@@ -14,7 +14,7 @@ llvm::Value *emit_check(llvm::IRBuilderBase &builder, const llvm::Instruction &i
 
 /// True only if the lanes do not wrap and `compare` gives `result` in all of them. Its check is
 /// SameResult. This costs one comparison in a loop, where the check and the base cost three.
-/// `distance` is from the first lane of the operand that moves to the last.
+/// `distance` is from the first lane of the strided operand to the last.
 llvm::Value *emit_all_give(llvm::IRBuilderBase &builder, const llvm::ICmpInst &compare, bool result,
                            const Derivation &derivation, llvm::ArrayRef<llvm::Value *> bases,
                            int64_t distance);

@@ -1,9 +1,10 @@
 #include "vectorize/unroll_row_loops.hpp"
 
 #include "analysis/address_decomposition.hpp"
+#include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/join_accesses.hpp"
-#include "vectorize/memory_access.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -23,24 +24,25 @@ bool counts_up(Value *value, const Loop &loop) {
                m_Add(m_Specific(counter), m_One()));
 }
 
-/// Whether each turn reads the element after the last.
+/// Whether each iteration reads the element after the previous one's.
 bool is_stream(LoadInst &load, const Loop &loop) {
-  const auto located = decompose_address(load);
-  if (!located || load.getType()->isVectorTy() || !loop.isLoopInvariant(located->first.root)) {
+  const auto decomposed = decompose_address(load);
+  if (!decomposed || load.getType()->isVectorTy() ||
+      !loop.isLoopInvariant(decomposed->first.root)) {
     return false;
   }
-  std::vector<AddressTerm> moving = located->first.terms;
-  std::erase_if(moving, [&](const AddressTerm &term) { return loop.isLoopInvariant(term.value); });
-  return moving.size() == 1 && counts_up(moving[0].value, loop) &&
-         moving[0].scale * 8 == load.getType()->getScalarSizeInBits();
+  std::vector<AddressTerm> variant = decomposed->first.terms;
+  std::erase_if(variant, [&](const AddressTerm &term) { return loop.isLoopInvariant(term.value); });
+  return variant.size() == 1 && counts_up(variant[0].value, loop) &&
+         variant[0].scale * 8 == load.getType()->getScalarSizeInBits();
 }
 
-/// Loads are joined within one block, and not past a store to a buffer.
-bool could_join_turns(const Loop &loop) {
+/// Loads are joined within one block, and seldom past a store to a buffer.
+bool could_join_iterations(const Loop &loop) {
   return loop.getNumBlocks() == 1 && none_of(*loop.getHeader(), [](Instruction &instruction) {
-           return instruction.mayWriteToMemory() &&
-                  (!isa<StoreInst>(instruction) ||
-                   getLoadStoreAddressSpace(&instruction) == space::global_memory);
+           const auto *store = dyn_cast<StoreInst>(&instruction);
+           return store ? may_point_to(store->getPointerOperand(), space::global_memory)
+                        : instruction.mayWriteToMemory();
          });
 }
 
@@ -49,7 +51,7 @@ SmallVector<LoadInst *> find_streams(Function &function) {
   const LoopInfo loops(dominators);
   SmallVector<LoadInst *> streams;
   for (const Loop *loop : loops.getLoopsInPreorder()) {
-    if (!could_join_turns(*loop)) {
+    if (!could_join_iterations(*loop)) {
       continue;
     }
     for (Instruction &instruction : *loop->getHeader()) {
@@ -65,14 +67,15 @@ SmallVector<LoadInst *> find_streams(Function &function) {
 
 bool ask_for_unrolling(LoadInst &stream, const Shapes &shapes) {
   const BasicBlock *body = stream.getParent();
-  const uint64_t turns = bit_floor(
+  const uint64_t iterations = bit_floor(
       std::min<uint64_t>(8 * longest_scattered_run / stream.getType()->getScalarSizeInBits(),
                          most_unrolled_instructions / body->size()));
-  if (turns < 2 || shapes.flow().entered_node(body).diverges ||
+  if (iterations < 2 || shapes.flow().entered_node(body).diverges ||
       classify_access(stream, shapes) != Access::Scattered) {
     return false;
   }
-  addStringMetadataToLoop(shapes.flow().loops().getLoopFor(body), "llvm.loop.unroll.count", turns);
+  addStringMetadataToLoop(shapes.flow().loops().getLoopFor(body), "llvm.loop.unroll.count",
+                          iterations);
   return true;
 }
 

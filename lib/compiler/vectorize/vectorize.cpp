@@ -28,9 +28,9 @@ Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
     values.define(&parameter).base = result->getArg(parameter.getArgNo());
   }
   if (is_wide) {
-    BasicBlock *give_up = BasicBlock::Create(context, "give.up", result);
-    IRBuilder<>(give_up).CreateRet(builder.getFalse());
-    linearize(values, nullptr, give_up);
+    BasicBlock *bail_out = BasicBlock::Create(context, "bail.out", result);
+    IRBuilder<>(bail_out).CreateRet(builder.getFalse());
+    linearize(values, nullptr, bail_out);
     builder.CreateRet(builder.getTrue());
   } else {
     Value *count = result->getArg(region.arg_size());
@@ -49,13 +49,13 @@ void vectorize(Function &region, Compilation &compilation) {
   const unsigned wide_lanes = fact::wide_lanes.of(region);
   const unsigned masked_lanes = fact::masked_lanes.of(region);
   if (wide_lanes != 0) {
-    // Without a masked form, giving up would mean scalar code.
-    const ComparedItems items{wide_lanes, masked_lanes != 0};
+    // Without a masked form, bailing out would mean scalar code.
+    const ComparedItems items{.lanes = wide_lanes, .speculate = masked_lanes != 0};
     fact::wide_form.set(region, *build_vector_form(region, items, true, compilation));
   }
   if (masked_lanes != 0) {
     fact::masked_form.set(region,
-                          *build_vector_form(region, {masked_lanes, false}, false, compilation));
+                          *build_vector_form(region, {.lanes = masked_lanes}, false, compilation));
   }
 }
 

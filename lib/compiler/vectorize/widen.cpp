@@ -5,7 +5,7 @@
 #include "transforms/stride_bases.hpp"
 #include "vectorize/atomics.hpp"
 #include "vectorize/lane_by_lane.hpp"
-#include "vectorize/memory_access.hpp"
+#include "vectorize/loads_and_stores.hpp"
 #include "vectorize/operations.hpp"
 #include "vectorize/stride_checks.hpp"
 
@@ -28,7 +28,7 @@ void widen_variable(LaneValues &values, const AllocaInst &variable) {
   values.define(&variable).base = copies;
 }
 
-void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *give_up) {
+void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *bail_out) {
   LaneBuilder &builder = values.builder();
   const Derivation &derivation = values.shapes().derivation(instruction);
   SmallVector<Value *, 4> bases;
@@ -42,14 +42,14 @@ void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *gi
   if (derivation.check != Check::None) {
     // The check looks at the last lane, which only in the wide form is sure to have a work-item.
     const Shape operand = values.shape(instruction.getOperand(derivation.operand));
-    const Shape checked = give_up ? operand : Shape::strided(operand.stride);
+    const Shape checked = bail_out ? operand : Shape::strided(operand.stride);
     Value *passes = emit_check(builder, instruction, derivation, bases, checked, builder.lanes());
     holds = builder.CreateAnd(holds, builder.CreateFreeze(passes));
   }
   if (values.shapes().speculates_on(instruction)) {
-    assert(give_up && "only the wide form speculates");
+    assert(bail_out && "only the wide form speculates");
     BasicBlock *onwards = add_block(builder);
-    branch_on(builder, holds, onwards, give_up, Odds::Likely);
+    branch_on(builder, holds, onwards, bail_out, Odds::Likely);
     builder.SetInsertPoint(onwards);
   }
   Value *base = emit_base(builder, instruction, derivation, bases);
@@ -76,20 +76,20 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
 } // namespace
 
 void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
-                       BasicBlock *give_up) {
+                       BasicBlock *bail_out) {
   if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction)) {
     return;
   }
   const Shape shape = values.shape(&instruction);
   assert(shape.kind != Shape::Kind::Unknown);
-  const bool same_operands = all_of(instruction.operand_values(), [&](const Value *operand) {
+  const bool uniform_operands = all_of(instruction.operand_values(), [&](const Value *operand) {
     return values.shape(operand).is_uniform();
   });
   // A load with a known stride gets its base from the first lane's address.
-  const bool first_lane_does = shape.is_exact() && (same_operands || isa<LoadInst>(instruction));
+  const bool scalar_suffices = shape.is_exact() && (uniform_operands || isa<LoadInst>(instruction));
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     widen_variable(values, *variable);
-  } else if (first_lane_does || isa<FenceInst, NoAliasScopeDeclInst>(instruction)) {
+  } else if (scalar_suffices || isa<FenceInst, NoAliasScopeDeclInst>(instruction)) {
     Instruction *base = values.copy_on_bases(instruction);
     if (mask && needs_no_active_lane(instruction, values)) {
       base->dropUBImplyingAttrsAndMetadata();
@@ -97,7 +97,7 @@ void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask
     values.define(&instruction).base = base;
   } else {
     if (shape.is_strided()) {
-      define_strided(values, instruction, give_up);
+      define_strided(values, instruction, bail_out);
     }
     if (!shape.is_exact()) {
       define_vector(values, instruction, mask);

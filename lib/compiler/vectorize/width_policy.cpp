@@ -1,10 +1,8 @@
-#include "vectorize/width.hpp"
+#include "vectorize/width_policy.hpp"
 
-#include "analysis/active_items.hpp"
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
 #include "analysis/vectorizable.hpp"
-#include "analysis/waiting.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
 
@@ -18,7 +16,7 @@ namespace {
 
 /// A mask must fit an integer register.
 constexpr unsigned most_lanes = 64;
-/// All lanes' private arrays together: beyond the second they leave the caches.
+/// For all lanes' private arrays together: what the stack can spare, and what stays in the caches.
 constexpr uint64_t most_private_bytes = 1 << 20;
 constexpr uint64_t most_cached_private_bytes = 16 << 10;
 /// Vector instructions in a wide form. More strain the instruction cache and the compile time.
@@ -34,32 +32,8 @@ constexpr double scalar_margin = 1.2;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
 
-struct WidthLimits {
-  /// The user's choice, or zero.
-  unsigned forced = 0;
-  /// The items that a row can be expected to have.
-  unsigned likely_row = 0;
-  /// The items that every whole row has, or zero.
-  uint64_t required_row = 0;
-  /// Whether only the first items of a row run, which seldom fill more than a register.
-  bool is_narrowed = false;
-};
-
-struct WidthPlan {
-  /// Why the region must be scalar; null if it need not be.
-  const char *obstacle = nullptr;
-  /// Either is zero if the region is to have no such form.
-  unsigned wide_lanes = 0;
-  unsigned masked_lanes = 0;
-  unsigned most_scalar_items = 0;
-  /// Whether to run down several rows before going on along them.
-  bool prefers_tiles = false;
-  /// Items run one by one, and LLVM vectorizes the loop within each.
-  bool along_own_loop = false;
-};
-
 /// As in retrying a compare-exchange: lanes would idle, and each would do its own access anyway.
-bool is_ragged_and_observes(const Flow &flow) {
+bool diverges_and_observes(const Flow &flow) {
   const auto observes_by_lane = [](const Instruction &instruction) {
     const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
     return observes_others(instruction) &&
@@ -76,14 +50,14 @@ double registers_wanted(const RegionCost &cost, const VectorUnit &unit) {
     // Short code spreads the cost of its loop and checks; long code needs registers for constants.
     return cost.vector_work < most_short_work && cost.vector_cycles < 1 ? 4 : 2;
   }
-  if (cost.loop->streams > 0) {
+  if (cost.loop->scattered_accesses > 0) {
     return 2;
   }
   if (!cost.loop->diverges) {
     return enough_chains;
   }
   // The more lanes, the longer most of them wait for the slowest.
-  return cost.loop->exits_are_even
+  return cost.loop->exits_on_index
              ? 4
              : std::max(2.0 * 32 / cost.loop->carried_bits, 16.0 / unit.native_lanes());
 }
@@ -101,8 +75,9 @@ unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
 }
 
 /// As in a sparse product: lanes would idle, and every load would be a gather.
-bool is_ragged_and_gathers(const LoopCost &loop) {
-  return loop.diverges && !loop.exits_are_even && loop.streams * gather_cost >= loop.vector_work;
+bool diverges_and_gathers(const LoopCost &loop) {
+  return loop.diverges && !loop.exits_on_index &&
+         loop.scattered_accesses * gather_cost >= loop.vector_work;
 }
 
 /// The innermost loops that load or store; with `vectors`, only those that move vectors.
@@ -119,7 +94,7 @@ size_t count_memory_loops(Function &function, bool vectors) {
   });
 }
 
-/// An item that walks its own stretch of memory is better vectorized along that walk.
+/// An item whose loop reads consecutive elements is better vectorized along that loop.
 bool own_loops_vectorize(Function &region, Compilation &compilation) {
   ValueToValueMapTy copies;
   Function *copy = CloneFunction(&region, copies);
@@ -131,7 +106,8 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
   return all;
 }
 
-/// The region's items must be free to run in any order.
+} // namespace
+
 WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Compilation &compilation) {
   const unsigned native = unit.native_lanes();
@@ -145,22 +121,22 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   if (is_too_long_to_vectorize(region)) {
     return {"it is too long"};
   }
-  const AnalysisCopy narrow(region, {native, true}, compilation);
-  if (limits.forced == 0 && is_ragged_and_observes(narrow.shapes().flow())) {
+  const AnalysisCopy copy(region, {.lanes = native, .speculate = true}, compilation);
+  if (limits.forced == 0 && diverges_and_observes(copy.shapes().flow())) {
     return {
         "its loops of different lengths read atomic or volatile data, which is quicker one by one"};
   }
-  const RegionCost cost = estimate_cost(narrow.shapes(), unit);
-  if (limits.forced == 0 && cost.loop && cost.loop->streams > 0) {
+  const RegionCost cost = estimate_cost(copy.shapes(), unit);
+  if (limits.forced == 0 && cost.loop && cost.loop->scattered_accesses > 0) {
     if (own_loops_vectorize(region, compilation)) {
       return {.along_own_loop = true};
     }
-    if (is_ragged_and_gathers(*cost.loop)) {
+    if (diverges_and_gathers(*cost.loop)) {
       return {
           "its work-items walk memory apart, for different distances, which is quicker one by one"};
     }
   }
-  if (limits.forced == 0 && narrow.shapes().flow().loops().empty() &&
+  if (limits.forced == 0 && copy.shapes().flow().loops().empty() &&
       cost.vector_cycles > scalar_margin * cost.scalar_cycles) {
     return {"it does little but move fields that lie apart, which is quicker one by one"};
   }
@@ -170,12 +146,13 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   }
   // `i % 16` is consecutive in 16 lanes, but not in 32.
   while (lanes > native &&
-         estimate_cost(AnalysisCopy(region, {lanes, true}, compilation).shapes(), unit)
+         estimate_cost(
+             AnalysisCopy(region, {.lanes = lanes, .speculate = true}, compilation).shapes(), unit)
                  .scattered_work > cost.scattered_work) {
     lanes /= 2;
   }
   lanes = limits.forced != 0 ? limits.forced : lanes;
-  const bool loops = !narrow.shapes().flow().loops().empty();
+  const bool loops = !copy.shapes().flow().loops().empty();
   WidthPlan plan{nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U, cost.rows_share_lines};
   if (region.getInstructionCount() > most_instructions_to_build_twice && lanes <= native) {
     const bool rows_are_whole =
@@ -184,51 +161,6 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     plan.most_scalar_items = 0;
   }
   return plan;
-}
-
-/// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
-unsigned likely_row(const Function &region, const VectorUnit &unit) {
-  if (fact::joins_groups.of(region)) {
-    return std::numeric_limits<unsigned>::max();
-  }
-  if (const uint64_t required = required_size(region, 0); required != 0) {
-    const uint64_t divisor = uint64_t{1} << countr_zero(required);
-    return std::max<uint64_t>(
-        {divisor, std::min<uint64_t>(unit.native_lanes(), bit_floor(required)), 2});
-  }
-  return fact::tiled.of(region) ? 16 : 64;
-}
-
-WidthPlan plan_region(Function &region, Compilation &compilation) {
-  if (const char *obstacle = standing_obstacle(region, compilation)) {
-    return {obstacle};
-  }
-  const ActiveItems active(region, compilation);
-  if (active.is_one_item()) {
-    return {};
-  }
-  if (fact::may_wait.of(region) && must_run_in_order(region)) {
-    return {"a loop that reads atomic or volatile data may wait for another work-item"};
-  }
-  const VectorUnit unit = compilation.vector_unit(region);
-  const WidthLimits limits{compilation.options.width, likely_row(region, unit),
-                           fact::joins_groups.of(region) ? 0 : required_size(region, 0),
-                           active.is_bounded(0)};
-  return plan_width(region, limits, unit, compilation);
-}
-
-} // namespace
-
-void choose_width(Function &region, Compilation &compilation) {
-  const WidthPlan plan = plan_region(region, compilation);
-  fact::obstacle.set(region, plan.obstacle);
-  fact::along_own_loop.set(region, plan.along_own_loop);
-  fact::wide_lanes.set(region, plan.wide_lanes);
-  fact::masked_lanes.set(region, plan.masked_lanes);
-  fact::most_scalar_items.set(region, plan.most_scalar_items);
-  if (plan.prefers_tiles) {
-    fact::tiled.set(region);
-  }
 }
 
 } // namespace cpudev::compiler

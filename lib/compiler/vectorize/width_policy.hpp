@@ -1,10 +1,37 @@
-// choose-widths: decides how many work-items a region runs at once, or why it stays scalar.
+// Which widths are likely to be quickest for a region, from the cost model's estimates, or why
+// scalar code is.
 #pragma once
 
 #include "ir/compilation.hpp"
 
 namespace cpudev::compiler {
 
-void choose_width(llvm::Function &region, Compilation &compilation);
+struct WidthLimits {
+  /// The user's choice, or zero.
+  unsigned forced = 0;
+  /// The items that a row can be expected to have.
+  unsigned likely_row = 0;
+  /// The items that every whole row has, or zero.
+  uint64_t required_row = 0;
+  /// Whether only the first items of a row run, which seldom fill more than a register.
+  bool is_narrowed = false;
+};
+
+struct WidthPlan {
+  /// Why the region must be scalar; null if it need not be.
+  const char *obstacle = nullptr;
+  /// Either is zero if the region is to have no such form.
+  unsigned wide_lanes = 0;
+  unsigned masked_lanes = 0;
+  unsigned most_scalar_items = 0;
+  /// Whether to run down several rows before going on along them.
+  bool prefers_tiles = false;
+  /// Items run one by one, and LLVM vectorizes the loop within each.
+  bool along_own_loop = false;
+};
+
+/// The region's items must be free to run in any order.
+WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
+                     Compilation &compilation);
 
 } // namespace cpudev::compiler

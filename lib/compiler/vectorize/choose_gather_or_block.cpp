@@ -1,0 +1,48 @@
+#include "vectorize/choose_gather_or_block.hpp"
+
+#include "ir/types.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// Beyond this many elements apart, loading all that lies between lanes costs more than a gather.
+constexpr int64_t widest_spacing = 8;
+
+Type *accessed_type(const Instruction &access) {
+  return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
+}
+
+} // namespace
+
+Access classify_access(const Instruction &access, const Shapes &shapes) {
+  Type *type = accessed_type(access);
+  const DataLayout &layout = access.getDataLayout();
+  if (access.isVolatile() || access.isAtomic() || type->isAggregateType()) {
+    return Access::LaneByLane;
+  }
+  const Shape address = shapes.of(getLoadStorePointerOperand(&access));
+  if (address.is_strided() && address.stride == 0) {
+    return Access::Uniform;
+  }
+  const uint64_t element_bits = layout.getTypeSizeInBits(type->getScalarType());
+  if (element_bits < 8 || !isPowerOf2_64(element_bits)) {
+    return Access::LaneByLane;
+  }
+  if (!address.is_strided()) {
+    return Access::Scattered;
+  }
+  const auto element = static_cast<int64_t>(element_bits / 8);
+  const int64_t size = element * element_count(type);
+  if (std::abs(address.stride) == size) {
+    return address.stride > 0 ? Access::Consecutive : Access::Reversed;
+  }
+  const bool spaced = address.stride > size && address.stride % element == 0 &&
+                      address.stride <= widest_spacing * element;
+  return spaced ? Access::Spaced : Access::Scattered;
+}
+
+} // namespace cpudev::compiler

@@ -1,0 +1,61 @@
+#include "vectorize/choose_widths.hpp"
+
+#include "analysis/active_items.hpp"
+#include "analysis/vectorizable.hpp"
+#include "analysis/waiting.hpp"
+#include "ir/item.hpp"
+#include "vectorize/width_policy.hpp"
+
+#include <limits>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
+unsigned likely_row(const Function &region, const VectorUnit &unit) {
+  if (fact::joins_groups.of(region)) {
+    return std::numeric_limits<unsigned>::max();
+  }
+  if (const uint64_t required = required_size(region, 0); required != 0) {
+    const uint64_t divisor = uint64_t{1} << countr_zero(required);
+    return std::max<uint64_t>(
+        {divisor, std::min<uint64_t>(unit.native_lanes(), bit_floor(required)), 2});
+  }
+  return fact::tiled.of(region) ? 16 : 64;
+}
+
+WidthPlan plan_region(Function &region, Compilation &compilation) {
+  if (const char *obstacle = standing_obstacle(region, compilation)) {
+    return {obstacle};
+  }
+  const ActiveItems active(region, compilation);
+  if (active.is_one_item()) {
+    return {};
+  }
+  if (fact::may_wait.of(region) && must_run_in_order(region)) {
+    return {"a loop that reads atomic or volatile data may wait for another work-item"};
+  }
+  const VectorUnit unit = compilation.vector_unit(region);
+  const WidthLimits limits{compilation.options.width, likely_row(region, unit),
+                           fact::joins_groups.of(region) ? 0 : required_size(region, 0),
+                           active.is_bounded(0)};
+  return plan_width(region, limits, unit, compilation);
+}
+
+} // namespace
+
+void choose_width(Function &region, Compilation &compilation) {
+  const WidthPlan plan = plan_region(region, compilation);
+  fact::obstacle.set(region, plan.obstacle);
+  fact::along_own_loop.set(region, plan.along_own_loop);
+  fact::wide_lanes.set(region, plan.wide_lanes);
+  fact::masked_lanes.set(region, plan.masked_lanes);
+  fact::most_scalar_items.set(region, plan.most_scalar_items);
+  if (plan.prefers_tiles) {
+    fact::tiled.set(region);
+  }
+}
+
+} // namespace cpudev::compiler

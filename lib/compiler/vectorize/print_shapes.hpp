@@ -1,0 +1,19 @@
+// print-shapes: prints a region's analysis copy, with the shape of each value, the kind of each
+// access, and what diverges. To see why a load gathers, follow its address back to the first value
+// that is varying. cpudev-opt runs it on a dump of the IR from before choose-widths, and it changes
+// no code.
+//
+//   %k = sext i32 %j to i64                  ; stride 1, if in-range
+//   %x = load float, ptr addrspace(1) %p     ; varying; consecutive access
+//
+// After `if` comes the value's own check, or `operands hold`. After `speculating` comes a check on
+// which the wide form bails out, so that the stride is exact.
+#pragma once
+
+#include "analysis/shapes.hpp"
+
+namespace cpudev::compiler {
+
+void print_shapes(const llvm::Function &function, const Shapes &shapes, llvm::raw_ostream &stream);
+
+} // namespace cpudev::compiler
