@@ -19,17 +19,20 @@ bool is_atomic_or_volatile_in(const Instruction &instruction, unsigned address_s
   if (!instruction.isAtomic() && !instruction.isVolatile()) {
     return false;
   }
-  return any_of(instruction.operand_values(), [&](const Value *operand) {
-    return operand->getType()->isPointerTy() && !is_read_only(operand) &&
-           may_point_to(operand, address_space);
-  });
+  return any_of(pointer_operands(instruction),
+                [&](const Value *pointer) { return may_be_written_in(pointer, address_space); });
 }
 
-bool links_items(const Instruction &instruction) {
-  return links_threads(instruction) || is_atomic_or_volatile_in(instruction, space::local_memory);
+bool is_cross_item_access(const Instruction &instruction) {
+  return is_cross_thread_access(instruction) ||
+         is_atomic_or_volatile_in(instruction, space::local_memory);
 }
 
 } // namespace
+
+bool may_be_written_in(const Value *pointer, unsigned address_space) {
+  return !is_read_only(pointer) && may_point_to(pointer, address_space);
+}
 
 bool is_compiler_fence(const Instruction &instruction) {
   const auto *fence = dyn_cast<FenceInst>(&instruction);
@@ -42,15 +45,15 @@ bool fences_buffers(const Instruction &instruction) {
 }
 
 bool observes_others(const Instruction &instruction) {
-  return links_items(instruction) &&
+  return is_cross_item_access(instruction) &&
          (!instruction.use_empty() || isa<MemTransferInst>(instruction));
 }
 
 bool signals_others(const Instruction &instruction) {
-  return links_items(instruction) && !isa<LoadInst>(instruction);
+  return is_cross_item_access(instruction) && !isa<LoadInst>(instruction);
 }
 
-bool links_threads(const Instruction &instruction) {
+bool is_cross_thread_access(const Instruction &instruction) {
   return is_atomic_or_volatile_in(instruction, space::global_memory);
 }
 
@@ -71,14 +74,17 @@ bool orders_accesses(const Instruction &instruction) {
 }
 
 bool needs_fence_at_barriers(const Function &item) {
-  return any_of(instructions(item), links_threads) &&
+  return any_of(instructions(item), is_cross_thread_access) &&
          any_of(instructions(item),
                 [](const Instruction &any) { return is_barrier(any) && fences_buffers(any); });
 }
 
 DenseSet<const Instruction *> reads_after_observations(const Function &item) {
+  const auto may_take_lock = [may_wait = fact::may_wait.of(item)](const Instruction &any) {
+    return observes_others(any) || (may_wait && isa<FenceInst>(any));
+  };
   SmallVector<const Instruction *> pending(
-      make_pointer_range(make_filter_range(instructions(item), observes_others)));
+      make_pointer_range(make_filter_range(instructions(item), may_take_lock)));
   DenseSet<const Instruction *> reached;
   DenseSet<const Instruction *> reads;
   while (!pending.empty()) {
@@ -103,12 +109,12 @@ DenseSet<const Instruction *> reads_after_observations(const Function &item) {
 
 bool has_outward_effect(const Instruction &instruction) {
   if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
-    const Value *object = getUnderlyingObject(store->getPointerOperand(), 0);
+    const Value *object = object_of(store->getPointerOperand());
     return !isa<AllocaInst>(object) &&
            object != instruction.getFunction()->getArg(field::group_slots);
   }
   if (const auto *intrinsic = dyn_cast<MemIntrinsic>(&instruction)) {
-    return !isa<AllocaInst>(getUnderlyingObject(intrinsic->getDest(), 0));
+    return !isa<AllocaInst>(object_of(intrinsic->getDest()));
   }
   return instruction.mayWriteToMemory() && !isAssumeLikeIntrinsic(&instruction) &&
          !is_compiler_fence(instruction);

@@ -33,6 +33,23 @@ bool may_change(const Instruction &write, const AtomicRMWInst &counter) {
                        -*distance < static_cast<int64_t>(other->Size.getValue()));
 }
 
+/// As may_alias(), but it takes different parameters for different memory.
+bool may_share_object(const Value *one, const Value *other) {
+  if (!may_alias(one, other)) {
+    return false;
+  }
+  const auto objects_of = [](const Value *pointer) {
+    SmallVector<const Value *, 2> objects;
+    getUnderlyingObjects(pointer, objects, nullptr, 0);
+    return objects;
+  };
+  const auto ones = objects_of(one);
+  const auto others = objects_of(other);
+  return !all_of(llvm::concat<const Value *const>(ones, others),
+                 IsaPred<Argument, AllocaInst, Constant>) ||
+         any_of(ones, [&](const Value *object) { return is_contained(others, object); });
+}
+
 const Value *without_casts(const Value *value) {
   return isa<CastInst>(value) ? without_casts(cast<CastInst>(value)->getOperand(0)) : value;
 }
@@ -66,9 +83,7 @@ public:
           signals_.push_back(&instruction);
         }
         if (instruction.mayWriteToMemory() && !isa<LoadInst>(instruction)) {
-          for (const Value *operand : instruction.operand_values()) {
-            written_.insert(object_of(operand));
-          }
+          append_range(written_, pointer_operands(instruction));
         }
       }
     }
@@ -77,7 +92,7 @@ public:
   Termination inspect() const {
     Termination termination;
     for (const BasicBlock *block : loop_.blocks()) {
-      const std::optional<Exit> exit = exit_on_every_turn(*block);
+      const std::optional<Exit> exit = exit_of_every_iteration(*block);
       if (!exit) {
         continue;
       }
@@ -91,7 +106,7 @@ public:
       const unsigned greater = ICmpInst::isGT(ends) || ICmpInst::isGE(ends) ? 0 : 1;
       const Value *rising = test->getOperand(greater);
       const Value *bound = test->getOperand(1 - greater);
-      if (!is_steady(bound)) {
+      if (!is_invariant(bound)) {
         continue;
       }
       const AtomicRMWInst *ticket = ticket_behind(rising);
@@ -99,10 +114,11 @@ public:
       if (draws_tickets) {
         termination.harmless_reads.push_back(ticket);
       }
-      // Even if another parameter names the bound's buffer, no bound outruns a rising value.
       const auto *load = dyn_cast<LoadInst>(without_casts(bound));
       if (load && (draws_tickets || is_rising_index(rising)) &&
-          !written_.contains(object_of(load->getPointerOperand()))) {
+          none_of(written_, [&](const Value *pointer) {
+            return may_share_object(pointer, load->getPointerOperand());
+          })) {
         termination.harmless_reads.push_back(load);
       }
     }
@@ -116,7 +132,7 @@ private:
     bool taken_if;
   };
 
-  std::optional<Exit> exit_on_every_turn(const BasicBlock &block) const {
+  std::optional<Exit> exit_of_every_iteration(const BasicBlock &block) const {
     const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
     if (!loop_.isReducible() || !branch || !branch->isConditional() ||
         loop_.contains(branch->getSuccessor(0)) == loop_.contains(branch->getSuccessor(1)) ||
@@ -128,8 +144,7 @@ private:
     return Exit{branch->getCondition(), !loop_.contains(branch->getSuccessor(0))};
   }
 
-  /// Whether the loop only works `value` out again, from operands and addresses that stay the same.
-  bool is_steady(const Value *value, unsigned depth = 0) const {
+  bool is_invariant(const Value *value, unsigned depth = 0) const {
     const auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || !loop_.contains(instruction->getParent())) {
       return true;
@@ -138,10 +153,10 @@ private:
            !instruction->mayWriteToMemory() &&
            all_of(
                instruction->operand_values(),
-               [&](auto *part) { return is_steady(part, depth + 1); });
+               [&](auto *part) { return is_invariant(part, depth + 1); });
   }
 
-  /// For a phi of the header, what the turn before left in it. Otherwise `value`.
+  /// For a phi of the header, its value from the previous iteration. Otherwise `value`.
   const Value *carried_by(const Value *value) const {
     const auto *phi = dyn_cast<PHINode>(value);
     if (!phi || phi->getParent() != loop_.getHeader()) {
@@ -174,7 +189,7 @@ private:
       const bool rises = opcode == Instruction::Add ||
                          (opcode == Instruction::Mul && is_positive(other, *step)) ||
                          (opcode == Instruction::Shl && side == 0);
-      if (rises && is_steady(other)) {
+      if (rises && is_invariant(other)) {
         return ticket_behind(step->getOperand(side), depth + 1);
       }
     }
@@ -183,7 +198,7 @@ private:
 
   /// Whether the loop's own additions take the counter as far as any other item could.
   bool needs_no_help(const AtomicRMWInst &ticket) const {
-    if (!is_steady(ticket.getPointerOperand())) {
+    if (!is_invariant(ticket.getPointerOperand())) {
       return false;
     }
     if (counts_upwards(ticket)) {
@@ -191,20 +206,21 @@ private:
         return counts_upwards(*signal) || !may_change(*signal, ticket);
       });
     }
-    // An argument may be zero. But then no item moves a counter to which all add only that. They
-    // must all name it alike, or one item's other word could be the next item's counter.
+    // The counter must be the same for all items. Otherwise a word that one item writes beside its
+    // own counter could be the next item's counter.
     const Value *counter = ticket.getPointerOperand()->stripInBoundsConstantOffsets();
     const auto *amount = dyn_cast<Argument>(ticket.getValOperand());
     return amount && amount->getArgNo() >= field::count && isa<Argument>(counter) &&
            all_of(instructions(ticket.getFunction()), [&](const Instruction &other) {
              const auto *store = dyn_cast<StoreInst>(&other);
-             const bool may_hand_over = signals_others(other) ||
-                                        (store && object_of(store->getPointerOperand()) == counter);
-             return !may_hand_over || amount_added(other) == amount || !may_change(other, ticket);
+             const bool may_release =
+                 signals_others(other) ||
+                 (store && may_share_object(store->getPointerOperand(), counter));
+             return !may_release || amount_added(other) == amount || !may_change(other, ticket);
            });
   }
 
-  /// Whether each turn adds a positive step to `value`.
+  /// Whether each iteration adds a positive step to `value`.
   bool is_rising_index(const Value *value) const {
     const auto *next = dyn_cast<BinaryOperator>(without_casts(carried_by(without_casts(value))));
     if (!next || next->getOpcode() != Instruction::Add) {
@@ -224,7 +240,7 @@ private:
       return isa<BitCastInst>(any) ? cast<BitCastInst>(any)->getOperand(0) : any;
     };
     value = carried_by(bits_of(value));
-    // Only a failure leads to another turn.
+    // Only a failure leads to another iteration.
     if (match(value, m_Select(m_ExtractValue<1>(m_Specific(&exchange)), m_Value(), m_Value()))) {
       value = cast<SelectInst>(value)->getFalseValue();
     }
@@ -235,13 +251,13 @@ private:
                 : match(value, m_ExtractValue<0>(m_Specific(&exchange)));
   }
 
-  /// As in an atomic addition of floats: the exit is taken when the loop's one write, a
-  /// compare-exchange, finds the value that it last saw. It fails only where another succeeded.
+  /// Whether the exit is taken when the loop's only signal, a compare-exchange, finds the value
+  /// that the loop last saw.
   bool is_successful_retry(Exit exit) const {
     using namespace PatternMatch;
     const auto *exchange =
         signals_.size() == 1 ? dyn_cast<AtomicCmpXchgInst>(signals_[0]) : nullptr;
-    if (!exchange || !is_steady(exchange->getPointerOperand()) ||
+    if (!exchange || !is_invariant(exchange->getPointerOperand()) ||
         !is_last_seen(exchange->getCompareOperand(), *exchange)) {
       return false;
     }
@@ -251,7 +267,8 @@ private:
   const Cycle &loop_;
   const DominatorTree &dominators_;
   SmallVector<const Instruction *> signals_;
-  SmallPtrSet<const Value *, 8> written_;
+  /// The pointers that the loop may write through.
+  SmallVector<const Value *> written_;
 };
 
 } // namespace

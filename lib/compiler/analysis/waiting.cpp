@@ -15,12 +15,7 @@ using namespace llvm;
 
 namespace {
 
-auto pointer_operands(const Instruction &instruction) {
-  return make_filter_range(instruction.operand_values(),
-                           [](const Value *operand) { return operand->getType()->isPointerTy(); });
-}
-
-/// What in a loop depends on some of its instructions, on this turn or a later one.
+/// The instructions of a loop that depend on the added ones, in the same iteration or a later one.
 class Dependents {
 public:
   Dependents(const Cycle &loop, const PostDominatorTree &post_dominators)
@@ -80,18 +75,17 @@ private:
     }
   }
 
-  /// The blocks that a branch decides on, and the phis where its ways meet.
+  /// Adds the blocks that are control dependent on a branch, and the phis where its paths meet.
   void add_controlled(const BasicBlock &branching) {
-    const DomTreeNode *meeting = post_dominators_[&branching]->getIDom();
+    const DomTreeNode *join = post_dominators_[&branching]->getIDom();
     for (const BasicBlock *next : successors(&branching)) {
-      for (const DomTreeNode *node = post_dominators_[next]; node != meeting;
-           node = node->getIDom()) {
+      for (const DomTreeNode *node = post_dominators_[next]; node != join; node = node->getIDom()) {
         if (controlled_.insert(node).second) {
           for_each(*node->getBlock(), [&](const Instruction &instruction) { add(instruction); });
         }
       }
     }
-    if (const BasicBlock *block = meeting->getBlock()) {
+    if (const BasicBlock *block = join->getBlock()) {
       for_each(block->phis(), [&](const PHINode &phi) { add(phi); });
     }
   }
@@ -107,12 +101,11 @@ private:
 };
 
 bool may_be_shared_and_written(const Value *pointer) {
-  return !is_read_only(pointer) && (may_point_to(pointer, space::global_memory) ||
-                                    may_point_to(pointer, space::local_memory));
+  return may_be_written_in(pointer, space::global_memory) ||
+         may_be_written_in(pointer, space::local_memory);
 }
 
 SmallVector<const Instruction *> observations_in(const Cycle &loop) {
-  // In OpenCL C 1.2 a fence makes a plain load look again.
   const bool has_fence = any_of(
       loop.blocks(), [](const BasicBlock *block) { return any_of(*block, IsaPred<FenceInst>); });
   SmallVector<const Instruction *> observations;

@@ -1,10 +1,23 @@
-// Finds loops in which a work-item may wait for another, as on a lock, a semaphore or a flag.
+// Finds loops in which a work-item may wait for another, as on a lock, a semaphore or a flag. Such
+// a kernel ends if its work-items run one after another. In a vector, or along another axis, one
+// could wait for a work-item that cannot go on until the wait is over.
 //
-// Such a kernel can count on the items before it having run. In lanes, or along another axis, it
-// could wait for an item that cannot go on until the wait is over.
+// Terms. memory_order.hpp defines observations and signals. In a loop that has a fence, a plain
+// load of global or local memory is an observation too, since OpenCL C 1.2 programs poll that way.
 //
-// A loop may wait if one of its exits depends on what the loop observes of other items: through
-// values, branches or memory. termination.hpp has the exceptions.
+// How it works. A loop may wait if one of its exits depends on one of its observations. A worklist
+// follows dependences within the loop: from a value to its users, from a write to the reads that
+// may alias it, and from a branch to the blocks that it controls and the phis where its paths meet.
+// Every cycle is tested, nested and irreducible ones too. termination.hpp exempts the loops and
+// reads that need no other work-item.
+//
+// Why it is correct. Without a race, a work-item learns of another's progress between barriers only
+// by an observation. If no exit depends on one made in the loop, the number of iterations is
+// settled when the loop starts. The dependences ignore order and offsets, so they err only towards
+// waiting, which costs speed.
+//
+// Cost. Linear in a function that has no observation or fence. Otherwise each loop takes time
+// linear in its size, plus an alias query for each pair of objects that it writes and reads.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -8,6 +8,7 @@
 #include "ir/item.hpp"
 #include "ir/structured_control.hpp"
 #include "transforms/inline_calls.hpp"
+#include "transforms/optimize.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
@@ -18,27 +19,30 @@ using namespace llvm;
 
 namespace {
 
-/// Each entry is a counter's address and a sum. More cost every call more to clear and to flush.
+/// Each holds a counter's address and a sum. A larger table takes every call longer to clear and
+/// to flush.
 constexpr uint64_t table_entries = 1024;
 constexpr StringLiteral adder_name = "cpudev.defer.add";
 
-bool is_plain_count(const Instruction &instruction) {
+bool is_blind_add(const Instruction &instruction) {
   const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
   return atomic && atomic->use_empty() && atomic->getType()->isIntegerTy(32) &&
          atomic->getPointerAddressSpace() == space::global_memory &&
          atomic->getOperation() == AtomicRMWInst::Add;
 }
 
-/// Whether it may touch the counter, or tell other threads that it is ready.
-bool may_observe_count(const Instruction &instruction, const AtomicRMWInst &count) {
+bool is_observer(const Instruction &instruction, ArrayRef<AtomicRMWInst *> adds) {
   if (fences_buffers(instruction)) {
     return true;
   }
-  if (!instruction.mayReadOrWriteMemory() || is_plain_count(instruction)) {
+  if (!instruction.mayReadOrWriteMemory() || is_blind_add(instruction)) {
     return false;
   }
-  return any_of(instruction.operand_values(), [&](const Value *operand) {
-    return operand->getType()->isPointerTy() && may_alias(operand, count.getPointerOperand());
+  return any_of(pointer_operands(instruction), [&](const Value *pointer) {
+    return any_of(adds, [&](const AtomicRMWInst *add) {
+      return orders_accesses(*add) ? may_be_written_in(pointer, space::global_memory)
+                                   : may_alias(pointer, add->getPointerOperand());
+    });
   });
 }
 
@@ -53,22 +57,26 @@ bool is_followed_by(const Instruction &start, function_ref<bool(const Instructio
          });
 }
 
-/// The table gives up its sums in any order, and long after the additions. So nothing may wait for
-/// a count, and no memory order may relate one to another. A kernel whose only atomic operation is
-/// one addition for each item has nothing to relate: it is as if each item had paused before it.
-bool may_reorder_counts(const Function &item) {
+bool is_inline_assembly(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && call->isInlineAsm();
+}
+
+/// Whether the kernel lets its blind adds take effect late, and in any order.
+bool may_reorder_adds(const Function &item) {
   SmallVector<const Instruction *> synchronizing;
   for (const Instruction &instruction : instructions(item)) {
-    if (links_threads(instruction) && !is_plain_count(instruction)) {
+    if ((is_cross_thread_access(instruction) && !is_blind_add(instruction)) ||
+        is_inline_assembly(instruction)) {
       return false;
     }
-    if (is_plain_count(instruction) ||
+    if (is_blind_add(instruction) ||
         (orders_accesses(instruction) && !is_compiler_fence(instruction))) {
       synchronizing.push_back(&instruction);
     }
   }
   return none_of(synchronizing, [](const Instruction *any) { return orders_accesses(*any); }) ||
-         (synchronizing.size() == 1 && !is_followed_by(*synchronizing[0], is_plain_count));
+         (synchronizing.size() == 1 && !is_followed_by(*synchronizing[0], is_blind_add));
 }
 
 StructType *entry_type(IRBuilderBase &builder) {
@@ -122,36 +130,43 @@ Function *find_adder(Function &item) {
 } // namespace
 
 void defer_atomic_adds(Function &item, Compilation &compilation) {
-  if (!compilation.options.optimize || none_of(instructions(item), is_plain_count) ||
-      !may_reorder_counts(item)) {
+  if (!compilation.options.optimize || none_of(instructions(item), is_blind_add) ||
+      !may_reorder_adds(item)) {
     return;
   }
   optimize(item, Passes::Structure, compilation);
   const Shapes shapes(item, {.lanes = 2});
-  SmallVector<AtomicRMWInst *> counts;
-  SmallVector<AtomicRMWInst *> shared;
-  for (Instruction &instruction : make_filter_range(instructions(item), is_plain_count)) {
-    auto &count = cast<AtomicRMWInst>(instruction);
-    if (!is_followed_by(count,
-                        [&](const Instruction &any) { return may_observe_count(any, count); })) {
-      (shapes.of(count.getPointerOperand()).is_uniform() ? shared : counts).push_back(&count);
+  SmallVector<AtomicRMWInst *> adds;
+  for (Instruction &add : make_filter_range(instructions(item), is_blind_add)) {
+    adds.push_back(cast<AtomicRMWInst>(&add));
+  }
+  DenseSet<const Instruction *> observers;
+  for (const Instruction &instruction : instructions(item)) {
+    if (is_observer(instruction, adds)) {
+      observers.insert(&instruction);
     }
   }
-  // The vectorizer has a quicker way for a counter that all lanes share. But that could overtake
-  // an earlier addition to the same counter, which even relaxed atomics must not.
-  const auto is_shared = [&](const Instruction &any) { return is_contained(shared, &any); };
-  if (!shared.empty() && any_of(counts, [&](const AtomicRMWInst *count) {
-        return is_followed_by(*count, is_shared);
-      })) {
-    append_range(counts, shared);
+  SmallVector<AtomicRMWInst *> deferred;
+  SmallVector<AtomicRMWInst *> uniform;
+  for (AtomicRMWInst *add : adds) {
+    if (!is_followed_by(*add, [&](const Instruction &any) { return observers.contains(&any); })) {
+      (shapes.of(add->getPointerOperand()).is_uniform() ? uniform : deferred).push_back(add);
+    }
   }
-  for (AtomicRMWInst *count : counts) {
-    IRBuilder<>(count).CreateCall(
-        find_adder(item),
-        {item.getArg(field::deferred_adds), count->getPointerOperand(), count->getValOperand()});
-    count->eraseFromParent();
+  // An add that is left to the vectorizer could overtake a deferred one to the same counter.
+  const auto is_uniform = [&](const Instruction &any) {
+    return is_blind_add(any) && is_contained(uniform, &any);
+  };
+  if (any_of(deferred,
+             [&](const AtomicRMWInst *add) { return is_followed_by(*add, is_uniform); })) {
+    append_range(deferred, uniform);
   }
-  fact::defers_adds.set(item, !counts.empty());
+  for (AtomicRMWInst *add : deferred) {
+    IRBuilder<>(add).CreateCall(find_adder(item), {item.getArg(field::deferred_adds),
+                                                   add->getPointerOperand(), add->getValOperand()});
+    add->eraseFromParent();
+  }
+  fact::defers_adds.set(item, !deferred.empty());
 }
 
 Value *open_deferred_adds(IRBuilderBase &builder) {

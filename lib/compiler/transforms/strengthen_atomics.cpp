@@ -10,15 +10,15 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 void strengthen_atomics(Function &item) {
-  const auto hears_threads = [](const Instruction &any) {
-    return links_threads(any) && observes_others(any);
+  const auto observes_threads = [](const Instruction &any) {
+    return is_cross_thread_access(any) && observes_others(any);
   };
-  if (none_of(instructions(item), hears_threads) ||
+  if (none_of(instructions(item), observes_threads) ||
       (none_of(instructions(item), fences_buffers) && !may_wait_for_others(item))) {
     return;
   }
   for (Instruction &instruction : instructions(item)) {
-    if (!links_threads(instruction) || orders_accesses(instruction)) {
+    if (!is_cross_thread_access(instruction) || orders_accesses(instruction)) {
       continue;
     }
     if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {

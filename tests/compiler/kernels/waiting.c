@@ -37,6 +37,7 @@ static const char *const waiting_kernels[] = {
     "alone_between_barriers",
     "by_columns",
     "kept_across_a_barrier",
+    "fenced_and_kept_across_a_barrier",
     "look_back",
 };
 

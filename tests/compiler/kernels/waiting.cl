@@ -204,6 +204,17 @@ WAITS(kept_across_a_barrier) {
   out[ME] = turn;
 }
 
+// The same, behind a lock of plain accesses and fences.
+WAITS(fenced_and_kept_across_a_barrier) {
+  while (mem_fence(CLK_GLOBAL_MEM_FENCE), *sync != ME) {
+  }
+  const int turn = sync[1]++;
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  *sync = ME + 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[ME] = turn;
+}
+
 // Groups hand over to one another.
 WAITS(look_back) {
   local int before;

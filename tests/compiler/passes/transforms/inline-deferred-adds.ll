@@ -1,0 +1,28 @@
+; RUN: cpudev-opt --passes=make-items,resolve-queries,defer-atomic-adds,inline-deferred-adds %s \
+; RUN:   | FileCheck %s --implicit-check-not='call void @cpudev.defer.add'
+
+declare i64 @cpudev.global.id(i32)
+
+define void @helper() {
+  ret void
+}
+
+; The add goes to its counter's entry. Another counter in that entry is flushed first. Calls of
+; other functions are left.
+; CHECK-LABEL: @histogram.item(
+; CHECK: call void @helper()
+; CHECK: %[[ENTRY:.*]] = getelementptr { ptr addrspace(1), i32 }, ptr %deferred_adds
+; CHECK: %[[HELD:.*]] = load ptr addrspace(1), ptr %[[ENTRY]]
+; CHECK: icmp eq ptr addrspace(1) %[[HELD]], %bin
+; CHECK: add i32 %{{.*}}, 5
+; CHECK: %[[EVICTED:.*]] = load ptr addrspace(1), ptr %[[ENTRY]]
+; CHECK-NEXT: atomicrmw add ptr addrspace(1) %[[EVICTED]], {{.*}} seq_cst
+; CHECK: store ptr addrspace(1) %bin, ptr %[[ENTRY]]
+; CHECK-NEXT: store i32 5
+define void @histogram(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
+  call void @helper()
+  %id = call i64 @cpudev.global.id(i32 0)
+  %bin = getelementptr i32, ptr addrspace(1) %bins, i64 %id
+  atomicrmw add ptr addrspace(1) %bin, i32 5 monotonic
+  ret void
+}
