@@ -1,4 +1,9 @@
-// The variables that each work-item has to itself.
+// Lists and measures a function's private variables, of which each work-item needs its own copy.
+//
+// How it works. Every alloca is a variable. Its size is rounded up to its alignment, so that copies
+// can lie end to end. inline-calls has refused any whose size is not constant.
+//
+// Cost. Linear in the function.
 #pragma once
 
 #include <llvm/IR/Instructions.h>

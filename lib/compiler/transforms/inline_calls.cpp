@@ -1,8 +1,10 @@
 #include "transforms/inline_calls.hpp"
 
+#include "analysis/private_memory.hpp"
 #include "common/failure.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
+#include "transforms/optimize.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,6 +18,10 @@ namespace {
 
 /// Far above any real kernel: calls that double at each level reach it within seconds.
 constexpr size_t most_instructions = 2'000'000;
+
+bool has_variable_size(const AllocaInst *variable) {
+  return !isa<ConstantInt>(variable->getArraySize());
+}
 
 class Flattener {
 public:
@@ -36,13 +42,16 @@ public:
     size_t size = function.getInstructionCount();
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallBase>(&instruction);
-      Function *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
+      Function *callee =
+          call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases())
+               : nullptr;
       if (!callee || callee->isDeclaration()) {
         continue;
       }
       if (callee->getFunctionType() != call->getFunctionType()) {
         refuse(*callee, "is called with other types than it is defined with");
       }
+      call->setCalledFunction(callee);
       flatten(*callee);
       if (!fact::outlined.of(*callee)) {
         calls.push_back(call);
@@ -53,12 +62,15 @@ public:
       refuse(function, "has over " + Twine(most_instructions) +
                            " instructions, with the functions that it calls");
     }
-    // From the last, so that splitting a block at a call never moves much.
+    // Inlining splits the call's block. In reverse order, each split moves few instructions.
     for (CallBase *call : reverse(calls)) {
       inline_call(*call);
     }
     if (!calls.empty()) {
       optimize(function, Passes::Promote, compilation_);
+    }
+    if (any_of(private_variables(function), has_variable_size)) {
+      refuse(function, "allocates private memory of a size that is not constant");
     }
     forget_restrict_at_barriers(function);
     if (fact::outlined.of(function)) {
@@ -72,7 +84,6 @@ private:
     fail_build("the function '", demangle(function.getName()), "' ", reason.str());
   }
 
-  /// At a barrier other work-items write through the same pointer, which LLVM would rule out.
   static void forget_restrict_at_barriers(Function &function) {
     if (any_of(instructions(function), is_barrier)) {
       for (Argument &argument : function.args()) {
