@@ -2,6 +2,7 @@
 
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
+#include "ir/kernel_abi.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -12,7 +13,12 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t local_alignment = 128;
+constexpr uint64_t local_alignment = CPUDEV_LOCAL_ALIGNMENT;
+
+Value *round_up_address(IRBuilderBase &builder, Value *address, uint64_t alignment) {
+  Value *negated = builder.CreateNeg(builder.CreatePtrToInt(address, builder.getInt64Ty()));
+  return builder.CreateInBoundsPtrAdd(address, builder.CreateAnd(negated, alignment - 1));
+}
 
 } // namespace
 
@@ -34,11 +40,16 @@ void place_local_variables(Function &item) {
     const uint64_t bytes = item.getDataLayout().getTypeAllocSize(variable.getValueType());
     // An array starts on a cache line, so that whole vectors do not straddle two.
     const uint64_t natural = std::min<uint64_t>(PowerOf2Ceil(bytes), 64);
-    size = alignTo(size, std::max(variable.getAlign().valueOrOne().value(), natural));
+    const uint64_t alignment = std::max(variable.getAlign().valueOrOne().value(), natural);
+    size = alignTo(size, std::min(alignment, local_alignment));
     builder.SetInsertPoint(&item.getEntryBlock(), item.getEntryBlock().begin());
-    variable.replaceUsesWithIf(
-        builder.CreateInBoundsPtrAdd(item.getArg(field::local_memory), builder.getInt64(size)),
-        in_item);
+    Value *address =
+        builder.CreateInBoundsPtrAdd(item.getArg(field::local_memory), builder.getInt64(size));
+    if (alignment > local_alignment) {
+      address = round_up_address(builder, address, alignment);
+      size += alignment - local_alignment;
+    }
+    variable.replaceUsesWithIf(address, in_item);
     size += bytes;
   }
   item.addParamAttr(field::local_memory,
