@@ -12,7 +12,6 @@ const char *vectorizer_disabled_by(const Function &function, const Compilation &
   if (!options.optimize) {
     return "optimisation is off";
   }
-  // Lanes cannot follow an `asm goto`.
   const bool has_asm_goto =
       any_of(function, [](const BasicBlock &block) { return isa<CallBrInst>(block.back()); });
   return !options.vectorize || options.width == 1 || has_asm_goto ? "the vectorizer is off"

@@ -1,4 +1,11 @@
-// The reasons to keep code scalar that need no look at its costs.
+// The reasons to keep code scalar that need no cost model. The passes that only prepare for the
+// vectorizer ask here too, so that they leave such code alone.
+//
+// How it works. It reads the build options, the required group size, and the function's length and
+// terminators. Scalar code is always correct, so only one answer is needed for correctness: that an
+// `asm goto`, which the vectorizer cannot linearize, disables it.
+//
+// Cost. Linear in the function.
 #pragma once
 
 #include "ir/compilation.hpp"

@@ -1,8 +1,8 @@
 #include "transforms/expand_short_copies.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "analysis/vectorizable.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -17,9 +17,7 @@ constexpr uint64_t longest_expanded_copy = 64;
 void expand_if_short(MemIntrinsic &bulk) {
   const auto *length = dyn_cast<ConstantInt>(bulk.getLength());
   const auto *copy = dyn_cast<MemTransferInst>(&bulk);
-  const auto is_private = [](const Value *pointer) {
-    return isa<AllocaInst>(getUnderlyingObject(pointer));
-  };
+  const auto is_private = [](const Value *pointer) { return isa<AllocaInst>(object_of(pointer)); };
   if (!length || length->isZero() || length->getZExtValue() > longest_expanded_copy ||
       bulk.isVolatile() || is_private(bulk.getDest()) || (copy && is_private(copy->getSource()))) {
     return;

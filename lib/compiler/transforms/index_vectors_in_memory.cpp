@@ -13,11 +13,13 @@ void index_vectors_in_memory(Function &item, Compilation &compilation) {
   if (standing_obstacle(item, compilation)) {
     return;
   }
+  const DataLayout &layout = item.getDataLayout();
   DenseMap<std::pair<Value *, BasicBlock *>, AllocaInst *> copies;
   for (Instruction &instruction : make_early_inc_range(instructions(item))) {
     auto *extract = dyn_cast<ExtractElementInst>(&instruction);
     if (!extract || isa<Constant>(extract->getIndexOperand()) ||
-        extract->getType()->isIntegerTy(1)) {
+        layout.getTypeSizeInBits(extract->getType()) !=
+            layout.getTypeAllocSizeInBits(extract->getType())) {
       continue;
     }
     Value *vector = extract->getVectorOperand();

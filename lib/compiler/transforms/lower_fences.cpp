@@ -10,7 +10,6 @@ using namespace llvm;
 
 namespace {
 
-/// An order that is not known until the kernel runs is met by the strongest.
 AtomicOrdering fence_ordering(const Value *memory_order) {
   const auto *order = dyn_cast<ConstantInt>(memory_order);
   if (!order || order->equalsInt(to_underlying(MemoryOrder::SequentiallyConsistent))) {
@@ -23,7 +22,6 @@ AtomicOrdering fence_ordering(const Value *memory_order) {
 void lower_fence(CallInst &call) {
   const AtomicOrdering ordering = fence_ordering(call.getArgOperand(1));
   if (ordering != AtomicOrdering::NotAtomic) {
-    // Lanes take turns between instructions, so they would notice accesses that passed any fence.
     IRBuilder<>(&call).CreateFence(
         ordering, may_fence_global_memory(call) ? SyncScope::System : SyncScope::SingleThread);
   }

@@ -16,7 +16,7 @@ namespace {
 
 constexpr uint64_t largest_group = limits::group_size.most;
 
-/// For those who read the IR: first the fields that have axes, then the others.
+/// The parameters' names in the IR: first the fields that have axes, then the others.
 constexpr StringLiteral field_names[] = {
     "global_id",        "narrow_global_id", "local_id",      "group_id",    "local_size",
     "whole_local_size", "global_size",      "global_offset", "group_count", "rank",
@@ -95,7 +95,7 @@ void adopt_parameters(Function &source, Function &item) {
   }
 }
 
-/// Attributes such as `used` and `annotate` still name it.
+/// Attributes such as `used` and `annotate` may still refer to the kernel.
 void erase_kernel(Function &kernel) {
   if (!kernel.use_empty()) {
     removeFromUsedLists(*kernel.getParent(), [&](const Constant *used) { return used == &kernel; });

@@ -14,6 +14,7 @@ namespace {
 struct PassList {
   Passes passes;
   const char *text;
+  /// It runs even with optimisation off.
   bool required;
 };
 
@@ -70,7 +71,7 @@ void optimize(Function &function, Passes passes, Compilation &compilation) {
   FunctionPassManager manager;
   cantFail(compilation.pass_builder.parsePassPipeline(manager, list.text));
   manager.run(function, compilation.function_analyses);
-  // Our passes edit and delete functions behind the manager's back.
+  // Our passes edit and delete functions without telling the manager, so no result may stay cached.
   compilation.function_analyses.clear();
 }
 

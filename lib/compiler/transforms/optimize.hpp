@@ -1,4 +1,14 @@
-// LLVM's own passes, in the orders that suit each stage of lowering.
+// optimize-items: simplifies each item function with LLVM's scalar passes, before our analyses look
+// at it. This file also lists LLVM's passes for every later stage.
+//
+// How it works. Each list is text for LLVM's pass builder. LLVM learns about address spaces from
+// analysis/aliasing.hpp. With optimisation off, only the lists that our own passes depend on run.
+//
+// Why it is correct. LLVM keeps the meaning of one work-item's code. To LLVM a barrier is a
+// convergent call that cannot be duplicated and may touch any shared memory, so it neither moves an
+// access to such memory across a barrier nor changes which work-items reach one.
+//
+// Cost. That of LLVM's passes, of which those on loops and GVN grow faster than the function.
 #pragma once
 
 #include "ir/compilation.hpp"
@@ -6,31 +16,30 @@
 namespace cpudev::compiler {
 
 enum class Passes : uint8_t {
-  /// Variables become values, and nothing more.
+  /// Promotes variables to values, and folds constants and branches.
   Promote,
-  /// The code of one work-item.
+  /// Simplifies the code of one work-item.
   Item,
-  /// The same, once it has been cut or rewritten.
+  /// Cleans up a region that has been cut from an item function.
   Region,
-  /// Operations on OpenCL's vector types become one for each element.
+  /// Splits operations on OpenCL's vector types into one for each element.
   Scalarize,
-  /// Reducible control flow without switches, with loops in simplified and closed form.
+  /// Gives reducible control flow without switches, and loops in simplified and LCSSA form.
   Structure,
-  /// Loops whose metadata asks for it.
+  /// Unrolls the loops whose metadata asks for it.
   Unroll,
-  /// What the vectorizer leaves.
+  /// Cleans up after the vectorizer.
   Widened,
-  /// Loops over work-items, around code that is already vectorized.
+  /// For loops over work-items, around code that is already vectorized.
   VectorLoops,
-  /// So many loops over work-items that the passes on loops would take minutes.
+  /// For so many loops over work-items that the passes on loops would take minutes.
   ManyLoops,
-  /// LLVM's vectorizer, on the loops within one work-item.
+  /// Runs LLVM's vectorizer on the loops within one work-item.
   InnerLoops,
-  /// Loops over work-items, around scalar code.
+  /// For loops over work-items, around scalar code.
   ScalarLoops,
 };
 
-/// With optimisation off, only the passes that our own depend on do anything.
 void optimize(llvm::Function &function, Passes passes, Compilation &compilation);
 
 void optimize_item(llvm::Function &item, Compilation &compilation);

@@ -80,7 +80,7 @@ Value *answer_query(Instruction &call, ItemIntrinsic intrinsic) {
   return intrinsic == ItemIntrinsic::Services ? item.getArg(field::services) : nullptr;
 }
 
-/// Before LLVM turns `(long)(int)id` into shifts, which hide that the lanes are consecutive.
+/// LLVM would turn `(long)(int)id` into shifts, which hide that the lanes are consecutive.
 void use_narrow_ids(Function &item) {
   for (unsigned axis = 0; axis < axes; ++axis) {
     Argument *narrow = item.getArg(field::narrow_global_id + axis);

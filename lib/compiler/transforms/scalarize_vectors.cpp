@@ -12,8 +12,6 @@ using namespace llvm;
 
 namespace {
 
-/// Kept whole, OpenCL's vectors cost shuffles wherever elements move. Split, they cost shuffles at
-/// every load and store, and a register for each element.
 bool is_cheaper_split(Function &item, const VectorUnit &unit) {
   const Shapes shapes(item, {unit.native_lanes(), true});
   double whole = 0;
@@ -39,7 +37,7 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
             shapes.flow().entered_node(block).divergent_join ? weight * element_count(type) : 0;
       } else if (type->isVectorTy() &&
                  static_cast<double>(type->getPrimitiveSizeInBits()) > 32 * enough_chains) {
-        // It would spill.
+        // Split, a vector this long would spill registers.
         split += weight * element_count(type) / 2;
       }
     }
