@@ -1,7 +1,9 @@
 // print-shapes: prints a region's analysis copy, with the shape of each value, the kind of each
-// access, and what diverges. To see why a load gathers, follow its address back to the first value
-// that is varying. cpudev-opt runs it on a dump of the IR from before choose-widths, and it changes
-// no code.
+// access, and what diverges. It changes no code. To see why a load gathers, follow its address back
+// to the first value that is varying.
+//
+//   cpudev-cc --print-before choose-widths -S k.cl -o k.s 2> k.ll
+//   cpudev-opt --passes=print-shapes k.ll > /dev/null
 //
 //   %k = sext i32 %j to i64                  ; stride 1, if in-range
 //   %x = load float, ptr addrspace(1) %p     ; varying; consecutive access

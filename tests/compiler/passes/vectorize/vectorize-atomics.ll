@@ -1,0 +1,93 @@
+; RUN: cpudev-opt --passes=make-items,resolve-queries,split-barriers,choose-widths,vectorize \
+; RUN:   --options='--width 8' %s | FileCheck %s
+
+; Updates of one address become one. Inactive lanes add zero.
+; CHECK-LABEL: @add.item.wide(
+; CHECK: %[[SUM:.+]] = call i32 @llvm.vector.reduce.add
+; CHECK: atomicrmw add {{.*}} i32 %[[SUM]] monotonic
+; CHECK-NOT: atomicrmw
+; CHECK-LABEL: @add.item.masked(
+; CHECK: select <8 x i1> {{.*}} zeroinitializer
+; CHECK: @llvm.vector.reduce.add
+; CHECK-LABEL: @add.item(
+define void @add(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw add ptr addrspace(1) %counter, i32 %x monotonic
+  ret void
+}
+
+; For a minimum they give the greatest value.
+; CHECK-LABEL: @minimum.item.wide(
+; CHECK: @llvm.vector.reduce.smin
+; CHECK-LABEL: @minimum.item.masked(
+; CHECK: select <8 x i1> {{.*}} <i32 2147483647,
+; CHECK: @llvm.vector.reduce.smin
+; CHECK-LABEL: @minimum.item(
+define void @minimum(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw min ptr addrspace(1) %counter, i32 %x monotonic
+  ret void
+}
+
+; Each lane's result is the old value plus what the lanes before it added.
+; CHECK-LABEL: @ticket.item.wide(
+; CHECK: atomicrmw add
+; CHECK-NOT: atomicrmw
+; CHECK: shufflevector {{.*}} <i32 7, i32 8,
+; CHECK: shufflevector {{.*}} <i32 6, i32 7,
+; CHECK: shufflevector {{.*}} <i32 4, i32 5,
+; CHECK: store <8 x i32>
+; CHECK-LABEL: @ticket.item.masked(
+define void @ticket(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw add ptr addrspace(1) %counter, i32 %x monotonic
+  store i32 %old, ptr addrspace(1) %p
+  ret void
+}
+
+; The rest run lane by lane: a minimum whose result is used, an exchange, and varying addresses.
+; CHECK-LABEL: @used_minimum.item.wide(
+; CHECK-NOT: reduce
+; CHECK-COUNT-4: atomicrmw min
+; CHECK-LABEL: @used_minimum.item.masked(
+define void @used_minimum(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw min ptr addrspace(1) %counter, i32 %x monotonic
+  store i32 %old, ptr addrspace(1) %p
+  ret void
+}
+
+; CHECK-LABEL: @exchange.item.wide(
+; CHECK-NOT: reduce
+; CHECK-COUNT-4: atomicrmw xchg
+; CHECK-LABEL: @exchange.item.masked(
+define void @exchange(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw xchg ptr addrspace(1) %counter, i32 %x monotonic
+  ret void
+}
+
+; CHECK-LABEL: @own_address.item.wide(
+; CHECK-NOT: reduce
+; CHECK-COUNT-4: atomicrmw add
+; CHECK-LABEL: @own_address.item.masked(
+define void @own_address(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  %x = load i32, ptr addrspace(1) %p
+  %old = atomicrmw add ptr addrspace(1) %p, i32 %x monotonic
+  ret void
+}
+
+declare i64 @cpudev.global.id(i32)
+attributes #0 = { "cpudev.stage"="kernel" }
