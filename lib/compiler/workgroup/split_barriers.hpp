@@ -18,6 +18,8 @@
 // - OpenCL has all of a group's items reach the same barrier, so they agree on the next region.
 //   Items that return early break that rule, but are common: they skip the later regions.
 // - A value that is live at a region's end was either defined in it or restored at its start.
+// - A restored pointer hides its object. That would mislead alias analysis about a `restrict`
+//   parameter, so inline-calls has dropped the attribute from every kernel with a barrier.
 // - A uniform value in a divergent loop gets a column, since items may be in different iterations.
 // - A column's load states the value's stride, and vector code then reads only the first lane's
 //   entry. That needs every item to have stored a value on the stride. So no item may have left,
