@@ -13,6 +13,7 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
