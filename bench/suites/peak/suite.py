@@ -14,7 +14,7 @@ OPERATIONS_PER_CPU = 3 * 2**27
 def cases(context: Context) -> Iterator[Case]:
     def ours(amount: int, test: str, *options: str) -> Contender:
         adapter = Path(__file__).parent / "as_times.py"
-        cpudev = context.build_folder / "peak" / "tools" / "cli" / "cpudev"
+        cpudev = context.build_folder / "peak" / "tools" / "cpudev" / "cpudev"
         command = [sys.executable, str(adapter), str(amount), str(cpudev), test, *options]
         return Contender("cpudev", command)
 
