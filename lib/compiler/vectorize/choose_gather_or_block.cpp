@@ -2,6 +2,7 @@
 
 #include "ir/types.hpp"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 
 namespace cpudev::compiler {

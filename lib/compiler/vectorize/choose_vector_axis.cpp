@@ -17,26 +17,26 @@ namespace {
 /// A second copy doubles the compile time, so it must cut the scattered work to this share.
 constexpr double most_scattered_share = 0.7;
 
-Function *swapped_copy(Function &item, unsigned axis) {
-  Function *swapped = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
+Function *transposed_copy(Function &item, unsigned axis) {
+  Function *transposed = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
   // What is made from the item itself stays first.
   Module::FunctionListType &functions = item.getParent()->getFunctionList();
-  functions.splice(std::next(item.getIterator()), functions, swapped);
-  fact::vector_axis.set(*swapped, axis);
+  functions.splice(std::next(item.getIterator()), functions, transposed);
+  fact::vector_axis.set(*transposed, axis);
   ValueToValueMapTy copies;
   for (const Argument &parameter : item.args()) {
     const unsigned index = parameter.getArgNo();
     const unsigned own_axis = index % axes;
-    copies[&parameter] = swapped->getArg(
-        index < field::rank ? index - own_axis + launch_axis(*swapped, own_axis) : index);
-    swapped->getArg(index)->setName(parameter.getName());
+    copies[&parameter] = transposed->getArg(
+        index < field::rank ? index - own_axis + launch_axis(*transposed, own_axis) : index);
+    transposed->getArg(index)->setName(parameter.getName());
   }
   SmallVector<ReturnInst *> returns;
   // Cloning gives it all the item's facts anew.
-  drop_facts(*swapped);
-  CloneFunctionInto(swapped, &item, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
-  fact::vector_axis.set(*swapped, axis);
-  return swapped;
+  drop_facts(*transposed);
+  CloneFunctionInto(transposed, &item, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
+  fact::vector_axis.set(*transposed, axis);
+  return transposed;
 }
 
 double scattered_work(Function &item, const VectorUnit &unit, Compilation &compilation) {
@@ -60,7 +60,7 @@ void choose_vector_axis(Function &item, Compilation &compilation) {
     if (!asks_about_axis(item, axis) || (required != 0 && required < shortest_transposed_row)) {
       continue;
     }
-    Function *other = swapped_copy(item, axis);
+    Function *other = transposed_copy(item, axis);
     if (const double work = scattered_work(*other, unit, compilation); work < to_beat) {
       to_beat = work;
       std::swap(best, other);

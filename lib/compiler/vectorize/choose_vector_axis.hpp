@@ -3,9 +3,9 @@
 // are consecutive.
 //
 // How it works. Later passes vectorize only along axis 0. So for each other axis that the kernel
-// uses, this pass makes a copy of the item function with that axis and axis 0 swapped. It keeps the
-// copy whose accesses are the least scattered, if that is clearly less than the original's. The
-// original stays too, and dispatch-axes picks one of the two for each launch.
+// uses, this pass makes a transposed copy of the item function, with that axis and axis 0 swapped.
+// It keeps the copy whose accesses are the least scattered, if that is clearly less than the
+// original's. The original stays too, and dispatch-axes picks one of the two for each launch.
 //
 // Why it is correct. The copy differs only in which parameter holds which axis, and its
 // `vector_axis` fact has the entry swap the arguments to match. That changes only the order in

@@ -5,6 +5,8 @@
 #include "ir/address_space.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 
+#include <llvm/IR/IRBuilder.h>
+
 #include <map>
 
 namespace cpudev::compiler {

@@ -35,7 +35,7 @@ std::string remark_on(const Regions &regions) {
 void report_widths(Module &module, Compilation &compilation) {
   MapVector<StringRef, std::string> remarks;
   for (const Regions &regions : regions_by_item(module)) {
-    // A kernel's copy with swapped axes comes last, and is the one that most launches run.
+    // A kernel's transposed copy comes last, and is the one that most launches run.
     remarks[fact::kernel.of(*regions.front())] = remark_on(regions);
   }
   for (const auto &[kernel, remark] : remarks) {
