@@ -2,6 +2,7 @@
 
 #include "ir/facts.hpp"
 
+#include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace cpudev::compiler {

@@ -1,5 +1,6 @@
 #include "workgroup/barrier_liveness.hpp"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 

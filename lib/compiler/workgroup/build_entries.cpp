@@ -11,6 +11,8 @@
 #include "workgroup/item_loops.hpp"
 #include "workgroup/item_memory.hpp"
 
+#include <llvm/IR/Module.h>
+
 namespace cpudev::compiler {
 using namespace llvm;
 
