@@ -111,6 +111,7 @@ private:
   /// order of evaluation, and so that of the module's globals.
   template <class Record, class... Fields>
   llvm::Constant *record(const std::tuple<Fields...> &fields) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer to a constant stands for an address.
     static_assert(sizeof(Record::struct_size) + (sizeof(Fields) + ...) == sizeof(Record),
                   "kernel.h has a field that is not written here, or has padding");
     return std::apply(
