@@ -14,9 +14,12 @@
 #include "codegen/share_reciprocals.hpp"
 #include "codegen/share_square_roots.hpp"
 #include "codegen/shuffle_tables.hpp"
+#include "frontend/check_program.hpp"
 #include "frontend/close_program.hpp"
 #include "frontend/name_intrinsics.hpp"
+#include "frontend/name_symbols.hpp"
 #include "frontend/read_signatures.hpp"
+#include "frontend/remove_events.hpp"
 #include "frontend/retarget.hpp"
 #include "transforms/deferred_adds.hpp"
 #include "transforms/expand_short_copies.hpp"
@@ -49,8 +52,11 @@ namespace {
 constexpr Pass ordered_passes[] = {
     // frontend/: to the neutral form.
     {"close-program", on_module<close_program>},
+    {"name-symbols", on_module<name_symbols>},
+    {"check-program", on_module<check_program>},
     {"read-signatures", on_module<read_signatures>},
     {"name-intrinsics", on_module<name_intrinsics>},
+    {"remove-events", on_functions<remove_events>},
     {"retarget", on_module<retarget>},
     // builtins/: from calls of built-ins to their bodies.
     {"simplify-calls", on_module<simplify_calls>},

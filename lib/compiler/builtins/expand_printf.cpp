@@ -1,17 +1,23 @@
-// Passes the arguments of printf to the formatter in library/printf.cl.
-#include "builtins/generate.hpp"
+#include "builtins/expand_printf.hpp"
 
+#include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/kernel_abi.hpp"
+#include "ir/types.hpp"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace cpudev::compiler {
 namespace {
 
-constexpr unsigned constant_space = 2;
-
 llvm::Value *as_slot(llvm::IRBuilder<> &builder, llvm::Value *scalar) {
   llvm::Type *slot = builder.getInt64Ty();
+  // An event has no value to print.
+  if (scalar->getType()->isTargetExtTy()) {
+    return builder.getInt64(0);
+  }
   if (scalar->getType()->isFloatingPointTy()) {
     return builder.CreateBitCast(builder.CreateFPExt(scalar, builder.getDoubleTy()), slot);
   }
@@ -23,7 +29,8 @@ llvm::Value *as_slot(llvm::IRBuilder<> &builder, llvm::Value *scalar) {
 /// array of slots out of the kernel.
 llvm::Function *make_packer(llvm::Module &module, Library &library, llvm::StringRef kinds) {
   llvm::IRBuilder<> builder(module.getContext());
-  llvm::SmallVector<llvm::Type *> parameters{builder.getPtrTy(), builder.getPtrTy(constant_space)};
+  llvm::SmallVector<llvm::Type *> parameters{builder.getPtrTy(),
+                                             builder.getPtrTy(space::constant_memory)};
   parameters.append(kinds.size(), builder.getInt64Ty());
   llvm::Function *packer =
       llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), parameters, false),
@@ -41,9 +48,10 @@ llvm::Function *make_packer(llvm::Module &module, Library &library, llvm::String
   llvm::Value *print = builder.CreateLoad(
       builder.getPtrTy(), builder.CreateConstGEP1_64(builder.getInt8Ty(), packer->getArg(0),
                                                      offsetof(cpudev_kernel_services, print)));
-  builder.CreateRet(builder.CreateCall(
-      library.declare(*library.find("cpudev_printf")),
-      {print, packer->getArg(1), builder.CreateGlobalString(kinds, "", constant_space), slots}));
+  builder.CreateRet(
+      builder.CreateCall(library.declare(*library.find("cpudev_printf")),
+                         {print, packer->getArg(1),
+                          builder.CreateGlobalString(kinds, "", space::constant_memory), slots}));
   return packer;
 }
 
@@ -61,10 +69,10 @@ void expand_printf(llvm::Function &printf, Library &library) {
     std::string kinds;
     for (llvm::Value *value : llvm::drop_begin(call->args())) {
       llvm::Type *type = value->getType();
-      for (unsigned lane = 0; lane < lanes_in(type); ++lane) {
-        arguments.push_back(as_slot(
-            builder, type->isVectorTy() ? builder.CreateExtractElement(value, lane) : value));
-        kinds += type == builder.getPtrTy(constant_space) ? 's' : 'n';
+      for (unsigned i = 0; i < element_count(type); ++i) {
+        arguments.push_back(
+            as_slot(builder, type->isVectorTy() ? builder.CreateExtractElement(value, i) : value));
+        kinds += type == builder.getPtrTy(space::constant_memory) ? 's' : 'n';
       }
     }
     llvm::Function *&packer = packers[kinds];

@@ -1,4 +1,5 @@
-// The functions that the library only declares: SLEEF's, and those that stand for an instruction.
+// The functions that the library only declares, and their vector forms: SLEEF's, and those that
+// stand for an instruction.
 #pragma once
 
 #include <llvm/IR/Function.h>

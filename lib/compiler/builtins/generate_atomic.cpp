@@ -1,29 +1,15 @@
 // The atomic functions: atom_* and atomic_* of OpenCL C 1.2, and those of 3.0.
 #include "builtins/generate.hpp"
 
+#include "ir/address_space.hpp"
+
+#include <array>
+
 namespace cpudev::compiler {
 namespace {
 
 using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
-
-struct AtomicUpdate {
-  llvm::StringRef name;
-  AtomicRMWInst::BinOp if_signed;
-  AtomicRMWInst::BinOp if_unsigned = if_signed;
-};
-
-constexpr AtomicUpdate atomic_updates[]{
-    {"add", AtomicRMWInst::Add},
-    {"sub", AtomicRMWInst::Sub},
-    {"and", AtomicRMWInst::And},
-    {"or", AtomicRMWInst::Or},
-    {"xor", AtomicRMWInst::Xor},
-    {"min", AtomicRMWInst::Min, AtomicRMWInst::UMin},
-    {"max", AtomicRMWInst::Max, AtomicRMWInst::UMax},
-    {"xchg", AtomicRMWInst::Xchg},
-    {"exchange", AtomicRMWInst::Xchg},
-};
 
 llvm::Value *compare_and_swap(Definition &body, llvm::Value *expected, AtomicOrdering ordering) {
   llvm::Type *bits = body.getIntNTy(expected->getType()->getScalarSizeInBits());
@@ -53,86 +39,163 @@ llvm::Value *store_atomically(Definition &body, llvm::Value *value, AtomicOrderi
   return store;
 }
 
-/// `operands` counts the arguments that precede any orders and scope.
-llvm::Value *emit_atomic(Definition &body, llvm::StringRef operation, unsigned operands,
-                         AtomicOrdering ordering) {
-  const auto is = [&](llvm::StringRef name, unsigned arity) {
-    return operation == name && operands == arity;
-  };
-  const auto update = [&](AtomicRMWInst::BinOp how, llvm::Value *value) {
-    return body.CreateAtomicRMW(how, body.argument(0), value, {}, ordering);
-  };
-  for (const AtomicUpdate &each : atomic_updates) {
-    if (is(each.name, 2)) {
-      return update(body.overload.first_is_signed() ? each.if_signed : each.if_unsigned,
-                    body.argument(1));
+llvm::Value *update_atomically(Definition &body, AtomicRMWInst::BinOp how, llvm::Value *value,
+                               AtomicOrdering ordering) {
+  return body.CreateAtomicRMW(how, body.argument(0), value, {}, ordering);
+}
+
+template <AtomicRMWInst::BinOp if_signed, AtomicRMWInst::BinOp if_unsigned = if_signed>
+llvm::Value *emit_update(Definition &body, AtomicOrdering ordering) {
+  return update_atomically(body, body.parameter(0).has_signed_integers() ? if_signed : if_unsigned,
+                           body.argument(1), ordering);
+}
+
+template <AtomicRMWInst::BinOp how>
+llvm::Value *emit_update_by_one(Definition &body, AtomicOrdering ordering) {
+  return update_atomically(body, how, llvm::ConstantInt::get(body.result_type(), 1), ordering);
+}
+
+llvm::Value *emit_cmpxchg(Definition &body, AtomicOrdering ordering) {
+  return body.CreateExtractValue(compare_and_swap(body, body.argument(1), ordering), 0);
+}
+
+llvm::Value *emit_atomic_load(Definition &body, AtomicOrdering ordering) {
+  llvm::LoadInst *load = body.CreateLoad(body.result_type(), body.argument(0));
+  load->setAtomic(ordering);
+  return load;
+}
+
+llvm::Value *emit_atomic_store(Definition &body, AtomicOrdering ordering) {
+  return store_atomically(body, body.argument(1), ordering);
+}
+
+llvm::Value *emit_atomic_init(Definition &body, AtomicOrdering) {
+  return body.CreateStore(body.argument(1), body.argument(0));
+}
+
+llvm::Value *emit_flag_set(Definition &body, AtomicOrdering ordering) {
+  return body.CreateIsNotNull(
+      update_atomically(body, AtomicRMWInst::Xchg, body.getInt32(1), ordering));
+}
+
+llvm::Value *emit_flag_clear(Definition &body, AtomicOrdering ordering) {
+  return store_atomically(body, body.getInt32(0), ordering);
+}
+
+struct AtomicOperation {
+  /// What the first parameter may point to.
+  enum Object : uint8_t { Number, Integer, Flag };
+  enum Gives : uint8_t { Nothing, Value, Truth };
+
+  llvm::StringLiteral name;
+  Object object;
+  Gives gives;
+  /// The number of parameters between the first and any orders.
+  unsigned operands;
+  llvm::Value *(*emit)(Definition &, AtomicOrdering);
+  /// The first operand points to the expected value, and a second order applies on failure.
+  bool may_fail = false;
+};
+
+constexpr auto atomic_operations = [] {
+  using enum AtomicOperation::Object;
+  using enum AtomicOperation::Gives;
+  return std::to_array<AtomicOperation>({
+      {"add", Integer, Value, 1, emit_update<AtomicRMWInst::Add>},
+      {"sub", Integer, Value, 1, emit_update<AtomicRMWInst::Sub>},
+      {"and", Integer, Value, 1, emit_update<AtomicRMWInst::And>},
+      {"or", Integer, Value, 1, emit_update<AtomicRMWInst::Or>},
+      {"xor", Integer, Value, 1, emit_update<AtomicRMWInst::Xor>},
+      {"min", Integer, Value, 1, emit_update<AtomicRMWInst::Min, AtomicRMWInst::UMin>},
+      {"max", Integer, Value, 1, emit_update<AtomicRMWInst::Max, AtomicRMWInst::UMax>},
+      {"xchg", Number, Value, 1, emit_update<AtomicRMWInst::Xchg>},
+      {"exchange", Number, Value, 1, emit_update<AtomicRMWInst::Xchg>},
+      {"inc", Integer, Value, 0, emit_update_by_one<AtomicRMWInst::Add>},
+      {"dec", Integer, Value, 0, emit_update_by_one<AtomicRMWInst::Sub>},
+      {"cmpxchg", Integer, Value, 2, emit_cmpxchg},
+      {"compare_exchange_strong", Number, Truth, 2, compare_and_exchange, true},
+      {"compare_exchange_weak", Number, Truth, 2, compare_and_exchange, true},
+      {"load", Number, Value, 0, emit_atomic_load},
+      {"store", Number, Nothing, 1, emit_atomic_store},
+      {"init", Number, Nothing, 1, emit_atomic_init},
+      {"flag_test_and_set", Flag, Truth, 0, emit_flag_set},
+      {"flag_clear", Flag, Nothing, 0, emit_flag_clear},
+  });
+}();
+
+bool fits_object(const BuiltinType &pointer, AtomicOperation::Object object) {
+  return pointer.is_pointer() && pointer.address_space != space::constant_memory &&
+         pointer.element_count == 1 &&
+         (object == AtomicOperation::Flag      ? pointer.element == ElementKind::Int
+          : object == AtomicOperation::Integer ? pointer.has_integers()
+                                               : pointer.has_numbers());
+}
+
+/// Whether the parameters after the operands are `orders` orders, and then perhaps a scope.
+bool fits_orders(llvm::ArrayRef<BuiltinType> rest, unsigned orders) {
+  if (orders != 0 && !rest.empty() && rest.back() == BuiltinType{ElementKind::MemoryScope}) {
+    rest = rest.drop_back();
+  }
+  return rest.size() == orders &&
+         llvm::count(rest, BuiltinType{ElementKind::MemoryOrder}) == std::ssize(rest);
+}
+
+bool fits_atomic(Definition &body, const AtomicOperation &operation, bool is_explicit) {
+  const llvm::ArrayRef<BuiltinType> parameters = body.overload.parameters;
+  if (parameters.size() <= operation.operands || !fits_object(parameters[0], operation.object)) {
+    return false;
+  }
+  llvm::Type *value = parameters[0].value_type(body.getContext());
+  for (unsigned index = 1; index <= operation.operands; ++index) {
+    if (parameters[index].value_type(body.getContext()) != value ||
+        parameters[index].is_pointer() != (operation.may_fail && index == 1)) {
+      return false;
     }
   }
-  if (is("inc", 1) || is("dec", 1)) {
-    return update(operation == "inc" ? AtomicRMWInst::Add : AtomicRMWInst::Sub,
-                  llvm::ConstantInt::get(body.result_type(), 1));
-  }
-  if (is("load", 1)) {
-    llvm::LoadInst *load = body.CreateLoad(body.result_type(), body.argument(0));
-    load->setAtomic(ordering);
-    return load;
-  }
-  if (is("cmpxchg", 3)) {
-    return body.CreateExtractValue(compare_and_swap(body, body.argument(1), ordering), 0);
-  }
-  if (is("compare_exchange_strong", 3) || is("compare_exchange_weak", 3)) {
-    return compare_and_exchange(body, ordering);
-  }
-  if (is("flag_test_and_set", 1)) {
-    return body.CreateIsNotNull(update(AtomicRMWInst::Xchg, body.getInt32(1)));
-  }
-  return is("flag_clear", 1) ? store_atomically(body, body.getInt32(0), ordering)
-         : is("store", 2)    ? store_atomically(body, body.argument(1), ordering)
-         : is("init", 2)     ? body.CreateStore(body.argument(1), body.argument(0))
-                             : nullptr;
+  const llvm::Type *results[] = {body.getVoidTy(), value, body.getInt1Ty()};
+  const unsigned orders = operation.may_fail ? 2 : 1;
+  return body.result_type() == results[operation.gives] &&
+         fits_orders(parameters.drop_front(1 + operation.operands), is_explicit ? orders : 0);
 }
 
 /// Any order but the relaxed one is met by the strongest. The choice goes once this is inlined.
-llvm::Value *emit_explicit_atomic(Definition &body, llvm::StringRef operation) {
-  const llvm::StringRef parameters = body.overload.parameters;
-  const unsigned orders = operation.starts_with("compare_") ? 2 : 1;
-  const unsigned trailing = orders + (parameters.ends_with("memory_scope") ? 1 : 0);
-  if (body.function.arg_size() <= trailing) {
-    return nullptr;
-  }
-  const unsigned operands = body.function.arg_size() - trailing;
+llvm::Value *emit_explicit_atomic(Definition &body, const AtomicOperation &operation) {
   llvm::BasicBlock *relaxed = llvm::BasicBlock::Create(body.getContext(), "", &body.function);
   llvm::BasicBlock *ordered = llvm::BasicBlock::Create(body.getContext(), "", &body.function);
-  llvm::Value *any_order = body.argument(operands);
-  if (orders == 2) {
+  llvm::Value *any_order = body.argument(operation.operands + 1);
+  if (operation.may_fail) {
     any_order = body.CreateOr(body.CreateIsNotNull(any_order),
-                              body.CreateIsNotNull(body.argument(operands + 1)));
+                              body.CreateIsNotNull(body.argument(operation.operands + 2)));
   }
   body.CreateCondBr(body.CreateIsNull(any_order), relaxed, ordered);
 
   body.SetInsertPoint(relaxed);
-  llvm::Value *result = emit_atomic(body, operation, operands, AtomicOrdering::Monotonic);
+  llvm::Value *result = operation.emit(body, AtomicOrdering::Monotonic);
   body.CreateRet(body.result_type()->isVoidTy() ? nullptr : result);
   body.SetInsertPoint(ordered);
-  return emit_atomic(body, operation, operands, AtomicOrdering::SequentiallyConsistent);
+  return operation.emit(body, AtomicOrdering::SequentiallyConsistent);
 }
 
 } // namespace
 
-llvm::Value *define_atomic(Definition &body) {
-  llvm::StringRef operation = body.overload.name;
-  if (!(operation.consume_front("atomic_") || operation.consume_front("atom_")) ||
-      !body.overload.parameters.starts_with('P')) {
+llvm::Value *generate_atomic(Definition &body) {
+  llvm::StringRef name = body.overload.name;
+  if (!name.consume_front("atomic_") && !name.consume_front("atom_")) {
     return nullptr;
   }
-  operation.consume_front("fetch_");
-  if (operation.consume_back("_explicit")) {
-    return emit_explicit_atomic(body, operation);
+  name.consume_front("fetch_");
+  const bool is_explicit = name.consume_back("_explicit");
+  const auto *operation = llvm::find_if(
+      atomic_operations, [&](const AtomicOperation &any) { return any.name == name; });
+  if (operation == atomic_operations.end() || !fits_atomic(body, *operation, is_explicit)) {
+    return nullptr;
   }
-  const bool is_of_version_3 = llvm::StringRef(body.overload.parameters).contains("_Atomic");
-  return emit_atomic(body, operation, body.function.arg_size(),
-                     is_of_version_3 ? AtomicOrdering::SequentiallyConsistent
-                                     : AtomicOrdering::Monotonic);
+  if (is_explicit) {
+    return emit_explicit_atomic(body, *operation);
+  }
+  // The functions of OpenCL C 1.2 take plain integers, and order nothing.
+  return operation->emit(body, body.parameter(0).is_atomic ? AtomicOrdering::SequentiallyConsistent
+                                                           : AtomicOrdering::Monotonic);
 }
 
 } // namespace cpudev::compiler

@@ -88,6 +88,13 @@ llvm::Value *saturate_integer(Definition &body, llvm::Value *value, IntegerRange
   return value;
 }
 
+/// Applies a function that the library is known to have.
+llvm::Value *apply_unary(Definition &body, const char *name, ElementKind element,
+                         llvm::Value *value) {
+  return apply_elementwise(body, *body.library.find(Overload{name, {{element}}}), value,
+                           element_count(value->getType()));
+}
+
 llvm::Value *round_to_whole(Definition &body, llvm::Value *value, Rounding rounding) {
   if (rounding == Rounding::unstated || rounding == Rounding::toward_zero) {
     return value;
@@ -95,9 +102,7 @@ llvm::Value *round_to_whole(Definition &body, llvm::Value *value, Rounding round
   const char *name = rounding == Rounding::nearest  ? "rint"
                      : rounding == Rounding::upward ? "ceil"
                                                     : "floor";
-  const MangledName scalar{name, body.overload.scalar().parameters};
-  return apply_elementwise(body, *body.library.find(scalar.symbol()), value,
-                           lanes_in(value->getType()));
+  return apply_unary(body, name, body.parameter(0).element, value);
 }
 
 llvm::Value *truncate_real(Definition &body, llvm::Value *value, llvm::Type *type, bool is_signed) {
@@ -108,7 +113,7 @@ llvm::Value *truncate_real(Definition &body, llvm::Value *value, llvm::Type *typ
   return is_signed ? body.CreateFPToSI(value, type) : body.CreateFPToUI(value, type);
 }
 
-/// LLVM's saturating intrinsics take one lane at a time on x86.
+/// LLVM's saturating intrinsics take one element at a time on x86.
 llvm::Value *saturate_real(Definition &body, llvm::Value *value, IntegerRange to) {
   llvm::Type *type = body.result_type();
   llvm::Value *least = real_constant(value, to.is_signed ? -to.end() : 0);
@@ -166,6 +171,10 @@ llvm::Value *round_to_odd_float(Definition &body, llvm::Value *value) {
   return body.CreateBitCast(body.CreateOr(bits, inexact), type);
 }
 
+bool is_convertible(const BuiltinType &type) {
+  return type.is_number() && type.element != ElementKind::Half;
+}
+
 } // namespace
 
 Rounding take_rounding(llvm::StringRef &name) {
@@ -177,38 +186,38 @@ Rounding take_rounding(llvm::StringRef &name) {
 }
 
 llvm::Value *half_to_float(Definition &body, llvm::Value *bits) {
-  const MangledName scalar{"cpudev_from_half", "t"};
-  return apply_elementwise(body, *body.library.find(scalar.symbol()), bits,
-                           lanes_in(bits->getType()));
+  return apply_unary(body, "cpudev_from_half", ElementKind::UShort, bits);
 }
 
 llvm::Value *round_to_half(Definition &body, llvm::Value *value, Rounding rounding) {
   if (value->getType()->getScalarType()->isDoubleTy()) {
     value = round_to_odd_float(body, value);
   }
-  const MangledName scalar{"cpudev_to_half", "f"};
-  llvm::Value *bits = apply_elementwise(body, *body.library.find(scalar.symbol()), value,
-                                        lanes_in(value->getType()));
+  llvm::Value *bits = apply_unary(body, "cpudev_to_half", ElementKind::Float, value);
   return is_directed(rounding)
              ? redirect(body, bits, miss_of(body, half_to_float(body, bits), value), rounding)
              : bits;
 }
 
-llvm::Value *define_conversion(Definition &body) {
+llvm::Value *generate_conversion(Definition &body) {
   llvm::StringRef name = body.overload.name;
   if (!name.consume_front("convert_") || body.function.arg_size() != 1) {
     return nullptr;
   }
   const Rounding rounding = take_rounding(name);
   const bool saturates = name.consume_back("_sat");
-  llvm::Value *value = body.argument(0);
+  const BuiltinType &source = body.parameter(0);
+  const std::optional<BuiltinType> target = BuiltinType::parse(name);
   llvm::Type *type = body.result_type();
-  const IntegerRange from(value->getType(), body.overload.first_is_signed());
-  const IntegerRange to(type, !name.starts_with("u"));
-  if (from.bits == 0 || to.bits == 0 || value->getType()->getScalarType()->isHalfTy()) {
+  if (!target || !is_convertible(*target) || !is_convertible(source) ||
+      target->element_count != source.element_count ||
+      target->value_type(body.getContext()) != type) {
     return nullptr;
   }
 
+  llvm::Value *value = body.argument(0);
+  const IntegerRange from(value->getType(), source.has_signed_integers());
+  const IntegerRange to(type, target->has_signed_integers());
   if (type->isFPOrFPVectorTy()) {
     return value->getType()->isFPOrFPVectorTy() ? real_to_real(body, value, type, rounding)
                                                 : integer_to_real(body, value, from, rounding);

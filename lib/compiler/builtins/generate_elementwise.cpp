@@ -1,13 +1,15 @@
 // The vector overloads of the library's scalar functions.
 #include "builtins/generate.hpp"
 
+#include "ir/address_space.hpp"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace cpudev::compiler {
 namespace {
 
-bool has_vector_twin(const llvm::Instruction &instruction) {
+bool has_vector_equivalent(const llvm::Instruction &instruction) {
   if (const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     return llvm::isTriviallyVectorizable(intrinsic->getIntrinsicID());
   }
@@ -17,68 +19,65 @@ bool has_vector_twin(const llvm::Instruction &instruction) {
 
 /// Repeats a function of one block with vectors for its scalars.
 llvm::Value *widen_body(Definition &body, const llvm::Function &scalar,
-                        llvm::ArrayRef<llvm::Value *> arguments, unsigned lanes) {
-  llvm::DenseMap<const llvm::Value *, llvm::Value *> twins;
+                        llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
+  llvm::DenseMap<const llvm::Value *, llvm::Value *> widened;
   for (const auto [parameter, argument] : llvm::zip(scalar.args(), arguments)) {
-    twins[&parameter] = argument;
+    widened[&parameter] = argument;
   }
-  const auto twin_of = [&](llvm::Value *value) {
-    llvm::Value *twin = llvm::isa<llvm::Constant>(value) ? value : twins[value];
-    return twin->getType()->isVectorTy() ? twin : body.CreateVectorSplat(lanes, twin);
+  const auto widened_of = [&](llvm::Value *value) {
+    llvm::Value *copy = llvm::isa<llvm::Constant>(value) ? value : widened[value];
+    return copy->getType()->isVectorTy() ? copy : body.CreateVectorSplat(count, copy);
   };
 
   for (const llvm::Instruction &instruction : llvm::drop_end(scalar.front())) {
-    llvm::Type *type = llvm::FixedVectorType::get(instruction.getType(), lanes);
+    llvm::Type *type = llvm::FixedVectorType::get(instruction.getType(), count);
     if (const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
       llvm::SmallVector<llvm::Value *, 3> operands;
       for (const llvm::Use &operand : call->args()) {
         const bool stays = llvm::isVectorIntrinsicWithScalarOpAtArg(call->getIntrinsicID(),
                                                                     operand.getOperandNo());
-        operands.push_back(stays ? operand.get() : twin_of(operand));
+        operands.push_back(stays ? operand.get() : widened_of(operand));
       }
-      twins[call] = body.CreateIntrinsic(type, call->getIntrinsicID(), operands);
+      widened[call] = body.CreateIntrinsic(type, call->getIntrinsicID(), operands);
       continue;
     }
-    llvm::Instruction *twin = instruction.clone();
-    for (llvm::Use &operand : twin->operands()) {
-      operand = twin_of(operand);
+    llvm::Instruction *copy = instruction.clone();
+    for (llvm::Use &operand : copy->operands()) {
+      operand = widened_of(operand);
     }
-    twin->mutateType(type);
-    twins[&instruction] = body.Insert(twin);
+    copy->mutateType(type);
+    widened[&instruction] = body.Insert(copy);
   }
-  return twin_of(scalar.front().getTerminator()->getOperand(0));
+  return widened_of(scalar.front().getTerminator()->getOperand(0));
 }
 
-/// What a scalar function stores through its pointer, which is always its last parameter.
-llvm::Type *second_result_type(Definition &body, const llvm::Function &scalar) {
-  return scalar.getName().ends_with("Pi") ? body.getInt32Ty() : scalar.getReturnType();
-}
-
-llvm::Value *call_in_each_lane(Definition &body, const llvm::Function &scalar,
-                               llvm::ArrayRef<llvm::Value *> arguments, unsigned lanes) {
+llvm::Value *call_for_each_element(Definition &body, const llvm::Function &scalar,
+                                   llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
   const auto blank = [&](llvm::Type *element) -> llvm::Value * {
-    return llvm::PoisonValue::get(lanes > 1 ? llvm::FixedVectorType::get(element, lanes) : element);
+    return llvm::PoisonValue::get(count > 1 ? llvm::FixedVectorType::get(element, count) : element);
   };
-  const auto with_lane = [&](llvm::Value *vector, llvm::Value *element, unsigned lane) {
-    return lanes > 1 ? body.CreateInsertElement(vector, element, lane) : element;
+  const auto with_element = [&](llvm::Value *vector, llvm::Value *element, unsigned index) {
+    return count > 1 ? body.CreateInsertElement(vector, element, index) : element;
   };
-  llvm::Type *second_type = second_result_type(body, scalar);
+  // A scalar function stores a second result through its pointer, which is its last parameter.
+  llvm::Type *second_type =
+      body.overload.parameters.back().value_type(body.getContext())->getScalarType();
   llvm::Value *slot =
       arguments.back()->getType()->isPointerTy() ? body.CreateAlloca(second_type) : nullptr;
   llvm::Value *result = blank(scalar.getReturnType());
-  llvm::Value *second_result = blank(second_type);
+  llvm::Value *second_result = slot != nullptr ? blank(second_type) : nullptr;
 
-  for (unsigned lane = 0; lane < lanes; ++lane) {
+  for (unsigned index = 0; index < count; ++index) {
     llvm::SmallVector<llvm::Value *, 3> elements;
     for (llvm::Value *argument : arguments) {
       elements.push_back(argument->getType()->isPointerTy() ? slot
                          : argument->getType()->isVectorTy()
-                             ? body.CreateExtractElement(argument, lane)
+                             ? body.CreateExtractElement(argument, index)
                              : argument);
     }
-    result = with_lane(result, body.CreateCall(body.library.declare(scalar), elements), lane);
+    result = with_element(result, body.CreateCall(body.library.declare(scalar), elements), index);
     if (slot != nullptr) {
-      second_result = with_lane(second_result, body.CreateLoad(second_type, slot), lane);
+      second_result = with_element(second_result, body.CreateLoad(second_type, slot), index);
     }
   }
   if (slot != nullptr) {
@@ -88,31 +87,53 @@ llvm::Value *call_in_each_lane(Definition &body, const llvm::Function &scalar,
   return result;
 }
 
+/// The same function of `count` elements, with any pointer to private memory.
+Overload with_element_count(Overload overload, unsigned count) {
+  for (BuiltinType &type : overload.parameters) {
+    type.element_count = count;
+    if (type.is_pointer()) {
+      type.address_space = space::private_memory;
+    }
+  }
+  return overload;
+}
+
+bool fits_element_count(const BuiltinType &type, unsigned count) {
+  return type.is_pointer()
+             ? type.element_count == count && type.address_space != space::constant_memory
+             : type.element_count == count || type.element_count == 1;
+}
+
 } // namespace
 
 llvm::Value *apply_elementwise(Definition &body, const llvm::Function &scalar,
-                               llvm::ArrayRef<llvm::Value *> arguments, unsigned lanes) {
-  return lanes > 1 && scalar.size() == 1 && llvm::all_of(scalar.front(), has_vector_twin)
-             ? widen_body(body, scalar, arguments, lanes)
-             : call_in_each_lane(body, scalar, arguments, lanes);
+                               llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
+  return count > 1 && scalar.size() == 1 && llvm::all_of(scalar.front(), has_vector_equivalent)
+             ? widen_body(body, scalar, arguments, count)
+             : call_for_each_element(body, scalar, arguments, count);
 }
 
-llvm::Value *define_elementwise(Definition &body) {
-  // The library may have this very overload, which is then linked as it is.
-  if (body.library.find(body.function.getName()) != nullptr) {
+llvm::Value *generate_elementwise(Definition &body) {
+  const unsigned count = element_count(body.result_type());
+  const llvm::Function *scalar = body.library.find(with_element_count(body.overload, 1));
+  // A function whose vector overloads are in the library, such as normalize(), is not elementwise.
+  if (scalar == nullptr || scalar->getName() == body.function.getName() ||
+      body.library.find(with_element_count(body.overload, 2)) != nullptr ||
+      !llvm::all_of(body.overload.parameters,
+                    [&](const BuiltinType &type) { return fits_element_count(type, count); })) {
     return nullptr;
   }
-  const llvm::Function *scalar = body.library.find(body.overload.scalar().symbol());
-  if (scalar == nullptr || scalar->arg_size() != body.function.arg_size()) {
-    return nullptr;
-  }
-  const llvm::SmallVector<llvm::Value *, 3> arguments(
-      llvm::make_pointer_range(body.function.args()));
-  llvm::Value *result = apply_elementwise(body, *scalar, arguments, lanes_in(body.result_type()));
-
-  // In a vector, true is all ones.
   const llvm::StringRef name = body.overload.name;
   const bool is_predicate = name.starts_with("is") || name == "signbit";
+  if (is_predicate ? count == 1 || !body.result_type()->isIntOrIntVectorTy()
+                   : body.result_type()->getScalarType() != scalar->getReturnType()) {
+    return nullptr;
+  }
+
+  const llvm::SmallVector<llvm::Value *, 3> arguments(
+      llvm::make_pointer_range(body.function.args()));
+  llvm::Value *result = apply_elementwise(body, *scalar, arguments, count);
+  // In a vector, true is all ones.
   return is_predicate ? body.CreateSExt(body.CreateIsNotNull(result), body.result_type()) : result;
 }
 

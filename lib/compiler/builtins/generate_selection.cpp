@@ -1,11 +1,28 @@
-// The functions that choose among bits, values or lanes.
+// The functions that choose among bits, values or elements.
 #include "builtins/generate.hpp"
+
+#include <functional>
 
 namespace cpudev::compiler {
 namespace {
 
+/// Whether the first `count` parameters all have that type.
+bool starts_with_type(const Definition &body, unsigned count, const llvm::Type *type) {
+  return llvm::all_of(body.function.getFunctionType()->params().take_front(count),
+                      [&](const llvm::Type *each) { return each == type; });
+}
+
+/// Whether the last parameter has an integer for each element of the result.
+bool ends_with_selector(const Definition &body) {
+  const BuiltinType &last = body.overload.parameters.back();
+  return last.has_integers() && last.element_count == element_count(body.result_type());
+}
+
 llvm::Value *select_bits(Definition &body) {
   llvm::Type *type = body.result_type();
+  if (!starts_with_type(body, 3, type)) {
+    return nullptr;
+  }
   llvm::Type *integers = shaped_like(type, body.getIntNTy(type->getScalarSizeInBits()));
   const auto bits = [&](unsigned index) {
     return body.CreateBitCast(body.argument(index), integers);
@@ -15,55 +32,69 @@ llvm::Value *select_bits(Definition &body) {
 }
 
 llvm::Value *select_values(Definition &body) {
+  if (!starts_with_type(body, 2, body.result_type()) || !ends_with_selector(body)) {
+    return nullptr;
+  }
   llvm::Value *choice = body.argument(2);
   llvm::Value *second =
       choice->getType()->isVectorTy() ? body.CreateIsNeg(choice) : body.CreateIsNotNull(choice);
   return body.CreateSelect(second, body.argument(1), body.argument(0));
 }
 
-/// Lane by lane, since the lanes of one work-item will seldom share a register.
+/// One by one, since the elements of one work-item will seldom share a register.
 llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operation) {
+  if (!body.parameter(0).has_integers() || !body.result_type()->isIntegerTy(32)) {
+    return nullptr;
+  }
   llvm::Value *value = body.argument(0);
   llvm::Value *combined = value;
   if (value->getType()->isVectorTy()) {
     combined = body.CreateExtractElement(value, uint64_t{0});
-    for (unsigned lane = 1; lane < lanes_in(value->getType()); ++lane) {
-      combined = body.CreateBinOp(operation, combined, body.CreateExtractElement(value, lane));
+    for (unsigned i = 1; i < element_count(value->getType()); ++i) {
+      combined = body.CreateBinOp(operation, combined, body.CreateExtractElement(value, i));
     }
   }
   return body.CreateZExt(body.CreateIsNeg(combined), body.result_type());
 }
 
-/// Through an array, which goes if the order is constant. Vectorizing a choice among lanes would
+/// Through an array, which goes if the order is constant. Vectorizing a choice among elements would
 /// take code for every pair of an input and an output.
-llvm::Value *shuffle_lanes(Definition &body, unsigned inputs) {
+llvm::Value *shuffle_elements(Definition &body, unsigned inputs) {
   llvm::Type *element = body.result_type()->getScalarType();
-  const unsigned input_lanes = lanes_in(body.argument(0)->getType());
-  const unsigned count = inputs * input_lanes;
+  const unsigned input_size = element_count(body.argument(0)->getType());
+  const unsigned count = inputs * input_size;
+  if (input_size == 1 || !llvm::isPowerOf2_32(input_size) || !body.result_type()->isVectorTy() ||
+      !starts_with_type(body, inputs, body.argument(0)->getType()) ||
+      body.argument(0)->getType()->getScalarType() != element || !ends_with_selector(body)) {
+    return nullptr;
+  }
   llvm::Value *array = body.CreateAlloca(llvm::ArrayType::get(element, count));
   for (unsigned i = 0; i < count; ++i) {
-    body.CreateStore(body.CreateExtractElement(body.argument(i / input_lanes), i % input_lanes),
+    body.CreateStore(body.CreateExtractElement(body.argument(i / input_size), i % input_size),
                      body.CreateConstInBoundsGEP1_32(element, array, i));
   }
   llvm::Value *result = llvm::PoisonValue::get(body.result_type());
-  for (unsigned lane = 0; lane < lanes_in(body.result_type()); ++lane) {
+  for (unsigned i = 0; i < element_count(body.result_type()); ++i) {
     llvm::Value *index =
-        body.CreateAnd(body.CreateExtractElement(body.argument(inputs), lane), count - 1);
+        body.CreateAnd(body.CreateExtractElement(body.argument(inputs), i), count - 1);
     llvm::Value *chosen = body.CreateLoad(element, body.CreateInBoundsGEP(element, array, index));
-    result = body.CreateInsertElement(result, chosen, lane);
+    result = body.CreateInsertElement(result, chosen, i);
   }
   return result;
 }
 
 } // namespace
 
-llvm::Value *define_selection(Definition &body) {
+llvm::Value *generate_selection(Definition &body) {
+  if (!llvm::all_of(body.overload.parameters, std::mem_fn(&BuiltinType::is_number))) {
+    return nullptr;
+  }
   return body.is("bitselect", 3)  ? select_bits(body)
          : body.is("select", 3)   ? select_values(body)
          : body.is("any", 1)      ? combine_signs(body, llvm::Instruction::Or)
          : body.is("all", 1)      ? combine_signs(body, llvm::Instruction::And)
-         : body.is("shuffle", 2)  ? shuffle_lanes(body, 1)
-         : body.is("shuffle2", 3) ? shuffle_lanes(body, 2)
+         : body.is("shuffle", 2)  ? shuffle_elements(body, 1)
+         : body.is("shuffle2", 3) ? shuffle_elements(body, 2)
                                   : nullptr;
 }
 

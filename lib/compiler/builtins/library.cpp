@@ -1,6 +1,8 @@
 #include "builtins/library.hpp"
 
 #include "builtins/external.hpp"
+#include "frontend/name_symbols.hpp"
+#include "frontend/retarget.hpp"
 #include "ir/facts.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -72,14 +74,25 @@ void internalize(llvm::Module &program, const llvm::StringSet<> &names) {
 
 } // namespace
 
-const llvm::Function *Library::find(llvm::StringRef symbol) {
+llvm::Module &Library::module() {
   if (!module_) {
     const llvm::StringRef bitcode = llvm::toStringRef({cpudev_builtins, cpudev_builtins_size});
     module_ = cantFail(llvm::getLazyBitcodeModule({bitcode, "built-ins"}, program_.getContext()));
     module_->setTargetTriple(program_.getTargetTriple());
     module_->setDataLayout(program_.getDataLayout());
   }
-  llvm::Function *function = module_->getFunction(symbol);
+  return *module_;
+}
+
+const llvm::Function *Library::find(const Overload &overload) {
+  if (named_.insert(overload.name).second) {
+    name_library_overloads(module(), overload.name);
+  }
+  return find(overload.symbol());
+}
+
+const llvm::Function *Library::find(llvm::StringRef symbol) {
+  llvm::Function *function = module().getFunction(symbol);
   if (function == nullptr || function->isDeclaration()) {
     return nullptr;
   }
@@ -93,7 +106,8 @@ void Library::specialize(llvm::Function &function) {
   }
   // OpenCL makes every function convergent, and none of these is.
   function.setNotConvergent();
-  function.setCallingConv(llvm::CallingConv::C);
+  cantFail(function.materialize());
+  use_c_calling_convention(function);
   if (function.isDeclaration()) {
     adapt_external(function, machine_);
     return;
@@ -101,12 +115,10 @@ void Library::specialize(llvm::Function &function) {
   if (function.hasFnAttribute(llvm::Attribute::NoInline)) {
     fact::outlined.set(function);
   }
-  cantFail(function.materialize());
   settle_target_facts(function, machine_);
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
       call->setNotConvergent();
-      call->setCallingConv(llvm::CallingConv::C);
       if (llvm::Function *callee = call->getCalledFunction()) {
         specialize(*callee);
       }
@@ -121,11 +133,6 @@ llvm::FunctionCallee Library::declare(const llvm::Function &function) {
 llvm::Error Library::link() && {
   if (!module_) {
     return llvm::Error::success();
-  }
-  for (const llvm::Function &function : program_) {
-    if (function.isDeclaration()) {
-      find(function.getName());
-    }
   }
   while (!module_->named_metadata_empty()) {
     module_->named_metadata_begin()->eraseFromParent();

@@ -1,26 +1,25 @@
 #include "builtins/link_builtins.hpp"
 
+#include "builtins/expand_printf.hpp"
 #include "builtins/generate.hpp"
 #include "common/failure.hpp"
-
-#include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/Verifier.h>
+#include "ir/source_name.hpp"
 
 namespace cpudev::compiler {
 namespace {
 
-/// False if the function is the library's own, or no built-in.
-bool generate_body(llvm::Function &function, const MangledName &overload, Library &library) {
+using Family = llvm::Value *(*)(Definition &);
+
+/// These seldom need the library, so they are asked before it.
+constexpr Family generated_families[] = {generate_atomic, generate_conversion, generate_selection,
+                                         generate_vector_access, generate_async_copy};
+
+bool generate_body(llvm::Function &function, const Overload &overload, Library &library,
+                   llvm::ArrayRef<Family> families) {
   Definition body(function, overload, library);
-  // The last one reads the library, which the others seldom need.
-  for (const auto define :
-       {define_atomic, define_conversion, define_selection, define_transfer, define_elementwise}) {
-    if (llvm::Value *result = define(body)) {
+  for (const Family generate : families) {
+    if (llvm::Value *result = generate(body)) {
       body.CreateRet(body.result_type()->isVoidTy() ? nullptr : result);
-      // A program may have declared an overload of its own, and left it undefined.
-      if (llvm::verifyFunction(function)) {
-        break;
-      }
       function.setLinkage(llvm::Function::InternalLinkage);
       return true;
     }
@@ -29,25 +28,35 @@ bool generate_body(llvm::Function &function, const MangledName &overload, Librar
   return false;
 }
 
+bool is_in_library(const llvm::Function &function, const Overload &overload, Library &library) {
+  const llvm::Function *own = library.find(overload);
+  return own != nullptr && own->getName() == function.getName() &&
+         own->getFunctionType() == function.getFunctionType();
+}
+
+bool define_builtin(llvm::Function &function, Library &library) {
+  const std::optional<Overload> overload = Overload::of(function);
+  return overload && (generate_body(function, *overload, library, generated_families) ||
+                      is_in_library(function, *overload, library) ||
+                      generate_body(function, *overload, library, {generate_elementwise}));
+}
+
 } // namespace
 
 void link_builtins(llvm::Module &module, Compilation &compilation) {
-  remove_events(module);
   Library library(module, compilation.machine.llvm());
-  llvm::Function *printf = module.getFunction("printf");
-  if (printf != nullptr && printf->isDeclaration()) {
+  if (llvm::Function *printf = module.getFunction(printf_symbol)) {
     expand_printf(*printf, library);
   }
   for (llvm::Function &function : llvm::make_early_inc_range(module)) {
-    const std::optional<MangledName> overload = MangledName::parse(function.getName());
-    if (!overload || !function.isDeclaration()) {
+    if (!function.isDeclaration() || !function.getName().starts_with(builtin_prefix)) {
       continue;
     }
     if (function.use_empty()) {
       function.eraseFromParent();
-    } else if (!generate_body(function, *overload, library) &&
-               library.find(function.getName()) == nullptr) {
-      fail_build('\'', llvm::demangle(function.getName()), "' is used but is not defined");
+    } else if (!define_builtin(function, library)) {
+      fail_build('\'', source_name(function),
+                 "' is used but is not defined, and no built-in has its parameters and result");
     }
   }
   or_fail(std::move(library).link());

@@ -1,7 +1,7 @@
 #include "builtins/simplify_calls.hpp"
 
-#include "builtins/mangled_name.hpp"
 #include "builtins/relaxed_maths.hpp"
+#include "ir/builtin.hpp"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -12,10 +12,10 @@
 namespace cpudev::compiler {
 namespace {
 
-/// These native_ functions are within the limits of -cl-unsafe-math-optimizations.
-constexpr llvm::StringRef relaxable[]{"cos", "powr", "sin", "sqrt"};
+constexpr llvm::StringRef has_accurate_native[]{"cos", "powr", "sin", "sqrt"};
 
-/// Up to here, products are as accurate as the general method.
+constexpr llvm::StringRef binary_functions[]{"fmax", "fmin", "pow", "pown", "powr"};
+
 constexpr int greatest_multiplied_power = 5;
 
 bool is_constant(llvm::Value *value, int number) {
@@ -32,7 +32,7 @@ llvm::Value *multiply_out(llvm::IRBuilder<> &builder, llvm::Value *base, int pow
   return power % 2 != 0 ? builder.CreateFMul(square, base) : square;
 }
 
-void shorten_power(llvm::CallInst &call) {
+void simplify_power(llvm::CallInst &call) {
   for (int power = 1; power <= greatest_multiplied_power; ++power) {
     if (is_constant(call.getArgOperand(1), power)) {
       llvm::IRBuilder<> builder(&call);
@@ -58,7 +58,6 @@ void promote_variables(llvm::Function &function) {
   }
 }
 
-/// a / sqrt(x) becomes a * rsqrt(x). The reciprocal of a root is never out of range.
 void multiply_by_reciprocal_root(llvm::CallInst &root, llvm::FunctionCallee rsqrt) {
   for (llvm::Use &use : llvm::make_early_inc_range(root.uses())) {
     auto *division = llvm::cast<llvm::Instruction>(use.getUser());
@@ -72,23 +71,38 @@ void multiply_by_reciprocal_root(llvm::CallInst &root, llvm::FunctionCallee rsqr
   }
 }
 
-void shorten(llvm::CallInst &call, const MangledName &overload) {
+void simplify_call(llvm::CallInst &call, const Overload &overload) {
   const auto sibling = [&](const std::string &name) {
-    return call.getModule()->getOrInsertFunction(MangledName{name, overload.parameters}.symbol(),
+    return call.getModule()->getOrInsertFunction(Overload{name, overload.parameters}.symbol(),
                                                  call.getFunctionType());
   };
   const std::string &name = overload.name;
-  if (name == "sqrt" && call.hasApproxFunc() && call.arg_size() == 1) {
+  if (name == "sqrt" && call.hasApproxFunc()) {
     multiply_by_reciprocal_root(call, sibling("rsqrt"));
   }
-  if ((name == "pow" || name == "pown") && call.arg_size() == 2) {
-    shorten_power(call);
+  if (name == "pow" || name == "pown") {
+    simplify_power(call);
   } else if ((name == "fmin" || name == "fmax") && call.hasNoNaNs()) {
     call.setCalledFunction(sibling(name.substr(1)));
-  } else if (llvm::is_contained(relaxable, name) && call.hasApproxFunc() &&
-             overload.first_element() == 'f') {
+  } else if (llvm::is_contained(has_accurate_native, name) && call.hasApproxFunc() &&
+             overload.parameters[0].element == ElementKind::Float) {
     call.setCalledFunction(sibling("native_" + name));
   }
+}
+
+/// A program may declare other overloads of these names, which link-builtins reports.
+bool has_builtin_types(const llvm::Function &function, const Overload &overload) {
+  const llvm::Type *result = function.getReturnType();
+  const bool is_binary = llvm::is_contained(binary_functions, overload.name);
+  if (!result->isFPOrFPVectorTy() || function.arg_size() != (is_binary ? 2 : 1) ||
+      function.getArg(0)->getType() != result) {
+    return false;
+  }
+  const BuiltinType &first = overload.parameters.front();
+  const BuiltinType &last = overload.parameters.back();
+  return last.is_number() && first.element != ElementKind::Half &&
+         last.element == (overload.name == "pown" ? ElementKind::Int : first.element) &&
+         (last.element_count == first.element_count || last.element_count == 1);
 }
 
 } // namespace
@@ -100,12 +114,10 @@ void simplify_calls(llvm::Module &module) {
     }
   }
   for (llvm::Function &function : module) {
-    const std::optional<MangledName> overload = MangledName::parse(function.getName());
-    if (overload && function.isDeclaration() && function.getReturnType()->isFPOrFPVectorTy()) {
+    const std::optional<Overload> overload = Overload::of(function);
+    if (overload && function.isDeclaration() && has_builtin_types(function, *overload)) {
       for (llvm::User *user : llvm::make_early_inc_range(function.users())) {
-        if (auto *call = llvm::dyn_cast<llvm::CallInst>(user)) {
-          shorten(*call, *overload);
-        }
+        simplify_call(*llvm::cast<llvm::CallInst>(user), *overload);
       }
     }
   }

@@ -2,10 +2,10 @@
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
+#include "ir/intrinsics.hpp"
 #include "os/descriptor.hpp"
 
 #include <lld/Common/Driver.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/InterfaceStub/ELFObjHandler.h>
 #include <llvm/InterfaceStub/IFSStub.h>
 #include <llvm/Object/ELFObjectFile.h>
@@ -117,8 +117,10 @@ std::string run_linker(const std::list<MemoryFile> &inputs) {
 
 void check_imports(std::string_view object) {
   for (const llvm::StringRef name : imports_of(parse_elf(object))) {
-    if (name.starts_with("_Z")) {
-      fail_build('\'', llvm::demangle(name), "' is used but is not defined");
+    if (name.starts_with(reserved_prefix)) {
+      fail_build("a function that is retained outside the kernels, as by the attribute 'used', "
+                 "calls a work-item function (",
+                 name, ")");
     }
   }
 }

@@ -6,7 +6,7 @@
 
 namespace cpudev::compiler {
 
-/// Fails the build if the ELF object calls a built-in that has no definition.
+/// Fails the build if the ELF object still calls a work-item intrinsic.
 void check_imports(std::string_view object);
 
 /// The result names only those system libraries that `object` calls.

@@ -1,14 +1,18 @@
+// close-program: makes a whole program of the linked sources, so that later passes see every call.
+//
+// How it works. Each use of an alias becomes a use of what it stands for. Every definition but the
+// kernels gets internal linkage, and LLVM's GlobalDCE drops what the kernels do not reach.
+//
+// Why it is correct. Nothing is linked to the program afterwards but the built-ins, and a host can
+// only launch kernels. So no other definition can replace one here, and none can call one.
+//
+// Cost. Linear in the module.
 #pragma once
 
 #include <llvm/IR/Module.h>
 
 namespace cpudev::compiler {
 
-/// Makes a whole program of the linked sources: only its kernels stay visible, and what they do not
-/// use is dropped. Fails the build if the rest uses what is not defined, or cannot be run.
 void close_program(llvm::Module &module);
-
-/// The name that the source gave it.
-std::string source_name(const llvm::GlobalValue &value);
 
 } // namespace cpudev::compiler

@@ -1,5 +1,6 @@
 #include "frontend/name_intrinsics.hpp"
 
+#include "ir/builtin.hpp"
 #include "ir/intrinsics.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -10,37 +11,36 @@ using namespace llvm;
 namespace {
 
 struct ItemFunction {
-  StringLiteral symbol;
+  StringLiteral overload;
   ItemIntrinsic intrinsic;
   /// For a fence that has no argument for it.
   std::optional<MemoryOrder> order = std::nullopt;
 };
 
 constexpr ItemFunction item_functions[] = {
-    {"_Z13get_global_idj", ItemIntrinsic::GlobalId},
-    {"_Z12get_local_idj", ItemIntrinsic::LocalId},
-    {"_Z12get_group_idj", ItemIntrinsic::GroupId},
-    {"_Z14get_local_sizej", ItemIntrinsic::LocalSize},
-    {"_Z23get_enqueued_local_sizej", ItemIntrinsic::WholeLocalSize},
-    {"_Z15get_global_sizej", ItemIntrinsic::GlobalSize},
-    {"_Z17get_global_offsetj", ItemIntrinsic::GlobalOffset},
-    {"_Z14get_num_groupsj", ItemIntrinsic::GroupCount},
-    {"_Z20get_global_linear_idv", ItemIntrinsic::GlobalLinearId},
-    {"_Z19get_local_linear_idv", ItemIntrinsic::LocalLinearId},
-    {"_Z12get_work_dimv", ItemIntrinsic::Rank},
-    {"_Z7barrierj", ItemIntrinsic::Barrier},
-    {"_Z18work_group_barrierj", ItemIntrinsic::Barrier},
-    {"_Z18work_group_barrierj12memory_scope", ItemIntrinsic::Barrier},
+    {"get_global_id(uint)", ItemIntrinsic::GlobalId},
+    {"get_local_id(uint)", ItemIntrinsic::LocalId},
+    {"get_group_id(uint)", ItemIntrinsic::GroupId},
+    {"get_local_size(uint)", ItemIntrinsic::LocalSize},
+    {"get_enqueued_local_size(uint)", ItemIntrinsic::WholeLocalSize},
+    {"get_global_size(uint)", ItemIntrinsic::GlobalSize},
+    {"get_global_offset(uint)", ItemIntrinsic::GlobalOffset},
+    {"get_num_groups(uint)", ItemIntrinsic::GroupCount},
+    {"get_global_linear_id()", ItemIntrinsic::GlobalLinearId},
+    {"get_local_linear_id()", ItemIntrinsic::LocalLinearId},
+    {"get_work_dim()", ItemIntrinsic::Rank},
+    {"barrier(uint)", ItemIntrinsic::Barrier},
+    {"work_group_barrier(uint)", ItemIntrinsic::Barrier},
+    {"work_group_barrier(uint, memory_scope)", ItemIntrinsic::Barrier},
     // OpenCL 1.2 has it commit earlier stores before later loads, which no weaker fence does.
-    {"_Z9mem_fencej", ItemIntrinsic::Fence, MemoryOrder::SequentiallyConsistent},
-    {"_Z14read_mem_fencej", ItemIntrinsic::Fence, MemoryOrder::AcquireRelease},
-    {"_Z15write_mem_fencej", ItemIntrinsic::Fence, MemoryOrder::AcquireRelease},
-    {"_Z22atomic_work_item_fencej12memory_order12memory_scope", ItemIntrinsic::Fence},
+    {"mem_fence(uint)", ItemIntrinsic::Fence, MemoryOrder::SequentiallyConsistent},
+    {"read_mem_fence(uint)", ItemIntrinsic::Fence, MemoryOrder::AcquireRelease},
+    {"write_mem_fence(uint)", ItemIntrinsic::Fence, MemoryOrder::AcquireRelease},
+    {"atomic_work_item_fence(uint, memory_order, memory_scope)", ItemIntrinsic::Fence},
 };
 
-void call_intrinsic_instead(CallInst &call, const ItemFunction &row) {
+void call_intrinsic_instead(CallInst &call, Function *intrinsic, const ItemFunction &row) {
   IRBuilder<> builder(&call);
-  Function *intrinsic = declare_intrinsic(*call.getModule(), row.intrinsic);
   SmallVector<Value *> arguments(call.args());
   if (row.order) {
     arguments.push_back(builder.getInt32(to_underlying(*row.order)));
@@ -55,10 +55,15 @@ void call_intrinsic_instead(CallInst &call, const ItemFunction &row) {
 
 void name_intrinsics(Module &module) {
   for (const ItemFunction &row : item_functions) {
-    Function *function = module.getFunction(row.symbol);
-    if (function && function->isDeclaration()) {
+    Function *function = module.getFunction((builtin_prefix + row.overload).str());
+    if (!function) {
+      continue;
+    }
+    Function *intrinsic = declare_intrinsic(module, row.intrinsic);
+    if (function->getReturnType() == intrinsic->getReturnType()) {
+      // check-program has left no user that is not a call.
       for (User *user : make_early_inc_range(function->users())) {
-        call_intrinsic_instead(*cast<CallInst>(user), row);
+        call_intrinsic_instead(*cast<CallInst>(user), intrinsic, row);
       }
       function->eraseFromParent();
     }

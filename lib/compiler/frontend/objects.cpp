@@ -1,10 +1,10 @@
 #include "frontend/objects.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/demangle.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/xxhash.h>
@@ -58,7 +58,7 @@ void ObjectLinker::add(std::unique_ptr<llvm::Module> module, const std::string &
     } else if (value.hasExternalLinkage() && !value.isDeclaration()) {
       const auto [definer, is_first] = definers_.try_emplace(value.getName(), input_name);
       if (!is_first) {
-        fail_build('\'', llvm::demangle(value.getName()), "' is defined in both ", definer->second,
+        fail_build('\'', readable_name(value.getName()), "' is defined in both ", definer->second,
                    " and ", input_name);
       }
     }

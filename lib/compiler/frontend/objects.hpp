@@ -1,4 +1,4 @@
-// Separate compilation. An object is the front end's module, as bitcode.
+// Separate compilation. An object is Clang's module as bitcode, before any pass has run.
 #pragma once
 
 #include "common/files.hpp"

@@ -1,9 +1,10 @@
 #include "frontend/read_signatures.hpp"
 
 #include "common/failure.hpp"
-#include "frontend/close_program.hpp"
+#include "frontend/clang_module.hpp"
 #include "ir/facts.hpp"
 #include "ir/kernel_abi.hpp"
+#include "ir/source_name.hpp"
 #include "support/limits.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -18,16 +19,16 @@ std::uint64_t number_at(const llvm::MDNode &node, unsigned index) {
   return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
-llvm::StringRef fact_about(const llvm::Argument &argument, llvm::StringRef kind) {
-  const llvm::MDNode *facts = argument.getParent()->getMetadata(kind);
-  return llvm::cast<llvm::MDString>(facts->getOperand(argument.getArgNo()))->getString();
+llvm::StringRef argument_metadata(const llvm::Argument &argument, llvm::StringRef kind) {
+  const llvm::MDNode *texts = argument.getParent()->getMetadata(kind);
+  return llvm::cast<llvm::MDString>(texts->getOperand(argument.getArgNo()))->getString();
 }
 
 /// `type` has no typedefs: "uint*", or "float __attribute__((ext_vector_type(4)))".
 void read_element_type(llvm::StringRef type, Parameter &parameter) {
   type.consume_back("*");
-  auto [scalar, lanes] = type.split(" __attribute__((ext_vector_type(");
-  if (!lanes.empty() && (lanes.consumeInteger(10, parameter.lanes) || lanes != ")))")) {
+  auto [scalar, count] = type.split(" __attribute__((ext_vector_type(");
+  if (!count.empty() && (count.consumeInteger(10, parameter.lanes) || count != ")))")) {
     parameter.lanes = 1;
     return;
   }
@@ -55,11 +56,11 @@ std::uint32_t read_qualifiers(llvm::StringRef words) {
 
 Parameter describe_parameter(const llvm::Argument &argument) {
   Parameter parameter;
-  parameter.name = fact_about(argument, "kernel_arg_name");
-  parameter.type_name = fact_about(argument, "kernel_arg_type");
-  parameter.qualifiers = read_qualifiers(fact_about(argument, "kernel_arg_type_qual"));
-  read_element_type(fact_about(argument, "kernel_arg_base_type"), parameter);
-  if (fact_about(argument, "kernel_arg_base_type") == "sampler_t") {
+  parameter.name = argument_metadata(argument, "kernel_arg_name");
+  parameter.type_name = argument_metadata(argument, "kernel_arg_type");
+  parameter.qualifiers = read_qualifiers(argument_metadata(argument, "kernel_arg_type_qual"));
+  read_element_type(argument_metadata(argument, "kernel_arg_base_type"), parameter);
+  if (argument_metadata(argument, "kernel_arg_base_type") == "sampler_t") {
     // Legal without images too, though nothing can be done with it.
     parameter.type_name = "sampler_t";
   } else if (argument.getType()->isTargetExtTy()) {
@@ -136,10 +137,6 @@ Signature read_signature(llvm::Function &kernel) {
 }
 
 } // namespace
-
-bool is_kernel(const llvm::Function &function) {
-  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
-}
 
 void read_signatures(llvm::Module &module, Compilation &compilation) {
   for (llvm::Function &function : module) {

@@ -1,16 +1,19 @@
-// What a host must know of a kernel, read from the front end's metadata.
+// read-signatures: records what a host must know of each kernel, and marks the kernels as such.
+//
+// How it works. The names, types and attributes come from Clang's metadata on the kernel, and the
+// offsets from lay_out_arguments(). The signatures go into the Compilation. A required group size
+// also becomes a fact of the function.
+//
+// Why it is correct. make-items reads the arguments at the offsets of the same function. The build
+// fails if a kernel takes what a launch cannot give: an image, or too many bytes.
+//
+// Cost. Linear in the kernels' parameters.
 #pragma once
 
 #include "ir/compilation.hpp"
 
 namespace cpudev::compiler {
 
-/// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
-inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
-
-bool is_kernel(const llvm::Function &function);
-
-/// Fails the build if a kernel takes what a launch cannot give.
 void read_signatures(llvm::Module &module, Compilation &compilation);
 
 } // namespace cpudev::compiler

@@ -8,6 +8,27 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
+namespace {
+
+void drop_clang_metadata(Function &function) {
+  // Debug information for a declaration is invalid once a built-in gets its body.
+  DISubprogram *debug_info = function.isDeclaration() ? nullptr : function.getSubprogram();
+  function.clearMetadata();
+  function.setSubprogram(debug_info);
+  function.removeFnAttr("uniform-work-group-size");
+}
+
+} // namespace
+
+void use_c_calling_convention(Function &function) {
+  function.setCallingConv(CallingConv::C);
+  for (Instruction &instruction : instructions(function)) {
+    if (auto *call = dyn_cast<CallBase>(&instruction)) {
+      call->setCallingConv(CallingConv::C);
+    }
+  }
+}
+
 void retarget(Module &module, Compilation &compilation) {
   const TargetMachine &machine = compilation.machine.llvm();
   module.setTargetTriple(machine.getTargetTriple().str());
@@ -15,17 +36,16 @@ void retarget(Module &module, Compilation &compilation) {
   // A variable is in many lanes, regions and copies at once, which DWARF cannot say.
   stripNonLineTableDebugInfo(module);
   module.setPICLevel(PICLevel::BigPIC);
+  for (NamedMDNode &node : make_early_inc_range(module.named_metadata())) {
+    if (node.getName().starts_with("opencl.")) {
+      node.eraseFromParent();
+    }
+  }
   for (Function &function : module) {
-    function.setCallingConv(CallingConv::C);
+    use_c_calling_convention(function);
+    drop_clang_metadata(function);
     if (function.isDeclaration()) {
       function.setDSOLocal(false);
-      // Debug information for a declaration is invalid once a built-in gets its body.
-      function.setSubprogram(nullptr);
-    }
-    for (Instruction &instruction : instructions(function)) {
-      if (auto *call = dyn_cast<CallBase>(&instruction)) {
-        call->setCallingConv(CallingConv::C);
-      }
     }
   }
 }

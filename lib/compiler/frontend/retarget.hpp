@@ -1,4 +1,14 @@
-// retarget: turns the front end's module into one for the machine. Address spaces stay.
+// retarget: turns Clang's module for spir64 into one for the machine, which ends the front end.
+//
+// How it works. It sets the machine's triple and data layout, and gives every function and call
+// the C calling convention. It drops Clang's metadata on functions and on the module, and all debug
+// information but the line tables. Address spaces stay.
+//
+// Why it is correct. spir64 and the machines agree on the size of every scalar and pointer, and
+// Clang has written each alignment and each struct's padding out. The conventions change at both
+// ends of every call. read-signatures has taken what the metadata says, and has marked the kernels.
+//
+// Cost. Linear in the module.
 #pragma once
 
 #include "ir/compilation.hpp"
@@ -6,5 +16,8 @@
 namespace cpudev::compiler {
 
 void retarget(llvm::Module &module, Compilation &compilation);
+
+/// For the function and for the calls in it. The library of built-ins takes this step too.
+void use_c_calling_convention(llvm::Function &function);
 
 } // namespace cpudev::compiler

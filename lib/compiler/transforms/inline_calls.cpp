@@ -4,9 +4,9 @@
 #include "common/failure.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
+#include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -81,7 +81,7 @@ public:
 
 private:
   [[noreturn]] static void refuse(const Function &function, const Twine &reason) {
-    fail_build("the function '", demangle(function.getName()), "' ", reason.str());
+    fail_build("the function '", source_name(function), "' ", reason.str());
   }
 
   static void forget_restrict_at_barriers(Function &function) {

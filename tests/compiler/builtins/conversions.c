@@ -80,7 +80,7 @@ static bool is_tested(const scalar_type *from, conversion each) {
   return each.to->is_real ? !each.saturates : from->is_real || each.rounding == 3;
 }
 
-static void write_conversions(const char *lanes, const char *last_lane) {
+static void write_conversions(const char *count, const char *last_element) {
   FILE *source = create_source();
   for (const scalar_type *from = scalar_types; from < scalar_types + SCALAR_TYPES; ++from) {
     fprintf(source,
@@ -88,13 +88,13 @@ static void write_conversions(const char *lanes, const char *last_lane) {
             "  size_t i = get_global_id(0);\n"
             "  %s%s x = 0;\n"
             "  x%s = in[i];\n",
-            from->name, from->is_real ? "double" : "ulong", from->name, lanes, last_lane);
+            from->name, from->is_real ? "double" : "ulong", from->name, count, last_element);
     for (size_t row = 0; row < ROWS; ++row) {
       const conversion each = conversion_in(row);
       if (is_tested(from, each)) {
         fprintf(source, "  out[%zu + i] = as_ulong((%s)convert_%s%s%s%s(x)%s);\n", row * SAMPLES,
-                each.to->is_real ? "double" : "ulong", each.to->name, lanes,
-                each.saturates ? "_sat" : "", roundings[each.rounding], last_lane);
+                each.to->is_real ? "double" : "ulong", each.to->name, count,
+                each.saturates ? "_sat" : "", roundings[each.rounding], last_element);
       }
     }
     fputs("}\n", source);

@@ -53,19 +53,19 @@ static const char *const functions[] = {FUNCTIONS(CODE)};
 
 enum { SAMPLES = 2048, FUNCTION_COUNT = COUNT_OF(functions) };
 
-static void write_kernels(const char *lanes, const char *last_lane) {
+static void write_kernels(const char *count, const char *last_element) {
   FILE *source = create_source();
   for (const scalar_type *type = scalar_types; type < scalar_types + INTEGER_TYPES; ++type) {
     fprintf(source,
             "kernel void of_%s(global ulong *in, global ulong *out) {\n"
             "  size_t i = get_global_id(0), n = get_global_size(0);\n"
             "  %s%s x = 1, y = 2, z = 3;\n",
-            type->name, type->name, lanes);
+            type->name, type->name, count);
     for (int i = 0; i < 3; ++i) {
-      fprintf(source, "  %c%s = in[%d * n + i];\n", "xyz"[i], last_lane, i);
+      fprintf(source, "  %c%s = in[%d * n + i];\n", "xyz"[i], last_element, i);
     }
     for (size_t i = 0; i < FUNCTION_COUNT; ++i) {
-      fprintf(source, "  out[%zu * n + i] = %s%s;\n", i, functions[i], last_lane);
+      fprintf(source, "  out[%zu * n + i] = %s%s;\n", i, functions[i], last_element);
     }
     fputs("}\n", source);
   }

@@ -56,18 +56,100 @@ static void every_overload_links(void **state) {
 
 static void an_overload_that_is_no_builtin_is_named(void **state) {
   (void)state;
-  static const char *const misfits[][2] = {
-      {"int min(int, int, int)", "min(1, 2, 3)"},
-      {"int cospi(int)", "cospi(1)"},
-      {"int atomic_add(global int *, float)", "atomic_add(out, 1.0f)"},
-      {"int vload_all(int, int)", "vload_all(1, 2)"},
+  /* The result, the function as the message names it, and the arguments. Only with an asm label
+   * does Clang let a declaration differ from a built-in in nothing but the result. */
+  static const char *const misfits[][4] = {
+      {"int", "min(int, int, int)", "1, 2, 3"},
+      {"int", "cospi(int)", "1"},
+      {"int", "sin(float)", "1.0f", "_Z3sinf"},
+      {"float4", "sin(float)", "1.0f", "_Z3sinf"},
+      {"float2", "sin(float4)", "(float4)1", "_Z3sinDv4_f"},
+      {"float", "pow(double, double)", "1.0, 2.0", "_Z3powdd"},
+      {"float8", "normalize(float8)", "(float8)1"},
+      {"float4", "fract(float4, global float*)", "(float4)1, (global float *)out"},
+      {"float", "get_global_id(uint)", "0u", "_Z13get_global_idj"},
+      {"int", "barrier(uint)", "0u", "_Z7barrierj"},
+      {"int", "atomic_add(global int*, float)", "out, 1.0f"},
+      {"float", "atomic_add(volatile global float*, float)", "(global float *)out, 1.0f"},
+      {"void", "atomic_inc(global int*)", "out"},
+      {"int", "atomic_load_explicit(global int*, float)", "out, 1.0f"},
+      {"int", "vload_all(int, int)", "1, 2"},
+      {"int2", "vload4(ulong, global int*)", "0ul, out"},
+      {"void", "vstore_half(int, ulong, global int*)", "1, 0ul, out"},
+      {"void", "convert_int(float)", "1.0f", "_Z11convert_intf"},
+      {"int", "convert_int(global int*)", "out"},
+      {"int", "convert_celsius(int)", "1"},
+      {"int", "select(int, float, float)", "1, 1.0f, 1.0f"},
+      {"int", "bitselect(int, long, int)", "1, 1l, 1"},
+      {"int", "any(float)", "1.0f"},
+      {"int", "shuffle(int, int)", "1, 1"},
+      {"int", "async_work_group_copy(int, int, int, int)", "1, 1, 1, 1"},
+      {"void", "wait_group_events(int, int)", "1, 1"},
+      {"int", "prefetch(int, int)", "1, 1"},
   };
   for (size_t i = 0; i < COUNT_OF(misfits); ++i) {
+    const char *function = misfits[i][1];
+    const int name_size = (int)strcspn(function, "(");
     FILE *source = create_source();
-    fprintf(source, "__attribute__((overloadable)) %s;\n", misfits[i][0]);
-    fprintf(source, "kernel void k(global int *out) { *out = %s; }\n", misfits[i][1]);
+    if (misfits[i][3] != NULL) {
+      fprintf(source, "%s f%s __asm(\"%s\");\n", misfits[i][0], function + name_size,
+              misfits[i][3]);
+    } else {
+      fprintf(source, "#define f %.*s\n", name_size, function);
+      fprintf(source, "__attribute__((overloadable)) %s %s;\n", misfits[i][0], function);
+    }
+    fprintf(source, "kernel void k(global int *out) { f(%s); }\n", misfits[i][2]);
     fclose(source);
-    assert_logs(CC(SOURCE, "-o", "k.so"), 1, "is not defined");
+    char message[128];
+    snprintf(message, sizeof message, "'%s' is used but is not defined", function);
+    assert_logs(CC(SOURCE, "-w", "-o", "k.so"), 1, message);
+  }
+}
+
+static void misused_symbols_are_refused(void **state) {
+  (void)state;
+  static const char *const cases[][2] = {
+      {"size_t id(uint) __asm(\"cpudev.global.id\"); kernel void k(global int *p) { *p = id(0); }",
+       "'cpudev.global.id' starts with 'cpudev.'"},
+      {"int f(float) __asm(\"_Z13get_global_idj\"); kernel void k(global int *p) { *p = f(0); }",
+       "'get_global_id(uint)' is used in 'k' but is not defined"},
+      {"float f(int) __asm(\"printf\"); kernel void k(global int *p) { *p = f(0); }",
+       "'printf' is used in 'k' but is not defined"},
+      {"extern constant char code __asm(\"_Z13get_global_idj\");\n"
+       "kernel void k(global long *p) { p[get_global_id(0)] = (long)&code; }",
+       "get_global_id"},
+      {"__attribute__((used)) int f(void) { return get_global_id(0); } kernel void k(void) {}",
+       "calls a work-item function"},
+      {"__attribute__((overloadable)) int f(uint4 x) { return f(x); }\n"
+       "kernel void k(global int *p) { *p = f(1); }",
+       "'f(uint4)' is recursive"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    assert_logs(CC_TEXT(cases[i][0], "-w", "-o", "k.so"), 1, cases[i][1]);
+  }
+}
+
+/* Each gives 8, unless the compiler mistakes the program's function for its own, or the reverse. */
+static void a_program_and_the_builtins_keep_their_own_functions(void **state) {
+  (void)state;
+  static const char *const sources[] = {
+      "__attribute__((overloadable)) float tan(float x) { return 7; }\n"
+      "__attribute__((overloadable)) float2 tan(float2);\n"
+      "kernel void k(global int *out) { *out = tan(0.0f) + 1 + tan((float2)*out).y; }",
+      "__attribute__((overloadable)) float min(float x, float y) { return 7; }\n"
+      "kernel void k(global int *out) { *out = min(0.0f, 0.0f) + fmin(*out + 1.0f, 2.0f); }",
+      "__attribute__((overloadable)) size_t get_global_id(uint axis) { return 8; }\n"
+      "kernel void k(global int *out) { *out = get_global_id(0u); }",
+      "int f(void) __asm(\"cpudev.global.id\"); int f(void) { return 8; }\n"
+      "kernel void k(global int *out) { out[get_global_id(0)] = f(); }",
+      "int cpudev_printf(void) { return 8; } kernel void uselocale(void) {}\n"
+      "kernel void k(global int *out) { event_t e; *out = cpudev_printf() + printf(\"\", e); }",
+      "int f(void) { return 8 + get_global_id(0); } int g(void) __attribute__((alias(\"f\")));\n"
+      "kernel void k(global int *out) { *out = g(); }",
+  };
+  for (size_t i = 0; i < COUNT_OF(sources); ++i) {
+    assert_quiet(CC_TEXT(sources[i], "-w", "-cl-finite-math-only", "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 8);
   }
 }
 
@@ -86,6 +168,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_overload_links),
       cmocka_unit_test(an_overload_that_is_no_builtin_is_named),
+      cmocka_unit_test(misused_symbols_are_refused),
+      cmocka_unit_test(a_program_and_the_builtins_keep_their_own_functions),
       cmocka_unit_test(a_program_may_define_its_own),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

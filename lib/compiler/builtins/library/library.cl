@@ -1,4 +1,5 @@
-// The built-ins that are algorithms, for scalars. generate_elementwise.cpp derives the vector overloads.
+// The built-ins that are algorithms, for scalars. generate_elementwise.cpp derives the vector
+// overloads.
 //
 // They are inlined and then vectorized across work-items, so they keep no tables, and choose
 // between values and not between paths, except to skip something rare.

@@ -29,7 +29,7 @@
 // The scalar form of one of SLEEF's functions; external.cpp knows the others.
 #define SLEEF(name, accuracy) PICK(Sleef_##name##f1_##accuracy##purec, Sleef_##name##d1_##accuracy##purec)
 
-// Declares a function that is one x86 instruction; external.cpp puts that in its place.
+// Declares a function that is one x86 instruction; emit-instructions puts that in its place.
 #define INSTRUCTION(name, ...)                                                                     \
   CONST __attribute__((overloadable)) T name(__VA_ARGS__) __asm("cpudev.x86." #name PICK(".ps", ".pd"))
 

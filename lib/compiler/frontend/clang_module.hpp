@@ -1,0 +1,15 @@
+// A module as Clang makes it, and as an object stores it. Only the front end sees this form.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace cpudev::compiler {
+
+/// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
+inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
+
+inline bool is_kernel(const llvm::Function &function) {
+  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+} // namespace cpudev::compiler

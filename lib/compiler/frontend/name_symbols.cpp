@@ -1,0 +1,105 @@
+#include "frontend/name_symbols.hpp"
+
+#include "common/failure.hpp"
+#include "frontend/clang_module.hpp"
+#include "frontend/demangle.hpp"
+#include "ir/address_space.hpp"
+#include "ir/builtin.hpp"
+#include "ir/intrinsics.hpp"
+#include "ir/source_name.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+// What the back end or the library of built-ins may call, beside the C functions that LLVM knows.
+constexpr StringLiteral called_prefixes[] = {"cpudev_", "Sleef_"};
+constexpr StringLiteral called_symbols[] = {"fma",       "fmaf",      "tgamma",    "open_memstream",
+                                            "newlocale", "uselocale", "freelocale"};
+
+bool generated_code_may_call(StringRef symbol, const TargetLibraryInfoImpl &c_library) {
+  LibFunc known{};
+  return c_library.getLibFunc(symbol, known) || is_contained(called_symbols, symbol) ||
+         any_of(called_prefixes, [&](StringRef prefix) { return symbol.starts_with(prefix); });
+}
+
+bool is_printf(const Function &function) {
+  LLVMContext &context = function.getContext();
+  return function.getName() == "printf" &&
+         function.getFunctionType() ==
+             FunctionType::get(Type::getInt32Ty(context),
+                               PointerType::get(context, space::constant_memory), true);
+}
+
+/// False if no built-in could have the parameters of `function`.
+bool name_as_builtin(Function &function, StringRef readable) {
+  const std::optional<Overload> overload = Overload::parse(readable);
+  if (!overload || !overload->has_parameters_of(function)) {
+    return false;
+  }
+  function.setName(overload->symbol());
+  return true;
+}
+
+void name_overloaded(Function &function) {
+  const std::string readable = readable_name(function.getName());
+  fact::name_in_source.set(function, readable);
+  if (!function.isDeclaration() || !name_as_builtin(function, readable)) {
+    function.setName("cl." + readable);
+  }
+}
+
+void rename_keeping_source_name(GlobalValue &value, const std::string &symbol) {
+  if (auto *function = dyn_cast<Function>(&value)) {
+    fact::name_in_source.set(*function, function->getName());
+  }
+  value.setName(symbol);
+}
+
+void free_reserved_symbols(Module &module) {
+  for (GlobalValue &value : module.global_values()) {
+    const StringRef symbol = GlobalValue::dropLLVMManglingEscape(value.getName());
+    if (!symbol.starts_with(reserved_prefix)) {
+      continue;
+    }
+    if (value.isDeclaration() || !value.hasLocalLinkage()) {
+      fail_build("the symbol '", symbol, "' starts with '", reserved_prefix,
+                 "', which is reserved for the compiler");
+    }
+    // This needs no asm label: Clang names a function's variables after it, and LLVM's linker
+    // numbers static functions of one name.
+    rename_keeping_source_name(value, concat("cl.", symbol));
+  }
+}
+
+} // namespace
+
+void name_symbols(Module &module) {
+  free_reserved_symbols(module);
+  const TargetLibraryInfoImpl c_library;
+  for (GlobalValue &value : module.global_values()) {
+    const StringRef symbol = GlobalValue::dropLLVMManglingEscape(value.getName());
+    auto *function = dyn_cast<Function>(&value);
+    if (function && is_mangled(symbol) && !is_kernel(*function)) {
+      name_overloaded(*function);
+    } else if (function && function->isDeclaration() && is_printf(*function)) {
+      rename_keeping_source_name(value, printf_symbol.str());
+    } else if (!value.isDeclaration() && generated_code_may_call(symbol, c_library)) {
+      rename_keeping_source_name(value, concat(symbol, ".cl"));
+    }
+  }
+}
+
+void name_library_overloads(Module &library, StringRef name) {
+  for (Function &function : library) {
+    const StringRef symbol = function.getName();
+    if (is_mangled(symbol) && symbol.contains(name)) {
+      name_as_builtin(function, readable_name(symbol));
+    }
+  }
+}
+
+} // namespace cpudev::compiler
