@@ -2,6 +2,7 @@
 
 #include "program/elf_image.hpp"
 #include "support/limits.hpp"
+#include "target/kernel_format.hpp"
 
 #include <cpudev/program.h>
 
@@ -12,9 +13,7 @@ namespace cpudev::program {
 namespace {
 
 using target::Architecture;
-
-constexpr std::string_view note_owner{"cpudev\0", 7};
-constexpr std::uint32_t target_note = 1;
+using target::table_function;
 
 /// A table that the loader follows from the dynamic section.
 struct DynamicTable {
@@ -72,7 +71,7 @@ void for_each_note(elf::Bytes image, const elf::Segment &segment, Visit visit) {
     const elf::Bytes owner =
         elf::slice(notes, offset + sizeof note, note.n_namesz, "a note's owner");
     offset = aligned(offset + sizeof note + note.n_namesz);
-    if (elf::as_text(owner) == note_owner && note.n_type == target_note) {
+    if (elf::as_text(owner) == target::note_owner && note.n_type == target::note_type) {
       visit(elf::slice(notes, offset, note.n_descsz, "the note"));
     }
     offset = aligned(offset + note.n_descsz);

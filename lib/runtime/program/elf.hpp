@@ -5,9 +5,6 @@
 
 namespace cpudev::program {
 
-/// The function that a kernel library exports.
-inline constexpr char table_function[] = "cpudev_library_table";
-
 /// Checks that `image` is a whole kernel library, and returns the union of its notes' targets. It
 /// runs none of the library's code.
 ///

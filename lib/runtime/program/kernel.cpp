@@ -117,7 +117,7 @@ std::uint64_t Kernel::largest_group() const noexcept {
   }
   std::uint64_t items = limits::group_size.most;
   while (item_memory_for(items) > limits::item_memory.most) {
-    items -= 64;
+    items -= target::item_capacity_step;
   }
   return items;
 }

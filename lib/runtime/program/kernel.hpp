@@ -3,6 +3,7 @@
 #include "program/program.hpp"
 #include "support/rounding.hpp"
 #include "support/user_code.hpp"
+#include "target/kernel_format.hpp"
 
 #include <array>
 #include <string>
@@ -48,9 +49,9 @@ struct alignas(64) Kernel {
   /// Keeps the entry mapped. Empty for a function-pointer kernel.
   Ref<Program> program;
 
-  /// The bytes of item memory that one call gets. The spare items let vector code overrun a row.
+  /// The bytes of item memory that one call gets.
   std::uint64_t item_memory_for(std::uint64_t group_items) const noexcept {
-    return item_memory_size * (round_up(group_items, 64) + 64);
+    return item_memory_size * target::item_capacity(group_items);
   }
 
   /// The most items that a launch may put in a group.

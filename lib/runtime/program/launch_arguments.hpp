@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/kernel.hpp"
+#include "target/kernel_format.hpp"
 
 #include <cpudev/launch.h>
 
@@ -33,7 +34,7 @@ private:
   std::unique_ptr<Block[]> large_;
   std::uint32_t fixed_local_size_ = 0;
   std::uint32_t total_local_size_ = 0;
-  alignas(16) std::byte small_[128];
+  alignas(target::argument_alignment) std::byte small_[128];
 };
 
 } // namespace cpudev::program

@@ -5,6 +5,7 @@
 #include "program/kernel.hpp"
 #include "program/record.hpp"
 #include "program/selection.hpp"
+#include "target/kernel_format.hpp"
 
 #include <optional>
 
@@ -85,7 +86,7 @@ public:
     if (table == nullptr) {
       const auto get_table = reinterpret_cast<const cpudev_library *(*)()>(load_code(program));
       if (get_table == nullptr) {
-        fail(CPUDEV_ERROR_INVALID_BINARY, "it does not export ", table_function);
+        fail(CPUDEV_ERROR_INVALID_BINARY, "it does not export ", target::table_function);
       }
       table = get_table();
       check_table(table);
@@ -106,7 +107,7 @@ private:
     os::SharedObject object = binary_->path != nullptr
                                   ? os::SharedObject::from_file(binary_->path, image())
                                   : os::SharedObject::from_memory(image());
-    return program.code.emplace<os::SharedObject>(std::move(object)).symbol(table_function);
+    return program.code.emplace<os::SharedObject>(std::move(object)).symbol(target::table_function);
   }
 
   os::Bytes image() const noexcept {

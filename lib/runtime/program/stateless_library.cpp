@@ -4,6 +4,7 @@
 #include "program/elf.hpp"
 #include "program/elf_image.hpp"
 #include "support/limits.hpp"
+#include "target/kernel_format.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -122,7 +123,7 @@ private:
     }
     const Elf64_Sym symbol = symbol_at(element<std::uint32_t>(hash_table, 1));
     const bool is_found = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_value < size_ &&
-                          name_at(symbol.st_name) == table_function;
+                          name_at(symbol.st_name) == target::table_function;
     return is_found ? library_.pages.get() + symbol.st_value : nullptr;
   }
 
