@@ -181,8 +181,9 @@ void Flow::assign_masks(FlowNode *parent) {
 
 void Flow::find_divergence(function_ref<bool(const BranchInst &)> diverges) {
   for (FlowNode &node : nodes_) {
-    node.diverges = !node.loop && node.targets.size() > 1 &&
-                    diverges(*cast<BranchInst>(node.block->getTerminator()));
+    // Anything else with several targets is an `asm goto`, which may go anywhere.
+    const auto *branch = dyn_cast<BranchInst>(node.block->getTerminator());
+    node.diverges = !node.loop && node.targets.size() > 1 && (!branch || diverges(*branch));
   }
   assign_masks(nullptr);
   for (FlowNode &node : nodes_) {

@@ -1,6 +1,7 @@
 #include "transforms/place_local_variables.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/addresses.hpp"
 #include "ir/item.hpp"
 #include "ir/kernel_abi.hpp"
 
@@ -14,11 +15,6 @@ using namespace llvm;
 namespace {
 
 constexpr uint64_t local_alignment = CPUDEV_LOCAL_ALIGNMENT;
-
-Value *round_up_address(IRBuilderBase &builder, Value *address, uint64_t alignment) {
-  Value *negated = builder.CreateNeg(builder.CreatePtrToInt(address, builder.getInt64Ty()));
-  return builder.CreateInBoundsPtrAdd(address, builder.CreateAnd(negated, alignment - 1));
-}
 
 } // namespace
 

@@ -18,7 +18,8 @@ namespace {
 constexpr double most_scattered_share = 0.7;
 
 Function *transposed_copy(Function &item, unsigned axis) {
-  Function *transposed = create_sibling(item, item.getFunctionType(), item.getName() + ".turned");
+  Function *transposed =
+      create_sibling(item, item.getFunctionType(), item.getName() + ".transposed");
   // What is made from the item itself stays first.
   Module::FunctionListType &functions = item.getParent()->getFunctionList();
   functions.splice(std::next(item.getIterator()), functions, transposed);

@@ -123,8 +123,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   }
   const AnalysisCopy copy(region, {.lanes = native, .speculate = true}, compilation);
   if (limits.forced == 0 && diverges_and_observes(copy.shapes().flow())) {
-    return {
-        "its loops of different lengths read atomic or volatile data, which is quicker one by one"};
+    return {"its loop counts diverge and the loops read atomic or volatile data"};
   }
   const RegionCost cost = estimate_cost(copy.shapes(), unit);
   if (limits.forced == 0 && cost.loop && cost.loop->scattered_accesses > 0) {
@@ -132,13 +131,12 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
       return {.along_own_loop = true};
     }
     if (diverges_and_gathers(*cost.loop)) {
-      return {
-          "its work-items walk memory apart, for different distances, which is quicker one by one"};
+      return {"its loop counts diverge and its loads would be gathers"};
     }
   }
   if (limits.forced == 0 && copy.shapes().flow().loops().empty() &&
       cost.vector_cycles > scalar_margin * cost.scalar_cycles) {
-    return {"it does little but move fields that lie apart, which is quicker one by one"};
+    return {"its strided and scattered accesses would cost more than vectors save"};
   }
   unsigned lanes = std::min(lanes_for(cost, unit), limits.likely_row);
   if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {

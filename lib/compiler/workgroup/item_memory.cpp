@@ -1,6 +1,7 @@
 #include "workgroup/item_memory.hpp"
 
 #include "analysis/private_memory.hpp"
+#include "ir/addresses.hpp"
 #include "ir/item.hpp"
 #include "ir/kernel_abi.hpp"
 #include "target/kernel_format.hpp"
@@ -29,17 +30,34 @@ Value *ItemMemory::address(IRBuilderBase &builder, Column column) {
   Value *start = builder.CreateInBoundsPtrAdd(
       function.getArg(field::item_memory),
       builder.CreateMul(function.getArg(field::item_capacity), builder.getInt64(column.offset)));
+  if (column.extra_alignment != 0) {
+    start = round_up_address(builder, start, column.extra_alignment);
+  }
   return builder.CreateInBoundsGEP(
       ArrayType::get(builder.getInt8Ty(), column.stride), start,
       builder.CreateZExt(function.getArg(field::item_index), builder.getInt64Ty()));
 }
 
+ItemMemory::Column ItemMemory::add_variable(AllocaInst &variable) {
+  const uint64_t size = private_stride(variable);
+  Value *capacity = variable.getFunction()->getArg(field::item_capacity);
+  if (const uint64_t element = interleave_variable(variable, capacity); element != 0) {
+    return add(size, element);
+  }
+  const uint64_t alignment = variable.getAlign().value();
+  if (alignment <= CPUDEV_LOCAL_ALIGNMENT) {
+    return add(size, size);
+  }
+  Column column = add(size + alignment / target::item_capacity_step, size);
+  column.extra_alignment = alignment;
+  return column;
+}
+
 void ItemMemory::adopt_variables(Function &item) {
   for (AllocaInst *variable : private_variables(item)) {
-    const uint64_t size = private_stride(*variable);
-    const uint64_t element = interleave_variable(*variable, item.getArg(field::item_capacity));
+    const Column column = add_variable(*variable);
     IRBuilder<> builder(variable);
-    variable->replaceAllUsesWith(address(builder, add(size, element != 0 ? element : size)));
+    variable->replaceAllUsesWith(address(builder, column));
     variable->eraseFromParent();
   }
 }

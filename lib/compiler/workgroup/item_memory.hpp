@@ -14,6 +14,8 @@ public:
     uint64_t offset = 0;
     /// The bytes from one item's entry to the next.
     uint64_t stride = 0;
+    /// If not zero, the column starts at the next multiple of this.
+    uint64_t extra_alignment = 0;
   };
 
   Column add(uint64_t size, uint64_t stride);
@@ -27,6 +29,8 @@ public:
   uint64_t size() const { return size_; }
 
 private:
+  Column add_variable(llvm::AllocaInst &variable);
+
   uint64_t size_ = 0;
 };
 

@@ -266,6 +266,34 @@ static void assembly_may_jump(void **state) {
   assert_int_equal(answer_of("k.so"), 7);
 }
 
+static void assembly_may_jump_between_barriers(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT("kernel void k(global int *out) {\n"
+                       "  int n = out[get_global_id(0)];\n"
+                       "  again: barrier(CLK_LOCAL_MEM_FENCE);\n"
+                       "  __asm goto(\"\" :::: again, done); n += 7;\n"
+                       "  done: barrier(CLK_LOCAL_MEM_FENCE); out[get_global_id(0)] = n; }",
+                       "-o", "k.so"));
+  assert_int_equal(answer_of("k.so"), 7);
+}
+
+static void variables_keep_a_large_alignment_across_barriers(void **state) {
+  (void)state;
+  static const char source[] =
+      "kernel void k(global int *out) {\n"
+      "  char small[3];\n"
+      "  __attribute__((aligned(4096))) int one = 2, other = 3;\n"
+      "  volatile ulong addresses[] = {(ulong)small, (ulong)&one, (ulong)&other};\n"
+      "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+      "  out[0] = (addresses[1] | addresses[2]) % 4096 + one + other;\n"
+      "}\n";
+  static const char *const options[] = {"--width=8", "--no-vectorize", "-cl-opt-disable"};
+  for (size_t i = 0; i < COUNT_OF(options); ++i) {
+    assert_quiet(CC_TEXT(source, options[i], "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 5);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parameters_are_described),
@@ -281,6 +309,8 @@ int main(void) {
       cmocka_unit_test(names_of_the_c_library_are_free),
       cmocka_unit_test(clangs_built_ins_of_64_bits_work),
       cmocka_unit_test(assembly_may_jump),
+      cmocka_unit_test(assembly_may_jump_between_barriers),
+      cmocka_unit_test(variables_keep_a_large_alignment_across_barriers),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

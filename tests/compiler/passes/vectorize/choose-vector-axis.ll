@@ -1,14 +1,14 @@
 ; RUN: cpudev-opt --passes=make-items,resolve-queries,choose-vector-axis %s \
-; RUN:   | FileCheck %s --implicit-check-not=.turned
+; RUN:   | FileCheck %s --implicit-check-not=.transposed
 ; RUN: cpudev-opt --passes=make-items,resolve-queries,choose-vector-axis --options='--width 1' %s \
 ; RUN:   | FileCheck %s --check-prefix=OFF
 
-; OFF-NOT: .turned
+; OFF-NOT: .transposed
 
 ; Lanes along axis 0 would scatter. The original stays, and a copy has the axes swapped.
 ; CHECK-LABEL: @transposed.item(
 ; CHECK:       %start = mul i64 %global_id.0, %n
-; CHECK:       @transposed.item.turned({{.*}}) #[[SWAPPED:[0-9]+]]
+; CHECK:       @transposed.item.transposed({{.*}}) #[[SWAPPED:[0-9]+]]
 ; CHECK:       %start = mul i64 %global_id.1, %n
 ; CHECK:       %j = add i64 %start, %global_id.0
 define void @transposed(ptr addrspace(1) %a, i64 %n) #0 {

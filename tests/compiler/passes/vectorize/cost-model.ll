@@ -76,7 +76,7 @@ define void @period(ptr addrspace(1) %a, ptr addrspace(1) %b) #0 {
 }
 
 ; Scattered accesses with no arithmetic between them gain nothing from lanes.
-; CHECK: 'moves': scalar, because it does little but move fields
+; CHECK: 'moves': scalar, because its strided and scattered accesses
 define void @moves(ptr addrspace(1) %a, ptr addrspace(1) %b) #0 {
   %i = call i64 @cpudev.global.id(i32 0)
   %p = getelementptr [16 x float], ptr addrspace(1) %a, i64 %i

@@ -29,7 +29,7 @@ define void @swapped.0() "cpudev.stage"="region" "cpudev.kernel"="swapped"
     "cpudev.wide-lanes"="8" {
   ret void
 }
-define void @swapped.turned.0() "cpudev.stage"="region" "cpudev.kernel"="swapped"
+define void @swapped.transposed.0() "cpudev.stage"="region" "cpudev.kernel"="swapped"
     "cpudev.wide-lanes"="16" "cpudev.vector-axis"="1" {
   ret void
 }
