@@ -179,6 +179,8 @@ std::string spell_node(const itanium::Node &node) {
 
 bool is_mangled(llvm::StringRef symbol) { return symbol.starts_with("_Z"); }
 
+std::string mangled_prefix(llvm::StringRef name) { return concat("_Z", name.size(), name); }
+
 std::string readable_name(llvm::StringRef symbol) {
   if (!is_mangled(symbol)) {
     return symbol.str();

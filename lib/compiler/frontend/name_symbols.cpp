@@ -94,10 +94,10 @@ void name_symbols(Module &module) {
 }
 
 void name_library_overloads(Module &library, StringRef name) {
+  const std::string prefix = mangled_prefix(name);
   for (Function &function : library) {
-    const StringRef symbol = function.getName();
-    if (is_mangled(symbol) && symbol.contains(name)) {
-      name_as_builtin(function, readable_name(symbol));
+    if (function.getName().starts_with(prefix)) {
+      name_as_builtin(function, readable_name(function.getName()));
     }
   }
 }

@@ -24,7 +24,7 @@ namespace cpudev::compiler {
 
 void name_symbols(llvm::Module &module);
 
-/// The same step for the library of built-ins, which Clang compiles too. It names at least the
+/// The same step for the library of built-ins, which Clang compiles too. It names only the
 /// overloads of `name`, so a program pays only for the few that it looks for.
 void name_library_overloads(llvm::Module &library, llvm::StringRef name);
 

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   char text[48];
   uint size;
-  uint lanes;
+  uint elements;
   char conversion;
 } Specification;
 
@@ -46,10 +46,10 @@ HELPER constant char *parse(constant char *at, Specification *specification) {
   while (is_one_of(*at, "-+ #.0123456789")) {
     append(specification, *at++);
   }
-  specification->lanes = *at != 'v';
+  specification->elements = *at != 'v';
   if (*at == 'v') {
-    while (is_one_of(*++at, "0123456789") && specification->lanes < 16) {
-      specification->lanes = 10 * specification->lanes + *at - '0';
+    while (is_one_of(*++at, "0123456789") && specification->elements < 16) {
+      specification->elements = 10 * specification->elements + *at - '0';
     }
   }
   constant char *modifier = at;
@@ -69,18 +69,18 @@ HELPER constant char *parse(constant char *at, Specification *specification) {
   specification->conversion = *at;
   append(specification, *at);
   append(specification, 0);
-  const bool valid = is_one_of(*at, "diouxXcspaAeEfFgG") && specification->lanes != 0 &&
+  const bool valid = is_one_of(*at, "diouxXcspaAeEfFgG") && specification->elements != 0 &&
                      specification->size <= sizeof specification->text;
   return valid ? at + 1 : 0;
 }
 
 HELPER bool convert(Stream *stream, const Specification *specification, Arguments *arguments) {
-  for (uint lane = 0; lane < specification->lanes; ++lane) {
+  for (uint element = 0; element < specification->elements; ++element) {
     const char kind = *arguments->kinds++;
     if (kind == 0 || (specification->conversion == 's' && kind != 's')) {
       return false;
     }
-    if (lane != 0) {
+    if (element != 0) {
       fputc(',', stream);
     }
     const ulong slot = *arguments->slots++;
