@@ -1,9 +1,10 @@
 // Objects as the application sees them. A type with handles declares `Handle`, and `invalid`, which
 // is the error code for a bad handle.
 //
-// All of the application's references together own one Ref. Unlike the library's handles, a handle
-// stays valid after its last release for as long as the object lives, and may be retained again,
-// since a query such as CL_QUEUE_CONTEXT can return it.
+// Unlike the library's handles, a handle stays valid after its last release for as long as the
+// object lives, and may be retained again, since a query such as CL_QUEUE_CONTEXT can return it.
+// So each of the application's references owns a Ref. If they shared one, a retain could return
+// while a retain from zero on another thread had yet to take that Ref.
 #pragma once
 
 #include "core/ref.hpp"
@@ -35,16 +36,14 @@ template <class T> cl_uint reference_count(const T &object) noexcept {
 }
 
 template <class T> void retain(T &object) noexcept {
-  if (IcdPool<T>::slot_of(&object).handles.fetch_add(1, std::memory_order_relaxed) == 0) {
-    share(object).leak();
-  }
+  share(object).leak();
+  IcdPool<T>::slot_of(&object).handles.fetch_add(1, std::memory_order_relaxed);
 }
 
 /// The application must hold a reference.
 template <class T> void release(T &object) noexcept {
-  if (IcdPool<T>::slot_of(&object).handles.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-    Ref<T>::drop(object, 1);
-  }
+  IcdPool<T>::slot_of(&object).handles.fetch_sub(1, std::memory_order_relaxed);
+  Ref<T>::drop(object, 1);
 }
 
 } // namespace cpudev::opencl

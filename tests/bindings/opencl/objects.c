@@ -3,8 +3,11 @@
 
 #include <dirent.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <time.h>
 
 static int count_threads(void) {
   DIR *tasks = opendir("/proc/self/task");
@@ -253,6 +256,64 @@ static void threads_make_and_release_objects_at_once(void **state) {
   }
 }
 
+/* A signal pauses a thread at an arbitrary point of its retains and releases. */
+static struct {
+  cl_context context;
+  sem_t has_started, has_paused, may_resume;
+  atomic_bool must_stop;
+} borrower;
+
+static void await(sem_t *semaphore) {
+  while (sem_wait(semaphore) != 0) {
+  }
+}
+
+static void pause_borrower(int number) {
+  (void)number;
+  sem_post(&borrower.has_paused);
+  await(&borrower.may_resume);
+}
+
+static void *retain_and_release(void *unused) {
+  sem_post(&borrower.has_started);
+  while (!borrower.must_stop) {
+    clRetainContext(borrower.context);
+    clReleaseContext(borrower.context);
+  }
+  return unused;
+}
+
+static void a_retain_holds_an_object_while_another_thread_retains_it(void **state) {
+  (void)state;
+  sem_init(&borrower.has_started, 0, 0);
+  sem_init(&borrower.has_paused, 0, 0);
+  sem_init(&borrower.may_resume, 0, 0);
+  assert_int_equal(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = pause_borrower}, NULL), 0);
+  for (int round = 0; round < 100; ++round) {
+    cl_context owner = borrower.context = make_context();
+    cl_mem buffer = clCreateBuffer(owner, 0, 16, NULL, NULL);
+    assert_works(clReleaseContext(owner));
+    borrower.must_stop = false;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, retain_and_release, NULL), 0);
+    await(&borrower.has_started);
+    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    pthread_kill(thread, SIGUSR1);
+    await(&borrower.has_paused);
+
+    /* This thread holds the context throughout: by the buffer, and then by its own reference. */
+    assert_works(clRetainContext(owner));
+    assert_works(clReleaseMemObject(buffer));
+    assert_int_equal(INFO(cl_uint, clGetContextInfo, owner, CL_CONTEXT_NUM_DEVICES), 1);
+
+    borrower.must_stop = true;
+    sem_post(&borrower.may_resume);
+    pthread_join(thread, NULL);
+    assert_works(clReleaseContext(owner));
+    assert_gives(clRetainContext(owner), CL_INVALID_CONTEXT);
+  }
+}
+
 static void CL_CALLBACK keep_reason(const char *reason, const void *more, size_t size, void *kept) {
   (void)more, (void)size;
   snprintf(kept, sizeof text_answer, "%s", reason);
@@ -310,6 +371,7 @@ int main(void) {
       cmocka_unit_test(shared_memory_belongs_to_its_context_and_keeps_it_alive),
       cmocka_unit_test(bad_handles_are_refused),
       cmocka_unit_test(threads_make_and_release_objects_at_once),
+      cmocka_unit_test(a_retain_holds_an_object_while_another_thread_retains_it),
       cmocka_unit_test(the_contexts_callback_hears_why_a_call_failed),
       cmocka_unit_test(absent_features_give_their_errors),
       cmocka_unit_test(every_call_of_the_loader_has_an_entry),
