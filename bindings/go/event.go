@@ -139,8 +139,8 @@ func (e *Event) Wait(ctx context.Context) error {
 	done := e.Done()
 	e.lend.Do(func() {
 		if reserveThread() {
-			// No task is passed: it must be finished by the time that the result comes through
-			// the channel, which is before this goroutine would finish it.
+			// The task must be finished before the result comes through the channel. The new
+			// goroutine would finish it too late, so it gets no task.
 			go waitOnThisThread(id, nil)
 		}
 	})

@@ -12,8 +12,8 @@
 namespace cpudev::program {
 namespace {
 
-/// The dynamic loader loads this many libraries at most. Up to here its lists cost little, and
-/// debuggers see only the libraries that it loads.
+/// Once the dynamic loader holds this many libraries, stateless ones are loaded without it. Until
+/// then its lists cost little, and debuggers see only the libraries that it loads.
 constexpr std::size_t most_for_dynamic_loader = 512;
 
 /// Runs `read` on a library's records, and reports what would be a caller's bad argument as a fault
