@@ -5,11 +5,13 @@
 #include "inner_passes.hpp"
 #include "pipeline.hpp"
 
-#include <deque>
-#include <exception>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/Timer.h>
+
+#include <deque>
+#include <exception>
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -30,8 +32,9 @@ const Pass *find_pass(StringRef name) {
 void check_pass_names(ArrayRef<std::string> names) {
   for (const std::string &name : names) {
     if (name != every_pass && find_pass(name) == nullptr) {
-      fail_usage("there is no pass \"", name, "\"; the passes are ",
-                 join(map_range(pipeline(), [](const Pass &pass) { return pass.name; }), ", "));
+      fail_usage(
+          "there is no pass \"", name, "\"; the passes are ",
+          llvm::join(map_range(pipeline(), [](const Pass &pass) { return pass.name; }), ", "));
     }
   }
 }

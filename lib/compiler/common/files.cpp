@@ -76,7 +76,7 @@ Input read_input(const std::string &path, std::size_t most_bytes) {
                                                       : open(path.c_str(), O_RDONLY));
   std::array<char, 64 << 10> block;
   ssize_t count = file.number;
-  while (count >= 0 && (count = read(file.number, block.data(), block.size())) > 0) {
+  while (count >= 0 && (count = ::read(file.number, block.data(), block.size())) > 0) {
     input.bytes.append(block.data(), count);
     if (input.bytes.size() > most_bytes) {
       fail_build(input.name(), " is past the limit of ", most_bytes, " bytes");

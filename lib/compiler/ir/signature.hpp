@@ -1,8 +1,9 @@
 // What a host must know of a kernel, whatever its source language.
 #pragma once
 
-#include <array>
 #include <llvm/IR/Function.h>
+
+#include <array>
 #include <string>
 #include <vector>
 
