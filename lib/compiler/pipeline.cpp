@@ -70,7 +70,7 @@ constexpr Pass ordered_passes[] = {
     {"make-items", on_kernels<make_item>},
     {"resolve-queries", on_items<resolve_queries>},
     {"lower-fences", on_items<lower_fences>},
-    {"place-local-variables", on_items<place_local_variables>},
+    {"place-local-variables", on_module<place_local_variables>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
     {"strip-assumptions", on_items<strip_assumptions>},

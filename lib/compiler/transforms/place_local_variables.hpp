@@ -9,13 +9,13 @@
 // Why it is correct. The variables do not overlap, and each has its alignment. They have no initial
 // value. After inline-calls, all of a kernel's uses are in its item function.
 //
-// Cost. For each kernel, linear in the uses of the module's local variables.
+// Cost. Linear in the uses of the module's local variables.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
 
 namespace cpudev::compiler {
 
-void place_local_variables(llvm::Function &item);
+void place_local_variables(llvm::Module &module);
 
 } // namespace cpudev::compiler
