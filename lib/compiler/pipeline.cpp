@@ -53,8 +53,9 @@ constexpr Pass ordered_passes[] = {
     // frontend/: to the neutral form.
     {"close-program", on_module<close_program>},
     {"name-symbols", on_module<name_symbols>},
-    {"check-program", on_module<check_program>},
+    // Before check-program, which would take the built-ins on an image for undefined functions.
     {"read-signatures", on_module<read_signatures>},
+    {"check-program", on_module<check_program>},
     {"name-intrinsics", on_module<name_intrinsics>},
     {"remove-events", on_functions<remove_events>},
     {"retarget", on_module<retarget>},
