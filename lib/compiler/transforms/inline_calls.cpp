@@ -23,6 +23,10 @@ bool has_variable_size(const AllocaInst *variable) {
   return !isa<ConstantInt>(variable->getArraySize());
 }
 
+[[noreturn]] void refuse(const Function &function, const Twine &reason) {
+  fail_build("the function '", source_name(function), "' ", reason.str());
+}
+
 class Flattener {
 public:
   explicit Flattener(Compilation &compilation) : compilation_(compilation) {}
@@ -42,16 +46,13 @@ public:
     size_t size = function.getInstructionCount();
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallBase>(&instruction);
-      Function *callee =
-          call ? dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases())
-               : nullptr;
+      Function *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
       if (!callee || callee->isDeclaration()) {
         continue;
       }
       if (callee->getFunctionType() != call->getFunctionType()) {
         refuse(*callee, "is called with other types than it is defined with");
       }
-      call->setCalledFunction(callee);
       flatten(*callee);
       if (!fact::outlined.of(*callee)) {
         calls.push_back(call);
@@ -69,9 +70,6 @@ public:
     if (!calls.empty()) {
       optimize(function, Passes::Promote, compilation_);
     }
-    if (any_of(private_variables(function), has_variable_size)) {
-      refuse(function, "allocates private memory of a size that is not constant");
-    }
     forget_restrict_at_barriers(function);
     if (fact::outlined.of(function)) {
       optimize(function, Passes::Item, compilation_);
@@ -80,10 +78,6 @@ public:
   }
 
 private:
-  [[noreturn]] static void refuse(const Function &function, const Twine &reason) {
-    fail_build("the function '", source_name(function), "' ", reason.str());
-  }
-
   static void forget_restrict_at_barriers(Function &function) {
     if (any_of(instructions(function), is_barrier)) {
       for (Argument &argument : function.args()) {
@@ -103,6 +97,10 @@ void inline_calls(Module &module, Compilation &compilation) {
   Flattener flattener(compilation);
   for (Function *kernel : functions_at(Stage::Kernel, module)) {
     flattener.flatten(*kernel);
+    // Not in its callees, where a size can become constant when they are inlined.
+    if (any_of(private_variables(*kernel), has_variable_size)) {
+      refuse(*kernel, "allocates private memory of a size that is not constant");
+    }
   }
 }
 

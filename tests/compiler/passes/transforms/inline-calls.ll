@@ -7,8 +7,6 @@
 ;--- calls.ll
 declare void @cpudev.barrier(i32)
 
-@other_name = alias i32 (i32), ptr @square
-
 define i32 @square(i32 %x) noinline optnone {
   %product = mul i32 %x, %x
   ret i32 %product
@@ -22,6 +20,13 @@ define i32 @calls_square(i32 %x) {
 define i32 @outlined(i32 %x) "cpudev.outlined" {
   %product = mul i32 %x, %x
   ret i32 %product
+}
+
+define void @allocates(i64 %count) {
+  %array = alloca i32, i64 %count
+  %last = getelementptr i32, ptr %array, i64 %count
+  call void asm sideeffect "", "r"(ptr %last)
+  ret void
 }
 
 define void @writes(ptr addrspace(1) noalias %to) {
@@ -44,12 +49,11 @@ define void @nested(ptr addrspace(1) %out, i32 %x) "cpudev.stage"="kernel" {
   ret void
 }
 
-; So is a call by a function's other name.
-; CHECK-LABEL: @through_alias(
-; CHECK-NEXT: mul i32 %x, %x
-define void @through_alias(ptr addrspace(1) %out, i32 %x) "cpudev.stage"="kernel" {
-  %result = call i32 @other_name(i32 %x)
-  store i32 %result, ptr addrspace(1) %out
+; The size of an alloca need be constant only once it is in a kernel.
+; CHECK-LABEL: @constant_size(
+; CHECK: alloca i32, i64 4
+define void @constant_size() "cpudev.stage"="kernel" {
+  call void @allocates(i64 4)
   ret void
 }
 
