@@ -89,6 +89,9 @@ void name_symbols(Module &module) {
       rename_keeping_source_name(value, printf_symbol.str());
     } else if (!value.isDeclaration() && generated_code_may_call(symbol, c_library)) {
       rename_keeping_source_name(value, concat(symbol, ".cl"));
+    } else if (symbol == "llvm" && !value.isDeclaration()) {
+      // Later passes add suffixes to a kernel's symbol, and LLVM reserves the prefix "llvm.".
+      rename_keeping_source_name(value, "cl.llvm");
     }
   }
 }

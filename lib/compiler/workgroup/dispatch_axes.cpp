@@ -50,6 +50,10 @@ void dispatch_axes(Module &module) {
     chosen = chosen ? build_dispatch(*chosen, *entry) : entry;
   }
   for (const auto &[symbol, entry] : entries) {
+    // The symbol has been free since make-items, and may have gone to a part of another kernel.
+    if (Function *namesake = module.getFunction(symbol)) {
+      namesake->setName(symbol + ".part");
+    }
     entry->setName(symbol);
   }
 }

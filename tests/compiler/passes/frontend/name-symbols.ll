@@ -52,6 +52,12 @@ define internal void @cpudev_printf() {
   ret void
 }
 
+; With a suffix, this one would be the name of an intrinsic.
+; CHECK: define spir_kernel void @cl.llvm()
+define spir_kernel void @llvm() {
+  ret void
+}
+
 ; Other symbols stay, and so does that of an overloaded kernel.
 ; CHECK: define internal void @helper() {
 ; CHECK: define spir_kernel void @_Z1kv() {

@@ -12,6 +12,13 @@ define void @wide.1() "cpudev.stage"="region" "cpudev.kernel"="wide" "cpudev.reg
   ret void
 }
 
+; A kernel that has another symbol goes by its name in the source.
+; CHECK: kernel 'memset': vectorized, 8 work-items wide
+define void @memset.cl.0() "cpudev.stage"="region" "cpudev.kernel"="memset.cl"
+    "cpudev.name-in-source"="memset" "cpudev.masked-lanes"="8" {
+  ret void
+}
+
 ; One scalar region is enough to give its reason.
 ; CHECK: kernel 'mixed': scalar, because it is too long
 define void @mixed.0() "cpudev.stage"="region" "cpudev.kernel"="mixed"

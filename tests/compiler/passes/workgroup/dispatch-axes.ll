@@ -8,6 +8,17 @@ define internal i32 @single.axis0(ptr %state, i64 %first, i64 %end)
   ret i32 0
 }
 
+; It does so even if a part of another kernel has that name.
+; CHECK-LABEL: define internal void @single.item.part(
+; CHECK-LABEL: define internal i32 @single.item(
+define internal void @single.item() {
+  ret void
+}
+define internal i32 @single.item.axis0(ptr %state, i64 %first, i64 %end)
+    "cpudev.stage"="entry" "cpudev.kernel"="single.item" {
+  ret i32 0
+}
+
 ; Two get a new entry, which compares the group's sizes on axes 0 and 1.
 ; CHECK-LABEL: define internal i32 @grouped(
 ; CHECK-SAME: [[FACTS:#[0-9]+]]
