@@ -5,12 +5,6 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
-namespace {
-
-constexpr uint64_t largest_argument_alignment = 128;
-
-} // namespace
-
 SmallVector<ArgumentSlot> lay_out_arguments(const Function &kernel) {
   const DataLayout &layout = kernel.getDataLayout();
   SmallVector<ArgumentSlot> slots;

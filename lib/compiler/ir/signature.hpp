@@ -33,6 +33,9 @@ struct Signature {
   std::array<std::uint64_t, 3> required_group_size{};
 };
 
+/// A launch gives no argument more alignment than this, whatever its type asks for.
+inline constexpr std::uint64_t largest_argument_alignment = 128;
+
 struct ArgumentSlot {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;

@@ -74,11 +74,13 @@ Value *private_copy(Argument &source, Argument &shared, IRBuilder<> &builder) {
   const uint64_t size = source.getParent()->getDataLayout().getTypeAllocSize(type);
   AllocaInst *copy = builder.CreateAlloca(type);
   copy->setAlignment(std::max(copy->getAlign(), source.getParamAlign().valueOrOne()));
-  builder.CreateMemCpy(copy, copy->getAlign(), &shared, source.getParamAlign(), size);
+  const Align given =
+      std::min(source.getParamAlign().valueOrOne(), Align(largest_argument_alignment));
+  builder.CreateMemCpy(copy, copy->getAlign(), &shared, given, size);
   // With these, LLVM drops a copy that is only read.
   AttrBuilder attributes(builder.getContext());
   attributes.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly);
-  attributes.addAlignmentAttr(source.getParamAlign()).addDereferenceableAttr(size);
+  attributes.addAlignmentAttr(given).addDereferenceableAttr(size);
   shared.addAttrs(attributes);
   return copy;
 }

@@ -34,4 +34,13 @@ define void @by_value(ptr byval({ i32, i32 }) align 4 %pair) "cpudev.stage"="ker
   ret void
 }
 
+; Only the copy has more alignment than a launch gives its arguments.
+; CHECK-LABEL: @overaligned.item(
+; CHECK-SAME: align 128 dereferenceable(256) %block)
+; CHECK-NEXT: %[[COPY:.*]] = alloca [256 x i8], align 256
+; CHECK-NEXT: @llvm.memcpy{{.*}}(ptr align 256 %[[COPY]], ptr align 128 %block,
+define void @overaligned(ptr byval([256 x i8]) align 256 %block) "cpudev.stage"="kernel" {
+  ret void
+}
+
 ; CHECK: "cpudev.argument-offsets"="0,8" "cpudev.kernel"="plain" "cpudev.stage"="item"
