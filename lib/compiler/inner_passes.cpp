@@ -1,6 +1,7 @@
 #include "inner_passes.hpp"
 
 #include "transforms/interleave_arrays.hpp"
+#include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/join_accesses.hpp"

@@ -1,7 +1,7 @@
 // Runs passes under LLVM's pass manager, each in one wrapper that prints, times and verifies.
 #pragma once
 
-#include "pass.hpp"
+#include "ir/compilation.hpp"
 #include "pass_debugging.hpp"
 
 namespace cpudev::compiler {

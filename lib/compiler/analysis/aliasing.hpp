@@ -4,13 +4,14 @@
 // part of global memory, and no launch writes what it reads as constant. A generic pointer may
 // point into any store. A pointer's object is the parameter or variable that it was derived from.
 //
-// How it works. Two pointers are apart if they can point into no common store, or if their objects
-// are distinct and one is a variable or a `restrict` parameter. A pointer that is not in a named
-// address space takes its object's space if that is a named one, and may otherwise point anywhere.
+// How it works. Two pointers do not alias if they can point into no common store, or if their
+// objects are distinct and one is a variable or a `restrict` parameter. A pointer that is not in a
+// named address space takes its object's space if that is a named one, and may otherwise point
+// anywhere.
 //
 // Why it is correct. No language that the front end reads lets a pointer in one named space reach
 // another store. The test ignores offsets and which work-item runs, so its answer holds between
-// any two work-items, lanes or turns of a loop.
+// any two work-items, lanes or iterations of a loop.
 //
 // Cost. A query walks each pointer's chain of address arithmetic once.
 #pragma once

@@ -7,7 +7,7 @@
 //
 // Why it is correct. The refined root is correctly rounded, as tests/compiler/builtins/maths.c
 // checks for every significand. Tiny arguments are scaled by an even power of two first. Zero and
-// infinity, for which the steps give NaN, are selected apart.
+// infinity, for which the steps give NaN, are selected separately.
 //
 // Cost. Linear in the function's size.
 #pragma once

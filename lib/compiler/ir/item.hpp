@@ -3,8 +3,6 @@
 
 #include "ir/facts.hpp"
 
-#include <llvm/IR/DebugInfoMetadata.h>
-
 namespace cpudev::compiler {
 
 inline constexpr unsigned axes = 3;

@@ -1,6 +1,7 @@
 #include "vectorize/analysis_copy.hpp"
 
 #include "transforms/interleave_arrays.hpp"
+#include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
 #include "vectorize/join_accesses.hpp"
 #include "vectorize/unroll_row_loops.hpp"

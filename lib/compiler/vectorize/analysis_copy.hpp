@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/shapes.hpp"
-#include "transforms/optimize.hpp"
+#include "ir/compilation.hpp"
 
 namespace cpudev::compiler {
 

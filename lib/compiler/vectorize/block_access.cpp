@@ -4,6 +4,7 @@
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
 #include "ir/structured_control.hpp"
+#include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/lane_by_lane.hpp"
 

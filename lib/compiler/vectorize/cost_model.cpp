@@ -2,6 +2,7 @@
 
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
+#include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
 

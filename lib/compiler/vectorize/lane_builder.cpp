@@ -1,5 +1,7 @@
 #include "vectorize/lane_builder.hpp"
 
+#include "ir/types.hpp"
+
 #include <llvm/Analysis/VectorUtils.h>
 
 namespace cpudev::compiler {

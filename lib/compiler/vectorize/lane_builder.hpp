@@ -1,7 +1,6 @@
 // Builds operations on values that have a lane for each of several work-items.
 #pragma once
 
-#include "ir/types.hpp"
 #include "ir/vector_unit.hpp"
 
 #include <llvm/IR/IRBuilder.h>

@@ -2,6 +2,7 @@
 
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
+#include "ir/types.hpp"
 
 #include <map>
 

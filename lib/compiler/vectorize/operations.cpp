@@ -1,6 +1,7 @@
 #include "vectorize/operations.hpp"
 
 #include "builtins/external.hpp"
+#include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 #include "vectorize/divide_lanes.hpp"
 

@@ -3,6 +3,7 @@
 #include "analysis/address_decomposition.hpp"
 #include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
+#include "transforms/optimize.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/join_accesses.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "ir/cloning.hpp"
 #include "ir/facts.hpp"
+#include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/linearize.hpp"
 

@@ -3,6 +3,7 @@
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
 #include "analysis/vectorizable.hpp"
+#include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
 

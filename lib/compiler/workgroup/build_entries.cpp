@@ -7,6 +7,7 @@
 #include "ir/structured_control.hpp"
 #include "target/kernel_format.hpp"
 #include "transforms/deferred_adds.hpp"
+#include "transforms/optimize.hpp"
 #include "workgroup/group_loops.hpp"
 #include "workgroup/item_loops.hpp"
 #include "workgroup/item_memory.hpp"

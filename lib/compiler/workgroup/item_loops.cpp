@@ -3,6 +3,7 @@
 #include "analysis/shapes.hpp"
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
+#include "transforms/optimize.hpp"
 #include "workgroup/active_count.hpp"
 
 #include <llvm/IR/InstIterator.h>

@@ -25,7 +25,7 @@ static const struct {
     {"counted_and_read", "vectorized, "},
     {"locked", "scalar, because a loop that reads atomic"},
     {"own_stretch", "vectorized, along"},
-    {"ragged", "scalar, because its loop counts diverge and its loads"},
+    {"divergent_gathers", "scalar, because its loop counts diverge and its loads"},
     {"looked_up_or_zero", "vectorized, "},
     {"clamped_at_the_top", "vectorized, "},
     {"far_local_index", "vectorized, "},

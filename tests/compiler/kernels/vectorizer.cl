@@ -84,7 +84,7 @@ KERNEL(own_stretch) {
   }
 }
 
-KERNEL(ragged) {
+KERNEL(divergent_gathers) {
   uint sum = 1;
   for (uint i = in[PLACE] % 100; i < in[PLACE] % 107; ++i) {
     sum = sum * in[i + 200] + in[in[i] & 511];
