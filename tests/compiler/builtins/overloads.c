@@ -118,7 +118,8 @@ static void misused_symbols_are_refused(void **state) {
       {"extern constant char code __asm(\"_Z13get_global_idj\");\n"
        "kernel void k(global long *p) { p[get_global_id(0)] = (long)&code; }",
        "get_global_id"},
-      {"__attribute__((used)) int f(void) { return get_global_id(0); } kernel void k(void) {}",
+      {"__attribute__((used)) int f(void) { return get_global_id(0); }\n"
+       "kernel void k(void) { __asm__(\"\"); }",
        "calls a work-item function"},
       {"__attribute__((overloadable)) int f(uint4 x) { return f(x); }\n"
        "kernel void k(global int *p) { *p = f(1); }",
