@@ -114,8 +114,12 @@ private:
     }
   }
 
+  static Slot *existing_slot(std::uint32_t index) noexcept {
+    return &chunks_[index / chunk_size].load(std::memory_order_acquire)[index % chunk_size];
+  }
+
   static Batch take_shared() noexcept {
-    Slot *first = shared_.template pop<find>();
+    Slot *first = shared_.template pop<existing_slot>();
     return first != nullptr ? Batch{first, first->batch_size} : Batch{};
   }
 

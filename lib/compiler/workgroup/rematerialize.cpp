@@ -50,7 +50,7 @@ void recompute_at_uses(Instruction &value, ArrayRef<Instruction *> chain) {
   }
   for (const auto &[block, uses] : by_block) {
     const BasicBlock::iterator place = block->getFirstInsertionPt();
-    SmallDenseMap<Value *, Value *> copies;
+    DenseMap<Value *, Value *> copies;
     for (Instruction *step : chain) {
       Instruction *copy = copy_with_operands(*step, [&](Use &operand) {
         Value *earlier = copies.lookup(operand);
