@@ -56,7 +56,7 @@ if(CPUDEV_BUILD_COMPILER)
 endif()
 if(TARGET cpudev_compiler)
   add_subdirectory(tools/cpudev-cc)
-  add_subdirectory(tools/cpudev-opt EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/cpudev-opt)
 endif()
 
 if(CPUDEV_BUILD_TOOLS)
