@@ -8,6 +8,8 @@
 
 #include <cpudev/event.h>
 
+#include <concepts>
+
 namespace cpudev::queue {
 
 struct Command;
@@ -55,7 +57,7 @@ struct Command : scheduler::Task {
   };
 
   /// `make_work` returns the Work, so that it is built in place.
-  template <class MakeWork>
+  template <std::invocable MakeWork>
   explicit Command(MakeWork &&make_work) : Task(run_task), work(make_work()) {}
   Command() noexcept;
   Command(const Command &) = delete;
