@@ -1,23 +1,35 @@
 #include "core/launch.hpp"
 
+#include <cstddef>
 #include <cstring>
 
 namespace cpudev::opencl {
 
 void submit_kernel(Command &command, const Kernel::Code &code, const KernelArguments &arguments,
                    const NDRange &range) {
-  cpudev_launch launch{};
+  // Each field is set by itself, because GCC clears a struct of this size with a slow `rep stos`.
+  cpudev_launch launch;
+  static_assert(offsetof(cpudev_launch, destroy) + sizeof launch.destroy == sizeof launch);
   launch.struct_size = sizeof launch;
-  launch.kernel = code.native;
-  launch.flags = code.flags;
-  launch.packed_arguments = arguments.packed().data();
-  launch.packed_size = static_cast<std::uint32_t>(arguments.packed().size());
   launch.rank = range.rank;
-  for (cl_uint axis = 0; axis < range.rank; ++axis) {
-    launch.global_offset[axis] = range.offset != nullptr ? range.offset[axis] : 0;
-    launch.global_size[axis] = range.global_size != nullptr ? range.global_size[axis] : 0;
-    launch.local_size[axis] = range.local_size != nullptr ? range.local_size[axis] : 0;
+  launch.kernel = code.native;
+  for (cl_uint axis = 0; axis < 3; ++axis) {
+    const auto given = [&](const size_t *sizes) {
+      return sizes != nullptr && axis < range.rank ? sizes[axis] : 0;
+    };
+    launch.global_size[axis] = given(range.global_size);
+    launch.global_offset[axis] = given(range.offset);
+    launch.local_size[axis] = given(range.local_size);
   }
+  launch.local_memory_size = 0;
+  launch.arguments = nullptr;
+  launch.packed_arguments = arguments.packed().data();
+  launch.argument_count = 0;
+  launch.packed_size = static_cast<std::uint32_t>(arguments.packed().size());
+  launch.flags = code.flags;
+  launch.reserved = 0;
+  launch.keep_alive = nullptr;
+  launch.destroy = nullptr;
   for (const WeakRef<MemoryObject> &argument : arguments.memory_objects()) {
     if (argument) {
       Ref<MemoryObject> memory = argument.upgrade();
