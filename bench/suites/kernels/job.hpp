@@ -1,11 +1,14 @@
 // The buffers and commands of one workload: recorded once, then run any number of times.
 #pragma once
 
+#include "harness/measure.h"
 #include "opencl/client.h"
+#include "suites/kernels/shape.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,19 +22,20 @@ struct LocalBytes {
   size_t bytes;
 };
 
-using Sizes = std::vector<size_t>;
-
-// The global size is rounded up to whole groups. With no group size, the runtime chooses one.
-struct Range {
-  Sizes global;
-  Sizes group = {};
-};
-
 class Job {
 public:
-  Job(std::string kernel_name, const std::string &source)
-      : kernel_name_(std::move(kernel_name)), client_(bench_cl_open()),
-        program_(bench_cl_build(&client_, source.c_str())) {}
+  // A `shape` replaces the local size of every launch.
+  Job(std::string kernel_name, std::string source, Assumes assumes, std::optional<Sizes> shape)
+      : kernel_name_(std::move(kernel_name)), source_(std::move(source)), assumes_(assumes),
+        shape_(std::move(shape)), client_(bench_cl_open()) {}
+
+  // The work-items in a group, for a workload whose buffers or result depend on that.
+  size_t group_items(size_t standard) const {
+    if (shape_ && shape_->empty()) {
+      bench_fail("%s needs a local size", kernel_name_.c_str());
+    }
+    return shape_ ? count_items(*shape_) : standard;
+  }
 
   template <class T> Buffer<T> input(const std::vector<T> &values) {
     return {bench_cl_buffer(&client_, values.data(), values.size() * sizeof(T)), values.size()};
@@ -52,10 +56,18 @@ public:
   }
 
   template <class... Arguments> void add_launch(Range range, Arguments... arguments) {
+    Launch launch = {source_, std::move(range)};
+    if (shape_) {
+      launch = reshape(std::move(launch), assumes_, *shape_);
+    }
+    // All launches of a job have one range, and so one source.
+    if (program_ == nullptr) {
+      program_ = bench_cl_build(&client_, launch.source.c_str());
+    }
     cl_kernel kernel = bench_cl_kernel(program_, kernel_name_.c_str());
     cl_uint index = 0;
     (set_argument(kernel, index++, arguments), ...);
-    add_kernel(kernel, std::move(range));
+    add_kernel(kernel, round_up(std::move(launch.range)));
   }
 
   void run() const {
@@ -63,6 +75,16 @@ public:
       command(client_.queue);
     }
     BENCH_CL(clFinish(client_.queue));
+  }
+
+  // Prints samples of the time that run() takes.
+  void time() {
+    const auto repeat_runs = [](void *job, uint64_t repeats) {
+      for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
+        static_cast<const Job *>(job)->run();
+      }
+    };
+    bench_time("time", repeat_runs, this);
   }
 
   // What the buffer holds after one run.
@@ -79,10 +101,6 @@ public:
 
 private:
   void add_kernel(cl_kernel kernel, Range range) {
-    for (size_t axis = 0; axis < range.group.size(); ++axis) {
-      const size_t group = range.group[axis];
-      range.global[axis] = (range.global[axis] + group - 1) / group * group;
-    }
     commands_.emplace_back([kernel, range = std::move(range)](cl_command_queue queue) {
       const size_t *group = range.group.empty() ? nullptr : range.group.data();
       BENCH_CL(clEnqueueNDRangeKernel(queue, kernel, range.global.size(), nullptr,
@@ -101,8 +119,11 @@ private:
   }
 
   std::string kernel_name_;
+  std::string source_;
+  Assumes assumes_;
+  std::optional<Sizes> shape_;
   bench_cl_client client_;
-  cl_program program_;
+  cl_program program_ = nullptr;
   std::vector<std::function<void(cl_command_queue)>> commands_;
   bool has_run_ = false;
 };

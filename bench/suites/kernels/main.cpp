@@ -1,4 +1,5 @@
-// kernels NAME: builds cl/NAME.cl, checks its result, and times it from enqueue to finish.
+// kernels NAME [SHAPE]: builds cl/NAME.cl, checks its result, and times it from enqueue to finish.
+// SHAPE, such as 64, 4x4x4 or NULL, replaces the local size.
 #include "suites/kernels/workload.hpp"
 
 #include <fstream>
@@ -26,18 +27,13 @@ std::string read_source(const std::string &name) {
   return source;
 }
 
-void run_job(void *job, uint64_t repeats) {
-  for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
-    static_cast<const Job *>(job)->run();
-  }
-}
-
 } // namespace
 
 int main(int argc, char **argv) {
   const char *name = bench_argument(argc, argv, 1);
   const Workload &workload = find_workload(name);
-  Job job(name, read_source(name));
+  Job job(name, read_source(name), workload.assumes,
+          argc > 2 ? std::optional(parse_shape(argv[2])) : std::nullopt);
   workload.record_and_check(job);
-  bench_time("time", run_job, &job);
+  job.time();
 }

@@ -13,6 +13,7 @@
 struct Workload {
   std::string_view name;
   void (*record_and_check)(Job &);
+  Assumes assumes = Assumes::exact_range;
 };
 
 std::span<const Workload> algebra_workloads();

@@ -110,9 +110,12 @@ void kmeans(Job &job) {
 } // namespace
 
 std::span<const Workload> algebra_workloads() {
-  static constexpr Workload workloads[] = {
-      {"saxpy", saxpy},  {"matmul_naive", matmul_naive}, {"matmul_tiled", matmul_tiled},
-      {"spmv", spmv},    {"transform", transform},       {"transpose", transpose},
-      {"kmeans", kmeans}};
+  static constexpr Workload workloads[] = {{"saxpy", saxpy, Assumes::nothing},
+                                           {"matmul_naive", matmul_naive, Assumes::nothing},
+                                           {"matmul_tiled", matmul_tiled, Assumes::square_tiles},
+                                           {"spmv", spmv, Assumes::nothing},
+                                           {"transform", transform, Assumes::nothing},
+                                           {"transpose", transpose, Assumes::square_tiles},
+                                           {"kmeans", kmeans, Assumes::nothing}};
   return workloads;
 }

@@ -6,7 +6,8 @@
 namespace {
 
 void reduce(Job &job) {
-  constexpr size_t n = 2'000'000, group = 256;
+  constexpr size_t n = 2'000'000;
+  const size_t group = job.group_items(256);
   const auto in = random_values<float>(n, -1, 1);
   const auto out = job.output<float>((n + group - 1) / group);
   job.add_launch({{n}, {group}}, job.input(in), out, LocalBytes{group * sizeof(float)}, cl_uint{n});
@@ -16,7 +17,8 @@ void reduce(Job &job) {
 }
 
 void dot_product(Job &job) {
-  constexpr size_t n = 1'000'000, group = 128, groups = 256;
+  constexpr size_t n = 1'000'000, items = 32768;
+  const size_t group = job.group_items(128), groups = items / group;
   const auto a = random_values<double>(n, -1, 1), b = random_values<double>(n, -1, 1);
   const auto out = job.output<double>(groups);
   job.add_launch({{groups * group}, {group}}, job.input(a), job.input(b), out,
@@ -29,7 +31,7 @@ void dot_product(Job &job) {
 }
 
 void scan(Job &job) {
-  constexpr size_t n = 1 << 20, group = 256;
+  const size_t group = job.group_items(256), n = (1 << 20) / group * group;
   const auto in = random_values<int>(n, -1000, 1000);
   const auto out = job.output<int>(n);
   job.add_launch({{n}, {group}}, job.input(in), out, LocalBytes{group * sizeof(int)});
@@ -53,7 +55,9 @@ void histogram(Job &job) {
 } // namespace
 
 std::span<const Workload> group_workloads() {
-  static constexpr Workload workloads[] = {
-      {"reduce", reduce}, {"dot_product", dot_product}, {"scan", scan}, {"histogram", histogram}};
+  static constexpr Workload workloads[] = {{"reduce", reduce, Assumes::nothing},
+                                           {"dot_product", dot_product, Assumes::nothing},
+                                           {"scan", scan},
+                                           {"histogram", histogram, Assumes::nothing}};
   return workloads;
 }

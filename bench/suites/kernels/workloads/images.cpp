@@ -77,7 +77,9 @@ void alpha_blend(Job &job) {
 } // namespace
 
 std::span<const Workload> image_workloads() {
-  static constexpr Workload workloads[] = {
-      {"heat", heat}, {"convolution", convolution}, {"sobel", sobel}, {"alpha_blend", alpha_blend}};
+  static constexpr Workload workloads[] = {{"heat", heat},
+                                           {"convolution", convolution, Assumes::nothing},
+                                           {"sobel", sobel},
+                                           {"alpha_blend", alpha_blend}};
   return workloads;
 }

@@ -106,9 +106,9 @@ void nbody(Job &job) {
 
 std::span<const Workload> maths_workloads() {
   static constexpr Workload workloads[] = {{"polynomial", polynomial},
-                                           {"mandelbrot", mandelbrot},
+                                           {"mandelbrot", mandelbrot, Assumes::nothing},
                                            {"sin_exp", sin_exp},
-                                           {"black_scholes", black_scholes},
+                                           {"black_scholes", black_scholes, Assumes::nothing},
                                            {"nbody", nbody}};
   return workloads;
 }

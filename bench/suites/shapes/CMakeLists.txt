@@ -1,0 +1,2 @@
+cpudev_add_benchmark(item_length SOURCES item_length.cpp LIBRARIES bench_job)
+add_dependencies(bench_shapes bench_program_kernels)
