@@ -1,8 +1,11 @@
 // The one parser of OpenCL's build options, which the runtime and cpudev-cc share.
 #pragma once
 
+#include "target/launch_shape.hpp"
+
 #include <cpudev/build.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,6 +44,9 @@ struct BuildOptions {
   bool has_uniform_groups = false;
   /// Zero leaves the choice to the compiler.
   unsigned width = 0;
+  /// The only launches that the code need serve. No text of options sets it, as other launches
+  /// would go wrong.
+  std::optional<LaunchShape> launch_shape;
 
 private:
   cpudev_build_flags named_flags_ = 0;

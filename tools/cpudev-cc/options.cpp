@@ -64,6 +64,13 @@ void add_header(Reader &reader) {
   reader.options.headers.push_back({name.str(), file.str()});
 }
 
+void set_launch_shape(Reader &reader) {
+  reader.options.build.launch_shape = target::LaunchShape::parse(reader.value);
+  if (!reader.options.build.launch_shape) {
+    fail_usage('"', reader.value, "\" is not the shape of a launch");
+  }
+}
+
 struct OptionRow {
   /// Empty in a heading of the help.
   StringLiteral name = "";
@@ -120,6 +127,8 @@ constexpr OptionRow option_rows[]{
      .value = "N",
      .help = "Run N work-items at a time: a power of two up to 64"},
     {.name = "--remarks", .help = "Say how wide each kernel runs, or why it is scalar"},
+    {"--launch-shape", "SHAPE", "--launch-shape=", "Serve only such launches; for libcpudev's use",
+     set_launch_shape},
 
     {.help = "Passes, reported on standard error:"},
     {"--print-before", "PASS",

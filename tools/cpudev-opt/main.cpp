@@ -24,6 +24,8 @@ struct CommandLine {
                               cl::init("x86-64-v3")};
   cl::opt<std::string> options{"options", cl::cat(category),
                                cl::desc("Build options, such as '--width 8'")};
+  cl::opt<std::string> launch_shape{"launch-shape", cl::cat(category),
+                                    cl::desc("As for cpudev-cc")};
   cl::opt<std::string> table_symbol{"table-symbol", cl::cat(category),
                                     cl::desc("As for cpudev-cc")};
   cl::list<std::string> print_before{"print-before", cl::cat(category),
@@ -65,7 +67,11 @@ void run(const CommandLine &command) {
   if (command.passes.empty()) {
     fail_usage("name the passes with --passes; --list-passes shows them");
   }
-  const target::BuildOptions options = target::BuildOptions::parse(command.options);
+  target::BuildOptions options = target::BuildOptions::parse(command.options);
+  options.launch_shape = target::LaunchShape::parse(command.launch_shape);
+  if (!command.launch_shape.empty() && !options.launch_shape) {
+    fail_usage('"', command.launch_shape, "\" is not the shape of a launch");
+  }
   const Machine machine(command.target, options.optimize);
   const PassDebugging debug{{command.print_before.begin(), command.print_before.end()},
                             {command.print_after.begin(), command.print_after.end()},

@@ -16,6 +16,7 @@ _arguments \
   '*-D+[define a macro]:name:' \
   '*-U+[undefine a macro]:name:' \
   '*-I+[search this folder for headers]:folder:_files -/' \
+  '--launch-shape=[serve launches of one shape only]:shape:' \
   '--bundle=[take headers and objects from one file]:file:_files' \
   '*--options=[read build options from a file]:file:_files' \
   '*--header=[supply a header]:NAME=FILE:' \

@@ -1,0 +1,41 @@
+// What a specialized form of a kernel knows of its launches. The library works it out from a
+// launch, and cpudev-cc compiles for it.
+//
+// A launch has a shape only if all its ids are below 2^31, and, where `local_size` is given, all
+// its groups are whole.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cpudev::target {
+
+/// An axis with fewer groups or work-items than this would leave most lanes of a vector idle.
+inline constexpr std::uint64_t shortest_long_axis = 8;
+
+struct LaunchShape {
+  /// Reads text(). Nothing if it is malformed, or describes no launch.
+  static std::optional<LaunchShape> parse(std::string_view text);
+  /// As in "rank=2,local=1x32x1,long=1x0x0,offset=0,local-bytes=512x64".
+  std::string text() const;
+
+  bool has_local_size() const noexcept { return local_size[0] != 0; }
+  bool operator==(const LaunchShape &) const = default;
+
+  std::uint32_t rank = 1;
+  /// All zero for a kernel that cannot tell groups apart, and so serves any.
+  std::array<std::uint32_t, 3> local_size{};
+  /// Whether an axis has `shortest_long_axis` groups, or as many work-items if there is no
+  /// `local_size`. It is only a hint: the code is right for every length.
+  std::array<bool, 3> is_long{};
+  /// Whether the global offset may be other than zero.
+  bool has_offset = false;
+  /// The size of each local-memory argument, in the order of the parameters.
+  std::vector<std::uint64_t> local_bytes;
+};
+
+} // namespace cpudev::target
