@@ -1,6 +1,7 @@
 package cpudev_test
 
 import (
+	"strings"
 	"testing"
 
 	"cpudev"
@@ -22,6 +23,11 @@ func TestSourcesAreBuiltAndObjectsLinked(t *testing.T) {
 	}
 	if must(cpudev.BuildInfoIsCached.Get(object)) || !must(cpudev.BuildInfoIsCached.Get(must(device.NewBuild(request)))) {
 		t.Error("the second build, and only that, should come from the cache")
+	}
+
+	deferred := must(device.NewBuild(cpudev.BuildRequest{Kind: cpudev.BuildOnDemand, Source: `echo "$@"`}))
+	if log := must(cpudev.BuildInfoLog.Get(deferred)); !strings.Contains(log, "--manifest") {
+		t.Errorf("the compiler was given %q", log)
 	}
 
 	library := must(cpudev.ProgramInfoPath.Get(must(device.LoadVariants(stem))))

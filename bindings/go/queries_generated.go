@@ -11,7 +11,8 @@ var (
 	BuildInfoStatus = Query[*Build, Status]{C.CPUDEV_BUILD_INFO_STATUS, decodeValue[Status]}
 	// The compiler's errors, warnings and remarks.
 	BuildInfoLog = Query[*Build, string]{C.CPUDEV_BUILD_INFO_LOG, decodeText}
-	// The kernel library or the object, which may be stored. Empty after a failure.
+	// The kernel library or the object, which may be stored. Empty after a failure. For
+	// BuildOnDemand, the first query compiles every kernel, with the errors of a build.
 	BuildInfoOutput = Query[*Build, []byte]{C.CPUDEV_BUILD_INFO_OUTPUT, decodeBytes}
 	// Whether it came from the cache.
 	BuildInfoIsCached = Query[*Build, bool]{C.CPUDEV_BUILD_INFO_IS_CACHED, decodeBool}

@@ -15,12 +15,17 @@ const (
 	// An object, for any CPU, to be an input of other builds, also with a later release. It may
 	// call what it does not define.
 	BuildObject BuildKind = C.CPUDEV_BUILD_OBJECT
+	// A program that is only checked. Each kernel is compiled at its first launch, for the sizes
+	// of that launch, which fails with the errors of a build if the compiler has gone. Until then
+	// the sizes of a kernel's memory are estimates. Since 1.1.
+	BuildOnDemand BuildKind = C.CPUDEV_BUILD_ON_DEMAND
 )
 
 func (v BuildKind) String() string {
 	return enumString(v, []named[BuildKind]{
 		{BuildProgram, "BuildProgram"},
 		{BuildObject, "BuildObject"},
+		{BuildOnDemand, "BuildOnDemand"},
 	})
 }
 

@@ -3,6 +3,9 @@
  *
  * The compiler is a separate program, `cpudev-cc`, which runs for the length of one call. What it
  * makes goes into a per-user cache, so that the same build later starts no process.
+ *
+ * A launch may run the compiler too, before it is submitted: to compile a kernel of a
+ * #CPUDEV_BUILD_ON_DEMAND build, or to specialize one for sizes at which it has run for long.
  */
 #ifndef CPUDEV_BUILD_H
 #define CPUDEV_BUILD_H
@@ -29,7 +32,11 @@ enum {
   CPUDEV_BUILD_PROGRAM = 0,
   /** An object, for any CPU, to be an input of other builds, also with a later release. It may call
    * what it does not define. */
-  CPUDEV_BUILD_OBJECT = 1
+  CPUDEV_BUILD_OBJECT = 1,
+  /** A program that is only checked. Each kernel is compiled at its first launch, for the sizes of
+   * that launch, which fails with the errors of a build if the compiler has gone. Until then the
+   * sizes of a kernel's memory are estimates. Since 1.1. */
+  CPUDEV_BUILD_ON_DEMAND = 2
 };
 
 /** A file that a build takes from memory. */
@@ -104,7 +111,8 @@ enum {
   CPUDEV_BUILD_INFO_STATUS = 1,
   /** `char[]`: The compiler's errors, warnings and remarks. */
   CPUDEV_BUILD_INFO_LOG = 2,
-  /** `uint8_t[]`: The kernel library or the object, which may be stored. Empty after a failure. */
+  /** `uint8_t[]`: The kernel library or the object, which may be stored. Empty after a failure. For
+   * #CPUDEV_BUILD_ON_DEMAND, the first query compiles every kernel, with the errors of a build. */
   CPUDEV_BUILD_INFO_OUTPUT = 3,
   /** `cpudev_bool`: Whether it came from the cache. */
   CPUDEV_BUILD_INFO_IS_CACHED = 4,

@@ -2,16 +2,20 @@
 
 #include "codegen/machine_code.hpp"
 #include "codegen/shared_object.hpp"
+#include "common/context.hpp"
 #include "common/failure.hpp"
 #include "common/files.hpp"
+#include "describe_program.hpp"
+#include "frontend/clang_module.hpp"
+#include "frontend/close_program.hpp"
+#include "frontend/keep_kernels.hpp"
 #include "frontend/objects.hpp"
 #include "frontend/opencl_c.hpp"
 #include "ir/machine.hpp"
+#include "parts.hpp"
 #include "pass_runner.hpp"
 #include "target/input_bundle.hpp"
 
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -21,49 +25,39 @@ namespace {
 /// Twice the library's limit on a build's inputs, which leaves room for their sizes.
 constexpr std::size_t largest_bundle = std::size_t{512} << 20;
 
-/// Logs what LLVM's passes report. Its own handler would exit at the first error.
-struct DiagnosticLog : llvm::DiagnosticHandler {
-  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
-    // An unmet `#pragma unroll` is no fault of the source.
-    if (info.getSeverity() <= llvm::DS_Warning && info.getKind() != llvm::DK_OptimizationFailure) {
-      llvm::DiagnosticPrinterRawOStream printer(llvm::errs());
-      printer << (info.getSeverity() == llvm::DS_Error ? "cpudev-cc: error: "
-                                                       : "cpudev-cc: warning: ");
-      info.print(printer);
-      printer << '\n';
-    }
-    return true;
-  }
+/// A target as the request names it, and LLVM's machine for it.
+struct NamedMachine {
+  std::string target;
+  Machine machine;
 };
 
 class Build {
 public:
-  explicit Build(const BuildRequest &request) : request_(request) {
-    context_.setDiagnosticHandler(std::make_unique<DiagnosticLog>());
-    context_.setDiscardValueNames(request.product != Product::llvm_text);
-  }
+  explicit Build(const BuildRequest &request)
+      : request_(request), context_(llvm::errs(), request.product == Product::llvm_text) {}
 
   void run() {
-    const std::vector<Machine> machines = distinct_machines();
+    const std::vector<NamedMachine> machines = distinct_machines();
     read_files();
     if (request_.product == Product::object) {
       add_output(request_.output, write_object(*read_program(false)));
     } else {
-      for (const Machine &machine : machines) {
-        add_output(request_.targets.size() == 1 ? request_.output : variant_path(machine),
-                   compile_for(machine));
+      for (const NamedMachine &each : machines) {
+        add_output(request_.targets.size() == 1 ? request_.output : variant_path(each.machine),
+                   compile_for(each));
       }
     }
     write_files();
   }
 
 private:
-  std::vector<Machine> distinct_machines() const {
-    std::vector<Machine> machines;
+  std::vector<NamedMachine> distinct_machines() const {
+    std::vector<NamedMachine> machines;
     for (const std::string &target : request_.targets) {
       Machine machine(target, request_.build.optimize);
-      if (llvm::none_of(machines, [&](auto &other) { return other.name() == machine.name(); })) {
-        machines.push_back(std::move(machine));
+      const auto is_same = [&](auto &other) { return other.machine.name() == machine.name(); };
+      if (llvm::none_of(machines, is_same)) {
+        machines.push_back({target, std::move(machine)});
       }
     }
     return machines;
@@ -115,7 +109,7 @@ private:
   }
 
   /// Sources are parsed anew for each target, since their macros say whether it has FMA.
-  std::unique_ptr<llvm::Module> read_program(bool has_fma) {
+  std::unique_ptr<llvm::Module> link_inputs(bool has_fma) {
     std::vector<std::string> clang_arguments = request_.build.clang_arguments;
     clang_arguments.push_back("-cl-std=" + request_.build.language);
     const SourceOptions source_options{.clang_arguments = clang_arguments,
@@ -132,30 +126,84 @@ private:
     return linker.take();
   }
 
-  std::string compile_for(const Machine &machine) {
-    const std::unique_ptr<llvm::Module> module = read_program(machine.has_fma());
+  std::unique_ptr<llvm::Module> read_program(bool has_fma) {
+    if (request_.kernels.empty()) {
+      return link_inputs(has_fma);
+    }
+    const Input &first = inputs_.front();
+    std::unique_ptr<llvm::Module> module = inputs_.size() == 1 && is_object(first)
+                                               ? open_object(first.bytes, first.name(), context_)
+                                               : link_inputs(has_fma);
+    keep_kernels(*module, request_.kernels);
+    return module;
+  }
+
+  std::string compile_for(const NamedMachine &named) {
+    const Machine &machine = named.machine;
+    const std::unique_ptr<llvm::Module> owner = read_program(machine.has_fma());
+    llvm::Module &module = *owner;
     llvm::raw_ostream &remarks = request_.build.remarks ? llvm::errs() : llvm::nulls();
     if (request_.targets.size() > 1) {
       remarks << "For " << machine.name() << ":\n";
     }
-    run_pipeline(*module,
-                 {machine, request_.build, request_.debug, request_.table_symbol, remarks});
-
+    const PassRun run{machine, request_.build, request_.debug, request_.table_symbol, remarks};
+    if (request_.product == Product::kernel_library || request_.product == Product::manifest) {
+      return make_library(module, run, named.target);
+    }
+    run_pipeline(module, run);
     if (request_.product == Product::llvm_text) {
-      return print_llvm(*module);
+      return print_llvm(module);
     }
     if (request_.product == Product::assembly) {
-      return generate_code(*module, machine.llvm(), llvm::CodeGenFileType::AssemblyFile);
+      return generate_code(module, machine.llvm(), llvm::CodeGenFileType::AssemblyFile);
     }
-    std::string object = generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
+    std::string object = generate_code(module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
     check_imports(object);
-    return request_.product == Product::linked_table ? object : link_shared_object(object);
+    return object;
+  }
+
+  /// Or a manifest, if the request asks for one and that would hide nothing from the user.
+  std::string make_library(llvm::Module &module, const PassRun &run, const std::string &target) {
+    const PassDebugging &debug = request_.debug;
+    const bool shows_passes =
+        debug.time_passes || !debug.print_before.empty() || !debug.print_after.empty();
+    std::string object;
+    if (request_.product == Product::manifest || request_.embeds_bitcode ||
+        (!shows_passes && llvm::count_if(module, is_kernel) > 1)) {
+      close_program(module);
+      object = write_object(module);
+    }
+    ProgramDescription program;
+    std::vector<Part> parts;
+    bool is_deferred = false;
+    const auto decide = [&](const llvm::Module &checked, Compilation &compilation) {
+      program = describe_program(checked, compilation);
+      program.manifest.object = std::move(object);
+      is_deferred = request_.product == Product::manifest && program.is_sure_to_compile &&
+                    !request_.build.remarks && !shows_passes;
+      if (program.is_divisible && !shows_passes) {
+        parts = divide_into_parts(program.manifest.kernels);
+      }
+      const bool goes_on = !is_deferred && parts.size() <= 1;
+      if (goes_on && program.is_divisible && request_.embeds_bitcode) {
+        compilation.part.manifest = program.manifest.encode();
+      }
+      return goes_on;
+    };
+    std::vector<std::string> objects;
+    if (run_pipeline(module, run, object.empty() ? Checkpoint() : decide)) {
+      objects = {generate_code(module, run.machine.llvm(), llvm::CodeGenFileType::ObjectFile)};
+    } else if (is_deferred) {
+      return program.manifest.encode();
+    } else {
+      objects = compile_parts(program.manifest, parts, request_, target);
+    }
+    llvm::for_each(objects, check_imports);
+    return link_shared_object(objects);
   }
 
   void add_output(const std::string &path, std::string bytes) {
-    if (context_.getDiagHandlerPtr()->HasErrors) {
-      fail_build();
-    }
+    check_no_errors(context_);
     output_paths_.push_back(path);
     outputs_.push_back(std::move(bytes));
   }
@@ -180,7 +228,7 @@ private:
   }
 
   const BuildRequest &request_;
-  llvm::LLVMContext context_;
+  Context context_;
   std::vector<Input> inputs_;
   std::vector<Input> headers_;
   std::vector<std::string> files_read_;

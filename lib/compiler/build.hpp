@@ -11,6 +11,8 @@ namespace cpudev::compiler {
 
 enum class Product {
   kernel_library,
+  /// A target::Manifest; or a kernel library, if only compiling one shows that the program builds.
+  manifest,
   /// Bitcode for no target in particular.
   object,
   /// A relocatable ELF file that defines a table.
@@ -35,6 +37,12 @@ struct BuildRequest {
   std::vector<EmbeddedHeader> headers;
   /// A file of more headers and objects, or empty.
   std::string bundle;
+  /// The kernels to compile. Empty for all.
+  std::vector<std::string> kernels;
+  /// A kernel library is to carry its manifest.
+  bool embeds_bitcode = false;
+  /// The most threads. Zero for one on each CPU that the process may use.
+  unsigned jobs = 0;
   target::BuildOptions build;
   PassDebugging debug;
 };

@@ -59,8 +59,8 @@ class PassRunner {
 public:
   explicit PassRunner(const PassRun &run)
       : debug_(run.debug), builder_(&run.machine.llvm()),
-        compilation_{run.machine, run.options, run.table_symbol, run.remarks,
-                     {},          builder_,    functions_,       modules_} {
+        compilation_{run.machine, run.options, run.table_symbol, run.remarks, {},
+                     builder_,    functions_,  modules_,         run.part} {
     check_pass_names(debug_.print_before);
     check_pass_names(debug_.print_after);
     register_analyses();
@@ -82,13 +82,16 @@ public:
     }
   }
 
+  /// Runs the passes added since the last call.
   void run(Module &module) {
     passes_.run(module, modules_);
     if (failure_) {
       std::rethrow_exception(failure_);
     }
-    check_module(module, "the last pass");
+    passes_ = ModulePassManager();
   }
+
+  Compilation &compilation() { return compilation_; }
 
 private:
   struct Wrapper : PassInfoMixin<Wrapper> {
@@ -153,18 +156,27 @@ private:
 
 } // namespace
 
-void run_pipeline(Module &module, const PassRun &run) {
+bool run_pipeline(Module &module, const PassRun &run, Checkpoint checkpoint) {
   PassRunner runner(run);
   for (const Pass &pass : pipeline()) {
     runner.add(pass);
+    if (checkpoint && pass.name == last_checking_pass) {
+      runner.run(module);
+      if (!checkpoint(module, runner.compilation())) {
+        return false;
+      }
+    }
   }
   runner.run(module);
+  check_module(module, "the last pass");
+  return true;
 }
 
 void run_passes(Module &module, StringRef names, const PassRun &run) {
   PassRunner runner(run);
   runner.add(names);
   runner.run(module);
+  check_module(module, "the last pass");
 }
 
 } // namespace cpudev::compiler

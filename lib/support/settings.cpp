@@ -96,6 +96,17 @@ std::optional<CpuList> SettingReader::cpu_list(const char *name) const {
   return list;
 }
 
+Specialization SettingReader::specialization(const char *name) const {
+  const std::string value = text(name);
+  if (value.empty() || value == "auto") {
+    return Specialization::automatic;
+  }
+  if (value != "never" && value != "always") {
+    reject(name, value, "never, auto or always");
+  }
+  return value == "never" ? Specialization::never : Specialization::always;
+}
+
 bool SettingReader::any_set(std::initializer_list<const char *> names) const {
   return std::ranges::any_of(names, [this](const char *name) { return !text(name).empty(); });
 }

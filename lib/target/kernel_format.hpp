@@ -16,9 +16,15 @@ inline constexpr std::string_view note_section = ".note.cpudev";
 /// With its NUL, which the note's size of the owner counts.
 inline constexpr std::string_view note_owner{"cpudev", sizeof "cpudev"};
 inline constexpr std::uint32_t note_type = 1;
+/// The type of the note that holds a Manifest.
+inline constexpr std::uint32_t manifest_note_type = 2;
 
 /// The least alignment of a launch's arguments.
 inline constexpr std::uint64_t argument_alignment = 16;
+
+/// Any thread has this much stack to spare, so a record states only a greater need. The runtime
+/// adds a margin for spilled registers.
+inline constexpr std::uint64_t usual_stack_size = 16 << 10;
 
 inline constexpr std::uint64_t item_capacity_step = 64;
 

@@ -4,6 +4,8 @@
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
+#include "support/limits.hpp"
+#include "support/parse.hpp"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Option/Arg.h>
@@ -71,6 +73,15 @@ void set_launch_shape(Reader &reader) {
   }
 }
 
+void set_jobs(Reader &reader) {
+  const std::uint64_t jobs = parse::number(reader.value).value_or(0);
+  if (jobs == 0 || jobs > limits::threads.most) {
+    fail_usage("--jobs takes a number from 1 to ", limits::threads.most, ", not \"", reader.value,
+               '"');
+  }
+  reader.options.jobs = static_cast<unsigned>(jobs);
+}
+
 struct OptionRow {
   /// Empty in a heading of the help.
   StringLiteral name = "";
@@ -99,6 +110,14 @@ constexpr OptionRow option_rows[]{
     {.name = "--emit-llvm",
      .help = "Show the final code as assembly, or as LLVM's IR",
      .apply = choose<Product::llvm_text>},
+    {.name = "--manifest",
+     .help = "Check the program, and leave its kernels for libcpudev to compile",
+     .apply = choose<Product::manifest>},
+    {.name = "--embed-bitcode",
+     .help = "Let libcpudev specialize the library's kernels for their launches",
+     .apply = [](Reader &r) { r.options.embeds_bitcode = true; }},
+    {"--kernel", "NAME", "--kernel=", "Compile only this kernel; repeatable",
+     [](Reader &r) { r.options.kernels.push_back(r.value); }},
     {.name = "-MD", .apply = [](Reader &r) { r.wants_dependencies = true; }},
     {"-MF", "FILE", "-MF", "List the files read, for Make, in OUTPUT.d or in FILE",
      [](Reader &r) { r.options.dependency_file = r.value; }},
@@ -141,6 +160,8 @@ constexpr OptionRow option_rows[]{
      .apply = [](Reader &r) { r.options.debug.time_passes = true; }},
 
     {.help = "Other:"},
+    {"--jobs", "N", "--jobs=", "Compile on at most N threads; by default one for each CPU",
+     set_jobs},
     {.name = "-h", .apply = [](Reader &r) { r.options.action = Action::show_help; }},
     {.name = "--help",
      .help = "Show this text",
@@ -239,6 +260,10 @@ void complete(Options &options, bool wants_dependencies) {
       (options.output == "-" || options.product == Product::linked_table)) {
     fail_usage(options.output == "-" ? "standard output" : "--table-symbol",
                " takes only one target");
+  }
+  if (options.embeds_bitcode && options.product != Product::kernel_library &&
+      options.product != Product::manifest) {
+    fail_usage("--embed-bitcode is only for a kernel library");
   }
   if (wants_dependencies && options.dependency_file.empty()) {
     if (options.output == "-") {

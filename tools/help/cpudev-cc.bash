@@ -13,7 +13,7 @@ _cpudev_cc() {
   --print-before:* | --print-after:*) choices=all ;;
   *:-cl-std=*) cur=${cur#*=} choices='CL1.0 CL1.1 CL1.2 CL3.0' ;;
   -I:*) _filedir -d ;;
-  -D:* | -U:* | --table-symbol:*) ;;
+  -D:* | -U:* | --table-symbol:* | --kernel:* | --jobs:*) ;;
   *:-*) choices=$("$program" --help | grep -oE -- ' --?[A-Za-z][A-Za-z-]*([ ,=]|$)' | tr -d ,) ;;
   *) _filedir ;;
   esac

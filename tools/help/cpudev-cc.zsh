@@ -9,6 +9,10 @@ _arguments \
   '--table-symbol=[make an ELF object that defines this table]:name:' \
   '-S[show the final code as assembly]' \
   '--emit-llvm[show the final code as IR]' \
+  '--manifest[check the program, and leave its kernels for libcpudev to compile]' \
+  '--embed-bitcode[let libcpudev specialize the kernels]' \
+  '*--kernel=[compile only this kernel]:name:' \
+  '--jobs=[compile on at most this many threads]:threads:' \
   '-MD[list the files that were read]' \
   '-MF+[write that list here]:file:_files' \
   '--status-file=[write the exit status here]:file:_files' \

@@ -71,14 +71,6 @@ Answer describe_program(Program &program, cl_program_info query) {
     return program.source;
   case CL_PROGRAM_IL:
     return {};
-  case CL_PROGRAM_BINARY_SIZES: {
-    std::vector<size_t> sizes;
-    sizes.reserve(program.builds.size());
-    for (const Build &build : program.builds) {
-      sizes.push_back(build.binary ? build.binary->stored_size() : 0);
-    }
-    return sizes;
-  }
   case CL_PROGRAM_NUM_KERNELS:
     return program.any_executable().kernel_count();
   case CL_PROGRAM_KERNEL_NAMES:
@@ -91,21 +83,45 @@ Answer describe_program(Program &program, cl_program_info query) {
   }
 }
 
+/// Reading a binary may run the compiler, which is too slow to hold the program's mutex for.
+std::vector<std::shared_ptr<const Binary>> binaries_of(Program &program) {
+  const os::ForkSafeLock lock(program.mutex);
+  std::vector<std::shared_ptr<const Binary>> binaries;
+  binaries.reserve(program.builds.size());
+  for (const Build &build : program.builds) {
+    binaries.push_back(build.binary);
+  }
+  return binaries;
+}
+
+Answer binary_sizes(Program &program) {
+  std::vector<size_t> sizes;
+  for (const auto &binary : binaries_of(program)) {
+    sizes.push_back(binary ? binary->stored_size() : 0);
+  }
+  return sizes;
+}
+
 void get_program_info(Program &program, cl_program_info query, size_t size, void *value,
                       size_t *size_ret) {
-  const os::ForkSafeLock lock(program.mutex);
+  if (query == CL_PROGRAM_BINARY_SIZES) {
+    binary_sizes(program).deliver(size, value, size_ret);
+    return;
+  }
   if (query != CL_PROGRAM_BINARIES) {
+    const os::ForkSafeLock lock(program.mutex);
     describe_program(program, query).deliver(size, value, size_ret);
     return;
   }
   // This answer is written through the pointers that `value` holds.
-  const size_t count = program.builds.size();
+  const auto binaries = binaries_of(program);
+  const size_t count = binaries.size();
   auto *const *destinations = static_cast<unsigned char *const *>(value);
   require(destinations == nullptr || size >= count * sizeof *destinations, CL_INVALID_VALUE,
           "param_value_size is too small");
   for (size_t i = 0; destinations != nullptr && i < count; ++i) {
-    if (destinations[i] != nullptr && program.builds[i].binary) {
-      program.builds[i].binary->write(destinations[i]);
+    if (destinations[i] != nullptr && binaries[i]) {
+      binaries[i]->write(destinations[i]);
     }
   }
   if (size_ret != nullptr) {

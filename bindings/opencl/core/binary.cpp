@@ -49,14 +49,26 @@ Binary Binary::read(const Device &device, std::span<const unsigned char> stored)
   return binary;
 }
 
-size_t Binary::stored_size() const noexcept { return framing_size + code.size(); }
+size_t Binary::stored_size() const {
+  size_t size = code.size();
+  if (code.empty()) {
+    check(cpudev_build_get_info(build, CPUDEV_BUILD_INFO_OUTPUT, 0, nullptr, &size));
+  }
+  return framing_size + size;
+}
 
-void Binary::write(unsigned char *stored) const noexcept {
+void Binary::write(unsigned char *stored) const {
   const BinaryHeader header{.type = static_cast<std::uint16_t>(type),
                             .traits = static_cast<std::uint16_t>(traits)};
   std::memcpy(stored, &header, sizeof header);
-  std::memcpy(stored + sizeof header, code.data(), code.size());
-  const size_t summed = sizeof header + code.size();
+  const size_t size = stored_size() - framing_size;
+  if (code.empty()) {
+    check(cpudev_build_get_info(build, CPUDEV_BUILD_INFO_OUTPUT, size, stored + sizeof header,
+                                nullptr));
+  } else {
+    std::memcpy(stored + sizeof header, code.data(), size);
+  }
+  const size_t summed = sizeof header + size;
   const XXH64_hash_t sum = XXH3_64bits(stored, summed);
   std::memcpy(stored + summed, &sum, sizeof sum);
 }

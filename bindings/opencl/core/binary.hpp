@@ -15,8 +15,9 @@ struct Binary {
   /// Checks and loads what write() wrote. Fails with CL_INVALID_BINARY.
   static Binary read(const Device &device, std::span<const unsigned char> stored);
 
-  size_t stored_size() const noexcept;
-  void write(unsigned char *stored) const noexcept;
+  /// These two compile all kernels of an executable that has just been built.
+  size_t stored_size() const;
+  void write(unsigned char *stored) const;
 
   bool has(std::uint32_t any_of) const noexcept { return (traits & any_of) != 0; }
   bool is_executable() const noexcept { return type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE; }
@@ -33,8 +34,10 @@ struct Binary {
 
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
   std::uint32_t traits = 0;
-  /// The code is a kernel library for an executable, and otherwise an object.
+  /// The code is a kernel library for an executable, and otherwise an object. It is empty for an
+  /// executable that has just been built, which has `build` instead.
   std::vector<unsigned char> code;
+  Owned<cpudev_build, cpudev_build_release> build;
   /// An executable's code is loaded at once.
   Owned<cpudev_program, cpudev_program_release> loaded;
 };

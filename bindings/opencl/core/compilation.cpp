@@ -49,7 +49,7 @@ std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::st
 
   cpudev_build_desc desc{};
   desc.struct_size = sizeof desc;
-  desc.kind = binary->is_executable() ? CPUDEV_BUILD_PROGRAM : CPUDEV_BUILD_OBJECT;
+  desc.kind = binary->is_executable() ? CPUDEV_BUILD_ON_DEMAND : CPUDEV_BUILD_OBJECT;
   desc.source = source;
   desc.options = options.c_str();
   desc.headers = headers.data();
@@ -65,12 +65,15 @@ std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::st
       ask<cpudev_status>(cpudev_build_get_info, build.get(), CPUDEV_BUILD_INFO_STATUS);
   require(verdict == CPUDEV_SUCCESS,
           verdict == CPUDEV_ERROR_INVALID_BUILD_OPTIONS ? errors.options : errors.failure, "");
-  binary->code = ask_list<std::vector<unsigned char>>(cpudev_build_get_info, build.get(),
-                                                      CPUDEV_BUILD_INFO_OUTPUT);
-  if (binary->is_executable() &&
-      cpudev_program_load_build(device.native, build, binary->loaded.out()) != CPUDEV_SUCCESS) {
+  if (!binary->is_executable()) {
+    binary->code = ask_list<std::vector<unsigned char>>(cpudev_build_get_info, build.get(),
+                                                        CPUDEV_BUILD_INFO_OUTPUT);
+    return binary;
+  }
+  if (cpudev_program_load_build(device.native, build, binary->loaded.out()) != CPUDEV_SUCCESS) {
     fail(errors.failure, cpudev_error_message());
   }
+  binary->build = std::move(build);
   return binary;
 }
 

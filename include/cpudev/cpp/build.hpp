@@ -11,6 +11,8 @@ CPUDEV_BEGIN_NAMESPACE
 enum class build_kind : std::uint32_t {
   program = CPUDEV_BUILD_PROGRAM, ///< A kernel library for the device's CPU.
   object = CPUDEV_BUILD_OBJECT,   ///< An object, for any CPU, to be an input of later builds.
+  /// A program whose kernels are each compiled at their first launch.
+  on_demand = CPUDEV_BUILD_ON_DEMAND,
 };
 
 /// Build options that the caller must act on, since the compiler's output does not record them.

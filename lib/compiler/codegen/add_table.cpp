@@ -18,10 +18,6 @@
 namespace cpudev::compiler {
 namespace {
 
-/// Any thread has this much stack to spare, so a record states only a greater need. The runtime
-/// adds a margin for spilled registers.
-constexpr std::uint64_t usual_stack_size = 16 << 10;
-
 /// The private variables of `function` and of the callee that needs the most.
 std::uint64_t stack_bytes(llvm::Function &function) {
   std::uint64_t deepest = 0;
@@ -46,7 +42,7 @@ class TableWriter {
 public:
   explicit TableWriter(llvm::Module &module) : module_(module), builder_(module.getContext()) {}
 
-  llvm::Constant *kernel(const Signature &signature, const KernelCode &code) {
+  llvm::GlobalVariable *kernel(const Signature &signature, const KernelCode &code) {
     std::vector<llvm::Constant *> parameters;
     parameters.reserve(signature.parameters.size());
     for (const Parameter &each : signature.parameters) {
@@ -55,7 +51,8 @@ public:
                      each.qualifiers, text(each.name), text(each.type_name), each.element_size}));
     }
     const auto [x, y, z] = signature.required_group_size;
-    const std::uint64_t stack_size = code.stack_size > usual_stack_size ? code.stack_size : 0;
+    const std::uint64_t stack_size =
+        code.stack_size > target::usual_stack_size ? code.stack_size : 0;
     const cpudev_kernel_flags flags = code.may_wait ? CPUDEV_KERNEL_ORDERED_GROUPS : 0;
     return global(record<cpudev_kernel_desc>(
         std::tuple{u32(parameters.size()), text(signature.name), code.entry, array(parameters),
@@ -78,18 +75,41 @@ public:
     return *function;
   }
 
-  void add_note(const std::string &target_name) {
+  /// The record of the library's kernel `index`, under a symbol that all its parts see. Without a
+  /// `definition`, it is another part's.
+  llvm::GlobalVariable *share_record(std::size_t index, llvm::GlobalVariable *definition) {
+    llvm::GlobalVariable *record = definition;
+    if (record == nullptr) {
+      record = new llvm::GlobalVariable(module_, builder_.getInt8Ty(), true,
+                                        llvm::GlobalValue::ExternalLinkage, nullptr);
+    }
+    record->setName(concat("cpudev_record.", index));
+    record->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    record->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return record;
+  }
+
+  void add_target_note(const std::string &target_name) {
     const std::string descriptor_text = target_name + '\0';
-    llvm::GlobalVariable *note = global(llvm::ConstantStruct::getAnon(
-        {field(u32(target::note_owner.size())),
-         field(u32(sizeof(std::uint32_t) + descriptor_text.size())), field(target::note_type),
-         padded(target::note_owner), field(u32(CPUDEV_FORMAT_VERSION)), padded(descriptor_text)}));
+    add_note(target::note_type, sizeof(std::uint32_t) + descriptor_text.size(),
+             {field(u32(CPUDEV_FORMAT_VERSION)), padded(descriptor_text)});
+  }
+
+  void add_manifest_note(std::string_view manifest) {
+    add_note(target::manifest_note_type, manifest.size(), {padded(manifest)});
+  }
+
+private:
+  void add_note(std::uint32_t type, std::size_t size, llvm::ArrayRef<llvm::Constant *> descriptor) {
+    std::vector fields{field(u32(target::note_owner.size())), field(u32(size)), field(type),
+                       padded(target::note_owner)};
+    llvm::append_range(fields, descriptor);
+    llvm::GlobalVariable *note = global(llvm::ConstantStruct::getAnon(fields));
     note->setSection(target::note_section);
     note->setAlignment(llvm::Align(4));
     llvm::appendToCompilerUsed(module_, note);
   }
 
-private:
   static std::uint32_t u32(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
 
   llvm::Constant *field(std::uint32_t value) { return builder_.getInt32(value); }
@@ -156,19 +176,33 @@ void check_limits(const Signature &signature, const KernelCode &code) {
 
 void add_table(llvm::Module &module, Compilation &compilation) {
   TableWriter writer(module);
+  const LibraryPart &part = compilation.part;
   std::vector<llvm::Constant *> records;
   for (const Signature &signature : compilation.signatures) {
     const KernelCode code{module.getFunction(signature.symbol)};
     check_limits(signature, code);
-    records.push_back(writer.kernel(signature, code));
+    llvm::GlobalVariable *record = writer.kernel(signature, code);
+    if (part.kernels_in_all_parts != 0) {
+      writer.share_record(part.first_kernel + records.size(), record);
+    }
+    records.push_back(record);
   }
   llvm::for_each(module, drop_facts);
+  if (part.first_kernel != 0) {
+    return;
+  }
+  while (records.size() < part.kernels_in_all_parts) {
+    records.push_back(writer.share_record(records.size(), nullptr));
+  }
   const std::string target_name = compilation.machine.name();
   const std::string &symbol = compilation.table_symbol;
   llvm::GlobalVariable *library = writer.library(records, target_name);
   if (symbol.empty()) {
     set_target_attributes(writer.export_function(library), compilation);
-    writer.add_note(target_name);
+    writer.add_target_note(target_name);
+    if (!part.manifest.empty()) {
+      writer.add_manifest_note(part.manifest);
+    }
     return;
   }
   if (llvm::GlobalValue *namesake = module.getNamedValue(symbol)) {

@@ -1,5 +1,6 @@
 #include "codegen/machine_code.hpp"
 
+#include "common/context.hpp"
 #include "common/failure.hpp"
 
 #include <llvm/ADT/SmallString.h>
@@ -18,9 +19,7 @@ std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
     fail_build("LLVM cannot generate code for ", machine.getTargetTriple().str());
   }
   passes.run(module);
-  if (module.getContext().getDiagHandlerPtr()->HasErrors) {
-    fail_build();
-  }
+  check_no_errors(module.getContext());
   return std::string(code);
 }
 

@@ -43,7 +43,10 @@ llvm::object::ELF64LEObjectFile parse_elf(std::string_view object) {
 std::vector<llvm::StringRef> imports_of(const llvm::object::ELF64LEObjectFile &object) {
   std::vector<llvm::StringRef> names;
   for (const llvm::object::ELFSymbolRef symbol : object.symbols()) {
-    if ((or_fail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0) {
+    // A hidden symbol is in another part of the same library.
+    using llvm::object::SymbolRef;
+    if ((or_fail(symbol.getFlags()) & (SymbolRef::SF_Undefined | SymbolRef::SF_Hidden)) ==
+        SymbolRef::SF_Undefined) {
       names.push_back(or_fail(symbol.getName()));
     }
   }
@@ -125,16 +128,18 @@ void check_imports(std::string_view object) {
   }
 }
 
-std::string link_shared_object(std::string_view object) {
-  const llvm::object::ELF64LEObjectFile elf = parse_elf(object);
+std::string link_shared_object(std::span<const std::string> objects) {
   std::set<std::string_view> libraries;
-  for (const llvm::StringRef name : imports_of(elf)) {
-    libraries.insert(provider_of(name));
-  }
   std::list<MemoryFile> inputs;
-  write_output(inputs.emplace_back().path(), object);
+  for (const std::string &object : objects) {
+    for (const llvm::StringRef name : imports_of(parse_elf(object))) {
+      libraries.insert(provider_of(name));
+    }
+    write_output(inputs.emplace_back().path(), object);
+  }
+  const std::uint16_t machine = parse_elf(objects.front()).getELFFile().getHeader().e_machine;
   for (const std::string_view library : libraries) {
-    write_stub(inputs.emplace_back(), library, elf.getELFFile().getHeader().e_machine);
+    write_stub(inputs.emplace_back(), library, machine);
   }
   return run_linker(inputs);
 }

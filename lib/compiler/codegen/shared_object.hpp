@@ -1,6 +1,7 @@
 // The last link, which needs no program or library of the system, and no writable folder.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,7 @@ namespace cpudev::compiler {
 /// Fails the build if the ELF object still calls a work-item intrinsic.
 void check_imports(std::string_view object);
 
-/// The result names only those system libraries that `object` calls.
-std::string link_shared_object(std::string_view object);
+/// The result names only those system libraries that `objects` call.
+std::string link_shared_object(std::span<const std::string> objects);
 
 } // namespace cpudev::compiler

@@ -34,13 +34,18 @@ bool is_object(const Input &input) {
 }
 
 std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext &context) {
-  const std::string name = input.name();
-  const llvm::StringRef bytes = input.bytes;
+  std::unique_ptr<llvm::Module> module = open_object(input.bytes, input.name(), context);
+  or_fail(module->materializeAll(), input.name(), ": ");
+  return module;
+}
+
+std::unique_ptr<llvm::Module> open_object(llvm::StringRef bytes, const std::string &name,
+                                          llvm::LLVMContext &context) {
   const llvm::StringRef bitcode = bytes.drop_back(std::min(bytes.size(), sizeof(std::uint64_t)));
   if (!bytes.ends_with(object_checksum(bitcode))) {
     fail_build(name, " is damaged, or is not an object that this or an earlier cpudev-cc made");
   }
-  return or_fail(llvm::parseBitcodeFile({bitcode, name}, context), name, ": ");
+  return or_fail(llvm::getLazyBitcodeModule({bitcode, name}, context), name, ": ");
 }
 
 std::string write_object(const llvm::Module &module) {

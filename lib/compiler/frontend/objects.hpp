@@ -17,6 +17,10 @@ bool is_object(const Input &input);
 /// Fails the build unless it is whole, and from a compiler like this one.
 std::unique_ptr<llvm::Module> read_object(const Input &input, llvm::LLVMContext &context);
 
+/// The same, but each function is read only once it is materialized. `bytes` must outlive that.
+std::unique_ptr<llvm::Module> open_object(llvm::StringRef bytes, const std::string &name,
+                                          llvm::LLVMContext &context);
+
 std::string write_object(const llvm::Module &module);
 
 /// Joins modules into one. LLVM's linker walks all of the module that it links into, so this joins

@@ -14,6 +14,16 @@ class PassBuilder;
 
 namespace cpudev::compiler {
 
+/// The place of a module in its kernel library.
+struct LibraryPart {
+  /// The index of its first kernel. The part that starts at zero has the table and the notes.
+  std::size_t first_kernel = 0;
+  /// Zero if the module is the whole library.
+  std::size_t kernels_in_all_parts = 0;
+  /// Encoded. Empty if the library is to carry none.
+  std::string manifest{};
+};
+
 struct Compilation {
   VectorUnit vector_unit(const llvm::Function &function) const {
     return {machine.llvm(), function};
@@ -32,6 +42,8 @@ struct Compilation {
   llvm::PassBuilder &pass_builder;
   llvm::FunctionAnalysisManager &function_analyses;
   llvm::ModuleAnalysisManager &module_analyses;
+
+  LibraryPart part{};
 };
 
 } // namespace cpudev::compiler

@@ -1,8 +1,7 @@
-#include "program/build.hpp"
-
 #include "api/program_calls.hpp"
 #include "device/platform.hpp"
 #include "program/build_cache.hpp"
+#include "program/on_demand.hpp"
 
 #include <cpudev/build.h>
 
@@ -10,8 +9,8 @@
 #include <unordered_set>
 
 using namespace cpudev;
-using program::Build;
 using program::BuildRequest;
+using program::PublicBuild;
 
 namespace {
 
@@ -55,7 +54,7 @@ std::string_view read_header_name(const char *given) {
 }
 
 BuildRequest read_request(const cpudev_build_desc &desc) {
-  if (desc.kind > CPUDEV_BUILD_OBJECT) {
+  if (desc.kind > CPUDEV_BUILD_ON_DEMAND) {
     fail(CPUDEV_ERROR_INVALID_ENUMERATION, desc.kind, " is not a kind of build");
   }
   if (desc.source == nullptr && desc.object_count == 0) {
@@ -64,6 +63,12 @@ BuildRequest read_request(const cpudev_build_desc &desc) {
   limits::build_inputs.check(std::uint64_t{desc.header_count} + desc.object_count);
   BuildRequest request;
   request.makes_object = desc.kind == CPUDEV_BUILD_OBJECT;
+  if (!request.makes_object) {
+    request.arguments.emplace_back("--embed-bitcode");
+  }
+  if (desc.kind == CPUDEV_BUILD_ON_DEMAND) {
+    request.arguments.emplace_back("--manifest");
+  }
   if (desc.source != nullptr) {
     request.source = read_text(desc.source, limits::build_bytes);
   }
@@ -94,8 +99,7 @@ cpudev_status cpudev_program_build(cpudev_device device, const char *source, con
     cpudev_build_desc desc{};
     desc.source = source;
     desc.options = options;
-    const Build built = program::build(machine, read_request(desc));
-    *program = {publish(program::load_build(machine.isa, built))};
+    *program = {publish(PublicBuild(machine, read_request(desc)).load(machine))};
   });
 }
 
@@ -105,7 +109,7 @@ cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc 
     const host::Machine &machine = api::machine_of(device);
     const BuildRequest request = read_request(api::read_struct(desc, "desc"));
     api::require(build, "build");
-    *build = {publish(Ref<Build>::make(program::build(machine, request)))};
+    *build = {publish(Ref<PublicBuild>::make(machine, request))};
   });
 }
 
@@ -117,17 +121,17 @@ cpudev_status cpudev_build_parse_options(const char *options, cpudev_build_flags
 }
 
 cpudev_status cpudev_build_retain(cpudev_build build) {
-  return api::guard([&] { retain_handle<Build>(build.id); });
+  return api::guard([&] { retain_handle<PublicBuild>(build.id); });
 }
 
 cpudev_status cpudev_build_release(cpudev_build build) {
-  return api::guard([&] { release_handle<Build>(build.id); });
+  return api::guard([&] { release_handle<PublicBuild>(build.id); });
 }
 
 cpudev_status cpudev_build_get_info(cpudev_build build, cpudev_build_info query, size_t size,
                                     void *value, size_t *size_ret) {
   return api::guard([&] {
-    const Ref<Build> built = resolve<Build>(build.id);
+    const Ref<PublicBuild> built = resolve<PublicBuild>(build.id);
     const api::Reply reply{size, value, size_ret};
     switch (query) {
     case CPUDEV_BUILD_INFO_STATUS:
@@ -135,7 +139,7 @@ cpudev_status cpudev_build_get_info(cpudev_build build, cpudev_build_info query,
     case CPUDEV_BUILD_INFO_LOG:
       return reply(built->log);
     case CPUDEV_BUILD_INFO_OUTPUT:
-      return api::deliver(std::as_bytes(std::span(built->output)), size, value, size_ret);
+      return api::deliver(std::as_bytes(std::span(built->stored_output())), size, value, size_ret);
     case CPUDEV_BUILD_INFO_IS_CACHED:
       return reply(cpudev_bool{built->is_cached});
     case CPUDEV_BUILD_INFO_REFERENCE_COUNT:
@@ -149,10 +153,10 @@ cpudev_status cpudev_build_get_info(cpudev_build build, cpudev_build_info query,
 cpudev_status cpudev_program_load_build(cpudev_device device, cpudev_build build,
                                         cpudev_program *program) {
   return api::guard([&] {
-    const target::Isa &isa = api::isa_of(device);
-    const Ref<Build> built = resolve<Build>(build.id);
+    const host::Machine &machine = api::machine_of(device);
+    const Ref<PublicBuild> built = resolve<PublicBuild>(build.id);
     api::require(program, "program");
-    *program = {publish(program::load_build(isa, *built))};
+    *program = {publish(built->load(machine))};
   });
 }
 

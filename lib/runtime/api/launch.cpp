@@ -36,10 +36,10 @@ cpudev_status cpudev_device_launch(cpudev_device device, const cpudev_launch *la
 cpudev_status cpudev_queue_launch(cpudev_queue queue, const cpudev_launch *launch,
                                   uint32_t wait_count, const cpudev_event *wait_list,
                                   cpudev_event *event) {
-  return api::submit(
-      queue, wait_count, wait_list, event,
-      [&, keep_alive = take_keep_alive(launch)](const scheduler::Team &team) mutable {
-        return queue::Work(std::in_place_type<program::Launch>, read_launch(launch),
-                           std::move(keep_alive), team);
-      });
+  return api::submit(queue, wait_count, wait_list, event,
+                     [&, keep_alive = take_keep_alive(launch)](const scheduler::Team &team,
+                                                               bool is_recorded) mutable {
+                       return queue::Work(std::in_place_type<program::Launch>, read_launch(launch),
+                                          std::move(keep_alive), team, is_recorded);
+                     });
 }

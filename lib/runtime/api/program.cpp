@@ -1,5 +1,6 @@
 #include "api/program_calls.hpp"
 #include "program/load.hpp"
+#include "program/on_demand.hpp"
 #include "program/record.hpp"
 
 using namespace cpudev;
@@ -21,13 +22,13 @@ const cpudev_binary &read_binary(const cpudev_binary *first, std::size_t index, 
 /// The body of every load call. `list` checks the call's own arguments and gives the candidates.
 template <class List> cpudev_status load(cpudev_device device, cpudev_program *loaded, List list) {
   return api::guard([&] {
-    const target::Isa &isa = api::isa_of(device);
+    const host::Machine &machine = api::machine_of(device);
     api::require(loaded, "program");
     const std::vector<cpudev_binary> candidates = list();
     if (candidates.empty()) {
       fail(CPUDEV_ERROR_INVALID_SIZE, "there are no candidates");
     }
-    *loaded = {publish(program::load_best(isa, candidates))};
+    *loaded = {publish(program::with_forms(machine, program::load_best(machine.isa, candidates)))};
   });
 }
 
@@ -81,10 +82,11 @@ cpudev_status cpudev_program_load_linked(cpudev_device device, const cpudev_libr
 cpudev_status cpudev_program_load_variants(cpudev_device device, const char *stem,
                                            cpudev_program *program) {
   return api::guard([&] {
-    const target::Isa &isa = api::isa_of(device);
+    const host::Machine &machine = api::machine_of(device);
     api::require(stem, "stem");
     api::require(program, "program");
-    *program = {publish(program::load_best_variant(isa, stem))};
+    *program = {
+        publish(program::with_forms(machine, program::load_best_variant(machine.isa, stem)))};
   });
 }
 

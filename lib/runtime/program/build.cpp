@@ -29,13 +29,16 @@ Digest key_of(const Compiler &compiler, const BuildRequest &request,
   const auto may_include = [](std::string_view text) { return text.find("include") != text.npos; };
   const bool sees_directory = options.has_debug_info || any_text(request, may_include);
   Digest key = Digest::of(concat(CPUDEV_VERSION, ' ', file.size, ' ', file.modified_ns, ' ',
-                                 options.arguments.size(), ' ', request.headers.size(),
-                                 request.source ? " source " : " ",
+                                 options.arguments.size(), ' ', request.arguments.size(), ' ',
+                                 request.headers.size(), request.source ? " source " : " ",
                                  request.makes_object ? "object" : compiler.target))
                    .then(compiler.path)
                    .then(sees_directory ? os::real_path(".") : "")
                    .then(request.source.value_or(""));
   for (const std::string &argument : options.arguments) {
+    key = key.then(argument);
+  }
+  for (const std::string &argument : request.arguments) {
     key = key.then(argument);
   }
   for (const auto &[name, text] : request.headers) {
@@ -48,13 +51,17 @@ Digest key_of(const Compiler &compiler, const BuildRequest &request,
 }
 
 Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
-                      const BuildRequest &request) {
+                      const BuildRequest &request, Origin origin) {
   const target::BuildOptions options = target::BuildOptions::parse(request.options);
   const Digest key = key_of(compiler, request, options);
   Build built;
   built.is_object = request.makes_object;
   std::optional<CacheEntry> entry = cache.find(key);
   bool is_stored = built.is_cached = entry.has_value();
+  if (!entry && origin == Origin::cache) {
+    built.status = CPUDEV_ERROR_NOT_FOUND;
+    return built;
+  }
   if (!entry) {
     const std::uint64_t started_ns = os::wall_clock_ns();
     Compilation done = compiler.run(request, options);
@@ -95,17 +102,25 @@ Ref<Program> load_output(const target::Isa &isa, const Build &build) {
 
 } // namespace
 
-Build build(const host::Machine &machine, const BuildRequest &request) {
+void Build::check_success() const {
+  if (status != CPUDEV_SUCCESS) {
+    fail(status, "the build failed: ", parse::trim(log));
+  }
+}
+
+Build run_build(const host::Machine &machine, const BuildRequest &request, Origin origin) {
   const Settings &settings = machine.settings;
   if (!machine.has_compiler()) {
     fail_without_compiler(settings, settings.compiler.empty()
                                         ? "none is installed beside the library"
                                         : concat('"', settings.compiler, "\" is no program"));
   }
-  const Compiler compiler{machine.build_paths().compiler, machine.isa.build_target().name(),
-                          settings.build_seconds};
+  const Compiler compiler{machine.build_paths().compiler,
+                          request.target.empty() ? machine.isa.build_target().name()
+                                                 : std::string(request.target),
+                          settings.build_seconds, machine.launch_threads};
   try {
-    return find_or_compile(compiler, BuildCache(machine), request);
+    return find_or_compile(compiler, BuildCache(machine), request, origin);
   } catch (const Error &error) {
     if (error.status() == CPUDEV_ERROR_NOT_FOUND) {
       fail_without_compiler(settings, error.what());
@@ -120,16 +135,12 @@ Build build(const host::Machine &machine, const BuildRequest &request) {
   }
 }
 
-Ref<Program> load_build(const target::Isa &isa, const Build &build) {
-  if (build.status != CPUDEV_SUCCESS) {
-    fail(build.status, "the build failed: ", parse::trim(build.log));
-  }
+Ref<Program> load_library(const target::Isa &isa, const Build &build) {
+  build.check_success();
   if (build.is_object) {
     fail(CPUDEV_ERROR_INVALID_OPERATION, "the build made an object; link it into a program first");
   }
-  Ref<Program> program = load_output(isa, build);
-  program->build_log = build.log;
-  return program;
+  return load_output(isa, build);
 }
 
 } // namespace cpudev::program

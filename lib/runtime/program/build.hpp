@@ -9,7 +9,8 @@ namespace cpudev::program {
 
 /// The immutable result of a build, whether or not it worked.
 struct Build {
-  static constexpr Kind kind = Kind::build;
+  /// Throws the error of a build that failed.
+  void check_success() const;
 
   cpudev_status status = CPUDEV_SUCCESS;
   std::string output;
@@ -20,11 +21,15 @@ struct Build {
   std::string file;
 };
 
-/// A failed compilation is a Build with an error status. Throws only if the build could not be
-/// tried.
-Build build(const host::Machine &machine, const BuildRequest &request);
+/// Where the result of a build may come from.
+enum class Origin : std::uint8_t { cache, cache_or_compiler };
+
+/// A failed compilation is a Build with an error status, and so is one that `origin` forbids.
+/// Throws only if the build could not be tried.
+Build run_build(const host::Machine &machine, const BuildRequest &request,
+                Origin origin = Origin::cache_or_compiler);
 
 /// Throws the error of a build that failed.
-Ref<Program> load_build(const target::Isa &isa, const Build &build);
+Ref<Program> load_library(const target::Isa &isa, const Build &build);
 
 } // namespace cpudev::program

@@ -56,6 +56,10 @@ Compilation Compiler::run(const BuildRequest &request, const target::BuildOption
     arguments.insert(arguments.end(), {"--options", process.share(request.options).path});
   }
   add_inputs(request, process, arguments);
+  arguments.insert(arguments.end(), request.arguments.begin(), request.arguments.end());
+  if (!request.makes_object) {
+    arguments.push_back(concat("--jobs=", threads));
+  }
 
   os::Subprocess::Result result = process.run(arguments, request.source.value_or(""),
                                               most_seconds * 1'000'000'000ULL, limits::log_bytes);

@@ -22,6 +22,10 @@ struct BuildRequest {
   /// No two headers have the same name.
   std::vector<Header> headers;
   std::vector<std::string_view> objects;
+  /// Empty for the device's.
+  std::string_view target;
+  /// Further words for cpudev-cc, which no caller's options may hold.
+  std::vector<std::string> arguments;
 };
 
 struct Compilation {
@@ -39,6 +43,7 @@ struct Compiler {
   std::string path;
   std::string target;
   std::uint32_t most_seconds;
+  std::uint32_t threads;
 };
 
 } // namespace cpudev::program

@@ -60,9 +60,9 @@ target::Target parse_note(elf::Bytes descriptor) {
   return target::Target::parse(text.substr(0, length));
 }
 
-/// Calls `visit` with the descriptor of each of our notes.
+/// Calls `visit` with the descriptor of each of our notes of one type.
 template <class Visit>
-void for_each_note(elf::Bytes image, const elf::Segment &segment, Visit visit) {
+void for_each_note(elf::Bytes image, const elf::Segment &segment, std::uint32_t type, Visit visit) {
   const elf::Bytes notes = elf::slice(image, segment.p_offset, segment.p_filesz, "a segment");
   const std::uint64_t alignment = segment.p_align == 8 ? 8 : 4;
   const auto aligned = [&](std::uint64_t offset) { return (offset + alignment - 1) & -alignment; };
@@ -71,7 +71,7 @@ void for_each_note(elf::Bytes image, const elf::Segment &segment, Visit visit) {
     const elf::Bytes owner =
         elf::slice(notes, offset + sizeof note, note.n_namesz, "a note's owner");
     offset = aligned(offset + sizeof note + note.n_namesz);
-    if (elf::as_text(owner) == target::note_owner && note.n_type == target::note_type) {
+    if (elf::as_text(owner) == target::note_owner && note.n_type == type) {
       visit(elf::slice(notes, offset, note.n_descsz, "the note"));
     }
     offset = aligned(offset + note.n_descsz);
@@ -90,7 +90,7 @@ target::Target add_up_notes(elf::Bytes image, std::span<const elf::Segment> segm
     if (note_bytes += segment.p_filesz; note_bytes > image.size()) {
       elf::damaged("its note segments overlap");
     }
-    for_each_note(image, segment, [&](elf::Bytes descriptor) {
+    for_each_note(image, segment, target::note_type, [&](elf::Bytes descriptor) {
       const target::Target target = parse_note(descriptor);
       if (target.architecture != architecture && target.architecture != Architecture::other) {
         fail(CPUDEV_ERROR_UNSUPPORTED_TARGET, "built for another architecture, ELF machine ",
@@ -123,6 +123,17 @@ void check_format_version(std::uint32_t version) {
     fail(CPUDEV_ERROR_UNSUPPORTED_FORMAT, "its format version is ", version,
          ", and this libcpudev reads up to ", CPUDEV_FORMAT_VERSION);
   }
+}
+
+std::string_view find_manifest(elf::Bytes image) {
+  std::string_view manifest;
+  for (const elf::Segment &segment : elf::read_segments(image, elf::read_header(image))) {
+    if (segment.p_type == PT_NOTE && segment.p_filesz != 0) {
+      for_each_note(image, segment, target::manifest_note_type,
+                    [&](elf::Bytes descriptor) { manifest = elf::as_text(descriptor); });
+    }
+  }
+  return manifest;
 }
 
 target::Target read_library_target(elf::Bytes image) {

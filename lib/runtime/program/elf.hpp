@@ -12,6 +12,9 @@ namespace cpudev::program {
 /// whose code would run with the process's rights anyway.
 target::Target read_library_target(os::Bytes image);
 
+/// The manifest in an image that read_library_target() has accepted. Empty if it has none.
+std::string_view find_manifest(os::Bytes image);
+
 /// Throws UNSUPPORTED_FORMAT or INVALID_BINARY unless we read this version of the format.
 void check_format_version(std::uint32_t version);
 

@@ -1,5 +1,6 @@
 #include "program/kernel.hpp"
 
+#include "program/kernel_forms.hpp"
 #include "program/record.hpp"
 
 namespace cpudev::program {
@@ -75,6 +76,9 @@ void read_parameters(const cpudev_kernel_desc &desc, Kernel &kernel) {
         read_record(desc.parameters, index, "parameters", offsetof(cpudev_parameter, element_size));
     try {
       kernel.parameters.push_back(read_parameter(record));
+      if (kernel.parameters.back().is_local) {
+        kernel.local_slots.push_back(record.offset);
+      }
       const std::uint32_t end = record.offset + record.size;
       if (desc.argument_size != 0 && end > desc.argument_size) {
         fail(CPUDEV_ERROR_INVALID_VALUE, "it ends at byte ", end, ", past the argument_size of ",
@@ -109,6 +113,50 @@ std::array<std::uint64_t, 3> read_group_size(const cpudev_kernel_desc &desc) {
   return size;
 }
 
+cpudev_kernel_flags flags_of(const cpudev_kernel_desc &desc) noexcept {
+  return desc.struct_size >= sizeof desc ? desc.flags : 0;
+}
+
+/// All but the entry, which may be null.
+Kernel read_description(const cpudev_kernel_desc &desc) {
+  Kernel kernel;
+  static_cast<Form &>(kernel) = read_form(desc);
+  kernel.name = or_empty(desc.name);
+  try {
+    limits::local_memory.check(desc.local_memory_size);
+    limits::stack_bytes.check(desc.stack_size);
+    limits::item_memory.check(kernel.item_memory_for(1));
+    kernel.required_group_size = read_group_size(desc);
+    read_parameters(desc, kernel);
+  } catch (const Error &error) {
+    fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
+  }
+  kernel.attributes = or_empty(desc.attributes);
+  return kernel;
+}
+
+Kernel read_manifest_kernel(const target::ManifestKernel &described) {
+  const target::Signature &signature = described.signature;
+  std::vector<cpudev_parameter> parameters;
+  parameters.reserve(signature.parameters.size());
+  for (const target::Parameter &each : signature.parameters) {
+    parameters.push_back({sizeof(cpudev_parameter), each.kind, each.offset, each.size, each.scalar,
+                          each.lanes, each.address_space, each.qualifiers, each.name.c_str(),
+                          each.type_name.c_str(), each.element_size});
+  }
+  cpudev_kernel_desc desc{};
+  desc.struct_size = sizeof desc;
+  desc.name = signature.name.c_str();
+  desc.parameters = parameters.data();
+  desc.parameter_count = static_cast<std::uint32_t>(parameters.size());
+  desc.attributes = signature.attributes.c_str();
+  desc.argument_size = signature.argument_size;
+  std::ranges::copy(signature.required_group_size, desc.required_group_size);
+  desc.local_memory_size = described.local_memory_size;
+  desc.stack_size = described.stack_size;
+  return read_description(desc);
+}
+
 } // namespace
 
 std::uint64_t Kernel::largest_group() const noexcept {
@@ -124,32 +172,23 @@ std::uint64_t Kernel::largest_group() const noexcept {
 
 Kernel read_kernel(const cpudev_kernel_desc *desc) {
   read_record(desc, 0, "the kernel's description", offsetof(cpudev_kernel_desc, flags));
-  const std::uint64_t flags = desc->struct_size >= sizeof *desc ? desc->flags : 0;
-  if ((flags & ~std::uint64_t{CPUDEV_KERNEL_ORDERED_GROUPS}) != 0) {
+  if ((flags_of(*desc) & ~std::uint64_t{CPUDEV_KERNEL_ORDERED_GROUPS}) != 0) {
     fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE,
          "the kernel's description sets a flag that this version of the library does not know");
   }
-  Kernel kernel;
-  kernel.name = or_empty(desc->name);
-  kernel.item_memory_size = desc->item_memory_size;
-  try {
-    if (desc->entry == nullptr) {
-      fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "its entry is NULL");
-    }
-    limits::local_memory.check(desc->local_memory_size);
-    limits::stack_bytes.check(desc->stack_size);
-    limits::item_memory.check(kernel.item_memory_for(1));
-    kernel.required_group_size = read_group_size(*desc);
-    read_parameters(*desc, kernel);
-  } catch (const Error &error) {
-    fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
+  if (desc->entry == nullptr) {
+    fail(CPUDEV_ERROR_INVALID_NULL_POINTER, "kernel \"", or_empty(desc->name),
+         "\": its entry is NULL");
   }
-  kernel.entry = desc->entry;
-  kernel.has_ordered_groups = (flags & CPUDEV_KERNEL_ORDERED_GROUPS) != 0;
-  kernel.local_memory_size = desc->local_memory_size;
-  kernel.stack_size = desc->stack_size;
-  kernel.attributes = or_empty(desc->attributes);
-  return kernel;
+  return read_description(*desc);
+}
+
+Form read_form(const cpudev_kernel_desc &desc) noexcept {
+  return {.entry = desc.entry,
+          .local_memory_size = desc.local_memory_size,
+          .stack_size = desc.stack_size,
+          .item_memory_size = desc.item_memory_size,
+          .has_ordered_groups = (flags_of(desc) & CPUDEV_KERNEL_ORDERED_GROUPS) != 0};
 }
 
 Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
@@ -158,7 +197,10 @@ Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
     fail(CPUDEV_ERROR_NOT_FOUND, "the program has no kernel \"", name, "\"; it has ",
          program->kernels.empty() ? "none" : program->kernel_names);
   }
-  Kernel kernel = read_kernel(found->second);
+  KernelForms *forms = program->forms ? program->forms->find(name) : nullptr;
+  Kernel kernel = found->second != nullptr ? read_kernel(found->second)
+                                           : read_manifest_kernel(forms->described());
+  kernel.forms = forms;
   kernel.program = program;
   return Ref<Kernel>::make(std::move(kernel));
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "program/program.hpp"
+#include "program/form.hpp"
 #include "support/rounding.hpp"
 #include "support/user_code.hpp"
-#include "target/kernel_format.hpp"
 
 #include <array>
 #include <string>
@@ -28,31 +27,27 @@ struct Parameter {
   std::uint64_t element_size = 0;
 };
 
-/// A kernel, checked and immutable. The alignment keeps the fields that workers read off the cache
-/// line of the reference count, which every submission writes.
-struct alignas(64) Kernel {
+class KernelForms;
+
+/// A kernel, checked and immutable, with its generic form. One that is compiled on demand has no
+/// entry, and only estimates of its needs. The alignment keeps the fields that workers read off the
+/// cache line of the reference count, which every submission writes.
+struct alignas(64) Kernel : Form {
   static constexpr Kind kind = Kind::kernel;
 
-  cpudev_kernel_fn entry = nullptr;
   UserData user;
+  /// Owned by the program. Null if the kernel has no other form.
+  KernelForms *forms = nullptr;
   std::uint32_t argument_size = 0;
-  std::uint32_t item_memory_size = 0;
   /// All zero if any size will do; otherwise none is zero.
   std::array<std::uint64_t, 3> required_group_size{};
-  std::uint64_t local_memory_size = 0;
-  /// Bytes of stack that one call of the entry needs. Zero if it needs no more than usual.
-  std::uint64_t stack_size = 0;
-  bool has_ordered_groups = false;
+  /// The offsets of the parameters that are amounts of local memory.
+  std::vector<std::uint32_t> local_slots;
   std::vector<Parameter> parameters;
   std::string name;
   std::string attributes;
   /// Keeps the entry mapped. Empty for a function-pointer kernel.
   Ref<Program> program;
-
-  /// The bytes of item memory that one call gets.
-  std::uint64_t item_memory_for(std::uint64_t group_items) const noexcept {
-    return item_memory_size * target::item_capacity(group_items);
-  }
 
   /// The most items that a launch may put in a group.
   std::uint64_t largest_group() const noexcept;
@@ -60,6 +55,9 @@ struct alignas(64) Kernel {
 
 /// Checks a description, and copies it.
 Kernel read_kernel(const cpudev_kernel_desc *desc);
+
+/// For a description that read_kernel() accepts.
+Form read_form(const cpudev_kernel_desc &desc) noexcept;
 
 Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name);
 

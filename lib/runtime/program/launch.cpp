@@ -1,7 +1,9 @@
 #include "program/launch.hpp"
 
+#include "os/clock.hpp"
 #include "os/scratch.hpp"
 #include "os/stack.hpp"
+#include "program/kernel_forms.hpp"
 #include "scheduler/call.hpp"
 #include "support/rounding.hpp"
 
@@ -25,18 +27,48 @@ constexpr cpudev_kernel_services services{
 
 } // namespace
 
-Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team)
+Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team,
+               bool is_recorded)
     : keep_alive_(std::move(keep_alive)), kernel_(resolve<Kernel>(launch.kernel.id)),
-      geometry_(launch, *kernel_, team.threads),
+      form_(kernel_.get()), geometry_(launch, *kernel_, *form_, team.threads),
       flush_to_zero_((launch.flags & CPUDEV_LAUNCH_FLUSH_TO_ZERO) != 0),
       arguments_(launch, *kernel_) {
-  if (kernel_->item_memory_size != 0) {
-    limits::item_memory.check(kernel_->item_memory_for(geometry_.items_per_group()));
+  if (kernel_->forms != nullptr && geometry_.groups() != 0) {
+    choose_form(launch, team.threads, is_recorded);
   }
+  arguments_.place_local_memory(*kernel_, *form_, launch.local_memory_size);
+  if (form_->item_memory_size != 0) {
+    limits::item_memory.check(form_->item_memory_for(geometry_.items_per_group()));
+  }
+  is_plain_ = timed_ == nullptr && !form_->has_ordered_groups;
+}
+
+inline void Launch::choose_form(const cpudev_launch &launch, std::uint32_t threads,
+                                bool is_recorded) {
+  const FormRequest request{*kernel_, geometry_, arguments_, launch.local_memory_size != 0,
+                            is_recorded};
+  KernelForms::Choice choice = kernel_->forms->choose(request);
+  // Only compiling tells whether groups wait for each other, which limits the sizes to choose from.
+  if (choice.form->has_ordered_groups && !kernel_->has_ordered_groups) [[unlikely]] {
+    geometry_ = Geometry(launch, *kernel_, Form{.has_ordered_groups = true}, threads);
+    choice = kernel_->forms->choose(request);
+  }
+  form_ = choice.form;
+  timed_ = choice.timed;
+}
+
+Outcome Launch::run_with_care(const scheduler::Context &context, const Run &run) const noexcept {
+  const std::uint64_t started = timed_ != nullptr ? os::now_ns() : 0;
+  Outcome outcome =
+      form_->has_ordered_groups ? run_in_order(context, run) : scheduler::run(context, range(run));
+  if (timed_ != nullptr) {
+    timed_->add_sample(os::now_ns() - started);
+  }
+  return outcome;
 }
 
 Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
-  const Kernel &kernel = *kernel_;
+  const Form &form = *form_;
   const Geometry &g = geometry_;
   return {
       .state =
@@ -50,20 +82,20 @@ Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
               .local_memory_size = arguments_.fixed_local_size(),
               .arguments = arguments_.data(),
               .local_memory = nullptr,
-              .user = kernel.user.get(),
+              .user = kernel_->user.get(),
               .services = &services,
               .cancelled = cancelled,
               .item_memory = nullptr,
               .worker_index = 0,
               .reserved = 0,
           },
-      .entry = kernel.entry,
-      .stack_size = kernel.stack_size,
+      .entry = form.entry,
+      .stack_size = form.stack_size,
       .total_local_size = arguments_.total_local_size(),
       .total_item_size =
-          kernel.item_memory_size == 0
+          form.item_memory_size == 0
               ? 0
-              : static_cast<std::uint32_t>(kernel.item_memory_for(g.items_per_group())),
+              : static_cast<std::uint32_t>(form.item_memory_for(g.items_per_group())),
   };
 }
 

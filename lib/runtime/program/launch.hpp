@@ -6,15 +6,21 @@
 
 namespace cpudev::program {
 
+class ShapeRecord;
+
 /// A kernel with all that it needs to run, checked once and then run any number of times.
 class Launch {
 public:
-  Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team);
+  /// May compile a form of the kernel. `is_recorded` tells that the launch is for a graph.
+  Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team,
+         bool is_recorded = false);
 
   Outcome run(const scheduler::Context &context) const noexcept {
     const Run shared = prepare(context.cancelled);
-    return kernel_->has_ordered_groups ? run_in_order(context, shared)
-                                       : scheduler::run(context, range(shared));
+    if (is_plain_) [[likely]] {
+      return scheduler::run(context, range(shared));
+    }
+    return run_with_care(context, shared);
   }
 
   /// What the calls of one run share. It points into the launch.
@@ -43,13 +49,20 @@ public:
   Ref<Kernel> take_kernel() noexcept { return std::move(kernel_); }
 
 private:
+  void choose_form(const cpudev_launch &launch, std::uint32_t threads, bool is_recorded);
+  Outcome run_with_care(const scheduler::Context &context, const Run &run) const noexcept;
   Outcome run_in_order(const scheduler::Context &context, const Run &run) const noexcept;
   static std::int32_t run_groups(void *run, std::uint64_t first, std::uint64_t end);
 
   UserData keep_alive_;
   Ref<Kernel> kernel_;
+  const Form *form_;
+  /// If it is not null, it gets the time that the launch takes.
+  ShapeRecord *timed_ = nullptr;
   Geometry geometry_;
   bool flush_to_zero_;
+  /// The launch is not timed, and its groups may start in any order.
+  bool is_plain_ = true;
   Arguments arguments_;
 };
 

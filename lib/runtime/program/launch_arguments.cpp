@@ -32,12 +32,6 @@ bool fits_inline(const Kernel &kernel, std::size_t room) noexcept {
 } // namespace
 
 Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
-  limits::local_memory.check(launch.local_memory_size);
-  limits::local_memory.check(kernel.local_memory_size + launch.local_memory_size);
-  fixed_local_size_ =
-      static_cast<std::uint32_t>(kernel.local_memory_size + launch.local_memory_size);
-  total_local_size_ = fixed_local_size_;
-
   std::byte *block = small_;
   if (!fits_inline(kernel, sizeof small_)) [[unlikely]] {
     large_ =
@@ -68,7 +62,8 @@ void Arguments::copy_each(const cpudev_launch &launch, const Kernel &kernel, std
         reject(kernel, "takes an amount of local memory for '", parameter.name,
                "', so its value must be NULL");
       }
-      place_local(size, block + parameter.offset);
+      const std::uint64_t amount = size;
+      std::memcpy(block + parameter.offset, &amount, sizeof amount);
     } else if (value == nullptr) {
       reject(kernel, "takes a value for '", parameter.name, "', and was given NULL");
     } else if (size != parameter.size) {
@@ -93,22 +88,17 @@ void Arguments::copy_packed(const cpudev_launch &launch, const Kernel &kernel, s
            launch.packed_size);
   }
   std::memcpy(block, launch.packed_arguments, launch.packed_size);
-  for (const Parameter &parameter : kernel.parameters) {
-    if (parameter.is_local) {
-      std::uint64_t size = 0;
-      std::memcpy(&size, block + parameter.offset, sizeof size);
-      place_local(size, block + parameter.offset);
-    }
-  }
 }
 
 /// Reserves local memory for one argument, and tells the kernel where through its slot.
-void Arguments::place_local(std::uint64_t size, std::byte *slot) {
+void Arguments::place_local(std::uint32_t slot) {
+  const std::uint64_t size = local_bytes(slot);
   const std::uint64_t offset = round_up(total_local_size_, CPUDEV_LOCAL_ALIGNMENT);
   limits::local_memory.check(size);
   limits::local_memory.check(offset + size);
   total_local_size_ = static_cast<std::uint32_t>(offset + size);
-  std::memcpy(slot, &offset, sizeof offset);
+  std::memcpy((large_ ? reinterpret_cast<std::byte *>(large_.get()) : small_) + slot, &offset,
+              sizeof offset);
 }
 
 } // namespace cpudev::program

@@ -5,6 +5,7 @@
 
 #include <cpudev/launch.h>
 
+#include <cstring>
 #include <memory>
 
 namespace cpudev::program {
@@ -15,6 +16,24 @@ class Arguments {
 public:
   Arguments(const cpudev_launch &launch, const Kernel &kernel);
 
+  /// The amount that a local argument asks for. Valid until place_local_memory().
+  std::uint64_t local_bytes(std::uint32_t slot) const noexcept {
+    std::uint64_t size = 0;
+    std::memcpy(&size, data() + slot, sizeof size);
+    return size;
+  }
+
+  /// Call it once. The arguments follow the memory of the form, and the `extra` of the launch.
+  void place_local_memory(const Kernel &kernel, const Form &form, std::uint64_t extra) {
+    limits::local_memory.check(extra);
+    limits::local_memory.check(form.local_memory_size + extra);
+    total_local_size_ = fixed_local_size_ =
+        static_cast<std::uint32_t>(form.local_memory_size + extra);
+    for (const std::uint32_t slot : kernel.local_slots) {
+      place_local(slot);
+    }
+  }
+
   const std::byte *data() const noexcept { return large_ ? large_[0].bytes : small_; }
 
   /// The fixed size leaves out the local memory of arguments; the total includes it.
@@ -24,7 +43,7 @@ public:
 private:
   void copy_each(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
   void copy_packed(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
-  void place_local(std::uint64_t size, std::byte *slot);
+  void place_local(std::uint32_t slot);
 
   /// Aligned for the widest vector type.
   struct alignas(128) Block {

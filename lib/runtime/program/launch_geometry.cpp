@@ -25,9 +25,9 @@ std::optional<std::uint64_t> volume(const Axes &axes) noexcept {
 constexpr std::uint64_t vector_friendly = 64;
 
 /// The most items that a chosen group may have: their item memory should stay in the cache.
-std::uint64_t widest_group(const Kernel &kernel) noexcept {
+std::uint64_t widest_group(const Form &form) noexcept {
   std::uint64_t items = limits::group_size.most;
-  while (items > vector_friendly && kernel.item_memory_for(items) > (1 << 20)) {
+  while (items > vector_friendly && form.item_memory_for(items) > (1 << 20)) {
     items /= 2;
   }
   return items;
@@ -88,7 +88,8 @@ void check_group(const Axes &group, const Kernel &kernel) {
 
 } // namespace
 
-Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint32_t threads)
+Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, const Form &form,
+                   std::uint32_t threads)
     : rank(std::max(launch.rank, 1U)) {
   if (rank > 3) {
     fail(CPUDEV_ERROR_INVALID_RANGE, "the rank is ", rank, "; it must be 1, 2 or 3");
@@ -119,13 +120,13 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint3
   } else {
     const std::uint64_t share = *items >> std::bit_width(threads - 1);
     if (must_be_whole) {
-      choose_whole_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
+      choose_whole_group(std::span(group).first(rank), global_size, share, widest_group(form));
     } else {
-      choose_group(std::span(group).first(rank), global_size, share, widest_group(kernel));
+      choose_group(std::span(group).first(rank), global_size, share, widest_group(form));
     }
     // A launch that does not choose its group size can rely only on the order of its global ids, so
     // each group must cover consecutive ones.
-    for (std::uint32_t axis = 1; kernel.has_ordered_groups && axis < rank; ++axis) {
+    for (std::uint32_t axis = 1; form.has_ordered_groups && axis < rank; ++axis) {
       group[axis] =
           group[axis - 1] == global_size[axis - 1] && group[0] == global_size[0] ? group[axis] : 1;
     }

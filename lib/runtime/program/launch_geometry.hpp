@@ -10,8 +10,10 @@ namespace cpudev::program {
 struct Geometry {
   using Axes = std::array<std::uint64_t, 3>;
 
-  /// `threads` guides the group size, where that is the library's to choose.
-  Geometry(const cpudev_launch &launch, const Kernel &kernel, std::uint32_t threads);
+  /// `threads` guides the group size, where that is the library's to choose, and so do the needs of
+  /// `form`.
+  Geometry(const cpudev_launch &launch, const Kernel &kernel, const Form &form,
+           std::uint32_t threads);
 
   Axes global_offset{0, 0, 0};
   Axes global_size{1, 1, 1};

@@ -49,14 +49,8 @@ void index_kernels(const cpudev_library &table, Program &program) {
     fail(CPUDEV_ERROR_INVALID_BINARY, "the table's list of kernels is NULL");
   }
   for (const cpudev_kernel_desc *desc : std::span(table.kernels, table.kernel_count)) {
-    const std::string name = blaming_library([&] { return read_kernel(desc).name; });
-    if (name.empty() || name.find(';') != std::string::npos) {
-      fail(CPUDEV_ERROR_INVALID_BINARY, "the kernel name \"", name, "\" is empty or has a ';'");
-    }
-    if (!program.kernels.emplace(desc->name, desc).second) {
-      fail(CPUDEV_ERROR_INVALID_BINARY, "two kernels are called \"", name, '"');
-    }
-    program.kernel_names += concat(program.kernel_names.empty() ? "" : ";", name);
+    blaming_library([&] { read_kernel(desc); });
+    program.add_kernel(desc->name != nullptr ? desc->name : "", desc);
   }
 }
 
@@ -90,6 +84,7 @@ public:
       }
       table = get_table();
       check_table(table);
+      program.manifest = find_manifest(image());
     }
     index_kernels(*table, program);
     program.path = binary_->path != nullptr ? binary_->path : "";

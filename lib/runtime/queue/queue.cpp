@@ -153,7 +153,7 @@ void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph)
   }
   const std::span<const Segment> segments = graph.segments();
   if (segments.size() <= 1) {
-    submit(std::move(queue), submission, [&] {
+    submit(std::move(queue), submission, [&](bool) {
       return segments.empty() ? Work() : Work(std::in_place_type<Replay>, graph, segments[0]);
     });
     return;

@@ -31,15 +31,15 @@ public:
   bool is_out_of_order() const noexcept { return is_out_of_order_; }
   std::uint32_t trace_number() const noexcept { return trace_number_; }
 
-  /// Runs, or records, the Work that `make_work` returns.
+  /// Runs, or records, the Work that `make_work` returns. Its argument tells which.
   template <class MakeWork>
   static void submit(Ref<Queue> queue, const Submission &submission, MakeWork &&make_work) {
     if (queue->recorder_) [[unlikely]] {
-      queue->record(submission, make_work());
+      queue->record(submission, make_work(true));
       return;
     }
     const std::uint64_t queued = queue->begin_submission();
-    Ref<Command> command = Ref<Command>::make(make_work);
+    Ref<Command> command = Ref<Command>::make([&] { return make_work(false); });
     if (const auto *next = Pool<Command>::peek()) {
       os::prefetch_to_write(next);
     }

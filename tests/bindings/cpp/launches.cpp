@@ -71,6 +71,11 @@ void sources_are_built_and_objects_linked(void **) {
   assert_true(object.get_info<build_info::log>() == "-c -DN a.h 4 text\n");
   assert_true(build(cpu, request).get_info<build_info::is_cached>());
 
+  request.kind = build_kind::on_demand;
+  request.source = "echo \"$@\"";
+  assert_true(build(cpu, request).get_info<build_info::log>().find("--manifest") !=
+              std::string::npos);
+
   const std::string path = program::load_variants(cpu, STEM).get_info<program_info::path>();
   request = {};
   request.source = "tail -c 6 ${12}; cat \"" + path + "\" >$4";

@@ -123,7 +123,7 @@ static void bad_requests_are_refused(void **state) {
     const char *text;
   } cases[] = {
       {{.options = ""}, CPUDEV_ERROR_INVALID_VALUE, "nothing to build"},
-      {{.source = "", .kind = 2}, CPUDEV_ERROR_INVALID_ENUMERATION, "kind"},
+      {{.source = "", .kind = 3}, CPUDEV_ERROR_INVALID_ENUMERATION, "kind"},
       {{.object_count = 1}, CPUDEV_ERROR_INVALID_NULL_POINTER, "objects"},
       {{.objects = &absent, .object_count = 1}, CPUDEV_ERROR_INVALID_NULL_POINTER, "data"},
       {{.source = "", .headers = &unnamed, .header_count = 1},

@@ -102,6 +102,7 @@ extern "C" {
 pub type cpudev_build_kind = u32;
 pub const CPUDEV_BUILD_PROGRAM: cpudev_build_kind = 0;
 pub const CPUDEV_BUILD_OBJECT: cpudev_build_kind = 1;
+pub const CPUDEV_BUILD_ON_DEMAND: cpudev_build_kind = 2;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct cpudev_build_input {

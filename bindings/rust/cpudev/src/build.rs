@@ -40,6 +40,14 @@ impl Build {
         Self::create(device, sys::CPUDEV_BUILD_PROGRAM, request)
     }
 
+    /// Only checks a program. Once it is loaded, each kernel is compiled at its first launch.
+    ///
+    /// # Errors
+    /// As for [`program`](Self::program).
+    pub fn on_demand(device: &Device, request: &BuildRequest) -> Result<Self> {
+        Self::create(device, sys::CPUDEV_BUILD_ON_DEMAND, request)
+    }
+
     /// Builds an object, for any CPU, to be an input of later builds.
     ///
     /// # Errors

@@ -36,6 +36,10 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
     assert_eq!(object.info::<info::build::Log>()?, "-c -DN a.h 4 text\n");
     assert!(Build::object(&device, &request)?.info::<info::build::IsCached>()?);
 
+    let deferred = BuildRequest { source: Some(r#"echo "$@""#), ..Default::default() };
+    let log = Build::on_demand(&device, &deferred)?.info::<info::build::Log>()?;
+    assert!(log.contains("--manifest"), "{log}");
+
     let bytes = object.info::<info::build::Output>()?;
     let source = format!("tail -c 6 ${{12}}; cat \"{library}\" >$4");
     let request = BuildRequest { source: Some(&source), objects: &[&bytes], ..Default::default() };

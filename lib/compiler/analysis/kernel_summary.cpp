@@ -1,0 +1,137 @@
+#include "analysis/kernel_summary.hpp"
+
+#include "analysis/private_memory.hpp"
+#include "ir/address_space.hpp"
+#include "ir/intrinsics.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <map>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+constexpr ItemIntrinsic intrinsics_of_groups[]{
+    ItemIntrinsic::LocalId,        ItemIntrinsic::GroupId,    ItemIntrinsic::LocalSize,
+    ItemIntrinsic::WholeLocalSize, ItemIntrinsic::GroupCount, ItemIntrinsic::LocalLinearId,
+    ItemIntrinsic::Barrier};
+
+bool points_to_local_memory(const Value &value) {
+  return value.getType()->isPointerTy() &&
+         value.getType()->getPointerAddressSpace() == space::local_memory;
+}
+
+class Summarizer {
+public:
+  KernelSummary of_kernel(const Function &kernel) {
+    KernelSummary sum = of(kernel).summary;
+    sum.sees_groups |= any_of(kernel.args(), points_to_local_memory);
+    SetVector<const GlobalObject *> reached;
+    reached.insert(&kernel);
+    for (size_t next = 0; next < reached.size(); ++next) {
+      if (const auto *function = dyn_cast<Function>(reached[next])) {
+        const FunctionSummary &each = of(*function);
+        reached.insert(each.uses.begin(), each.uses.end());
+        sum.instructions += each.own_instructions;
+      } else {
+        add_local_variable(cast<GlobalVariable>(*reached[next]), sum);
+      }
+    }
+    return sum;
+  }
+
+private:
+  struct FunctionSummary {
+    KernelSummary summary;
+    uint64_t own_instructions = 0;
+    /// Its callees and its local variables.
+    SetVector<const GlobalObject *> uses;
+  };
+
+  static void add_local_variable(const GlobalVariable &variable, KernelSummary &sum) {
+    const uint64_t bytes = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+    // As place-local-variables lays it out.
+    const uint64_t alignment = std::max(variable.getAlign().valueOrOne().value(),
+                                        std::min<uint64_t>(PowerOf2Ceil(bytes), 64));
+    sum.local_bytes = SaturatingAdd(alignTo(sum.local_bytes, alignment), bytes);
+    sum.sees_groups = true;
+  }
+
+  static void find_local_variables(const User &user, FunctionSummary &found) {
+    for (const Value *operand : user.operands()) {
+      if (const auto *variable = dyn_cast<GlobalVariable>(operand)) {
+        if (points_to_local_memory(*variable)) {
+          found.uses.insert(variable);
+        }
+      } else if (isa<ConstantExpr, ConstantAggregate>(operand)) {
+        find_local_variables(*cast<User>(operand), found);
+      }
+    }
+  }
+
+  static void add_variable(const AllocaInst &variable, KernelSummary &sum) {
+    sum.has_unchecked_code |= !isa<ConstantInt>(variable.getArraySize());
+    if (variable.isArrayAllocation() || variable.getAllocatedType()->isAggregateType()) {
+      sum.private_bytes = SaturatingAdd(sum.private_bytes, private_stride(variable));
+    }
+  }
+
+  void add_call(const CallBase &call, FunctionSummary &found) {
+    KernelSummary &sum = found.summary;
+    const Function *callee = call.getCalledFunction();
+    if (const std::optional<ItemIntrinsic> intrinsic = called_intrinsic(call)) {
+      sum.sees_groups |= is_contained(intrinsics_of_groups, *intrinsic);
+      sum.has_barrier |= *intrinsic == ItemIntrinsic::Barrier;
+    } else if (callee == nullptr || callee->hasFnAttribute("dontcall-error") ||
+               callee->hasFnAttribute("dontcall-warn")) {
+      sum.has_unchecked_code = true;
+    } else if (!callee->isDeclaration()) {
+      const KernelSummary &inner = of(*callee).summary;
+      found.uses.insert(callee);
+      sum.inlined_instructions =
+          SaturatingAdd(sum.inlined_instructions, inner.inlined_instructions);
+      sum.private_bytes = SaturatingAdd(sum.private_bytes, inner.private_bytes);
+      sum.sees_groups |= inner.sees_groups;
+      sum.has_barrier |= inner.has_barrier;
+      sum.has_unchecked_code |= inner.has_unchecked_code;
+    }
+  }
+
+  const FunctionSummary &of(const Function &function) {
+    const auto [place, is_new] = functions_.try_emplace(&function);
+    FunctionSummary &found = place->second;
+    if (!is_new) {
+      return found;
+    }
+    found.summary.inlined_instructions = found.own_instructions = function.getInstructionCount();
+    for (const Instruction &instruction : instructions(function)) {
+      find_local_variables(instruction, found);
+      if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+        add_variable(*variable, found.summary);
+      } else if (const auto *call = dyn_cast<CallBase>(&instruction)) {
+        add_call(*call, found);
+      }
+    }
+    return found;
+  }
+
+  /// Its elements stay in place while others are added.
+  std::map<const Function *, FunctionSummary> functions_;
+};
+
+} // namespace
+
+std::vector<KernelSummary> summarize_kernels(ArrayRef<const Function *> kernels) {
+  Summarizer summarizer;
+  std::vector<KernelSummary> summaries;
+  summaries.reserve(kernels.size());
+  for (const Function *kernel : kernels) {
+    summaries.push_back(summarizer.of_kernel(*kernel));
+  }
+  return summaries;
+}
+
+} // namespace cpudev::compiler

@@ -1,0 +1,238 @@
+#include "program/kernel_forms.hpp"
+
+#include <mutex>
+
+namespace cpudev::program {
+namespace {
+
+/// A kernel without generic code is compiled at once for this many shapes. More would let a program
+/// that tries many sizes compile for each; fewer would add the generic form to most programs.
+constexpr std::uint32_t most_eager_shapes = 3;
+/// Further shapes run the generic form. A launch searches these one by one.
+constexpr std::uint32_t most_shapes = 64;
+
+/// A compile takes about this long to start, and then this long for each instruction.
+constexpr std::uint64_t compile_start_ns = 30'000'000;
+constexpr std::uint64_t compile_ns_per_instruction = 20'000;
+/// About how many times faster a specialized form is, where the generic one cannot fill vectors.
+constexpr std::uint64_t gain_on_short_rows = 8;
+/// How many of the manifest's instructions a thread runs in a nanosecond, in full vectors.
+constexpr std::uint64_t instructions_per_ns = 64;
+
+/// Specializing cannot shorten this part of a launch.
+constexpr std::uint64_t launch_overhead_ns = 1'000;
+/// Reading the clock would slow launches shorter than this, so only some of those are timed.
+constexpr std::uint64_t always_timed_ns = 20'000;
+constexpr std::uint64_t launches_per_sample = 64;
+
+constexpr std::uint64_t no_shape = 0;
+
+/// Packs what shape_of() reads. It runs for every launch.
+std::uint64_t shape_key(const FormRequest &request, bool sees_groups) noexcept {
+  const Geometry &g = request.geometry;
+  const std::uint64_t offsets = g.global_offset[0] | g.global_offset[1] | g.global_offset[2];
+  std::uint64_t largest = g.global_size[0] * g.global_size[1] * g.global_size[2];
+  if (offsets != 0) [[unlikely]] {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      largest |= g.global_offset[axis] + g.global_size[axis];
+    }
+  }
+  if (largest >> 31 != 0 || request.has_extra_local_memory) [[unlikely]] {
+    return no_shape;
+  }
+  const Geometry::Axes &lengths = sees_groups ? g.group_count : g.global_size;
+  const auto is_long = [&](std::size_t axis) {
+    return std::uint64_t{lengths[axis] >= target::shortest_long_axis};
+  };
+  const std::uint64_t key = g.rank | is_long(0) << 2 | is_long(1) << 3 | is_long(2) << 4 |
+                            std::uint64_t{offsets != 0} << 5;
+  if (!sees_groups) {
+    return key;
+  }
+  const bool has_whole_groups =
+      g.groups() * g.items_per_group() == g.global_size[0] * g.global_size[1] * g.global_size[2];
+  const auto size = [&](std::size_t axis) { return std::uint64_t{g.local_size[axis]}; };
+  static_assert(limits::group_size.most < 1 << 16);
+  return has_whole_groups ? key | size(0) << 16 | size(1) << 32 | size(2) << 48 : no_shape;
+}
+
+target::LaunchShape shape_of(std::uint64_t key, std::vector<std::uint64_t> local_bytes) {
+  target::LaunchShape shape;
+  shape.rank = key & 3;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    shape.is_long[axis] = (key >> (2 + axis) & 1) != 0;
+    shape.local_size[axis] = key >> (16 + 16 * axis) & 0xffff;
+  }
+  shape.has_offset = (key >> 5 & 1) != 0;
+  shape.local_bytes = std::move(local_bytes);
+  return shape;
+}
+
+/// A specialized form may need more memory than the generic one.
+bool is_within_limits(const Form &form, const target::LaunchShape &shape) {
+  std::uint64_t local_bytes = form.local_memory_size;
+  for (const std::uint64_t bytes : shape.local_bytes) {
+    local_bytes = round_up(local_bytes, CPUDEV_LOCAL_ALIGNMENT) + bytes;
+  }
+  const auto [x, y, z] = shape.local_size;
+  const std::uint64_t items = shape.has_local_size() ? x * y * z : limits::group_size.most;
+  return local_bytes <= limits::local_memory.most &&
+         form.item_memory_for(items) <= limits::item_memory.most;
+}
+
+} // namespace
+
+void ShapeRecord::add_sample(std::uint64_t ns) noexcept {
+  ns -= std::min(ns, launch_overhead_ns);
+  const std::uint64_t usual = usual_ns_.load(std::memory_order_relaxed);
+  const std::uint64_t launches = launches_.load(std::memory_order_relaxed);
+  // A thread that lost its CPU must not count for the many launches that one sample stands for.
+  if (launches > launches_per_sample) {
+    ns = std::min(ns, 4 * usual + launch_overhead_ns);
+  }
+  // Before the first launch there was only a guess.
+  usual_ns_.store(launches <= 1 ? ns : (usual + ns) / 2, std::memory_order_relaxed);
+}
+
+KernelForms::~KernelForms() {
+  for (ShapeRecord *record = newest_.load(std::memory_order_relaxed); record != nullptr;) {
+    delete std::exchange(record, record->older_);
+  }
+}
+
+KernelForms::Choice KernelForms::choose(const FormRequest &request) {
+  const std::uint64_t key = shape_key(request, described_.sees_groups);
+  ShapeRecord *record = find(key, request);
+  if (record == nullptr) [[unlikely]] {
+    record = add(key, request);
+    if (record == nullptr) {
+      return {&generic(request.kernel), nullptr};
+    }
+  }
+  if (const Form *form = record->final_form_.load(std::memory_order_acquire)) {
+    tsan::acquire(record);
+    return {form, nullptr};
+  }
+  return count_launch(*record, request);
+}
+
+inline ShapeRecord *KernelForms::find(std::uint64_t key,
+                                      const FormRequest &request) const noexcept {
+  ShapeRecord *record = newest_.load(std::memory_order_acquire);
+  tsan::acquire(&newest_);
+  const auto has_local_bytes = [&](std::span<const std::uint64_t> sizes) {
+    for (std::size_t index = 0; index < sizes.size(); ++index) {
+      if (sizes[index] != request.arguments.local_bytes(request.kernel.local_slots[index])) {
+        return false;
+      }
+    }
+    return true;
+  };
+  while (record != nullptr && (record->key_ != key || !has_local_bytes(record->local_bytes_))) {
+    record = record->older_;
+  }
+  return record;
+}
+
+/// Returns null if the kernel has too many shapes.
+[[gnu::noinline]] ShapeRecord *KernelForms::add(std::uint64_t key, const FormRequest &request) {
+  const Specialization setting = compiler_.machine().settings.specialization;
+  const bool is_forced = setting == Specialization::always;
+  if (!is_forced && shape_count_.load(std::memory_order_relaxed) >= most_shapes) {
+    return nullptr;
+  }
+  const std::lock_guard lock(mutex_);
+  if (ShapeRecord *added_meanwhile = find(key, request)) {
+    return added_meanwhile;
+  }
+  auto record = std::make_unique<ShapeRecord>();
+  record->key_ = key;
+  if (key == no_shape) {
+    record->final_form_ = &generic(request.kernel);
+  } else {
+    for (const std::uint32_t slot : request.kernel.local_slots) {
+      limits::local_memory.check(
+          record->local_bytes_.emplace_back(request.arguments.local_bytes(slot)));
+    }
+    const bool has_code = request.kernel.entry != nullptr || compiler_.is_complete() ||
+                          has_generic_.load(std::memory_order_relaxed);
+    const bool is_eager = is_forced || (!has_code && shape_count_ < most_eager_shapes);
+    const bool is_wanted = setting != Specialization::never;
+    if (!is_wanted ||
+        !specialize(*record, request, is_eager ? Origin::cache_or_compiler : Origin::cache)) {
+      const Form &fallback = generic(request.kernel);
+      record->final_form_ = is_eager || !is_wanted ? &fallback : nullptr;
+      start_counting(*record, request);
+    }
+  }
+  record->older_ = newest_.load(std::memory_order_relaxed);
+  ++shape_count_;
+  tsan::release(&newest_);
+  newest_.store(record.get(), std::memory_order_release);
+  return record.release();
+}
+
+/// One launch may be long enough to pay for a compile, so the first is judged by its size.
+void KernelForms::start_counting(ShapeRecord &record, const FormRequest &request) const noexcept {
+  const Geometry &g = request.geometry;
+  const std::uint64_t items = g.global_size[0] * g.global_size[1] * g.global_size[2];
+  const std::uint64_t row = described_.sees_groups ? g.local_size[0] : g.global_size[0];
+  const bool has_short_rows = row < target::shortest_long_axis && items >= 2 * row;
+  const std::uint64_t gain = has_short_rows ? gain_on_short_rows : 1;
+  const std::uint64_t instructions = std::min<std::uint64_t>(described_.instructions, 1 << 24);
+  record.patience_ns_ = (compile_start_ns + instructions * compile_ns_per_instruction) / gain;
+  record.usual_ns_ =
+      items * instructions * gain / instructions_per_ns / compiler_.machine().launch_threads;
+}
+
+/// Launches count when they are submitted, so that a long backlog does not all run generic code.
+KernelForms::Choice KernelForms::count_launch(ShapeRecord &record, const FormRequest &request) {
+  const std::uint64_t earlier = record.launches_.load(std::memory_order_relaxed);
+  record.launches_.store(earlier + 1, std::memory_order_relaxed);
+  const std::uint64_t usual_ns = record.usual_ns_.load(std::memory_order_relaxed);
+  const Form &fallback = generic(request.kernel);
+  // Other threads go on with the generic form meanwhile.
+  if (((earlier + 1) * usual_ns >= record.patience_ns_ || request.is_recorded) &&
+      !record.is_being_specialized_.exchange(true)) [[unlikely]] {
+    if (!specialize(record, request, Origin::cache_or_compiler)) {
+      tsan::release(&record);
+      record.final_form_.store(&fallback, std::memory_order_release);
+    }
+    return {record.final_form_.load(std::memory_order_relaxed), nullptr};
+  }
+  const bool is_timed =
+      usual_ns >= always_timed_ns || earlier % launches_per_sample == 0 || earlier < 8;
+  return {&fallback, is_timed ? &record : nullptr};
+}
+
+[[gnu::noinline]] bool KernelForms::specialize(ShapeRecord &record, const FormRequest &request,
+                                               Origin origin) const {
+  const target::LaunchShape shape = shape_of(record.key_, record.local_bytes_);
+  std::optional<LoadedForm> made = compiler_.specialized(request.kernel.name, shape, origin);
+  if (!made || !is_within_limits(made->form, shape)) {
+    return false;
+  }
+  record.specialized_ = std::move(*made);
+  tsan::release(&record);
+  record.final_form_.store(&record.specialized_.form, std::memory_order_release);
+  return true;
+}
+
+const Form &KernelForms::generic(const Kernel &kernel) {
+  const auto load = [&] {
+    LoadedForm loaded = kernel.entry != nullptr ? LoadedForm{static_cast<const Form &>(kernel), {}}
+                                                : compiler_.generic(kernel.name);
+    has_generic_.store(true, std::memory_order_relaxed);
+    return loaded;
+  };
+  return generic_.get(load).form;
+}
+
+ProgramForms::ProgramForms(const host::Machine &machine, target::Manifest manifest)
+    : compiler(machine, std::move(manifest)) {
+  for (const target::ManifestKernel &kernel : compiler.manifest().kernels) {
+    kernels.try_emplace(kernel.signature.name, compiler, kernel);
+  }
+}
+
+} // namespace cpudev::program
