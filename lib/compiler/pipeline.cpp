@@ -9,6 +9,7 @@
 #include "codegen/guard_divisions.hpp"
 #include "codegen/legalize_masks.hpp"
 #include "codegen/lower_local_atomics.hpp"
+#include "codegen/lower_permutations.hpp"
 #include "codegen/multiply_in_place.hpp"
 #include "codegen/prune.hpp"
 #include "codegen/share_reciprocals.hpp"
@@ -23,6 +24,7 @@
 #include "frontend/retarget.hpp"
 #include "transforms/deferred_adds.hpp"
 #include "transforms/expand_short_copies.hpp"
+#include "transforms/fold_permutations.hpp"
 #include "transforms/guard_zero_divisors.hpp"
 #include "transforms/index_vectors_in_memory.hpp"
 #include "transforms/inline_calls.hpp"
@@ -74,6 +76,7 @@ constexpr Pass ordered_passes[] = {
     {"place-local-variables", on_module<place_local_variables>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
+    {"fold-permutations", on_functions<fold_permutations>},
     {"strip-assumptions", on_items<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
     // Of vectorize/, but early: the passes from here on treat axis 0 as the vector's.
@@ -94,6 +97,7 @@ constexpr Pass ordered_passes[] = {
     {"prune", on_module<prune>},
     {"lower-local-atomics", on_functions<lower_local_atomics>},
     {"guard-divisions", on_functions<guard_divisions>},
+    {"lower-permutations", on_functions<lower_permutations>},
     {"shuffle-tables", on_functions<shuffle_tables>},
     {"expand-gathers", on_functions<expand_gathers>},
     {"legalize-masks", on_functions<legalize_masks>},

@@ -1,5 +1,7 @@
 // The functions that choose among bits, values or elements.
 #include "builtins/generate.hpp"
+#include "ir/permutation.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <functional>
 
@@ -41,12 +43,17 @@ llvm::Value *select_values(Definition &body) {
   return body.CreateSelect(second, body.argument(1), body.argument(0));
 }
 
-/// One by one, since the elements of one work-item will seldom share a register.
+/// A long vector is folded in halves. The last few elements go one by one, since the vectorizer
+/// gives each a register of its own.
 llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operation) {
   if (!body.parameter(0).has_integers() || !body.result_type()->isIntegerTy(32)) {
     return nullptr;
   }
   llvm::Value *value = body.argument(0);
+  for (unsigned half = element_count(value->getType()) / 2; half >= 4; half /= 2) {
+    llvm::Value *low = slice(body, value, 0, half);
+    value = body.CreateBinOp(operation, low, slice(body, value, half, half));
+  }
   llvm::Value *combined = value;
   if (value->getType()->isVectorTy()) {
     combined = body.CreateExtractElement(value, uint64_t{0});
@@ -57,30 +64,32 @@ llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operat
   return body.CreateZExt(body.CreateIsNeg(combined), body.result_type());
 }
 
-/// Through an array, which goes if the order is constant. Vectorizing a choice among elements would
-/// take code for every pair of an input and an output.
+/// `vector`, repeated or cut to `count` elements.
+llvm::Value *resized(Definition &body, llvm::Value *vector, unsigned count) {
+  const unsigned size = element_count(vector->getType());
+  llvm::SmallVector<int> order;
+  for (unsigned index = 0; index < count; ++index) {
+    order.push_back(static_cast<int>(index % size));
+  }
+  return count == size ? vector : body.CreateShuffleVector(vector, order);
+}
+
 llvm::Value *shuffle_elements(Definition &body, unsigned inputs) {
   llvm::Type *element = body.result_type()->getScalarType();
   const unsigned input_size = element_count(body.argument(0)->getType());
-  const unsigned count = inputs * input_size;
-  if (input_size == 1 || !llvm::isPowerOf2_32(input_size) || !body.result_type()->isVectorTy() ||
-      !starts_with_type(body, inputs, body.argument(0)->getType()) ||
-      body.argument(0)->getType()->getScalarType() != element || !ends_with_selector(body)) {
+  const unsigned count = element_count(body.result_type());
+  if (input_size == 1 || !llvm::isPowerOf2_32(input_size) || count == 1 ||
+      !llvm::isPowerOf2_32(count) || !starts_with_type(body, inputs, body.argument(0)->getType()) ||
+      body.argument(0)->getType()->getScalarType() != element || !ends_with_selector(body) ||
+      body.argument(inputs)->getType()->getScalarSizeInBits() != element->getScalarSizeInBits()) {
     return nullptr;
   }
-  llvm::Value *array = body.CreateAlloca(llvm::ArrayType::get(element, count));
-  for (unsigned i = 0; i < count; ++i) {
-    body.CreateStore(body.CreateExtractElement(body.argument(i / input_size), i % input_size),
-                     body.CreateConstInBoundsGEP1_32(element, array, i));
+  const unsigned length = std::max(count, input_size);
+  Permutation permutation{input_size, resized(body, body.argument(inputs), length), {}};
+  for (unsigned input = 0; input < inputs; ++input) {
+    permutation.sources.push_back(resized(body, body.argument(input), length));
   }
-  llvm::Value *result = llvm::PoisonValue::get(body.result_type());
-  for (unsigned i = 0; i < element_count(body.result_type()); ++i) {
-    llvm::Value *index =
-        body.CreateAnd(body.CreateExtractElement(body.argument(inputs), i), count - 1);
-    llvm::Value *chosen = body.CreateLoad(element, body.CreateInBoundsGEP(element, array, index));
-    result = body.CreateInsertElement(result, chosen, i);
-  }
-  return result;
+  return resized(body, permutation.emit(body), count);
 }
 
 } // namespace

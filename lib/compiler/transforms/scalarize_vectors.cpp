@@ -1,8 +1,8 @@
 #include "transforms/scalarize_vectors.hpp"
 
 #include "analysis/shapes.hpp"
+#include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
-#include "ir/types.hpp"
 #include "transforms/optimize.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -19,27 +19,8 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
   for (BasicBlock *block : shapes.flow().blocks()) {
     const double weight = block_weight(shapes.flow(), *block);
     for (Instruction &instruction : *block) {
-      Type *type =
-          isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
-      if (shapes.of(&instruction).is_uniform()) {
-        continue;
-      }
-      const bool mixes_sizes = isa<SelectInst>(instruction) && type->isVectorTy() &&
-                               !instruction.getOperand(0)->getType()->isVectorTy();
-      if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
-        whole += weight;
-      } else if (isa<ShuffleVectorInst>(instruction) || mixes_sizes) {
-        whole += weight * element_count(type);
-      } else if (type->isVectorTy() && isa<LoadInst, StoreInst>(instruction)) {
-        split += weight * element_count(type);
-      } else if (type->isVectorTy() && isa<PHINode>(instruction)) {
-        whole +=
-            shapes.flow().entered_node(block).divergent_join ? weight * element_count(type) : 0;
-      } else if (type->isVectorTy() &&
-                 static_cast<double>(type->getPrimitiveSizeInBits()) > 32 * enough_chains) {
-        // Split, a vector this long would spill registers.
-        split += weight * element_count(type) / 2;
-      }
+      whole += weight * shuffles_if_whole(instruction, shapes);
+      split += weight * shuffles_if_split(instruction, shapes);
     }
   }
   return split < whole;

@@ -126,6 +126,9 @@ Value *LaneBuilder::component(Value *wide, unsigned index) {
 Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
   Type *element = components.front()->getType()->getScalarType();
   const unsigned count = components.size();
+  if (count == 1 || (all_equal(components) && !packs_into_integer(element, count))) {
+    return stretch(components.front(), count);
+  }
   if (transposes_by_halves(count)) {
     SmallVector<Value *> halves[2];
     for (const auto &[index, part] : enumerate(components)) {
@@ -135,7 +138,7 @@ Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
     return CreateShuffleVector(even, CreateFreeze(interleave(halves[1])),
                                createInterleaveMask(count / 2 * lanes_, 2));
   }
-  if (count == 1 || !packs_into_integer(element, count)) {
+  if (!packs_into_integer(element, count)) {
     return CreateShuffleVector(concatenate(components), createInterleaveMask(lanes_, count));
   }
   const uint64_t bits = element->getScalarSizeInBits();

@@ -1,6 +1,8 @@
 #include "vectorize/operations.hpp"
 
+#include "analysis/vector_layout.hpp"
 #include "builtins/external.hpp"
+#include "ir/permutation.hpp"
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 #include "vectorize/divide_lanes.hpp"
@@ -117,7 +119,7 @@ public:
                                       values_.component(insert.getOperand(0), index),
                                       [&] { return wide(insert, 1); }));
     }
-    return nullptr;
+    return is_blended_in(insert) ? blend_in(insert) : nullptr;
   }
 
   Value *visitShuffleVectorInst(ShuffleVectorInst &shuffle) {
@@ -128,7 +130,8 @@ public:
           from < 0 ? PoisonValue::get(builder_.widened(shuffle.getType()->getScalarType()))
                    : values_.component(shuffle.getOperand(from / inputs), from % inputs));
     }
-    if (isa<InsertElementInst>(shuffle.getOperand(0))) {
+    if (isa<InsertElementInst>(shuffle.getOperand(0)) &&
+        !is_blended_in(*cast<InsertElementInst>(shuffle.getOperand(0)))) {
       return nullptr;
     }
     SmallVector<int> order;
@@ -144,6 +147,13 @@ public:
   Value *visitCallInst(CallInst &call) {
     if (!has_vector_form(call, values_.shapes(), builder_.unit())) {
       return nullptr;
+    }
+    if (std::optional<Permutation> permutation = Permutation::of(call)) {
+      permutation->indices = values_.vector(permutation->indices);
+      for (Value *&source : permutation->sources) {
+        source = values_.vector(source);
+      }
+      return permutation->emit(builder_);
     }
     return isa<IntrinsicInst>(call) ? call_intrinsic(call) : call_library(call);
   }
@@ -170,6 +180,18 @@ private:
     Value *selectors = values_.vector(selector);
     Value *mask = builder_.CreateICmpEQ(selectors, ConstantInt::get(selectors->getType(), index));
     return builder_.blend(mask, chosen(), otherwise);
+  }
+
+  /// Replaces one element of each item's vector, and leaves the others where they are.
+  Value *blend_in(InsertElementInst &insert) {
+    const unsigned count = element_count(insert.getType());
+    Type *integer = builder_.getIntNTy(std::max(insert.getType()->getScalarSizeInBits(), 8U));
+    Value *index = builder_.CreateZExtOrTrunc(wide(insert, 2), builder_.widened(integer));
+    Value *positions =
+        builder_.splat(builder_.CreateStepVector(FixedVectorType::get(integer, count)));
+    Value *mask = builder_.CreateICmpEQ(builder_.stretch(index, count), positions);
+    Value *element = builder_.stretch(wide(insert, 1), count);
+    return builder_.CreateSelect(mask, element, wide(insert, 0));
   }
 
   Value *call_intrinsic(CallInst &call) {
@@ -226,7 +248,8 @@ bool has_vector_form(const CallInst &call, const Shapes &shapes, const VectorUni
   const Intrinsic::ID intrinsic = call.getIntrinsicID();
   if (intrinsic == Intrinsic::not_intrinsic) {
     const Function *callee = call.getCalledFunction();
-    return callee && vector_form(*callee, unit.native_lanes(), unit.machine());
+    return Permutation::of(call) ||
+           (callee && vector_form(*callee, unit.native_lanes(), unit.machine()));
   }
   return (isTriviallyVectorizable(intrinsic) || isa<WithOverflowInst>(call)) &&
          all_of(enumerate(call.args()), [&](const auto &argument) {

@@ -6,11 +6,12 @@
 #include "compiler/builtins/support.h"
 
 #define KERNELS BUILTINS_TESTS_DIR "/behaviour.cl"
+#define SHUFFLES BUILTINS_TESTS_DIR "/shuffles.cl"
 
 enum { ITEMS = 32 };
 
-static void run_checks(const char *target, const char *option) {
-  cpudev_program program = build_for(target, KERNELS, option);
+static void run_checks(const char *target, const char *file, const char *option) {
+  cpudev_program program = build_for(target, file, option);
   char names[512];
   assert_ok(cpudev_program_get_info(program, CPUDEV_PROGRAM_INFO_KERNEL_NAMES, sizeof names, names,
                                     NULL));
@@ -22,7 +23,7 @@ static void run_checks(const char *target, const char *option) {
     RUN_KERNEL(program, name, ITEMS, ITEMS, failed_line, zeros, memory);
     for (int item = 0; item < ITEMS; ++item) {
       if (failed_line[item] != 0) {
-        fail_msg(KERNELS ":%d: fails in item %d on %s", failed_line[item], item, target);
+        fail_msg("%s:%d: fails in item %d on %s", file, failed_line[item], item, target);
       }
     }
   }
@@ -32,14 +33,24 @@ static void run_checks(const char *target, const char *option) {
 static void the_kernels_pass_their_checks(void **state) {
   (void)state;
   const char *targets[MOST_TARGETS];
-  run_checks(targets[distinct_targets(targets) - 1], NULL);
+  run_checks(targets[distinct_targets(targets) - 1], KERNELS, NULL);
 }
 
 static void they_pass_unoptimised_on_the_plainest_target(void **state) {
   (void)state;
   const char *targets[MOST_TARGETS];
   distinct_targets(targets);
-  run_checks(targets[0], "-cl-opt-disable");
+  run_checks(targets[0], KERNELS, "-cl-opt-disable");
+}
+
+/* Each target has its own instructions for these, and so has each length of a vector. */
+static void shuffles_by_data_pick_the_right_elements(void **state) {
+  (void)state;
+  const char *targets[MOST_TARGETS];
+  for (size_t i = distinct_targets(targets); i-- > 0;) {
+    run_checks(targets[i], SHUFFLES, "--width=1");
+    run_checks(targets[i], SHUFFLES, "--width=4");
+  }
 }
 
 static const char *const hot_functions =
@@ -168,6 +179,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_kernels_pass_their_checks),
       cmocka_unit_test(they_pass_unoptimised_on_the_plainest_target),
+      cmocka_unit_test(shuffles_by_data_pick_the_right_elements),
       cmocka_unit_test(the_hot_functions_need_no_library_on_any_target),
       cmocka_unit_test(relaxed_maths_takes_the_native_forms),
       cmocka_unit_test(relaxed_maths_keeps_huge_and_tiny_constants_apart),

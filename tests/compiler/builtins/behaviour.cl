@@ -85,6 +85,9 @@ kernel void relational(PARAMETERS) {
 kernel void selection(PARAMETERS) {
   const char3 signs = (char3)(1, -128, -1) + (char)zero;
   CHECK(any(signs) == 1 && all(signs) == 0 && all(signs.yz) == 1 && any(signs.x) == 0);
+  const short16 one_sign =
+      (short16)id == (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  CHECK(any(one_sign) == (id < 16) && all(~one_sign.hi) == (id / 8 != 1));
   CHECK(select(1.0f, 2.0f, zero + 1) == 2 && select(1, 2, zero) == 1);
   CHECK_ALL(select((uchar3)1, (uchar3)2, as_uchar3(signs)), (uchar3)(1, 2, 2));
   CHECK(bitselect(3.0 * one, -1.0, -0.0) == -3);

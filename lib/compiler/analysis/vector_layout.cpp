@@ -1,0 +1,103 @@
+#include "analysis/vector_layout.hpp"
+
+#include "ir/permutation.hpp"
+#include "ir/types.hpp"
+#include "ir/vector_unit.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// A mask counts as the 32-bit integers that it is likely to have come from.
+double registers_for(const Type *type) {
+  const unsigned bits = type->getScalarSizeInBits();
+  return element_count(type) * (bits < 8 ? 32 : bits) / 32.0;
+}
+
+/// Each step of a transposition halves the elements that share a register.
+double transposition(const Type *type) {
+  return std::max(registers_for(type), element_count(type) / 2.0) *
+         std::max(1U, Log2_32_Ceil(element_count(type)) - 1);
+}
+
+/// Whether the vectorizer has the elements of `value` at hand, and its whole form only from those.
+bool is_held_split(const Value *value) {
+  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(value)) {
+    return is_held_split(shuffle->getOperand(0));
+  }
+  const auto *insert = dyn_cast<InsertElementInst>(value);
+  return insert && !is_blended_in(*insert);
+}
+
+bool takes_elements(const User *user) {
+  return isa<ExtractElementInst>(user) || is_held_split(user);
+}
+
+} // namespace
+
+bool is_blended_in(const InsertElementInst &insert) {
+  // A longer chain of blends costs more than a transposition.
+  const Value *vector = &insert;
+  for (unsigned blends = 0; isa<InsertElementInst>(vector); ++blends) {
+    if (blends == Log2_32(element_count(insert.getType()))) {
+      return false;
+    }
+    vector = cast<InsertElementInst>(vector)->getOperand(0);
+  }
+  return !isa<Constant>(vector) && !insert.getType()->isPtrOrPtrVectorTy();
+}
+
+double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
+  const Type *type = instruction.getType();
+  if (shapes.of(&instruction).is_uniform() || !type->isVectorTy()) {
+    return 0;
+  }
+  const double registers = registers_for(type);
+  const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+  const bool is_used_whole = !all_of(instruction.users(), takes_elements);
+  if (is_held_split(&instruction)) {
+    return !is_used_whole                         ? 0
+           : shuffle && shuffle->isZeroEltSplat() ? registers
+                                                  : transposition(type);
+  }
+  const auto extracted = static_cast<double>(count_if(instruction.users(), takes_elements));
+  const double taken_apart = std::min(extracted * registers, transposition(type));
+  if (isa<InsertElementInst>(instruction)) {
+    return taken_apart + (is_used_whole ? 2 * registers : 0);
+  }
+  if (shuffle) {
+    // The items of a vector of three straddle registers.
+    return taken_apart + (is_used_whole ? registers * (element_count(type) == 3 ? 2 : 1) : 0);
+  }
+  const auto *select = dyn_cast<SelectInst>(&instruction);
+  const bool stretches_mask =
+      select ? !select->getCondition()->getType()->isVectorTy() &&
+                   !shapes.of(select->getCondition()).is_uniform()
+             : isa<PHINode>(instruction) &&
+                   shapes.flow().entered_node(instruction.getParent()).divergent_join;
+  return taken_apart + (stretches_mask ? registers : 0);
+}
+
+double shuffles_if_split(const Instruction &instruction, const Shapes &shapes) {
+  const auto *store = dyn_cast<StoreInst>(&instruction);
+  const Value *value = store ? store->getValueOperand() : &instruction;
+  const Type *type = value->getType();
+  if (shapes.of(value).is_uniform() || !type->isVectorTy() ||
+      isa<InsertElementInst, ShuffleVectorInst, PHINode>(instruction)) {
+    return 0;
+  }
+  if (isa<LoadInst, StoreInst>(instruction)) {
+    return transposition(type);
+  }
+  if (const std::optional<Permutation> permutation = Permutation::of(instruction)) {
+    return transposition(type) * static_cast<double>(permutation->sources.size() + 2);
+  }
+  const double registers = registers_for(type);
+  const double half_empty = std::max(element_count(type) / 2.0 - registers, 0.0);
+  return half_empty + (registers > enough_chains ? registers / 2 : 0);
+}
+
+} // namespace cpudev::compiler
