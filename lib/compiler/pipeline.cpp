@@ -32,6 +32,7 @@
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
@@ -50,6 +51,11 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+template <auto body> void on_items_and_subroutines(Module &module, Compilation &compilation) {
+  on_stage<Stage::Subroutine, body>(module, compilation);
+  on_items<body>(module, compilation);
+}
 
 constexpr Pass ordered_passes[] = {
     // frontend/: to the neutral form.
@@ -70,21 +76,22 @@ constexpr Pass ordered_passes[] = {
     {"set-target-attributes", on_functions<set_target_attributes>},
     {"guard-zero-divisors", on_functions<guard_zero_divisors>},
     {"inline-calls", on_module<inline_calls>},
-    {"make-items", on_kernels<make_item>},
-    {"resolve-queries", on_items<resolve_queries>},
+    {"make-items", on_module<make_items>},
+    {"resolve-queries", on_items_and_subroutines<resolve_queries>},
     {"lower-fences", on_items<lower_fences>},
     {"place-local-variables", on_module<place_local_variables>},
+    {"optimize-subroutines", on_module<optimize_subroutines>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
     {"fold-permutations", on_functions<fold_permutations>},
-    {"strip-assumptions", on_items<strip_assumptions>},
+    {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
     // Of vectorize/, but early: the passes from here on treat axis 0 as the vector's.
     {"choose-vector-axis", on_items<choose_vector_axis>},
     {"defer-atomic-adds", on_items<defer_atomic_adds>},
     {"expand-short-copies", on_items<expand_short_copies>},
-    {"index-vectors-in-memory", on_items<index_vectors_in_memory>},
-    {"scalarize-vectors", on_items<scalarize_vectors>},
+    {"index-vectors-in-memory", on_items_and_subroutines<index_vectors_in_memory>},
+    {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/ and vectorize/: to regions, their vector forms, and the loops that run those.
     {"split-barriers", on_items<split_barriers>},
     {"choose-widths", on_regions<choose_width>},

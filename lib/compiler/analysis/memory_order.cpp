@@ -4,6 +4,7 @@
 #include "ir/address_space.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
+#include "ir/subroutine.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
@@ -23,12 +24,25 @@ bool is_atomic_or_volatile_in(const Instruction &instruction, unsigned address_s
                 [&](const Value *pointer) { return may_be_written_in(pointer, address_space); });
 }
 
+} // namespace
+
+SmallVector<const Value *, 2> pointer_operands(const Instruction &instruction) {
+  SmallVector<const Value *, 2> pointers(
+      make_filter_range(instruction.operand_values(), [](const Value *operand) {
+        return operand->getType()->isPointerTy() && !isa<PoisonValue>(operand);
+      }));
+  if (const Function *callee = called_subroutine(instruction);
+      callee && !callee->onlyAccessesArgMemory()) {
+    pointers.push_back(
+        ConstantPointerNull::get(PointerType::get(callee->getContext(), space::generic_memory)));
+  }
+  return pointers;
+}
+
 bool is_cross_item_access(const Instruction &instruction) {
   return is_cross_thread_access(instruction) ||
          is_atomic_or_volatile_in(instruction, space::local_memory);
 }
-
-} // namespace
 
 bool may_be_written_in(const Value *pointer, unsigned address_space) {
   return !is_read_only(pointer) && may_point_to(pointer, address_space);
@@ -93,8 +107,9 @@ DenseSet<const Instruction *> reads_after_observations(const Function &item) {
       continue;
     }
     const auto *load = dyn_cast<LoadInst>(instruction);
-    if (load && !is_read_only(load->getPointerOperand())) {
-      reads.insert(load);
+    if (load ? !is_read_only(load->getPointerOperand())
+             : called_subroutine(*instruction) && instruction->mayReadFromMemory()) {
+      reads.insert(instruction);
     }
     if (!instruction->isTerminator()) {
       pending.push_back(instruction->getNextNode());

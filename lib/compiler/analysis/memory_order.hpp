@@ -10,6 +10,7 @@
 // Why it is correct. One thread runs a whole group. So local memory needs ordering against the
 // compiler alone, and global memory against the hardware too. Every memory scope counts as the
 // widest. Volatile accesses count as atomic ones, since OpenCL C 1.2 has no atomic load or store.
+// A subroutine has none of these instructions, so a call of one only stands for plain accesses.
 //
 // Cost. The tests of a whole function are linear in it.
 #pragma once
@@ -19,11 +20,9 @@
 
 namespace cpudev::compiler {
 
-inline auto pointer_operands(const llvm::Instruction &instruction) {
-  return llvm::make_filter_range(instruction.operand_values(), [](const llvm::Value *operand) {
-    return operand->getType()->isPointerTy();
-  });
-}
+/// The pointers through which `instruction` may touch memory. If it calls a subroutine that can
+/// reach more than its arguments' objects, one of them may point anywhere.
+llvm::SmallVector<const llvm::Value *, 2> pointer_operands(const llvm::Instruction &instruction);
 
 /// Whether `pointer` may point to memory in `address_space` that a work-item may write.
 bool may_be_written_in(const llvm::Value *pointer, unsigned address_space);
@@ -33,6 +32,9 @@ bool is_compiler_fence(const llvm::Instruction &instruction);
 
 /// Whether it is a fence or a barrier for global memory.
 bool fences_buffers(const llvm::Instruction &instruction);
+
+/// Whether it is an atomic or volatile access that may reach global or local memory.
+bool is_cross_item_access(const llvm::Instruction &instruction);
 
 /// Whether it is an observation.
 bool observes_others(const llvm::Instruction &instruction);

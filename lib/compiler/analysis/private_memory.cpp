@@ -5,6 +5,27 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
+namespace {
+
+uint64_t bytes_with_callees(Function &function, DenseMap<const Function *, uint64_t> &known) {
+  if (const auto found = known.find(&function); found != known.end()) {
+    return found->second;
+  }
+  uint64_t own = 0;
+  uint64_t deepest = 0;
+  for (const Instruction &instruction : instructions(function)) {
+    if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+      own += private_stride(*variable);
+    } else if (const auto *call = dyn_cast<CallInst>(&instruction);
+               call && call->getCalledFunction()) {
+      deepest = std::max(deepest, bytes_with_callees(*call->getCalledFunction(), known));
+    }
+  }
+  return known[&function] = own + deepest;
+}
+
+} // namespace
+
 uint64_t private_stride(const AllocaInst &variable) {
   const std::optional<TypeSize> size = variable.getAllocationSize(variable.getDataLayout());
   return alignTo(size ? size->getFixedValue() : 0, variable.getAlign());
@@ -21,11 +42,8 @@ SmallVector<AllocaInst *> private_variables(Function &function) {
 }
 
 uint64_t private_bytes(Function &function) {
-  uint64_t bytes = 0;
-  for (const AllocaInst *variable : private_variables(function)) {
-    bytes += private_stride(*variable);
-  }
-  return bytes;
+  DenseMap<const Function *, uint64_t> known;
+  return bytes_with_callees(function, known);
 }
 
 } // namespace cpudev::compiler

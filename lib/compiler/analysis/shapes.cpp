@@ -16,7 +16,28 @@ MDNode *stride_hint(LLVMContext &context, int64_t stride) {
       context, ConstantAsMetadata::get(ConstantInt::getSigned(Type::getInt64Ty(context), stride)));
 }
 
-Shapes::Shapes(Function &function, ComparedItems items) : items_(items), flow_(function) {
+constexpr StringLiteral unwrapped_attribute = "cpudev.unwrapped";
+
+void state_shape(const Shape &shape, AttrBuilder &attributes) {
+  if (shape.is_exact()) {
+    attributes.addAttribute(stride_metadata, std::to_string(shape.stride));
+    if (shape.stride == 0 || (shape.no_signed_wrap && shape.no_unsigned_wrap)) {
+      attributes.addAttribute(unwrapped_attribute);
+    }
+  }
+}
+
+Shape stated_shape(AttributeSet attributes) {
+  int64_t stride = 0;
+  if (attributes.getAttribute(stride_metadata).getValueAsString().getAsInteger(10, stride)) {
+    return Shape::varying();
+  }
+  return attributes.hasAttribute(unwrapped_attribute) ? Shape::unwrapped(stride)
+                                                      : Shape::strided(stride);
+}
+
+Shapes::Shapes(Function &function, ComparedItems items)
+    : items_(items), is_subroutine_(is_at(Stage::Subroutine, function)), flow_(function) {
   if (items.serial) {
     changing_reads_ = reads_after_observations(function);
   }
@@ -45,6 +66,9 @@ Shape Shapes::of(const Value *value) const {
 
 Shape Shapes::of_parameter(const Argument &parameter) const {
   const unsigned index = parameter.getArgNo();
+  if (is_subroutine_) {
+    return stated_shape(parameter.getParent()->getAttributes().getParamAttrs(index));
+  }
   if (index >= field::group_id && index != field::item_index) {
     return Shape::uniform();
   }

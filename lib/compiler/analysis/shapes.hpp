@@ -40,6 +40,10 @@ namespace cpudev::compiler {
 inline constexpr llvm::StringLiteral stride_metadata = "cpudev.stride";
 llvm::MDNode *stride_hint(llvm::LLVMContext &context, int64_t stride);
 
+/// The attributes of a subroutine's parameter give its shape. Without any, it is varying.
+void state_shape(const Shape &shape, llvm::AttrBuilder &attributes);
+Shape stated_shape(llvm::AttributeSet attributes);
+
 /// The work-items whose values a shape compares.
 struct ComparedItems {
   static ComparedItems group() { return {.serial = true}; }
@@ -54,7 +58,7 @@ struct ComparedItems {
   bool serial = false;
 };
 
-/// For an item function or a region, in the form that Passes::Structure gives.
+/// For an item function, a region or a subroutine, in the form that Passes::Structure gives.
 class Shapes {
 public:
   Shapes(llvm::Function &function, ComparedItems items);
@@ -72,6 +76,7 @@ private:
   bool update();
 
   ComparedItems items_;
+  bool is_subroutine_;
   Flow flow_;
   llvm::DenseMap<const llvm::Instruction *, Derivation> derivations_;
   /// Reads that differ from item to item even at one address.

@@ -3,6 +3,7 @@
 #include "analysis/aliasing.hpp"
 #include "analysis/memory_order.hpp"
 #include "ir/item.hpp"
+#include "ir/subroutine.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -46,7 +47,7 @@ bool may_share_object(const Value *one, const Value *other) {
   const auto ones = objects_of(one);
   const auto others = objects_of(other);
   return !all_of(llvm::concat<const Value *const>(ones, others),
-                 IsaPred<Argument, AllocaInst, Constant>) ||
+                 IsaPred<Argument, AllocaInst, GlobalValue>) ||
          any_of(ones, [&](const Value *object) { return is_contained(others, object); });
 }
 
@@ -213,9 +214,13 @@ private:
     return amount && amount->getArgNo() >= field::count && isa<Argument>(counter) &&
            all_of(instructions(ticket.getFunction()), [&](const Instruction &other) {
              const auto *store = dyn_cast<StoreInst>(&other);
-             const bool may_release =
-                 signals_others(other) ||
-                 (store && may_share_object(store->getPointerOperand(), counter));
+             const auto may_be_counter = [&](const Value *pointer) {
+               return may_share_object(pointer, counter);
+             };
+             const bool may_release = signals_others(other) ||
+                                      (store && may_be_counter(store->getPointerOperand())) ||
+                                      (called_subroutine(other) && other.mayWriteToMemory() &&
+                                       any_of(pointer_operands(other), may_be_counter));
              return !may_release || amount_added(other) == amount || !may_change(other, ticket);
            });
   }

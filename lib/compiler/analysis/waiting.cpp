@@ -4,6 +4,7 @@
 #include "analysis/memory_order.hpp"
 #include "analysis/termination.hpp"
 #include "ir/address_space.hpp"
+#include "ir/subroutine.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -111,9 +112,10 @@ SmallVector<const Instruction *> observations_in(const Cycle &loop) {
   SmallVector<const Instruction *> observations;
   for (const BasicBlock *block : loop.blocks()) {
     for (const Instruction &instruction : *block) {
-      const auto *load = has_fence ? dyn_cast<LoadInst>(&instruction) : nullptr;
+      const bool may_poll = has_fence && instruction.mayReadFromMemory() &&
+                            (isa<LoadInst>(instruction) || called_subroutine(instruction));
       if (observes_others(instruction) ||
-          (load && may_be_shared_and_written(load->getPointerOperand()))) {
+          (may_poll && any_of(pointer_operands(instruction), may_be_shared_and_written))) {
         observations.push_back(&instruction);
       }
     }

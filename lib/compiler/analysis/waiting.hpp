@@ -4,6 +4,7 @@
 //
 // Terms. memory_order.hpp defines observations and signals. In a loop that has a fence, a plain
 // load of global or local memory is an observation too, since OpenCL C 1.2 programs poll that way.
+// So is a call of a subroutine that may make such a load.
 //
 // How it works. A loop may wait if one of its exits depends on one of its observations. A worklist
 // follows dependences within the loop: from a value to its users, from a write to the reads that
@@ -14,7 +15,8 @@
 // Why it is correct. Without a race, a work-item learns of another's progress between barriers only
 // by an observation. If no exit depends on one made in the loop, the number of iterations is
 // settled when the loop starts. The dependences ignore order and offsets, so they err only towards
-// waiting, which costs speed.
+// waiting, which costs speed. A subroutine has no observation or fence, so its own loops never
+// wait, and a call of it depends on, and feeds, all the memory that it can reach.
 //
 // Cost. Linear in a function that has no observation or fence. Otherwise each loop takes time
 // linear in its size, plus an alias query for each pair of objects that it writes and reads.

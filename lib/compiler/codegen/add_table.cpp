@@ -9,7 +9,6 @@
 #include "transforms/set_target_attributes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -18,23 +17,12 @@
 namespace cpudev::compiler {
 namespace {
 
-/// The private variables of `function` and of the callee that needs the most.
-std::uint64_t stack_bytes(llvm::Function &function) {
-  std::uint64_t deepest = 0;
-  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
-    const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (llvm::Function *callee = call ? call->getCalledFunction() : nullptr) {
-      deepest = std::max(deepest, stack_bytes(*callee));
-    }
-  }
-  return private_bytes(function) + deepest;
-}
 
 struct KernelCode {
   llvm::Function *entry;
   std::uint64_t local_memory_size = fact::local_memory_size.of(*entry);
   std::uint64_t item_memory_size = fact::item_memory_size.of(*entry);
-  std::uint64_t stack_size = stack_bytes(*entry);
+  std::uint64_t stack_size = private_bytes(*entry);
   bool may_wait = fact::may_wait.of(*entry);
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr StringLiteral fact_prefix = "cpudev.";
 constexpr fact::Text stage_fact{"cpudev.stage"};
-constexpr StringLiteral stage_names[] = {"kernel", "item", "region", "entry"};
+constexpr StringLiteral stage_names[] = {"kernel", "item", "region", "entry", "subroutine"};
 
 } // namespace
 
@@ -21,10 +21,13 @@ void set_stage(Function &function, Stage stage) {
 
 void clear_stage(Function &function) { stage_fact.set(function, ""); }
 
+bool is_at(Stage stage, const Function &function) {
+  return stage_fact.of(function) == stage_names[to_underlying(stage)];
+}
+
 SmallVector<Function *> functions_at(Stage stage, Module &module) {
-  return to_vector(make_pointer_range(make_filter_range(module, [stage](const Function &function) {
-    return stage_fact.of(function) == stage_names[to_underlying(stage)];
-  })));
+  return to_vector(make_pointer_range(make_filter_range(
+      module, [stage](const Function &function) { return is_at(stage, function); })));
 }
 
 void drop_facts(Function &function) {

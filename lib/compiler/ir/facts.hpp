@@ -21,10 +21,13 @@ enum class Stage : uint8_t {
   Region,
   /// A cpudev_kernel_fn, which runs whole groups.
   Entry,
+  /// A function that kernels call and do not inline: see subroutine.hpp.
+  Subroutine,
 };
 
 void set_stage(llvm::Function &function, Stage stage);
 void clear_stage(llvm::Function &function);
+bool is_at(Stage stage, const llvm::Function &function);
 
 /// In the module's order, in which a kernel's functions stay together.
 llvm::SmallVector<llvm::Function *> functions_at(Stage stage, llvm::Module &module);

@@ -5,6 +5,8 @@
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/source_name.hpp"
+#include "ir/subroutine.hpp"
+#include "transforms/inlining_policy.hpp"
 #include "transforms/optimize.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -16,7 +18,7 @@ using namespace llvm;
 
 namespace {
 
-/// Far above any real kernel: calls that double at each level reach it within seconds.
+/// Far above any real kernel. Calls that cannot be kept, and double at each level, soon reach it.
 constexpr size_t most_instructions = 2'000'000;
 
 bool has_variable_size(const AllocaInst *variable) {
@@ -29,7 +31,7 @@ bool has_variable_size(const AllocaInst *variable) {
 
 class Flattener {
 public:
-  explicit Flattener(Compilation &compilation) : compilation_(compilation) {}
+  explicit Flattener(Compilation &compilation) : compilation_(compilation), policy_(compilation) {}
 
   void flatten(Function &function) {
     if (finished_.contains(&function)) {
@@ -38,14 +40,15 @@ public:
     if (!started_.insert(&function).second) {
       refuse(function, "calls itself, and OpenCL C has no recursion");
     }
+    const bool says_noinline = function.hasFnAttribute(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);
     optimize(function, Passes::Promote, compilation_);
 
-    SmallVector<CallBase *> calls;
+    SmallVector<CallInst *> calls;
     size_t size = function.getInstructionCount();
     for (Instruction &instruction : instructions(function)) {
-      auto *call = dyn_cast<CallBase>(&instruction);
+      auto *call = dyn_cast<CallInst>(&instruction);
       Function *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
       if (!callee || callee->isDeclaration()) {
         continue;
@@ -54,7 +57,7 @@ public:
         refuse(*callee, "is called with other types than it is defined with");
       }
       flatten(*callee);
-      if (!fact::outlined.of(*callee)) {
+      if (!fact::outlined.of(*callee) && !is_at(Stage::Subroutine, *callee)) {
         calls.push_back(call);
         size += callee->getInstructionCount();
       }
@@ -63,12 +66,12 @@ public:
       refuse(function, "has over " + Twine(most_instructions) +
                            " instructions, with the functions that it calls");
     }
-    // Inlining splits the call's block. In reverse order, each split moves few instructions.
-    for (CallBase *call : reverse(calls)) {
-      inline_call(*call);
-    }
-    if (!calls.empty()) {
-      optimize(function, Passes::Promote, compilation_);
+    inline_all(function, calls);
+    if (is_at(Stage::Kernel, function) || fact::outlined.of(function)) {
+      while (inline_all(function, policy_.affordable_calls(function))) {
+      }
+    } else if (policy_.keeps(function, says_noinline)) {
+      set_stage(function, Stage::Subroutine);
     }
     forget_restrict_at_barriers(function);
     if (fact::outlined.of(function)) {
@@ -78,6 +81,18 @@ public:
   }
 
 private:
+  /// Returns whether there were any.
+  bool inline_all(Function &function, ArrayRef<CallInst *> calls) {
+    // Inlining splits the call's block. In reverse order, each split moves few instructions.
+    for (CallInst *call : reverse(calls)) {
+      inline_call(*call);
+    }
+    if (!calls.empty()) {
+      optimize(function, Passes::Promote, compilation_);
+    }
+    return !calls.empty();
+  }
+
   static void forget_restrict_at_barriers(Function &function) {
     if (any_of(instructions(function), is_barrier)) {
       for (Argument &argument : function.args()) {
@@ -87,6 +102,7 @@ private:
   }
 
   Compilation &compilation_;
+  InliningPolicy policy_;
   SmallPtrSet<Function *, 32> started_;
   SmallPtrSet<Function *, 32> finished_;
 };
@@ -100,6 +116,12 @@ void inline_calls(Module &module, Compilation &compilation) {
     // Not in its callees, where a size can become constant when they are inlined.
     if (any_of(private_variables(*kernel), has_variable_size)) {
       refuse(*kernel, "allocates private memory of a size that is not constant");
+    }
+  }
+  const SmallVector<Function *> called = subroutines_below(functions_at(Stage::Kernel, module));
+  for (Function *subroutine : functions_at(Stage::Subroutine, module)) {
+    if (!is_contained(called, subroutine)) {
+      clear_stage(*subroutine);
     }
   }
 }

@@ -1,18 +1,20 @@
-// inline-calls: makes each kernel one function, since later passes do not follow barriers or
-// work-item ids through calls.
+// inline-calls: makes each kernel one function, but for its calls of subroutines
+// (ir/subroutine.hpp). Later passes do not follow barriers or atomics through calls.
 //
 // How it works. It visits callees before their callers. In each function it promotes variables to
-// values and inlines every call of a function that has code, whatever `noinline` or `optnone` say.
-// Only outlined built-ins stay as calls. A function that then holds a barrier loses `restrict` on
-// its parameters. Recursion fails the build, and so does an alloca of variable size: later passes
-// need the size of all private memory.
+// values, and inlines the calls of all functions that have code but subroutines and outlined
+// built-ins. inlining_policy.hpp then decides whether the function becomes a subroutine, or for a
+// kernel, which subroutines it inlines too. A function that holds a barrier loses `restrict` on its
+// parameters. Recursion fails the build, and so does an alloca of variable size: later passes need
+// the size of all private memory.
 //
 // Why it is correct. Inlining keeps the meaning of the code. LLVM takes `restrict` to mean that no
 // call can touch the memory, but at a barrier other work-items do. The attribute goes before the
 // function is itself inlined, so it never turns into alias metadata either.
 //
-// Cost. Linear in the inlined code, which can be exponential in the source. A function of over
-// 2,000,000 instructions fails the build.
+// Cost. Linear in the inlined code. That is linear in the source, except that a function that
+// cannot be a subroutine is copied for each call path. A function of over 2,000,000 instructions
+// fails the build.
 #pragma once
 
 #include "ir/compilation.hpp"

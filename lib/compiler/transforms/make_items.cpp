@@ -4,6 +4,7 @@
 #include "ir/cloning.hpp"
 #include "ir/item.hpp"
 #include "ir/signature.hpp"
+#include "ir/subroutine.hpp"
 #include "support/limits.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -62,13 +63,9 @@ void describe_fields(Function &item) {
     limit(field::whole_local_size + axis, required != 0 ? most : 1, most);
   }
   limit(field::item_index, 0, largest_group - 1);
-  for (unsigned index = 0; index < field::count; ++index) {
-    item.addParamAttr(index, Attribute::NoUndef);
-    name_field(*item.getArg(index));
-  }
 }
 
-/// A struct arrives as a pointer into the launch's arguments, which all items share.
+/// A struct arrives as a pointer to the caller's, or into the launch's arguments.
 Value *private_copy(Argument &source, Argument &shared, IRBuilder<> &builder) {
   Type *type = source.getParamByValType();
   const uint64_t size = source.getParent()->getDataLayout().getTypeAllocSize(type);
@@ -77,6 +74,9 @@ Value *private_copy(Argument &source, Argument &shared, IRBuilder<> &builder) {
   const Align given =
       std::min(source.getParamAlign().valueOrOne(), Align(largest_argument_alignment));
   builder.CreateMemCpy(copy, copy->getAlign(), &shared, given, size);
+  if (is_at(Stage::Subroutine, *source.getParent())) {
+    return copy;
+  }
   // With these, LLVM drops a copy that is only read.
   AttrBuilder attributes(builder.getContext());
   attributes.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly);
@@ -90,7 +90,7 @@ void adopt_parameters(Function &source, Function &item) {
   for (Argument &old : source.args()) {
     Argument &parameter = *item.getArg(field::count + old.getArgNo());
     parameter.takeName(&old);
-    if (old.hasNoAliasAttr()) {
+    if (old.hasNoAliasAttr() && !old.hasByValAttr()) {
       parameter.addAttr(Attribute::NoAlias);
     }
     old.replaceAllUsesWith(old.hasByValAttr() ? private_copy(old, parameter, builder) : &parameter);
@@ -106,20 +106,27 @@ void erase_kernel(Function &kernel) {
   kernel.eraseFromParent();
 }
 
-} // namespace
-
-void make_item(Function &kernel) {
+/// A function with the body of `source`, and with the fields before its parameters.
+Function &with_fields(Function &source, const Twine &name) {
   SmallVector<Type *> types;
   for (unsigned index = 0; index < field::count; ++index) {
-    types.push_back(field_type(index, kernel.getContext()));
+    types.push_back(field_type(index, source.getContext()));
   }
-  append_range(types, kernel.getFunctionType()->params());
-  Function &item = *create_sibling(kernel, FunctionType::get(kernel.getReturnType(), types, false),
-                                   kernel.getName() + ".item");
-  item.splice(item.begin(), &kernel);
+  append_range(types, source.getFunctionType()->params());
+  Function &item =
+      *create_sibling(source, FunctionType::get(source.getReturnType(), types, false), name);
+  item.splice(item.begin(), &source);
+  for_each(make_range(item.arg_begin(), item.arg_begin() + field::count), name_field);
   describe_fields(item);
-  adopt_parameters(kernel, item);
+  adopt_parameters(source, item);
+  return item;
+}
 
+void make_item(Function &kernel) {
+  Function &item = with_fields(kernel, kernel.getName() + ".item");
+  for (unsigned index = 0; index < field::count; ++index) {
+    item.addParamAttr(index, Attribute::NoUndef);
+  }
   set_stage(item, Stage::Item);
   fact::kernel.set(item, kernel.getName());
   fact::scope.set(item, kernel.getSubprogram());
@@ -127,6 +134,44 @@ void make_item(Function &kernel) {
                              to_vector(map_range(lay_out_arguments(kernel),
                                                  [](ArgumentSlot slot) { return slot.offset; })));
   erase_kernel(kernel);
+}
+
+void pass_fields(CallInst &call, Function &subroutine) {
+  // Any other caller is a built-in or a helper that has been inlined, and has no work-item.
+  Function &caller = *call.getFunction();
+  const bool has_fields = is_at(Stage::Item, caller) || is_at(Stage::Subroutine, caller);
+  SmallVector<Value *> arguments;
+  for (unsigned index = 0; index < field::count; ++index) {
+    Value *none = PoisonValue::get(subroutine.getArg(index)->getType());
+    arguments.push_back(has_fields ? caller.getArg(index) : none);
+  }
+  append_range(arguments, call.args());
+  call.replaceAllUsesWith(IRBuilder<>(&call).CreateCall(&subroutine, arguments));
+  call.eraseFromParent();
+}
+
+void give_fields(Function &source) {
+  Function &subroutine = with_fields(source, "");
+  subroutine.takeName(&source);
+  subroutine.setSubprogram(source.getSubprogram());
+  set_stage(subroutine, Stage::Subroutine);
+  for (User *call : make_early_inc_range(source.users())) {
+    pass_fields(*cast<CallInst>(call), subroutine);
+  }
+  source.eraseFromParent();
+}
+
+} // namespace
+
+void make_items(Module &module) {
+  for (Function *kernel : functions_at(Stage::Kernel, module)) {
+    make_item(*kernel);
+  }
+  // Callers come first, so that they have fields to pass on.
+  const SmallVector<Function *> subroutines = subroutines_below(functions_at(Stage::Item, module));
+  for (Function *subroutine : reverse(subroutines)) {
+    give_fields(*subroutine);
+  }
 }
 
 } // namespace cpudev::compiler

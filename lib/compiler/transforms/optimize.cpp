@@ -1,5 +1,6 @@
 #include "transforms/optimize.hpp"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -22,6 +23,8 @@ struct PassList {
 // since a 64-bit lane costs twice as much as a 32-bit one.
 constexpr PassList pass_lists[] = {
     {Passes::Promote, "sroa<modify-cfg>,instsimplify,simplifycfg", true},
+    {Passes::Measure,
+     "early-cse,loop(loop-rotate,loop-unroll-full),sroa<modify-cfg>,early-cse,simplifycfg", false},
     {Passes::Item,
      "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
      "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),simplifycfg,"
@@ -73,6 +76,12 @@ void optimize(Function &function, Passes passes, Compilation &compilation) {
   manager.run(function, compilation.function_analyses);
   // Our passes edit and delete functions without telling the manager, so no result may stay cached.
   compilation.function_analyses.clear();
+}
+
+bool has_loops(const Function &function) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
 }
 
 void optimize_item(Function &item, Compilation &compilation) {

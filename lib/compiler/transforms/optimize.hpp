@@ -18,6 +18,8 @@ namespace cpudev::compiler {
 enum class Passes : uint8_t {
   /// Promotes variables to values, and folds constants and branches.
   Promote,
+  /// Unrolls the loops that `Item` would, to show how long a function will be.
+  Measure,
   /// Simplifies the code of one work-item.
   Item,
   /// Cleans up a region that has been cut from an item function.
@@ -41,6 +43,8 @@ enum class Passes : uint8_t {
 };
 
 void optimize(llvm::Function &function, Passes passes, Compilation &compilation);
+
+bool has_loops(const llvm::Function &function);
 
 void optimize_item(llvm::Function &item, Compilation &compilation);
 

@@ -1,9 +1,13 @@
 #include "vectorize/analysis_copy.hpp"
 
+#include "ir/subroutine.hpp"
+#include "transforms/expand_short_copies.hpp"
 #include "transforms/interleave_arrays.hpp"
+#include "transforms/interleave_webs.hpp"
 #include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
 #include "vectorize/join_accesses.hpp"
+#include "vectorize/subroutine_forms.hpp"
 #include "vectorize/unroll_row_loops.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -13,20 +17,40 @@ using namespace llvm;
 
 namespace {
 
-Function *interleaved_copy(Function &region, ComparedItems items, Compilation &compilation) {
+Function *plain_copy(Function &function) {
   ValueToValueMapTy copies;
-  Function *copy = CloneFunction(&region, copies);
-  optimize(*copy, Passes::Structure, compilation);
-  unroll_row_loops(*copy, items, compilation);
-  interleave_arrays(*copy, items.lanes);
-  return copy;
+  return CloneFunction(&function, copies);
 }
 
 } // namespace
 
 AnalysisCopy::AnalysisCopy(Function &region, ComparedItems items, Compilation &compilation)
-    : copy_(interleaved_copy(region, items, compilation)),
-      shapes_(std::make_unique<Shapes>(*copy_, items)) {
+    : copy_(plain_copy(region)) {
+  analyse(items, compilation);
+}
+
+AnalysisCopy::AnalysisCopy(const Function &form, Compilation &compilation)
+    : copy_(plain_copy(*fact::form_of.of(form))) {
+  state_pattern(form, *copy_);
+  analyse({.lanes = static_cast<unsigned>(fact::masked_lanes.of(form))}, compilation);
+}
+
+void AnalysisCopy::analyse(ComparedItems items, Compilation &compilation) {
+  const bool is_subroutine = is_at(Stage::Subroutine, *copy_);
+  const bool has_webs = is_subroutine || !subroutine_calls(*copy_).empty();
+  if (has_webs) {
+    interleave_webs(*copy_, items.lanes);
+  }
+  // Not sooner, as a copy through a parameter may be of a private variable.
+  if (is_subroutine) {
+    expand_short_copies(*copy_, compilation);
+  }
+  optimize(*copy_, Passes::Structure, compilation);
+  unroll_row_loops(*copy_, items, compilation);
+  if (!has_webs) {
+    interleave_arrays(*copy_, items.lanes);
+  }
+  shapes_ = std::make_unique<Shapes>(*copy_, items);
   if (join_adjacent_accesses(*copy_, *shapes_)) {
     shapes_ = std::make_unique<Shapes>(*copy_, items);
   }

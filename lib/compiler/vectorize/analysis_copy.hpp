@@ -7,16 +7,20 @@
 
 namespace cpudev::compiler {
 
-/// It has been through unroll-row-loops, interleave-arrays, join-accesses and widen-indices. With
-/// its arrays interleaved it describes one lane, and cannot run as scalar code.
+/// It has been through unroll-row-loops, interleave-arrays or interleave-webs, join-accesses and
+/// widen-indices. With its arrays interleaved it describes one lane, and cannot run as scalar code.
 class AnalysisCopy {
 public:
   AnalysisCopy(llvm::Function &region, ComparedItems items, Compilation &compilation);
+  /// Of the subroutine of `form`, for the width and the pattern that `form` was declared with.
+  AnalysisCopy(const llvm::Function &form, Compilation &compilation);
 
   llvm::Function &function() const { return *copy_; }
   const Shapes &shapes() const { return *shapes_; }
 
 private:
+  void analyse(ComparedItems items, Compilation &compilation);
+
   struct Eraser {
     void operator()(llvm::Function *function) const { function->eraseFromParent(); }
   };

@@ -2,6 +2,7 @@
 
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
+#include "ir/subroutine.hpp"
 #include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
@@ -40,11 +41,20 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
     return accesses_each_lane(classify_access(instruction, shapes));
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
-    return !isAssumeLikeIntrinsic(call) && !has_vector_form(*call, shapes, unit);
+    return !isAssumeLikeIntrinsic(call) && !vectorizable_callee(*call) &&
+           !has_vector_form(*call, shapes, unit);
   }
   const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
   return atomic ? !shapes.of(atomic->getPointerOperand()).is_uniform()
                 : isa<AtomicCmpXchgInst>(instruction);
+}
+
+/// The instructions that a call runs in the vector form of a subroutine.
+double work_in_callee(const Instruction &instruction, const Shapes &shapes) {
+  const Function *callee = vectorizable_callee(instruction);
+  return callee && !shapes.of(&instruction).is_uniform()
+             ? static_cast<double>(fact::work.of(*callee))
+             : 0;
 }
 
 bool is_block_load(const Instruction &instruction, const Shapes &shapes) {
@@ -63,7 +73,9 @@ double scalar_cycles(const Instruction &instruction, const Shapes &shapes) {
   if (may_mispredict || instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv) {
     return 4;
   }
-  return isa<StoreInst, CallInst>(instruction) || instruction.isAtomic() ? 1 : 0.4;
+  return isa<StoreInst, CallInst>(instruction) || instruction.isAtomic()
+             ? 1 + 0.4 * work_in_callee(instruction, shapes)
+             : 0.4;
 }
 
 /// For an access that is not lane by lane, but has to pick its lanes out of a longer block.
@@ -145,7 +157,7 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
     }
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
-      cost.vector_work += words_of(instruction, shapes, unit);
+      cost.vector_work += words_of(instruction, shapes, unit) + work_in_callee(instruction, shapes);
       if (address && address->getType()->getPointerAddressSpace() == space::global_memory &&
           is_scattered(instruction, shapes, unit)) {
         ++cost.scattered_accesses;
@@ -170,7 +182,8 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
     const double weight = block_weight(flow, *block);
     double &loop_work = work_by_loop[flow.loops().getLoopFor(block)];
     for (const Instruction &instruction : *block) {
-      const double words = words_of(instruction, shapes, unit);
+      const double words =
+          words_of(instruction, shapes, unit) + work_in_callee(instruction, shapes);
       const bool scattered = is_scattered(instruction, shapes, unit);
       cost.vector_work += scattered ? words + unit.native_lanes() : words;
       if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {

@@ -20,9 +20,13 @@ public:
       : values_(values), builder_(values.builder()), flow_(values.shapes().flow()),
         bail_out_(bail_out) {}
 
-  void run(Value *mask) {
+  Value *run(Value *mask) {
+    if (Type *type = flow_.root().block->getParent()->getReturnType(); !type->isVoidTy()) {
+      result_ = reset(nullptr, builder_.widened(type));
+    }
     masks_[&flow_.root()] = mask;
     emit(flow_.root());
+    return result_ ? read(builder_, result_) : nullptr;
   }
 
 private:
@@ -226,6 +230,9 @@ private:
       take_edge(node, *node.targets[1], builder_.both(mask, builder_.CreateNot(condition)));
     } else if (!node.targets.empty()) {
       emit_uniform_branch(node, arms);
+    } else if (const auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && result_) {
+      Value *results = values_.vector(exit->getReturnValue());
+      write(result_, builder_.blend(mask, results, read(builder_, result_)));
     }
   }
 
@@ -328,6 +335,7 @@ private:
   LaneBuilder &builder_;
   const Flow &flow_;
   BasicBlock *bail_out_;
+  AllocaInst *result_ = nullptr;
   DenseMap<const FlowNode *, Value *> masks_;
   /// A flag or a mask, as the node's guard needs.
   DenseMap<const FlowNode *, AllocaInst *> arrivals_;
@@ -337,8 +345,8 @@ private:
 
 } // namespace
 
-void linearize(LaneValues &values, Value *mask, BasicBlock *bail_out) {
-  Linearizer(values, bail_out).run(mask);
+Value *linearize(LaneValues &values, Value *mask, BasicBlock *bail_out) {
+  return Linearizer(values, bail_out).run(mask);
 }
 
 } // namespace cpudev::compiler

@@ -18,6 +18,7 @@
 namespace cpudev::compiler {
 
 /// Builds all of the region at the builder, under `mask`, and leaves the builder at its end.
-void linearize(LaneValues &values, llvm::Value *mask, llvm::BasicBlock *bail_out);
+/// Returns a subroutine's results as a vector, or null.
+llvm::Value *linearize(LaneValues &values, llvm::Value *mask, llvm::BasicBlock *bail_out);
 
 } // namespace cpudev::compiler

@@ -2,9 +2,13 @@
 
 #include "ir/cloning.hpp"
 #include "ir/facts.hpp"
+#include "ir/subroutine.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/linearize.hpp"
+#include "vectorize/subroutine_forms.hpp"
+
+#include <llvm/IR/InstIterator.h>
 
 #include <cassert>
 
@@ -12,6 +16,36 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+void build_called_forms(Function &caller, Compilation &compilation);
+
+void build_subroutine_form(Function &form, Compilation &compilation) {
+  {
+    const AnalysisCopy copy(form, compilation);
+    form.setLinkage(GlobalValue::InternalLinkage);
+    // The locations that the form inherits are in the copy's scope.
+    form.setSubprogram(copy.function().getSubprogram());
+    copy.function().setSubprogram(nullptr);
+    const VectorUnit unit = compilation.vector_unit(form);
+    LaneBuilder builder(form, fact::masked_lanes.of(form), unit);
+    LaneValues values(builder, copy.shapes());
+    builder.CreateRet(linearize(values, receive_arguments(values, copy.function()), nullptr));
+  }
+  form.setMetadata(fact::form_of.key, nullptr);
+  optimize(form, Passes::Widened, compilation);
+  optimize(form, has_loops(form) ? Passes::VectorLoops : Passes::ManyLoops, compilation);
+  build_called_forms(form, compilation);
+}
+
+void build_called_forms(Function &caller, Compilation &compilation) {
+  for (Instruction &instruction : instructions(caller)) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (callee && fact::form_of.of(*callee)) {
+      build_subroutine_form(*callee, compilation);
+    }
+  }
+}
 
 Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
                             Compilation &compilation) {
@@ -41,6 +75,7 @@ Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
     builder.CreateRetVoid();
   }
   optimize(*result, Passes::Widened, compilation);
+  build_called_forms(*result, compilation);
   return result;
 }
 

@@ -8,6 +8,7 @@
 // blocks, and turns divergent branches into masks. widen.hpp builds each instruction by its shape:
 // a uniform one stays scalar, a strided one becomes a scalar base, and a varying one a vector. One
 // whose stride is conditional gets a base, a check and a vector, and what goes unused is deleted.
+// A call of a subroutine becomes a call of one of its vector forms: see subroutine_forms.hpp.
 //
 //   if (i < n) out[i] = x;   becomes   mask = <i, i+1, ...> < n; if (any(mask)) masked_store(...)
 //

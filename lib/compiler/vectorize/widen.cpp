@@ -2,12 +2,15 @@
 
 #include "analysis/private_memory.hpp"
 #include "ir/structured_control.hpp"
+#include "ir/subroutine.hpp"
+#include "transforms/interleave_webs.hpp"
 #include "transforms/stride_bases.hpp"
 #include "vectorize/atomics.hpp"
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/loads_and_stores.hpp"
 #include "vectorize/operations.hpp"
 #include "vectorize/stride_checks.hpp"
+#include "vectorize/subroutine_forms.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -58,8 +61,38 @@ void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *ba
   forms.holds = holds;
 }
 
+/// Whether every lane takes the same granule of its own copy of an interleaved variable.
+bool accesses_one_vector(Instruction &access, const LaneValues &values) {
+  if (!isa<LoadInst, StoreInst>(access) || !access.hasMetadata(interleaved_key)) {
+    return false;
+  }
+  const Shape address = values.shape(getLoadStorePointerOperand(&access));
+  return address.is_exact() &&
+         address.stride == static_cast<int64_t>(getLoadStoreAlignment(&access).value());
+}
+
+/// All lanes have room in the variable, so inactive ones can load, and store what they loaded.
+void access_one_vector(LaneValues &values, Instruction &access, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  Value *address = values.base(getLoadStorePointerOperand(&access));
+  const Align alignment = getLoadStoreAlignment(&access);
+  Value *old =
+      builder.CreateAlignedLoad(builder.widened(getLoadStoreType(&access)), address, alignment);
+  if (isa<LoadInst>(access)) {
+    values.define(&access).vector = old;
+  } else {
+    builder.CreateAlignedStore(builder.blend(mask, values.vector(access.getOperand(0)), old),
+                               address, alignment);
+  }
+}
+
 void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
-  if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+  if (accesses_one_vector(instruction, values)) {
+    access_one_vector(values, instruction, mask);
+  } else if (vectorizable_callee(instruction)) {
+    Value *results = call_vector_form(values, cast<CallInst>(instruction), mask);
+    values.define(&instruction).vector = results;
+  } else if (auto *load = dyn_cast<LoadInst>(&instruction)) {
     widen_load(values, *load, mask);
   } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
     widen_store(values, *store, mask);

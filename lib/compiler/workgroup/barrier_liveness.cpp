@@ -39,6 +39,10 @@ BasicBlock *block_of_use(const Use &use) {
 BarrierLiveness find_live_values(Function &item, const Barriers &barriers) {
   BarrierLiveness liveness;
   for (Instruction &value : instructions(item)) {
+    // Each region has its own copy of a variable that stays on the stack.
+    if (isa<AllocaInst>(value)) {
+      continue;
+    }
     if (auto crossed = barriers_crossed(value, barriers); !crossed.empty()) {
       liveness[&value] = std::move(crossed);
     }

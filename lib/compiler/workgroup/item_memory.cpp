@@ -53,8 +53,11 @@ ItemMemory::Column ItemMemory::add_variable(AllocaInst &variable) {
   return column;
 }
 
-void ItemMemory::adopt_variables(Function &item) {
+void ItemMemory::adopt_variables(Function &item, ArrayRef<AllocaInst *> except) {
   for (AllocaInst *variable : private_variables(item)) {
+    if (is_contained(except, variable)) {
+      continue;
+    }
     const Column column = add_variable(*variable);
     IRBuilder<> builder(variable);
     variable->replaceAllUsesWith(address(builder, column));

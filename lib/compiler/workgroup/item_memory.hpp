@@ -23,8 +23,8 @@ public:
   static llvm::Value *capacity(llvm::IRBuilderBase &builder, llvm::Value *group_items);
   /// This item's entry, in the item function or region that `builder` is in.
   static llvm::Value *address(llvm::IRBuilderBase &builder, Column column);
-  /// Moves all the private variables of the item function here.
-  void adopt_variables(llvm::Function &item);
+  /// Moves the private variables of the item function here.
+  void adopt_variables(llvm::Function &item, llvm::ArrayRef<llvm::AllocaInst *> except);
 
   uint64_t size() const { return size_; }
 

@@ -9,6 +9,7 @@
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
 #include "workgroup/rematerialize.hpp"
+#include "workgroup/stack_variables.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -89,7 +90,9 @@ public:
   Splitter(Function &item, Compilation &compilation) : item_(item), compilation_(compilation) {}
 
   Regions split() {
-    memory_.adopt_variables(item_);
+    const SmallVector<AllocaInst *> kept = keep_on_stack(item_);
+    on_stack_.assign(kept.begin(), kept.end());
+    memory_.adopt_variables(item_, kept);
     optimize(item_, Passes::Structure, compilation_);
     barriers_ = isolate_barriers(item_);
     widen_indices(Shapes(item_, ComparedItems::longest_vector()));
@@ -214,6 +217,11 @@ private:
     for (const LiveValue &live : live_values_) {
       copies[live.variable] = builder.CreateAlloca(live.variable->getAllocatedType());
     }
+    for (Value *variable : on_stack_) {
+      if (variable) {
+        copies[variable] = builder.Insert(cast<Instruction>(variable)->clone());
+      }
+    }
     for (BasicBlock *copy : copied) {
       for (PHINode &phi : copy->phis()) {
         phi.removeIncomingValueIf(
@@ -282,6 +290,8 @@ private:
   Compilation &compilation_;
   Barriers barriers_;
   ItemMemory memory_;
+  /// The variables of which each region has its own. Null for one that has proved dead.
+  SmallVector<WeakVH> on_stack_;
   /// Nonzero until the item returns. Used only if items may leave.
   ItemMemory::Column running_;
   SmallVector<LiveValue> live_values_;

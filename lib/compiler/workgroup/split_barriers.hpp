@@ -7,7 +7,8 @@
 // Terms. A slot holds one value for the whole group. A column of item memory holds one for each
 // item. Items may leave if some can return while others go on to a barrier.
 //
-// How it works. Private variables move to item memory. A value that is live across a barrier is
+// How it works. Private variables move to item memory, but for those of stack_variables.hpp.
+// A value that is live across a barrier is
 // rematerialized if that is cheap, gets a slot if it is uniform in the group, and otherwise gets a
 // column. Each region is a copy of the blocks from the start, or from one barrier, up to the next
 // barriers. It restores the live values on entry. At a barrier it saves those that it may have

@@ -29,6 +29,8 @@ static const char *const waiting_kernels[] = {
     "through_branches",
     "through_an_array",
     "through_a_buffer",
+    "polled_in_a_subroutine",
+    "through_a_subroutine",
     "moving_bound",
     "in_the_outer_loop",
     "entered_in_the_middle",

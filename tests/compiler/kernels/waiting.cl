@@ -101,6 +101,42 @@ WAITS(through_a_buffer) {
   atomic_inc(sync);
 }
 
+// These two stay calls. They reach a buffer by a pointer that is not among their arguments.
+typedef struct {
+  global int *words;
+  int at, count;
+} span;
+
+__attribute__((noinline)) int sum_of(const span *from) {
+  int sum = 0;
+  for (int i = 0; i < from->count; ++i) {
+    sum += from->words[from->at + i];
+  }
+  return sum;
+}
+
+__attribute__((noinline)) void fill(const span *to, int value) {
+  for (int i = 0; i < to->count; ++i) {
+    to->words[to->at + i] = value;
+  }
+}
+
+WAITS(polled_in_a_subroutine) {
+  const span turn = {sync, zero, one};
+  while (mem_fence(CLK_GLOBAL_MEM_FENCE), sum_of(&turn) != ME) {
+  }
+  TAKE_TURN();
+  *sync = ME + 1;
+}
+
+WAITS(through_a_subroutine) {
+  const span own = {out, ME, one};
+  do {
+    fill(&own, atomic_add(sync, zero));
+  } while (out[ME + zero] < ME);
+  atomic_inc(sync);
+}
+
 // Looks like a counted loop, but moves its own bound.
 WAITS(moving_bound) {
   out[ME] = 1;

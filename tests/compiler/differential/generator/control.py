@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from generator import cooperation, limits, memory, ordering
+from generator import cooperation, limits, memory, ordering, subroutines
 from generator.expressions import Expressions, checksum, limited
 from generator.scope import Block, Bounded, Scope, Statement, Variable
 
@@ -32,16 +32,17 @@ def _choices(scope: Scope) -> dict[Callable[[Scope], Statement], int]:
         memory.load_at_edge: 2,
         memory.store: 5,
         memory.store_for_group: 1,
-        memory.update_atomically: 2,
+        memory.update_atomically: 2 * scope.allows_atomics,
         limits.within_kernel: 2,
         # Rare, since a wait leaves the whole kernel scalar.
-        ordering.anywhere: int(scope.chance(0.2)),
+        ordering.anywhere: int(scope.chance(0.2) and scope.allows_atomics),
         cooperation.barrier: 3 * cooperates,
         cooperation.exchange: 10 * cooperates,
         cooperation.count_atomically: 2 * cooperates,
         cooperation.reduce_in_tree: 3 * cooperates,
         cooperation.scan: 2 * cooperates,
-        _call: 4 * any(scope.together or not helper.has_barriers for helper in scope.helpers),
+        call: 4 * any(scope.together or not helper.has_barriers for helper in scope.helpers)
+        + 12 * any(helper.element for helper in scope.helpers),
         _jump: 4 * len(scope.jumps) if scope.depth else 0,
         _branch: 5 * nests,
         _loop: 5 * nests,
@@ -69,12 +70,14 @@ def _jump(scope: Scope) -> str:
     return f"if {condition} {{ h += {scope.number(1, 99)}; {scope.pick(scope.jumps)} }}"
 
 
-def _call(scope: Scope) -> str:
+def call(scope: Scope) -> str:
     helper = scope.pick([h for h in scope.helpers if scope.together or not h.has_barriers])
     value = Expressions(scope, scope.chance(0.3), depth=1).value(helper.parameter)
     result = Variable(scope.draft.name("v"), helper.result)
     scope.variables.append(result)
     arguments = f"ARGUMENTS, &h, {limited(helper.parameter, value)}"
+    if helper.element:
+        arguments += f", {subroutines.arguments(scope, helper.element)}"
     return f"{result.type} {result.name} = {helper.name}({arguments});"
 
 

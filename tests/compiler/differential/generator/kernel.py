@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 
-from generator import cooperation, limits, litmus, memory, ordering
-from generator.control import observe_all, statements
-from generator.datatypes import UINT
+from generator import cooperation, limits, litmus, memory, ordering, subroutines
+from generator.control import call, observe_all, statements
+from generator.datatypes import UINT, Type
 from generator.expressions import Expressions, limited
 from generator.ranges import draw_launch
 from generator.scope import Block, Bounded, Draft, Helper, Scope, Statement, Variable
@@ -70,14 +70,20 @@ def _part_ways(scope: Scope, leave: str) -> None:
     scope.jumps = [leave]
 
 
-def _helper(draft: Draft, shared: list[Variable], earlier: list[Helper]) -> tuple[Helper, Block]:
+def _helper(
+    draft: Draft, shared: list[Variable], earlier: list[Helper], element: Type | None = None
+) -> tuple[Helper, Block]:
+    """With `element`, it is one of generator/subroutines.py."""
     ids, counters = _ids(draft)
-    has_barriers = bool(shared) and draft.random.random() < 0.6
+    has_barriers = bool(shared) and not element and draft.random.random() < 0.6
     scope = Scope(draft, has_barriers, shared=shared, counters=counters, helpers=earlier, depth=1)
-    scope.in_helper = True
+    scope.in_helper, scope.allows_atomics = True, not element
     name = draft.name(f"{draft.launch.name}_f")
-    helper = Helper(name, scope.any_type(), scope.any_type(), has_barriers)
+    helper = Helper(name, scope.any_type(), scope.any_type(), has_barriers, element)
     scope.variables = [Variable("h", UINT), Variable("p", helper.parameter)]
+    parameters = f"PARAMETERS, uint *sum, {helper.parameter} p"
+    if element:
+        parameters += f", {subroutines.parameters(scope, element)}"
 
     def leave() -> str:
         value = limited(helper.result, Expressions(scope, depth=1).value(helper.result))
@@ -86,8 +92,10 @@ def _helper(draft: Draft, shared: list[Variable], earlier: list[Helper]) -> tupl
     scope.jumps = [leave()]
     body: list[Statement] = [cooperation.exchange(scope)] if has_barriers else []
     body += statements(scope, scope.number(1, 3))
-    attribute = "__attribute__((noinline)) " if scope.chance(0.15) else ""
-    head = f"{attribute}{helper.result} {name}(PARAMETERS, uint *sum, {helper.parameter} p) {{"
+    if element:
+        body += [memory.assign(scope), memory.assign(scope), memory.observe(scope)]
+    attribute = "__attribute__((noinline)) " if scope.chance(0.15) or element else ""
+    head = f"{attribute}{helper.result} {name}({parameters}) {{"
     return helper, Block(f"{head}{ids}\n  uint h = *sum;", body, f"  {leave()}\n}}")
 
 
@@ -169,6 +177,36 @@ def _mixture(random: Random, name: str, family: str) -> Block:
     return _program(launch, *functions, _kernel(scope, start, body, result))
 
 
+def _with_subroutines(random: Random, name: str, family: str) -> Block:
+    shares = random.random() < 0.35
+    launch = draw_launch(random, name, family, False, not shares and random.random() < 0.3)
+    draft = Draft(random, launch, random.choice((0, 0, 0.15)), 1, 2)
+    shared = [Variable("scratch", UINT, length=draft.group_items)] * shares
+    scope, start = _outermost(draft)
+    element = scope.any_type()
+
+    helpers: list[Helper] = []
+    functions: list[Statement] = []
+    for _ in range(scope.number(1, 2)):
+        helper, function = _helper(draft, shared, list(helpers), element)
+        helpers.append(helper)
+        functions.append(function)
+
+    if shared:
+        start += _share_more(scope, shared[0])
+    for length in (subroutines.WINDOW, scope.pick((4, 8, 21))):
+        start += f"\n  {memory.declare_array_of(scope, draft.name('a'), element, length)}"
+    start += f"\n  {memory.declare_record(scope)}"
+    variables, result = scope.variables[1:], _result(draft)
+    scope.helpers = helpers
+    body: list[Statement] = []
+    if shared:
+        body += [*statements(scope, 1), call(scope), cooperation.exchange(scope)]
+    _part_ways(scope, f"{result} return;")
+    body += [*statements(scope, 1), call(scope), *observe_all(scope, variables)]
+    return _program(launch, *functions, _kernel(scope, start, body, result))
+
+
 def _at_limits(random: Random, name: str, family: str) -> Block:
     draft = Draft(random, draw_launch(random, name, family, True, random.random() < 0.2), 0)
     scope, start = _outermost(draft)
@@ -216,10 +254,11 @@ class Family:
 
 
 FAMILIES = {
-    "limits": Family(_at_limits, 77),
+    "limits": Family(_at_limits, 73),
     "ordered": Family(_ordered, 24, vectorizes=False),
     "small": Family(_mixture, 22),
     "large": Family(_mixture, 1),
+    "calls": Family(_with_subroutines, 4),
     "watched": Family(_watched, 3, vectorizes=False),
     "racing": Family(_racing, 1, vectorizes=False),
 }

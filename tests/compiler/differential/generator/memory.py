@@ -27,10 +27,18 @@ def declare(scope: Scope) -> str:
 
 def declare_array(scope: Scope) -> str:
     name, kind, length = scope.draft.name("a"), scope.any_type(), scope.pick((2, 3, 4, 8, 13, 40))
+    return declare_array_of(scope, name, kind, length)
+
+
+def declare_array_of(scope: Scope, name: str, kind: Type, length: int) -> str:
     first = f"{input_array(kind.element)}[{Expressions(scope).index(1024)} + i]"
     scope.variables.append(Variable(name, kind, length=length))
     fill = f"for (int i = 0; i < {length}; i++) {name}[i] = ({kind})({first});"
     return f"{kind} {name}[{length}];\n{fill}"
+
+
+def fields_of(record: str) -> list[Variable]:
+    return [Variable(f"{record}.{name}", Type(kind), length=size) for name, kind, size in _FIELDS]
 
 
 def declare_record(scope: Scope) -> str:
@@ -39,8 +47,7 @@ def declare_record(scope: Scope) -> str:
     text = f"record {name} = {{{tag}, {weight}, {{{pair}, 7}}, {total}}};"
     if scope.chance(0.5):
         text += f"\nif {simple.condition()} {name} = shuffled({name});"
-    for field, scalar, length in _FIELDS:
-        scope.variables.append(Variable(f"{name}.{field}", Type(scalar), length=length))
+    scope.variables += fields_of(name)
     return text
 
 

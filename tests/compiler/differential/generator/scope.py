@@ -61,6 +61,8 @@ class Helper:
     result: Type
     parameter: Type
     has_barriers: bool
+    # Of the arrays that it takes, if it is one of generator/subroutines.py.
+    element: Type | None = None
 
 
 @dataclass
@@ -122,6 +124,8 @@ class Scope:
     helpers: Sequence[Helper] = ()
     depth: int = 0
     in_helper: bool = False
+    # An atomic would have the function inlined.
+    allows_atomics: bool = True
 
     def inner(self, uniform: bool = True) -> "Scope":
         """A nested scope, which items enter by a condition that is uniform or not."""

@@ -1,0 +1,51 @@
+// Which functions become subroutines (ir/subroutine.hpp), and which of their calls a kernel inlines
+// all the same.
+//
+// Terms. A function's size is its instructions once its loops are unrolled. A kernel's growth is
+// the size that inlining would add beyond one copy of each function.
+//
+// How it works. A function becomes a subroutine if it says `noinline` and is not tiny, or if it is
+// large enough to repay a call and its copies would add much code. Each of the others adds a
+// bounded size, or a bounded size for each call in the source. A kernel then inlines what it can
+// afford: everything if its growth is small, and otherwise the subroutines that it reaches by one
+// call, and the calls in its loops if those are few. Inlined code knows its constant arguments, and
+// keeps its arrays in registers.
+//
+// Why it is correct. Only can_be_subroutine() matters to that. The rest trades build time for
+// speed.
+//
+// Cost. Linear in the function, plus the unrolling of a copy if it has loops and several callers.
+#pragma once
+
+#include "ir/compilation.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace cpudev::compiler {
+
+class InliningPolicy {
+public:
+  explicit InliningPolicy(Compilation &compilation) : compilation_(compilation) {}
+
+  /// For a function whose own calls are settled, before any call of it is inlined.
+  bool keeps(llvm::Function &function, bool says_noinline);
+
+  /// The calls of subroutines to inline next in a kernel. Ask again until there are none.
+  llvm::SmallVector<llvm::CallInst *> affordable_calls(llvm::Function &kernel) const;
+
+private:
+  struct Sizes {
+    double own = 0;
+    /// With all the calls inlined that may be.
+    double inlined = 0;
+    bool must_stay = false;
+  };
+
+  double inlined_size(llvm::ArrayRef<llvm::CallInst *> calls) const;
+  llvm::SmallVector<llvm::CallInst *> optional_calls(llvm::Function &function) const;
+
+  Compilation &compilation_;
+  llvm::DenseMap<const llvm::Function *, Sizes> subroutines_;
+};
+
+} // namespace cpudev::compiler

@@ -1,0 +1,128 @@
+/* Functions that stay calls give the results of C, and their code grows with the source. */
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "compiler/kernels/support.h"
+
+enum { ITEMS = 44, GROUP = 22 };
+
+/* Both languages can compile this text. */
+#define SHARED_CODE(...)                                                                           \
+  __VA_ARGS__                                                                                      \
+  static const char shared_code[] = #__VA_ARGS__;
+
+// clang-format off
+SHARED_CODE(
+  typedef struct { unsigned long sum; unsigned words[5]; unsigned char bytes[3]; } sponge;
+
+  __attribute__((noinline)) static void absorb(sponge *s, const unsigned *from, unsigned count) {
+    for (unsigned i = 0; i < count; ++i) {
+      s->words[i] = s->words[i] * 31 + from[i];
+      s->bytes[s->words[i] % 3] += (unsigned char)i + 1;
+      s->sum = s->sum * 0x100000001b3UL + s->words[i] + s->bytes[1];
+    }
+  }
+
+  __attribute__((noinline)) static sponge merged(sponge one, sponge other) {
+    if (one.sum % 4 == 1) {
+      return other;
+    }
+    absorb(&one, other.words, other.sum % 6);
+    absorb(&other, other.words, 5);
+    one.sum += other.sum;
+    return one;
+  }
+
+  static sponge first_half(unsigned id) {
+    sponge s = {id, {1, 2, 3, 4, id}, {0}};
+    for (unsigned round = 0; round < id % 4; ++round) {
+      s = merged(s, s);
+    }
+    return s;
+  }
+
+  static unsigned long second_half(sponge *s, unsigned neighbour) {
+    absorb(s, &neighbour, 1);
+    return s->sum + s->bytes[0] + s->bytes[2];
+  })
+// clang-format on
+
+static const char kernel_code[] =
+    "kernel void k(global ulong *out) {"
+    "  local uint sums[22];"
+    "  sponge s = first_half(get_global_id(0));"
+    "  sums[get_local_id(0)] = s.sum;"
+    "  barrier(CLK_LOCAL_MEM_FENCE);"
+    "  out[get_global_id(0)] = second_half(&s, sums[21 - get_local_id(0)]);"
+    "}";
+
+static void launch_k(const char *library, uint64_t *out) {
+  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out)};
+  const cpudev_launch launch = {.struct_size = sizeof launch,
+                                .kernel = load_kernel(library, "k"),
+                                .rank = 1,
+                                .global_size = {ITEMS},
+                                .local_size = {GROUP},
+                                .arguments = arguments,
+                                .argument_count = COUNT_OF(arguments)};
+  assert_ok(cpudev_device_launch(the_device(), &launch));
+  assert_ok(cpudev_kernel_release(launch.kernel));
+}
+
+static void structs_pass_through_calls_and_barriers(void **state) {
+  (void)state;
+  static const char *const options[] = {"-g", "--width=4", "--no-vectorize", "-cl-opt-disable"};
+  char source[sizeof shared_code + sizeof kernel_code];
+  snprintf(source, sizeof source, "%s%s", shared_code, kernel_code);
+  for (size_t index = 0; index < COUNT_OF(options); ++index) {
+    char library[32];
+    snprintf(library, sizeof library, "sponge%zu.so", index);
+    assert_quiet(CC_TEXT(source, options[index], "-o", library));
+    uint64_t out[ITEMS];
+    launch_k(library, out);
+    for (unsigned id = 0; id < ITEMS; ++id) {
+      sponge own = first_half(id);
+      const sponge neighbour = first_half(id / GROUP * GROUP + GROUP - 1 - id % GROUP);
+      assert_int_equal(out[id], second_half(&own, (unsigned)neighbour.sum));
+    }
+  }
+}
+
+/* Each level calls the one below twice. Only the lowest asks for an id. */
+static long size_with_levels(int levels, const char *library) {
+  char source[8192] = "ulong f0(ulong x) { return x * 3 + get_global_id(0); }";
+  size_t length = strlen(source);
+  for (int level = 1; level <= levels; ++level) {
+    length += (size_t)snprintf(source + length, sizeof source - length,
+                               "ulong f%d(ulong x) { return f%d(f%d(x) ^ x >> 3); }", level,
+                               level - 1, level - 1);
+  }
+  snprintf(source + length, sizeof source - length,
+           "kernel void k(global ulong *out) { out[get_global_id(0)] = f%d(1); }", levels);
+  assert_quiet(CC_TEXT(source, "-o", library));
+  struct stat file;
+  assert_int_equal(stat(library, &file), 0);
+  return file.st_size;
+}
+
+static uint64_t at_level(int level, uint64_t x, uint64_t id) {
+  return level == 0 ? x * 3 + id : at_level(level - 1, at_level(level - 1, x, id) ^ x >> 3, id);
+}
+
+static void code_does_not_grow_with_call_paths(void **state) {
+  (void)state;
+  assert_true(size_with_levels(32, "deep.so") < 4 * size_with_levels(12, "shallow.so"));
+  uint64_t out[ITEMS];
+  launch_k("shallow.so", out);
+  for (unsigned id = 0; id < ITEMS; ++id) {
+    assert_int_equal(out[id], at_level(12, 1, id));
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(structs_pass_through_calls_and_barriers),
+      cmocka_unit_test(code_does_not_grow_with_call_paths),
+  };
+  return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
