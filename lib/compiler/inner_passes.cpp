@@ -4,8 +4,10 @@
 #include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
 #include "vectorize/analysis_copy.hpp"
+#include "vectorize/buffer_rows.hpp"
 #include "vectorize/join_accesses.hpp"
 #include "vectorize/print_shapes.hpp"
+#include "vectorize/retry_loops.hpp"
 #include "vectorize/unroll_row_loops.hpp"
 
 namespace cpudev::compiler {
@@ -23,6 +25,15 @@ ComparedItems vector_of(const Function &region, const Compilation &compilation) 
 ComparedItems prepare(Function &region, Compilation &compilation) {
   optimize(region, Passes::Structure, compilation);
   return vector_of(region, compilation);
+}
+
+void outline_step(Function &region, Compilation &compilation) {
+  prepare(region, compilation);
+  outline_retries(region, compilation);
+}
+
+void buffer_step(Function &region, Compilation &compilation) {
+  buffer_rows(region, prepare(region, compilation), compilation);
 }
 
 void unroll_step(Function &region, Compilation &compilation) {
@@ -47,6 +58,8 @@ void print_step(Function &region, Compilation &compilation) {
 }
 
 constexpr Pass steps_on_copies[] = {
+    {"outline-retries", on_regions<outline_step>},
+    {"buffer-rows", on_regions<buffer_step>},
     {"unroll-row-loops", on_regions<unroll_step>},
     {"interleave-arrays", on_regions<interleave_step>},
     {"join-accesses", on_regions<join_step>},

@@ -97,7 +97,7 @@ public:
       if (!exit) {
         continue;
       }
-      termination.is_lock_free |= is_successful_retry(*exit);
+      termination.is_lock_free |= is_successful_retry(*exit) || is_successful_return(*exit);
       const auto *test = dyn_cast<ICmpInst>(exit->condition);
       if (!test || test->isEquality()) {
         continue;
@@ -267,6 +267,31 @@ private:
       return false;
     }
     return exit.taken_if && match(exit.condition, m_ExtractValue<1>(m_Specific(exchange)));
+  }
+
+  /// Whether the loop's only signals take a word's value and put one back, and the exit is taken if
+  /// the word was still as the first had left it.
+  bool is_successful_return(Exit exit) const {
+    const auto *test = dyn_cast<CmpInst>(exit.condition);
+    if (signals_.size() != 2 || !test) {
+      return false;
+    }
+    const auto *take = dyn_cast<AtomicRMWInst>(signals_[0]);
+    const auto *put = dyn_cast<AtomicRMWInst>(signals_[1]);
+    const auto swaps = [&](const AtomicRMWInst *update) {
+      return update && update->getOperation() == AtomicRMWInst::Xchg &&
+             update->getPointerOperand() == take->getPointerOperand() &&
+             update->getParent() == test->getParent() && update->getType() == take->getType();
+    };
+    if (!swaps(take) || !swaps(put) || !is_invariant(take->getPointerOperand()) ||
+        test->getOperand(0) != put || test->getOperand(1) != take->getValOperand()) {
+      return false;
+    }
+    const auto *empty = dyn_cast<Constant>(take->getValOperand());
+    const CmpInst::Predicate ends =
+        exit.taken_if ? test->getPredicate() : test->getInversePredicate();
+    return empty && empty->isNullValue() && CmpInst::isEquality(ends) &&
+           (ends == CmpInst::FCMP_OEQ || CmpInst::isTrueWhenEqual(ends));
   }
 
   const Cycle &loop_;

@@ -128,6 +128,9 @@ uint64_t interleave_variable(AllocaInst &variable, Value *items) {
 void interleave_arrays(Function &function, unsigned lanes) {
   LLVMContext &context = function.getContext();
   for (AllocaInst *variable : private_variables(function)) {
+    if (variable->hasMetadata(stride_metadata)) {
+      continue;
+    }
     const uint64_t stride =
         interleave_variable(*variable, ConstantInt::get(Type::getInt64Ty(context), lanes));
     if (stride != 0) {

@@ -39,6 +39,7 @@ constexpr PassList pass_lists[] = {
      false},
     {Passes::Scalarize, "scalarizer,early-cse,adce", false},
     {Passes::Structure, "lower-switch,fix-irreducible,loop-simplify,lcssa", true},
+    {Passes::Sweep, "adce", true},
     {Passes::Unroll,
      "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,simplifycfg",
      false},

@@ -30,6 +30,8 @@ enum class Passes : uint8_t {
   Structure,
   /// Unrolls the loops whose metadata asks for it.
   Unroll,
+  /// Deletes what is unused, and moves nothing.
+  Sweep,
   /// Cleans up after the vectorizer.
   Widened,
   /// For loops over work-items, around code that is already vectorized.

@@ -6,7 +6,9 @@
 #include "transforms/interleave_webs.hpp"
 #include "transforms/optimize.hpp"
 #include "transforms/widen_indices.hpp"
+#include "vectorize/buffer_rows.hpp"
 #include "vectorize/join_accesses.hpp"
+#include "vectorize/retry_loops.hpp"
 #include "vectorize/subroutine_forms.hpp"
 #include "vectorize/unroll_row_loops.hpp"
 
@@ -46,6 +48,10 @@ void AnalysisCopy::analyse(ComparedItems items, Compilation &compilation) {
     expand_short_copies(*copy_, compilation);
   }
   optimize(*copy_, Passes::Structure, compilation);
+  for (Function *retry : outline_retries(*copy_, compilation)) {
+    retries_.emplace_back(retry);
+  }
+  buffer_rows(*copy_, items, compilation);
   unroll_row_loops(*copy_, items, compilation);
   if (!has_webs) {
     interleave_arrays(*copy_, items.lanes);

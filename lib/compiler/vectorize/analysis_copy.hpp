@@ -7,8 +7,9 @@
 
 namespace cpudev::compiler {
 
-/// It has been through unroll-row-loops, interleave-arrays or interleave-webs, join-accesses and
-/// widen-indices. With its arrays interleaved it describes one lane, and cannot run as scalar code.
+/// It has been through outline-retries, buffer-rows, unroll-row-loops, interleave-arrays or
+/// interleave-webs, join-accesses and widen-indices. With its arrays interleaved it describes one
+/// lane, and cannot run as scalar code.
 class AnalysisCopy {
 public:
   AnalysisCopy(llvm::Function &region, ComparedItems items, Compilation &compilation);
@@ -25,6 +26,8 @@ private:
     void operator()(llvm::Function *function) const { function->eraseFromParent(); }
   };
 
+  /// They outlive the copy, which calls them.
+  std::vector<std::unique_ptr<llvm::Function, Eraser>> retries_;
   std::unique_ptr<llvm::Function, Eraser> copy_;
   std::unique_ptr<Shapes> shapes_;
 };

@@ -1,5 +1,6 @@
 #include "vectorize/choose_gather_or_block.hpp"
 
+#include "ir/address_space.hpp"
 #include "ir/types.hpp"
 
 #include <llvm/IR/DataLayout.h>
@@ -22,10 +23,14 @@ Type *accessed_type(const Instruction &access) {
 Access classify_access(const Instruction &access, const Shapes &shapes) {
   Type *type = accessed_type(access);
   const DataLayout &layout = access.getDataLayout();
-  if (access.isVolatile() || access.isAtomic() || type->isAggregateType()) {
+  const Value *pointer = getLoadStorePointerOperand(&access);
+  const Shape address = shapes.of(pointer);
+  const bool is_shared =
+      access.isAtomic() ||
+      (access.isVolatile() && pointer->getType()->getPointerAddressSpace() != space::local_memory);
+  if (type->isAggregateType() || (is_shared && !(isa<LoadInst>(access) && address.is_uniform()))) {
     return Access::LaneByLane;
   }
-  const Shape address = shapes.of(getLoadStorePointerOperand(&access));
   if (address.is_strided() && address.stride == 0) {
     return Access::Uniform;
   }

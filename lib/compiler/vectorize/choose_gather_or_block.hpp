@@ -3,6 +3,10 @@
 //
 // loads_and_stores.cpp acts on the choice. Whether a gather then becomes one instruction or
 // separate loads depends on the target: see codegen/expand_gathers.hpp.
+//
+// An atomic or volatile access runs lane by lane, with two exceptions. One load serves all lanes at
+// a uniform address, as if they had read at the same moment. And a volatile access to local memory
+// counts as plain: only this thread can touch it, and no region that waits is vectorized.
 #pragma once
 
 #include "analysis/shapes.hpp"

@@ -6,6 +6,7 @@
 #include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
+#include "vectorize/row_copies.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -151,6 +152,11 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
   LoopCost cost;
   cost.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
   for (const BasicBlock *block : loop.blocks()) {
+    // This block runs once in a strip, and stands for the accesses that were scattered.
+    if (const auto copies = count_if(*block, is_row_copy); copies != 0) {
+      cost.scattered_accesses += static_cast<double>(copies);
+      continue;
+    }
     if (loop.isLoopExiting(block)) {
       const Value *condition = cast<BranchInst>(block->getTerminator())->getCondition();
       cost.exits_on_index &= shapes.of(condition).is_strided();
@@ -201,7 +207,7 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
   const Loop *busiest = max_element(work_by_loop, less_second())->first;
   const auto blocks = to_vector_of<const BasicBlock *>(
       make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
-        return !busiest || busiest->contains(block);
+        return (!busiest || busiest->contains(block)) && none_of(*block, is_row_copy);
       }));
   cost.live_words = live_words_in(blocks, busiest, shapes, unit);
   cost.rows_share_lines = rows_share_lines(shapes);

@@ -169,7 +169,7 @@ public:
 
 private:
   bool may_join(Instruction &instruction) const {
-    if (!isa<LoadInst, StoreInst>(instruction) ||
+    if (!isa<LoadInst, StoreInst>(instruction) || instruction.isVolatile() ||
         getLoadStoreAddressSpace(&instruction) == space::private_memory) {
       return false;
     }

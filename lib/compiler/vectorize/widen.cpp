@@ -9,6 +9,8 @@
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/loads_and_stores.hpp"
 #include "vectorize/operations.hpp"
+#include "vectorize/retry_loops.hpp"
+#include "vectorize/row_copies.hpp"
 #include "vectorize/stride_checks.hpp"
 #include "vectorize/subroutine_forms.hpp"
 
@@ -98,6 +100,8 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
     widen_store(values, *store, mask);
   } else if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) {
     widen_atomic(values, *atomic, mask);
+  } else if (is_retry(instruction)) {
+    widen_retry(values, cast<CallInst>(instruction), mask);
   } else if (!widen_operation(values, instruction)) {
     // A cast may be in a block that runs with no lane active.
     Value *results =
@@ -110,7 +114,8 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
 
 void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
                        BasicBlock *bail_out) {
-  if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction)) {
+  if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction) ||
+      widen_row_operation(values, instruction, mask)) {
     return;
   }
   const Shape shape = values.shape(&instruction);

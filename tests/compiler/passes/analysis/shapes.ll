@@ -18,8 +18,8 @@ define void @ids(i64 %n) #0 {
 ; CHECK-LABEL: @loads.
 ; CHECK: %plain = {{.*}}; uniform; uniform access
 ; CHECK: %own = {{.*}}; varying; consecutive access
-; CHECK: %volatile = {{.*}}; varying; lane-by-lane access
-; CHECK: %atomic = {{.*}}; varying; lane-by-lane access
+; CHECK: %volatile = {{.*}}; varying; uniform access
+; CHECK: %atomic = {{.*}}; varying; uniform access
 define void @loads(ptr addrspace(1) %a) #0 {
   %i = call i64 @cpudev.global.id(i32 0)
   %plain = load i32, ptr addrspace(1) %a

@@ -17,7 +17,39 @@ done:
   ret void
 }
 
-; A lock expects a fixed one.
+; A swap ends if it finds the word as it left it.
+; CHECK: "cpudev.kernel"="swap" "cpudev.stage"
+define void @swap(ptr addrspace(1) %word) "cpudev.stage"="kernel" {
+entry:
+  br label %loop
+loop:
+  %amount = phi float [ 1.0, %entry ], [ %found, %loop ]
+  %taken = atomicrmw xchg ptr addrspace(1) %word, float 0.0 monotonic
+  %sum = fadd float %taken, %amount
+  %found = atomicrmw xchg ptr addrspace(1) %word, float %sum monotonic
+  %again = fcmp une float %found, 0.0
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+; This one ends only if another work-item has written in between.
+; CHECK: "cpudev.kernel"="swap_back" "cpudev.may-wait"
+define void @swap_back(ptr addrspace(1) %word) "cpudev.stage"="kernel" {
+entry:
+  br label %loop
+loop:
+  %amount = phi float [ 1.0, %entry ], [ %found, %loop ]
+  %taken = atomicrmw xchg ptr addrspace(1) %word, float 0.0 monotonic
+  %sum = fadd float %taken, %amount
+  %found = atomicrmw xchg ptr addrspace(1) %word, float %sum monotonic
+  %again = fcmp oeq float %found, 0.0
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+; A lock expects a fixed value.
 ; CHECK: "cpudev.kernel"="lock" "cpudev.may-wait"
 define void @lock(ptr addrspace(1) %word) "cpudev.stage"="kernel" {
 entry:

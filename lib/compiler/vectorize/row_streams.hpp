@@ -1,0 +1,60 @@
+// Chooses which accesses of a loop go through buffers. buffer_rows.hpp has the terms, and says why
+// the choice is safe.
+#pragma once
+
+#include "analysis/shapes.hpp"
+#include "analysis/walks.hpp"
+#include "ir/vector_unit.hpp"
+
+namespace cpudev::compiler {
+
+struct Stream {
+  struct Member {
+    llvm::Instruction *access;
+    int64_t offset;
+  };
+
+  llvm::Instruction &first() const { return *members.front().access; }
+  bool stores() const { return llvm::isa<llvm::StoreInst>(first()); }
+  /// The bytes from the walk's address to the end of the last member.
+  int64_t extent() const;
+  /// A power of two that divides the advance, and all offsets and sizes. It is eight only for
+  /// elements of 64 bits.
+  unsigned granule() const;
+  /// The bytes that it spans in so many iterations.
+  int64_t span(int64_t iterations) const;
+
+  /// Of the member at offset zero.
+  std::optional<Walk> walk;
+  /// In the order in which they run.
+  llvm::SmallVector<Member, 2> members;
+  bool is_buffered = false;
+};
+
+/// Two streams, by their numbers, that must not meet within a strip. `later` stores.
+struct Hazard {
+  size_t earlier;
+  size_t later;
+  /// `earlier` loads, and advances as fast. The stores may then follow it over the same bytes.
+  bool may_trail;
+};
+
+struct RowPlan {
+  /// In the order of their first members.
+  std::vector<Stream> streams;
+  llvm::SmallVector<Hazard> hazards;
+  int64_t strip_iterations = 0;
+  /// The enclosing loop, if all its iterations read the same rows and leave them unchanged.
+  const llvm::Loop *rereading = nullptr;
+  /// The number of iterations, less one.
+  const llvm::SCEV *last_iteration = nullptr;
+};
+
+/// Nothing if no stream is to be buffered.
+std::optional<RowPlan> plan_row_buffers(llvm::Loop &loop, const llvm::LoopInfo &loops,
+                                        llvm::ScalarEvolution &evolution,
+                                        const llvm::DominatorTree &dominators,
+                                        llvm::function_ref<const Shapes &()> shapes,
+                                        const VectorUnit &unit);
+
+} // namespace cpudev::compiler
