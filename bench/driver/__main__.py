@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from driver import chart
-from driver.measure import MeasurementError, measure
+from driver.measure import MeasurementError, Result, measure
 from driver.model import Case, Context, Goal
 from driver.ratios import Ratios
 from driver.report import Table, Verdict
@@ -34,10 +34,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="describe the suites")
     add("-q", "--quick", action="store_true", help="fewer cases, and fewer and shorter rounds")
     add("-f", "--filter", default="", metavar="REGEX", help="only the cases whose name matches")
+    add("--without", metavar="PEER", help="leave out this peer, such as pocl")
     add("--rounds", type=int, metavar="N", help="runs of each program (default 7; quick: 3)")
     add("--seconds", type=float, metavar="S", help="time for one run (default 0.06; quick: 0.02)")
     add("--tails", action="store_true", help="show the peers' 99th percentiles too")
-    add("--chart", type=Path, metavar="SVG", help="draw the ratios of the kernels suite")
+    add("--chart", type=Path, metavar="SVG", help="draw a suite's ratios")
     add("--strict", action="store_true", help="fail if a target is missed")
     steps = parser.add_mutually_exclusive_group()
     steps.add_argument("--no-build", action="store_true", help="run what was built before")
@@ -87,11 +88,41 @@ def describe_cpu() -> str:
     return f"{facts.get('Model name', 'Unknown CPU')} ({details})"
 
 
+def select_cases(suite: str, context: Context, arguments: argparse.Namespace) -> list[Case]:
+    """A case that loses its only peer has nothing to show."""
+    return [
+        case.without(arguments.without)
+        for case in load(suite).cases(context)
+        if arguments.filter.search(case.name)
+        and [peer.name for peer in case.peers] != [arguments.without]
+    ]
+
+
+def summarize(
+    suite: str, results: Sequence[tuple[Case, Result]], svg: Path | None, machine: str
+) -> Counter[Verdict]:
+    """Prints and judges what follows a suite's table: its details, and its ratios."""
+    verdicts: Counter[Verdict] = Counter()
+    if details := getattr(load(suite), "details", None):
+        for case, result in results:
+            verdicts += details(case, result)
+    for metric in sorted({goal.metric for goal in goals(suite)}):
+        ratios = Ratios(metric)
+        for case, result in results:
+            ratios.add(case, result)
+        if ratios.by_peer:
+            ratios.print_table()
+            verdicts += ratios.judge(goals(suite))
+            if svg and metric == 0:
+                svg.write_text(chart.draw(ratios, machine), encoding="utf-8")
+    return verdicts
+
+
 def run(arguments: argparse.Namespace) -> int:
     context = Context(arguments.build_folder, len(os.sched_getaffinity(0)), arguments.quick)
     selected: dict[str, list[Case]] = {}
     for suite in arguments.suites:
-        if cases := [c for c in load(suite).cases(context) if arguments.filter.search(c.name)]:
+        if cases := select_cases(suite, context, arguments):
             selected[suite] = cases
     if not selected:
         sys.exit(f"scripts/bench: no case matches '{arguments.filter.pattern}'")
@@ -104,7 +135,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"\n{title(suite)}")
         table = Table(cases, arguments.tails)
         table.print_heading()
-        ratios = Ratios()
+        results = []
         for case in cases:
             try:
                 result = measure(case, arguments.rounds, arguments.seconds)
@@ -113,14 +144,8 @@ def run(arguments: argparse.Namespace) -> int:
                 failures += 1
                 continue
             table.print_case(case, result)
-            if goals(suite):
-                ratios.add(case, result)
-        verdicts += table.verdicts
-        if ratios.by_peer:
-            ratios.print_table()
-            verdicts += ratios.judge(goals(suite))
-            if arguments.chart:
-                arguments.chart.write_text(chart.draw(ratios, machine), encoding="utf-8")
+            results.append((case, result))
+        verdicts += table.verdicts + summarize(suite, results, arguments.chart, machine)
 
     held, tied, missed = verdicts["holds"], verdicts["tie"], verdicts["MISSED"]
     print(f"\nTargets: {held} held, {tied} tied, {missed} missed")

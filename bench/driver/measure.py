@@ -10,8 +10,6 @@ from statistics import median
 
 from driver.model import Case, Contender
 
-TIMEOUT_SECONDS = 300
-
 # What one process printed: the samples of each metric.
 Run = dict[str, list[float]]
 
@@ -68,7 +66,7 @@ def run_once(case: Case, contender: Contender, seconds: float) -> Run:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,
-            timeout=TIMEOUT_SECONDS,
+            timeout=case.timeout_seconds,
         )
         if process.returncode != 0:
             raise ValueError(f"it ended with status {process.returncode}")

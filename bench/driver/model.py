@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -62,6 +62,10 @@ class Case:
     metrics: Sequence[Metric] = (Metric(),)
     # Fewer rounds, for slow work whose result hardly varies.
     max_rounds: int | None = None
+    timeout_seconds: float = 300
+
+    def without(self, peer: str | None) -> "Case":
+        return replace(self, peers=[other for other in self.peers if other.name != peer])
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ class Goal:
     of: Literal["mean", "worst"]
     peer: str
     least: float
+    # The metric's position in each case.
+    metric: int = 0
 
 
 def _reference(peers: Medians, name: str | None) -> float:

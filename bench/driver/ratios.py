@@ -12,13 +12,17 @@ MEAN = "geometric mean"
 
 
 class Ratios:
-    """The peers' figures over ours, so that more is better."""
+    """The peers' figures over ours in one metric, so that more is better."""
 
-    def __init__(self) -> None:
+    def __init__(self, metric: int) -> None:
+        self._metric = metric
+        self._heading = "Our speed over"
         self.by_peer: dict[str, dict[str, float]] = {}
 
     def add(self, case: Case, result: Result) -> None:
-        metric = case.metrics[0].name
+        metric = case.metrics[self._metric].name
+        if len(case.metrics) > 1:
+            self._heading = f"{metric}: our speed over"
         for peer, series in result.peers.items():
             ratio = series.median(metric) / result.ours.median(metric)
             self.by_peer.setdefault(peer, {})[case.name] = ratio
@@ -32,14 +36,16 @@ class Ratios:
 
     def print_table(self) -> None:
         rows = self.rows()
-        width = max(map(len, rows))
-        print(f"\n{'Our speed over':<{width}}", *(f"{peer:>9}" for peer in self.by_peer))
+        width = max(map(len, [self._heading, *rows]))
+        print(f"\n{self._heading:<{width}}", *(f"{peer:>9}" for peer in self.by_peer))
         for name, ratios in rows.items():
             print(f"{name:<{width}}", *(f"{ratio:8.2f}x" for ratio in ratios))
 
     def judge(self, goals: Sequence[Goal]) -> Counter[Verdict]:
         verdicts: Counter[Verdict] = Counter()
         for goal in goals:
+            if goal.metric != self._metric or goal.peer not in self.by_peer:
+                continue
             ratios = self.by_peer[goal.peer]
             if goal.of == "mean":
                 subject, ratio = MEAN, geometric_mean(ratios.values())
@@ -48,5 +54,5 @@ class Ratios:
                 subject, ratio = f"worst case, {worst}", ratios[worst]
             verdict: Verdict = "holds" if ratio >= goal.least else "MISSED"
             verdicts[verdict] += 1
-            print(f"{subject}: {ratio:.2f}x {goal.peer}  {verdict} (at least {goal.least:g}x)")
+            print(f"{subject}: {ratio:.2f}x {goal.peer}  {verdict} (at least {goal.least:.3g}x)")
         return verdicts

@@ -67,7 +67,11 @@ class Table:
 
         remarks = []
         for target in metric.targets:
-            limit = target.limit(peers)
+            try:
+                limit = target.limit(peers)
+            except KeyError as peer:
+                remarks.append(f"not judged without {peer}")
+                continue
             verdict = judge(ours, limit, spread)
             self.verdicts[verdict] += 1
             reason = f"limit {show(limit)}" if self._shared_target else target.text
