@@ -4,6 +4,7 @@
 #include "builtins/relaxed_maths.hpp"
 #include "builtins/simplify_calls.hpp"
 #include "codegen/add_table.hpp"
+#include "codegen/divide_vectors.hpp"
 #include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
 #include "codegen/guard_divisions.hpp"
@@ -28,12 +29,14 @@
 #include "transforms/guard_zero_divisors.hpp"
 #include "transforms/index_vectors_in_memory.hpp"
 #include "transforms/inline_calls.hpp"
+#include "transforms/join_elements.hpp"
 #include "transforms/lower_fences.hpp"
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
 #include "transforms/optimize.hpp"
 #include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
+#include "transforms/relax_volatile_variables.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
 #include "transforms/set_target_attributes.hpp"
@@ -80,10 +83,12 @@ constexpr Pass ordered_passes[] = {
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},
     {"lower-fences", on_items<lower_fences>},
     {"place-local-variables", on_module<place_local_variables>},
+    {"relax-volatile-variables", on_items_and_subroutines<relax_volatile_variables>},
     {"optimize-subroutines", on_module<optimize_subroutines>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
     {"fold-permutations", on_functions<fold_permutations>},
+    {"join-elements", on_items_and_subroutines<join_elements>},
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
     // Of vectorize/, but early: the passes from here on treat axis 0 as the vector's.
@@ -103,6 +108,7 @@ constexpr Pass ordered_passes[] = {
     // codegen/: what LLVM's optimisations would undo, or be hurt by.
     {"prune", on_module<prune>},
     {"lower-local-atomics", on_functions<lower_local_atomics>},
+    {"divide-vectors", on_functions<divide_vectors>},
     {"guard-divisions", on_functions<guard_divisions>},
     {"lower-permutations", on_functions<lower_permutations>},
     {"shuffle-tables", on_functions<shuffle_tables>},

@@ -50,6 +50,12 @@ bool is_blended_in(const InsertElementInst &insert) {
   return !isa<Constant>(vector) && !insert.getType()->isPtrOrPtrVectorTy();
 }
 
+bool is_mask_to_bits(const Instruction &instruction) {
+  const Type *type = instruction.getType();
+  return isa<BitCastInst>(instruction) && (type->isIntegerTy(8) || type->isIntegerTy(16)) &&
+         instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1);
+}
+
 double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
   const Type *type = instruction.getType();
   if (shapes.of(&instruction).is_uniform() || !type->isVectorTy()) {
@@ -82,14 +88,14 @@ double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
 }
 
 double shuffles_if_split(const Instruction &instruction, const Shapes &shapes) {
-  const auto *store = dyn_cast<StoreInst>(&instruction);
-  const Value *value = store ? store->getValueOperand() : &instruction;
+  const bool needs_whole_operand = isa<StoreInst>(instruction) || is_mask_to_bits(instruction);
+  const Value *value = needs_whole_operand ? instruction.getOperand(0) : &instruction;
   const Type *type = value->getType();
   if (shapes.of(value).is_uniform() || !type->isVectorTy() ||
       isa<InsertElementInst, ShuffleVectorInst, PHINode>(instruction)) {
     return 0;
   }
-  if (isa<LoadInst, StoreInst>(instruction)) {
+  if (needs_whole_operand || isa<LoadInst>(instruction)) {
     return transposition(type);
   }
   if (const std::optional<Permutation> permutation = Permutation::of(instruction)) {

@@ -21,6 +21,9 @@ namespace cpudev::compiler {
 /// from all its elements.
 bool is_blended_in(const llvm::InsertElementInst &insert);
 
+/// Whether it turns a vector of 8 or 16 conditions into the bits of an integer.
+bool is_mask_to_bits(const llvm::Instruction &instruction);
+
 /// The shuffles that `instruction` needs where vectors are whole.
 double shuffles_if_whole(const llvm::Instruction &instruction, const Shapes &shapes);
 

@@ -1,5 +1,6 @@
 // The vector overloads of the library's scalar functions.
 #include "builtins/generate.hpp"
+#include "ir/structured_control.hpp"
 
 #include "ir/address_space.hpp"
 
@@ -87,6 +88,45 @@ llvm::Value *call_for_each_element(Definition &body, const llvm::Function &scala
   return result;
 }
 
+/// For a long function of a long vector, whose copies would spill registers and take long to build.
+llvm::Value *loop_over_elements(Definition &body, const llvm::Function &scalar,
+                                llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
+  const auto add_array = [&](llvm::Type *element) {
+    return add_variable(body, llvm::ArrayType::get(element, count));
+  };
+  const auto element_of = [&](llvm::AllocaInst *array, llvm::Value *index) {
+    return body.CreateInBoundsGEP(array->getAllocatedType(), array, {body.getInt64(0), index});
+  };
+  llvm::SmallVector<llvm::AllocaInst *, 3> inputs;
+  for (llvm::Value *argument : arguments) {
+    llvm::Value *vector =
+        argument->getType()->isVectorTy() ? argument : body.CreateVectorSplat(count, argument);
+    inputs.push_back(add_array(argument->getType()->getScalarType()));
+    for (unsigned index = 0; index < count; ++index) {
+      llvm::Value *element = body.CreateExtractElement(vector, index);
+      body.CreateStore(element, element_of(inputs.back(), body.getInt64(index)));
+    }
+  }
+  llvm::AllocaInst *outputs = add_array(scalar.getReturnType());
+  build_count(body, body.getInt64(count), body.getInt64(1), [&](llvm::Value *index) {
+    llvm::SmallVector<llvm::Value *, 3> elements;
+    for (llvm::AllocaInst *input : inputs) {
+      elements.push_back(body.CreateLoad(input->getAllocatedType()->getArrayElementType(),
+                                         element_of(input, index)));
+    }
+    llvm::Value *element = body.CreateCall(body.library.declare(scalar), elements);
+    body.CreateStore(element, element_of(outputs, index));
+  });
+  llvm::Value *result =
+      llvm::PoisonValue::get(llvm::FixedVectorType::get(scalar.getReturnType(), count));
+  for (unsigned index = 0; index < count; ++index) {
+    llvm::Value *element =
+        body.CreateLoad(scalar.getReturnType(), element_of(outputs, body.getInt64(index)));
+    result = body.CreateInsertElement(result, element, index);
+  }
+  return result;
+}
+
 /// The same function of `count` elements, with any pointer to private memory.
 Overload with_element_count(Overload overload, unsigned count) {
   for (BuiltinType &type : overload.parameters) {
@@ -108,8 +148,12 @@ bool fits_element_count(const BuiltinType &type, unsigned count) {
 
 llvm::Value *apply_elementwise(Definition &body, const llvm::Function &scalar,
                                llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
-  return count > 1 && scalar.size() == 1 && llvm::all_of(scalar.front(), has_vector_equivalent)
-             ? widen_body(body, scalar, arguments, count)
+  if (count > 1 && scalar.size() == 1 && llvm::all_of(scalar.front(), has_vector_equivalent)) {
+    return widen_body(body, scalar, arguments, count);
+  }
+  // LLVM unrolls the loop again if the function is short.
+  return count >= 8 && !arguments.back()->getType()->isPointerTy()
+             ? loop_over_elements(body, scalar, arguments, count)
              : call_for_each_element(body, scalar, arguments, count);
 }
 

@@ -6,11 +6,14 @@
 #include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
+#include "vectorize/own_vectors.hpp"
 #include "vectorize/row_copies.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
 
 #include <cmath>
 
@@ -64,7 +67,10 @@ bool is_block_load(const Instruction &instruction, const Shapes &shapes) {
          classify_access(*load, shapes) == Access::Consecutive;
 }
 
-double scalar_cycles(const Instruction &instruction, const Shapes &shapes) {
+double scalar_cycles(const Instruction &instruction, const Shapes &shapes, const VectorUnit &unit) {
+  if (instruction.getType()->isVectorTy() && !isa<PHINode, BitCastInst>(instruction)) {
+    return std::ceil(words_of(instruction, shapes, unit) / unit.native_lanes()) / 2;
+  }
   if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) ||
       shapes.of(&instruction).is_uniform()) {
     return 0;
@@ -89,14 +95,26 @@ double spaced_cycles(const Instruction &access, const Shapes &shapes, const Vect
                                                               : 2 * bits / unit.register_bits();
 }
 
-/// The most words that are live at once. Those that the loop carries must stay in registers. The
-/// rest count for half: the scheduler can stagger them, or they can be operands in memory.
-double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, const Shapes &shapes,
-                     const VectorUnit &unit) {
+/// An OpenCL vector at an index such as `i ^ n` is often scattered after all.
+double fallback_cycles(const Instruction &access, const Shapes &shapes) {
+  const Value *address = getLoadStorePointerOperand(&access);
+  const Value *moved = isa<StoreInst>(access) ? access.getOperand(0) : &access;
+  return address && shapes.of(address).conditional && moved->getType()->isVectorTy()
+             ? scattered_cycles / 2
+             : 0;
+}
+
+/// Finds the most words that are live at once. Those that the loop carries must stay in registers.
+/// The rest count for half: the scheduler can stagger them, or they can be operands in memory.
+void find_live_words(ArrayRef<const BasicBlock *> blocks, const Loop *loop, const Shapes &shapes,
+                     const VectorUnit &unit, RegionCost &cost) {
   SmallPtrSet<const Value *, 32> live;
   double words = 0;
+  double invariant_words = 0;
   const auto add = [&](const Value *value) {
-    words += live.insert(value).second ? words_of(*value, shapes, unit) : 0;
+    const double added = live.insert(value).second ? words_of(*value, shapes, unit) : 0;
+    words += added;
+    invariant_words += loop && loop->isLoopInvariant(value) ? added : 0;
   };
   if (loop) {
     for (const PHINode &phi : loop->getHeader()->phis()) {
@@ -112,9 +130,10 @@ double live_words_in(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
         for_each(instruction.operand_values(), add);
       }
       most = std::max(most, words);
+      cost.changing_words = std::max(cost.changing_words, words - invariant_words);
     }
   }
-  return carried + (most - carried) / 2;
+  cost.live_words = carried + (most - carried) / 2;
 }
 
 /// The values that are computed from an id on axis 1, other than through memory.
@@ -196,10 +215,11 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
         cost.widest_vector_words = std::max(cost.widest_vector_words, words);
       }
       cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
-      cost.scalar_cycles += scalar_cycles(instruction, shapes);
-      cost.vector_cycles +=
-          scattered ? scattered_cycles
-                    : words / (2 * unit.native_lanes()) + spaced_cycles(instruction, shapes, unit);
+      cost.scalar_cycles += scalar_cycles(instruction, shapes, unit);
+      cost.vector_cycles += scattered ? scattered_cycles
+                                      : words / (2 * unit.native_lanes()) +
+                                            spaced_cycles(instruction, shapes, unit) +
+                                            fallback_cycles(instruction, shapes);
       cost.scattered_work += scattered ? weight : 0;
       loop_work += (scattered ? words + 1 : words) * weight;
     }
@@ -209,7 +229,11 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
       make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
         return (!busiest || busiest->contains(block)) && none_of(*block, is_row_copy);
       }));
-  cost.live_words = live_words_in(blocks, busiest, shapes, unit);
+  find_live_words(blocks, busiest, shapes, unit, cost);
+  cost.usual_vector_words = usual_vector_words(shapes);
+  if (cost.usual_vector_words > 1) {
+    cost.items_to_hide_latency = items_to_hide_latency(blocks, busiest != nullptr, shapes, unit);
+  }
   cost.rows_share_lines = rows_share_lines(shapes);
   if (busiest) {
     cost.loop = describe_loop(*busiest, shapes, unit);

@@ -44,6 +44,11 @@ struct RegionCost {
   double vector_cycles = 0;
   /// The size of the largest OpenCL vector that it computes with, or one.
   double widest_vector_words = 1;
+  /// Most of the work is on OpenCL vectors of at least this many words. One if it is on scalars.
+  double usual_vector_words = 1;
+  /// The work-items that must run side by side to hide the latency of such vectors' instructions,
+  /// in the busiest loop or else in the region.
+  double items_to_hide_latency = 1;
   /// Whether the next row touches the cache lines that this one does: in a transposition, or where
   /// a loop reads the same vectors for every row, as in a matrix product.
   bool rows_share_lines = false;
@@ -51,6 +56,8 @@ struct RegionCost {
   std::optional<LoopCost> loop;
   /// The 32-bit values of each item that need registers, in that loop or else in the region.
   double live_words = 0;
+  /// The most of them that are live at once, without those that the loop only reads.
+  double changing_words = 0;
 };
 
 RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit);

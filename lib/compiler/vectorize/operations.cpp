@@ -57,6 +57,11 @@ public:
       return type->isIntOrIntVectorTy() &&
              !is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
     };
+    if (is_mask_to_bits(cast)) {
+      // Lanes will share an integer, where the poison of an inactive one must not spread.
+      return builder_.CreateBitCast(builder_.CreateFreeze(wide(cast, 0)),
+                                    builder_.widened(cast.getType()));
+    }
     if (isa<BitCastInst>(cast) && (is_odd(cast.getSrcTy()) || is_odd(cast.getDestTy()))) {
       return nullptr;
     }

@@ -10,6 +10,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <numbers>
+
 namespace cpudev::compiler {
 using namespace llvm;
 
@@ -30,6 +32,8 @@ constexpr double short_step_registers = 4;
 constexpr double gather_cost = 6;
 /// The estimates of cycles are rough, so scalar code must win by this much.
 constexpr double scalar_margin = 1.2;
+/// Scalar code on types such as float4 already uses vector instructions, and is quicker to build.
+constexpr double own_vectors_margin = 0.8;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
 
@@ -63,14 +67,27 @@ double registers_wanted(const RegionCost &cost, const VectorUnit &unit) {
              : std::max(2.0 * 32 / cost.loop->carried_bits, 16.0 / unit.native_lanes());
 }
 
+/// One if the items had better run one by one.
 unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
   const double fitting = unit.registers() / std::max(cost.live_words, 0.5);
+  const double items_in_register = unit.native_lanes() / cost.usual_vector_words;
+  if (items_in_register <= 2 && cost.loop && cost.loop->diverges && !cost.loop->exits_on_index) {
+    return 1;
+  }
+  if (items_in_register <= 1) {
+    // More items save no instructions. The factor rounds to the nearest power of two.
+    const double items = std::min(
+        {cost.items_to_hide_latency * std::numbers::sqrt2, enough_chains * items_in_register,
+         unit.registers() * unit.native_lanes() / std::max(cost.changing_words, 1.0)});
+    return bit_floor(static_cast<unsigned>(std::max(items, 1.0)));
+  }
   double registers =
       std::min({registers_wanted(cost, unit), fitting, most_wide_work / (cost.vector_work + 1)});
   const bool has_many_streams = !cost.loop && cost.block_loads > most_streams_in_long_steps;
   const double registers_for_a_value = has_many_streams ? short_step_registers : enough_chains;
   // With values of many words, such as float16, less than a register of items is plenty.
-  registers = std::min(std::max(registers, 1.0), registers_for_a_value / cost.widest_vector_words);
+  registers = std::min(std::max(registers, 1 / cost.usual_vector_words),
+                       registers_for_a_value / cost.widest_vector_words);
   return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U,
                     most_lanes);
 }
@@ -136,10 +153,15 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     }
   }
   if (limits.forced == 0 && copy.shapes().flow().loops().empty() &&
-      cost.vector_cycles > scalar_margin * cost.scalar_cycles) {
+      cost.vector_cycles > (cost.usual_vector_words >= 4 ? own_vectors_margin : scalar_margin) *
+                               cost.scalar_cycles) {
     return {"its strided and scattered accesses would cost more than vectors save"};
   }
   unsigned lanes = std::min(lanes_for(cost, unit), limits.likely_row);
+  }
+  if (limits.forced == 0 && lanes == 1) {
+    return {"its own vector types fill the registers"};
+  }
   if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {
     lanes = std::min(lanes, native);
   }

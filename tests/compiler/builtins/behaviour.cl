@@ -98,6 +98,21 @@ kernel void selection(PARAMETERS) {
   CHECK_ALL(shuffle2(v, v + 4, (uint2)(id, 12)), (int2)(10 + id % 8, 14));
 }
 
+kernel void long_vectors(PARAMETERS) {
+  const int8 v = (int8)(0, 1, 2, 3, 4, 5, 6, 7) + zero;
+  CHECK((v.s0 == id || v.s1 == id || v.s2 == id || v.s3 == id || v.s4 == id || v.s5 == id ||
+         v.s6 == id || v.s7 == id) == (id < 8));
+  CHECK((v.s0 < id && v.s1 < id && v.s2 < id && v.s3 < id && v.s4 < id && v.s5 < id && v.s6 < id &&
+         v.s7 < id) == (id > 7));
+  int8 changed = v;
+  changed[id % 8] = -1;
+  CHECK_ALL(changed, v | (v == id % 8));
+  CHECK_ALL((v * (id + 1) + id) / (id + 1), v);
+  const float8 x = convert_float8(v + id);
+  CHECK_NEAR(asin(sin(x / 64)), x / 64);
+  CHECK_ALL(ldexp(x, id % 4), x * (1 << id % 4));
+}
+
 constant short numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
 
 kernel void loads_and_stores(PARAMETERS) {
