@@ -158,7 +158,6 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     return {"its strided and scattered accesses would cost more than vectors save"};
   }
   unsigned lanes = std::min(lanes_for(cost, unit), limits.likely_row);
-  }
   if (limits.forced == 0 && lanes == 1) {
     return {"its own vector types fill the registers"};
   }
