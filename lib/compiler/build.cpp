@@ -147,7 +147,7 @@ private:
       remarks << "For " << machine.name() << ":\n";
     }
     const PassRun run{machine, request_.build, request_.debug, request_.table_symbol, remarks};
-    if (request_.product == Product::kernel_library || request_.product == Product::manifest) {
+    if (request_.product == Product::kernel_library || may_defer()) {
       return make_library(module, run, named.target);
     }
     run_pipeline(module, run);
@@ -162,16 +162,29 @@ private:
     return object;
   }
 
+  /// An input that is one already stays as it is, since the build cache knows forms by its bytes.
+  std::string closed_object(llvm::Module &module) const {
+    const std::size_t values = module.size() + module.global_size();
+    close_program(module);
+    const bool is_unchanged = inputs_.size() == 1 && is_object(inputs_[0]) &&
+                              request_.kernels.empty() &&
+                              module.size() + module.global_size() == values;
+    return is_unchanged ? inputs_[0].bytes : write_object(module);
+  }
+
+  bool may_defer() const {
+    return request_.product == Product::manifest || request_.product == Product::fallback_library;
+  }
+
   /// Or a manifest, if the request asks for one and that would hide nothing from the user.
   std::string make_library(llvm::Module &module, const PassRun &run, const std::string &target) {
     const PassDebugging &debug = request_.debug;
     const bool shows_passes =
         debug.time_passes || !debug.print_before.empty() || !debug.print_after.empty();
     std::string object;
-    if (request_.product == Product::manifest || request_.embeds_bitcode ||
+    if (may_defer() || request_.embeds_bitcode ||
         (!shows_passes && llvm::count_if(module, is_kernel) > 1)) {
-      close_program(module);
-      object = write_object(module);
+      object = closed_object(module);
     }
     ProgramDescription program;
     std::vector<Part> parts;
@@ -179,8 +192,8 @@ private:
     const auto decide = [&](const llvm::Module &checked, Compilation &compilation) {
       program = describe_program(checked, compilation);
       program.manifest.object = std::move(object);
-      is_deferred = request_.product == Product::manifest && program.is_sure_to_compile &&
-                    !request_.build.remarks && !shows_passes;
+      is_deferred = may_defer() && program.is_sure_to_compile &&
+                    !program.manifest.kernels.empty() && !request_.build.remarks && !shows_passes;
       if (program.is_divisible && !shows_passes) {
         parts = divide_into_parts(program.manifest.kernels);
       }
@@ -193,10 +206,15 @@ private:
     std::vector<std::string> objects;
     if (run_pipeline(module, run, object.empty() ? Checkpoint() : decide)) {
       objects = {generate_code(module, run.machine.llvm(), llvm::CodeGenFileType::ObjectFile)};
-    } else if (is_deferred) {
-      return program.manifest.encode();
-    } else {
+    } else if (!is_deferred) {
       objects = compile_parts(program.manifest, parts, request_, target);
+    } else if (request_.product == Product::fallback_library) {
+      BuildRequest unoptimized = request_;
+      unoptimized.build.optimize = false;
+      unoptimized.embeds_bitcode = program.manifest.has_fallback_code = true;
+      objects = compile_parts(program.manifest, parts, unoptimized, target);
+    } else {
+      return program.manifest.encode();
     }
     llvm::for_each(objects, check_imports);
     return link_shared_object(objects);

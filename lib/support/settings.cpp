@@ -96,15 +96,18 @@ std::optional<CpuList> SettingReader::cpu_list(const char *name) const {
   return list;
 }
 
-Specialization SettingReader::specialization(const char *name) const {
+std::size_t SettingReader::choice(const char *name,
+                                  std::initializer_list<std::string_view> words) const {
   const std::string value = text(name);
-  if (value.empty() || value == "auto") {
-    return Specialization::automatic;
+  const auto *found = value.empty() ? words.begin() : std::ranges::find(words, value);
+  if (found == words.end()) {
+    std::string wanted;
+    for (const std::string_view word : words) {
+      wanted += concat(wanted.empty() ? "" : word == *std::rbegin(words) ? " or " : ", ", word);
+    }
+    reject(name, value, wanted);
   }
-  if (value != "never" && value != "always") {
-    reject(name, value, "never, auto or always");
-  }
-  return value == "never" ? Specialization::never : Specialization::always;
+  return found - words.begin();
 }
 
 bool SettingReader::any_set(std::initializer_list<const char *> names) const {

@@ -36,7 +36,10 @@ private:
 };
 
 /// When a kernel is compiled for the shape of a launch.
-enum class Specialization : std::uint8_t { never, automatic, always };
+enum class Specialization : std::uint8_t { automatic, never, always };
+
+/// The machine code in the output of an on-demand build.
+enum class StoredCode : std::uint8_t { fallback, optimized };
 
 /// Gives a variable's value, or null.
 using Environment = std::function<const char *(const char *name)>;
@@ -51,7 +54,8 @@ public:
   std::optional<std::uint32_t> number(const char *name, std::uint64_t least,
                                       std::uint64_t most) const;
   std::optional<CpuList> cpu_list(const char *name) const;
-  Specialization specialization(const char *name) const;
+  /// The index of the value among `words`. The first is the default.
+  std::size_t choice(const char *name, std::initializer_list<std::string_view> words) const;
   bool any_set(std::initializer_list<const char *> names) const;
 
   /// The first variable that asks an OpenMP runtime to pin threads, or null.
@@ -76,7 +80,10 @@ struct Settings {
   std::string trace = read.text("CPUDEV_TRACE");
   std::string compiler = read.text("CPUDEV_CC");
   std::uint32_t build_seconds = read.number("CPUDEV_BUILD_SECONDS", 1, 86'400).value_or(300);
-  Specialization specialization = read.specialization("CPUDEV_SPECIALIZE");
+  Specialization specialization =
+      static_cast<Specialization>(read.choice("CPUDEV_SPECIALIZE", {"auto", "never", "always"}));
+  StoredCode stored_code =
+      static_cast<StoredCode>(read.choice("CPUDEV_STORED_CODE", {"fallback", "optimized"}));
   std::string cache_directory = read.cache_directory();
   std::uint64_t cache_bytes =
       std::uint64_t{read.number("CPUDEV_CACHE_MB", 0, 1 << 20).value_or(128)} << 20;

@@ -27,7 +27,7 @@ template <class Record, class Visit> void visit_fields(Record &record, Visit &vi
     visit(record.signature, record.local_memory_size, record.stack_size, record.instructions,
           record.sees_groups);
   } else {
-    visit(record.target, record.options, record.kernels, record.object);
+    visit(record.target, record.options, record.has_fallback_code, record.kernels, record.object);
   }
 }
 

@@ -1,7 +1,9 @@
-// The parsers of a build: its options, its inputs, the dependency file, and an entry of the cache.
+// The parsers of a build: its options, its inputs, a manifest, the dependency file, and an entry of
+// the cache.
 #include "program/build_cache.hpp"
 #include "target/build_options.hpp"
 #include "target/input_bundle.hpp"
+#include "target/manifest.hpp"
 
 #include <cstdlib>
 
@@ -53,6 +55,13 @@ void check_bundle(std::string_view bytes) {
   }
 }
 
+void check_manifest(std::string_view bytes) {
+  if (const auto manifest = Manifest::decode(bytes)) {
+    const auto again = Manifest::decode(manifest->encode());
+    require(again && again->encode() == manifest->encode());
+  }
+}
+
 /// With a true checksum, so that the rest of the entry is read.
 void check_entry(std::string_view bytes) {
   const Digest key = Digest::of("key");
@@ -69,6 +78,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
   const std::string_view text(reinterpret_cast<const char *>(data), size);
   check_options(text);
   check_bundle(text);
+  check_manifest(text);
   check_entry(text);
   for (const std::string &path : parse_prerequisites(text)) {
     require(!path.empty() && path.find('\n') == path.npos);

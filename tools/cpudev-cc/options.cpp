@@ -113,6 +113,9 @@ constexpr OptionRow option_rows[]{
     {.name = "--manifest",
      .help = "Check the program, and leave its kernels for libcpudev to compile",
      .apply = choose<Product::manifest>},
+    {.name = "--fallback",
+     .help = "The same, as a library of unoptimised code for hosts with no compiler",
+     .apply = choose<Product::fallback_library>},
     {.name = "--embed-bitcode",
      .help = "Let libcpudev specialize the library's kernels for their launches",
      .apply = [](Reader &r) { r.options.embeds_bitcode = true; }},
@@ -262,7 +265,7 @@ void complete(Options &options, bool wants_dependencies) {
                " takes only one target");
   }
   if (options.embeds_bitcode && options.product != Product::kernel_library &&
-      options.product != Product::manifest) {
+      options.product != Product::manifest && options.product != Product::fallback_library) {
     fail_usage("--embed-bitcode is only for a kernel library");
   }
   if (wants_dependencies && options.dependency_file.empty()) {

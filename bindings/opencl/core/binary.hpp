@@ -15,7 +15,7 @@ struct Binary {
   /// Checks and loads what write() wrote. Fails with CL_INVALID_BINARY.
   static Binary read(const Device &device, std::span<const unsigned char> stored);
 
-  /// These two compile all kernels of an executable that has just been built.
+  /// These two may run the compiler, for an executable that has just been built.
   size_t stored_size() const;
   void write(unsigned char *stored) const;
 

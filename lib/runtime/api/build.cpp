@@ -63,12 +63,6 @@ BuildRequest read_request(const cpudev_build_desc &desc) {
   limits::build_inputs.check(std::uint64_t{desc.header_count} + desc.object_count);
   BuildRequest request;
   request.makes_object = desc.kind == CPUDEV_BUILD_OBJECT;
-  if (!request.makes_object) {
-    request.arguments.emplace_back("--embed-bitcode");
-  }
-  if (desc.kind == CPUDEV_BUILD_ON_DEMAND) {
-    request.arguments.emplace_back("--manifest");
-  }
   if (desc.source != nullptr) {
     request.source = read_text(desc.source, limits::build_bytes);
   }
@@ -99,7 +93,7 @@ cpudev_status cpudev_program_build(cpudev_device device, const char *source, con
     cpudev_build_desc desc{};
     desc.source = source;
     desc.options = options;
-    *program = {publish(PublicBuild(machine, read_request(desc)).load(machine))};
+    *program = {publish(PublicBuild(machine, read_request(desc), false).load(machine))};
   });
 }
 
@@ -107,9 +101,11 @@ cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc 
                                   cpudev_build *build) {
   return api::guard([&] {
     const host::Machine &machine = api::machine_of(device);
-    const BuildRequest request = read_request(api::read_struct(desc, "desc"));
+    const cpudev_build_desc &checked = api::read_struct(desc, "desc");
+    BuildRequest request = read_request(checked);
     api::require(build, "build");
-    *build = {publish(Ref<PublicBuild>::make(machine, request))};
+    *build = {publish(Ref<PublicBuild>::make(machine, std::move(request),
+                                             checked.kind == CPUDEV_BUILD_ON_DEMAND))};
   });
 }
 

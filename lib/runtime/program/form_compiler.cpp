@@ -25,12 +25,14 @@ BuildRequest FormCompiler::request_with(std::vector<std::string> arguments) cons
 }
 
 const Build &FormCompiler::complete_build() const {
-  const Build &complete = complete_build_.get([this] {
-    Build built = run_build(machine_, request_with({"--embed-bitcode"}));
+  const bool is_optimized = machine_.settings.stored_code == StoredCode::optimized;
+  const Build &complete = complete_build_.get([&] {
+    Build built =
+        run_build(machine_, request_with({is_optimized ? "--embed-bitcode" : "--fallback"}));
     built.check_success();
     return built;
   });
-  is_complete_.store(true, std::memory_order_release);
+  is_complete_.store(is_optimized, std::memory_order_release);
   return complete;
 }
 

@@ -24,8 +24,8 @@ public:
   const host::Machine &machine() const noexcept { return machine_; }
   const target::Manifest &manifest() const noexcept { return manifest_; }
 
-  /// A kernel library with every generic form and the manifest. The first call builds it. Throws if
-  /// that fails.
+  /// A kernel library with the manifest, and code for every kernel as the settings ask. The first
+  /// call builds it. Throws if that fails.
   const Build &complete_build() const;
   /// Whether generic() needs no compiler.
   bool is_complete() const noexcept { return is_complete_.load(std::memory_order_acquire); }

@@ -198,8 +198,11 @@ Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
          program->kernels.empty() ? "none" : program->kernel_names);
   }
   KernelForms *forms = program->forms ? program->forms->find(name) : nullptr;
-  Kernel kernel = found->second != nullptr ? read_kernel(found->second)
-                                           : read_manifest_kernel(forms->described());
+  const bool runs_record =
+      found->second != nullptr &&
+      (forms == nullptr || !program->forms->compiler.manifest().has_fallback_code);
+  Kernel kernel =
+      runs_record ? read_kernel(found->second) : read_manifest_kernel(forms->described());
   kernel.forms = forms;
   kernel.program = program;
   return Ref<Kernel>::make(std::move(kernel));

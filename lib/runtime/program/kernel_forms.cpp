@@ -219,13 +219,24 @@ KernelForms::Choice KernelForms::count_launch(ShapeRecord &record, const FormReq
 }
 
 const Form &KernelForms::generic(const Kernel &kernel) {
-  const auto load = [&] {
-    LoadedForm loaded = kernel.entry != nullptr ? LoadedForm{static_cast<const Form &>(kernel), {}}
-                                                : compiler_.generic(kernel.name);
-    has_generic_.store(true, std::memory_order_relaxed);
-    return loaded;
-  };
-  return generic_.get(load).form;
+  return generic_.get([&] { return load_generic(kernel); }).form;
+}
+
+LoadedForm KernelForms::load_generic(const Kernel &kernel) {
+  LoadedForm loaded{static_cast<const Form &>(kernel), {}};
+  try {
+    if (kernel.entry == nullptr) {
+      loaded = compiler_.generic(kernel.name);
+    }
+  } catch (const Error &) {
+    const cpudev_kernel_desc *fallback = kernel.program->kernels.at(kernel.name);
+    if (fallback == nullptr) {
+      throw;
+    }
+    loaded.form = read_form(*fallback);
+  }
+  has_generic_.store(true, std::memory_order_relaxed);
+  return loaded;
 }
 
 ProgramForms::ProgramForms(const host::Machine &machine, target::Manifest manifest)

@@ -77,6 +77,7 @@ private:
   Choice count_launch(ShapeRecord &record, const FormRequest &request);
   bool specialize(ShapeRecord &record, const FormRequest &request, Origin origin) const;
   const Form &generic(const Kernel &kernel);
+  LoadedForm load_generic(const Kernel &kernel);
 
   const FormCompiler &compiler_;
   const target::ManifestKernel &described_;

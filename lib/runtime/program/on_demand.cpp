@@ -1,9 +1,39 @@
 #include "program/on_demand.hpp"
 
 namespace cpudev::program {
+namespace {
 
-PublicBuild::PublicBuild(const host::Machine &machine, const BuildRequest &request)
-    : Build(run_build(machine, request)) {
+/// Whether the output of an on-demand build has been asked for since the last one began.
+constinit std::atomic<bool> stores_outputs{false};
+
+Build run_public_build(const host::Machine &machine, BuildRequest request, bool is_on_demand) {
+  if (!request.makes_object) {
+    request.arguments = {"--embed-bitcode"};
+  }
+  if (!is_on_demand) {
+    return run_build(machine, request);
+  }
+  BuildRequest with_fallback = request;
+  with_fallback.arguments.emplace_back("--fallback");
+  request.arguments.emplace_back("--manifest");
+  if (machine.settings.stored_code != StoredCode::fallback) {
+    return run_build(machine, request);
+  }
+  // Either result serves. A caller that stores one program mostly stores the next, and making its
+  // output at once saves a process.
+  const bool will_be_stored = stores_outputs.exchange(false, std::memory_order_relaxed);
+  Build cached = run_build(machine, will_be_stored ? request : with_fallback, Origin::cache);
+  if (cached.is_cached) {
+    return cached;
+  }
+  return run_build(machine, will_be_stored ? with_fallback : request);
+}
+
+} // namespace
+
+PublicBuild::PublicBuild(const host::Machine &machine, BuildRequest request, bool is_on_demand)
+    : Build(run_public_build(machine, std::move(request), is_on_demand)),
+      was_on_demand(is_on_demand) {
   if (std::optional<target::Manifest> manifest = target::Manifest::decode(output)) {
     forms = Ref<ProgramForms>::make(machine, std::move(*manifest));
     output = std::string();
@@ -11,6 +41,9 @@ PublicBuild::PublicBuild(const host::Machine &machine, const BuildRequest &reque
 }
 
 const std::string &PublicBuild::stored_output() const {
+  if (was_on_demand) {
+    stores_outputs.store(true, std::memory_order_relaxed);
+  }
   return forms ? forms->compiler.complete_build().output : output;
 }
 
@@ -34,7 +67,8 @@ Ref<Program> PublicBuild::load(const host::Machine &machine) const {
 Ref<Program> with_forms(const host::Machine &machine, Ref<Program> program) {
   std::optional<target::Manifest> manifest =
       target::Manifest::decode(std::exchange(program->manifest, {}));
-  if (manifest && machine.settings.specialization != Specialization::never &&
+  if (manifest &&
+      (manifest->has_fallback_code || machine.settings.specialization != Specialization::never) &&
       machine.has_compiler()) {
     program->forms = Ref<ProgramForms>::make(machine, std::move(*manifest));
   }

@@ -9,8 +9,8 @@ namespace cpudev::program {
 struct PublicBuild : Build {
   static constexpr Kind kind = Kind::build;
 
-  /// As run_build().
-  PublicBuild(const host::Machine &machine, const BuildRequest &request);
+  /// As run_build(). This adds the request's `arguments`.
+  PublicBuild(const host::Machine &machine, BuildRequest request, bool is_on_demand);
 
   /// What a caller may store. For an on-demand build, the first call compiles every kernel, and may
   /// throw.
@@ -21,6 +21,7 @@ struct PublicBuild : Build {
 
   /// Set if the output is a manifest.
   Ref<ProgramForms> forms;
+  bool was_on_demand;
 };
 
 /// Lets the kernels of a library that has just been loaded be specialized, if it carries a manifest

@@ -21,6 +21,7 @@ static inline int enter_with_own_cache(void **state) {
   unsetenv("CPUDEV_CACHE_MB");
   unsetenv("CPUDEV_BUILD_SECONDS");
   unsetenv("CPUDEV_SPECIALIZE");
+  unsetenv("CPUDEV_STORED_CODE");
   setenv("CPUDEV_CACHE_DIR", "the cache", 1);
   return enter_scratch_directory(state);
 }

@@ -264,8 +264,35 @@ static void store_with_changed_byte(const char *path, const char *text) {
   free(image.bytes);
 }
 
-static void a_stored_program_needs_no_compiler_but_can_use_one(void **state) {
+static void a_stored_fallback_runs_only_without_a_compiler(void **state) {
   (void)state;
+  IN_CHILD(store_output("stored.so"));
+  assert_int_equal(runs_with("--fallback"), 1);
+  assert_int_equal(specializations(), 1);
+  IN_CHILD(check_stored("stored.so"));
+  IN_CHILD(setenv("CPUDEV_CC", "/nowhere", 1); check_stored("stored.so"));
+  assert_int_equal(all_runs(), 3);
+  IN_CHILD(setenv("CPUDEV_SPECIALIZE", "never", 1); check_stored("stored.so"));
+  assert_int_equal(runs_with("--kernel mirror --jobs"), 1);
+  write_compiler("*");
+  IN_CHILD(check_stored("stored.so"));
+  assert_int_equal(all_runs(), 6);
+}
+
+static void a_caller_that_stores_programs_gets_each_from_one_run(void **state) {
+  (void)state;
+  cpudev_build_desc desc = {.kind = CPUDEV_BUILD_ON_DEMAND, .source = source};
+  IN_CHILD(assert_compiled(build_as(desc)); desc.options = "-DSECOND";
+           assert_compiled(build_as(desc)));
+  assert_int_equal(all_runs(), 3);
+  assert_true(mirrors(kernel_of_build(build_on_demand(source, "-DSECOND"), "mirror"), 8, 32));
+  assert_int_equal(all_runs(), 4);
+  assert_int_equal(specializations(), 1);
+}
+
+static void stored_optimized_code_needs_no_compiler_but_can_use_one(void **state) {
+  (void)state;
+  setenv("CPUDEV_STORED_CODE", "optimized", 1);
   IN_CHILD(store_output("stored.so"));
   assert_int_equal(all_runs(), 2);
   store_with_changed_byte("other_version.so", "cpudev manifest ");
@@ -295,7 +322,7 @@ static void specializing_can_be_switched_off(void **state) {
   setenv("CPUDEV_SPECIALIZE", "sometimes", 1);
   cpudev_platform platform;
   assert_fails(cpudev_platform_get(1, &platform, NULL), CPUDEV_ERROR_INVALID_SETTING,
-               "never, auto or always");
+               "auto, never or always");
   setenv("CPUDEV_SPECIALIZE", "never", 1);
   const cpudev_kernel kernel = on_demand("mirror");
   assert_true(mirrors(kernel, 4, 16));
@@ -386,7 +413,9 @@ int main(void) {
       listing_runs(a_later_process_compiles_nothing),
       listing_runs(generic_code_is_specialized_once_it_has_run_for_long),
       listing_runs(a_graph_records_specialized_code),
-      listing_runs(a_stored_program_needs_no_compiler_but_can_use_one),
+      listing_runs(a_stored_fallback_runs_only_without_a_compiler),
+      listing_runs(a_caller_that_stores_programs_gets_each_from_one_run),
+      listing_runs(stored_optimized_code_needs_no_compiler_but_can_use_one),
       listing_runs(a_failure_to_specialize_leaves_the_generic_form),
       listing_runs(specializing_can_be_switched_off),
       listing_runs(a_launch_needs_the_compiler_but_no_header),

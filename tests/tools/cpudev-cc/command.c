@@ -35,6 +35,7 @@ static void invalid_options_end_with_2(void **state) {
       {"-MF", "-MF needs a value"},
       {"--targets", "unknown option \"--targets\""},
       {"-target=x86-64", "unknown option"},
+      {"--jobs=0", "--jobs takes"},
       {"--time-passes=1", "unknown option"},
       {"--print-before", "--print-before needs a value"},
       {"--print-after=bogus", "there is no pass \"bogus\""},
@@ -193,6 +194,57 @@ static void several_targets_make_variants(void **state) {
   assert_ok(cpudev_program_release(program));
 }
 
+/* Enough kernels for several parts. Each calls the one before, and all share a table. */
+static void write_many_kernels(void) {
+  char source[4096] = "constant int table[] = {3, 5};\n"
+                      "kernel void k0(global int *out) { *out = 0; }\n";
+  for (int i = 1; i <= 12; ++i) {
+    snprintf(source + strlen(source), sizeof source - strlen(source),
+             "kernel void k%.0d(global int *out) { k%d(out); *out += table[*out & 1]; }\n", i % 12,
+             i - 1);
+  }
+  write_text("many.cl", source);
+}
+
+static void the_output_does_not_depend_on_the_threads(void **state) {
+  (void)state;
+  write_many_kernels();
+  assert_quiet(CC("many.cl", "-g", "--embed-bitcode", "--jobs=1", "-o", "one.so"));
+  const outcome run = CC("many.cl", "-g", "--embed-bitcode", "--jobs=5", "--remarks", "-o", "5.so");
+  const char *remark = run.err;
+  for (int i = 0; i < 12; ++i) {
+    char name[32];
+    snprintf(name, sizeof name, "kernel 'k%d'", i);
+    assert_has(remark, name);
+    remark = strstr(remark, name);
+  }
+  assert_quiet(RUN("cmp", "one.so", "5.so"));
+  assert_int_equal(answer_of("5.so"), 6 * (3 + 5));
+}
+
+static void one_kernel_can_be_compiled_alone(void **state) {
+  (void)state;
+  write_many_kernels();
+  assert_quiet(CC("-c", "many.cl", "-o", "many.o"));
+  static const char *const inputs[] = {"many.cl", "many.o"};
+  for (size_t i = 0; i < COUNT_OF(inputs); ++i) {
+    const outcome run = CC(inputs[i], "--kernel", "k", "--remarks", "-o", "alone.so");
+    assert_logs(run, 0, "kernel 'k'");
+    assert_lacks(run.err, "kernel 'k1'");
+    assert_int_equal(answer_of("alone.so"), 6 * (3 + 5));
+    assert_logs(CC(inputs[i], "--kernel", "table", "-o", "alone.so"), 1, "no kernel 'table'");
+  }
+}
+
+static void a_file_has_bitcode_only_on_request(void **state) {
+  (void)state;
+  assert_quiet(CC_TEXT(KERNEL("7"), "-o", "plain.so"));
+  assert_int_equal(RUN("grep", "-q", "cpudev manifest", "plain.so").status, 1);
+  assert_quiet(CC_TEXT(KERNEL("7"), "--embed-bitcode", "-o", "with.so"));
+  assert_quiet(RUN("grep", "-q", "cpudev manifest", "with.so"));
+  assert_logs(CC_TEXT(KERNEL("7"), "--embed-bitcode", "-S"), 2, "only for a kernel library");
+}
+
 static void native_obeys_the_ceiling(void **state) {
   (void)state;
 #ifdef __x86_64__
@@ -253,6 +305,9 @@ int main(void) {
       cmocka_unit_test(the_ir_is_printed_around_the_named_passes),
       cmocka_unit_test(passes_are_timed),
       cmocka_unit_test(several_targets_make_variants),
+      cmocka_unit_test(the_output_does_not_depend_on_the_threads),
+      cmocka_unit_test(one_kernel_can_be_compiled_alone),
+      cmocka_unit_test(a_file_has_bitcode_only_on_request),
       cmocka_unit_test(native_obeys_the_ceiling),
       cmocka_unit_test(needs_no_files_or_programs),
       cmocka_unit_test(headers_are_found_in_order_and_listed),
