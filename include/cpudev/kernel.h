@@ -154,6 +154,9 @@ typedef struct cpudev_kernel_desc {
   uint64_t local_memory_size; /**< Bytes that a group needs at the state's `local_memory`. */
   uint64_t stack_size;        /**< Bytes of stack that a call needs; zero if nothing unusual. */
   cpudev_kernel_flags flags;  /**< Since 1.1. */
+  /** The work-items that the entry runs side by side, or zero. If that is several groups, calls get
+   * multiples of them, as far as that leaves no thread idle. Since 1.1. */
+  uint64_t vector_items;
 } cpudev_kernel_desc;
 
 /** The kernels of one library. */
@@ -288,7 +291,7 @@ typedef struct cpudev_call_ {
   CPUDEV_DEFINE_(needs, CPUDEV_FIRST_(__VA_ARGS__, ~), CPUDEV_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 /** A kernel's required group size, and its bytes of local memory and of stack. Any may be zero. */
-#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes) ({x, y, z}, local_bytes, stack_bytes, 0)
+#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes) ({x, y, z}, local_bytes, stack_bytes, 0, 0)
 
 /** A parameter that points to local memory, whose size each launch gives. */
 #define CPUDEV_LOCAL(pointer_type, name) (pointer_type, name, LOCAL_SLOT_)

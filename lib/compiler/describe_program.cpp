@@ -36,6 +36,7 @@ bool is_shared_state(const llvm::GlobalVariable &variable) {
 std::string options_after_front_end(const target::BuildOptions &options) {
   return concat(options.has_debug_info ? "-g " : "", options.optimize ? "" : "-O0 ",
                 options.vectorize ? "" : "--no-vectorize ",
+                options.layout ? concat("--layout=", options.layout->text(), ' ') : "",
                 options.width != 0 ? concat("--width=", options.width) : "");
 }
 

@@ -23,7 +23,9 @@
 #include "frontend/read_signatures.hpp"
 #include "frontend/remove_events.hpp"
 #include "frontend/retarget.hpp"
+#include "transforms/assume_launch.hpp"
 #include "transforms/deferred_adds.hpp"
+#include "transforms/drop_barriers.hpp"
 #include "transforms/expand_short_copies.hpp"
 #include "transforms/fold_permutations.hpp"
 #include "transforms/guard_zero_divisors.hpp"
@@ -42,6 +44,7 @@
 #include "transforms/set_target_attributes.hpp"
 #include "transforms/strengthen_atomics.hpp"
 #include "transforms/strip_assumptions.hpp"
+#include "vectorize/choose_layout.hpp"
 #include "vectorize/choose_vector_axis.hpp"
 #include "vectorize/choose_widths.hpp"
 #include "vectorize/report_widths.hpp"
@@ -81,6 +84,7 @@ constexpr Pass ordered_passes[] = {
     {"inline-calls", on_module<inline_calls>},
     {"make-items", on_module<make_items>},
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},
+    {"assume-launch", on_items<assume_launch>},
     {"lower-fences", on_items<lower_fences>},
     {"place-local-variables", on_module<place_local_variables>},
     {"relax-volatile-variables", on_items_and_subroutines<relax_volatile_variables>},
@@ -91,8 +95,10 @@ constexpr Pass ordered_passes[] = {
     {"join-elements", on_items_and_subroutines<join_elements>},
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
+    {"drop-barriers", on_items<drop_barriers>},
     // Of vectorize/, but early: the passes from here on treat axis 0 as the vector's.
     {"choose-vector-axis", on_items<choose_vector_axis>},
+    {"choose-layout", on_items<choose_layout>},
     {"defer-atomic-adds", on_items<defer_atomic_adds>},
     {"expand-short-copies", on_items<expand_short_copies>},
     {"index-vectors-in-memory", on_items_and_subroutines<index_vectors_in_memory>},

@@ -24,6 +24,15 @@ void set_width(BuildOptions &options, const std::string &value) {
   options.width = static_cast<unsigned>(width);
 }
 
+void set_layout(BuildOptions &options, const std::string &value) {
+  options.layout = Layout::parse(value);
+  if (!options.layout) {
+    refuse_options(
+        "--layout takes rows, flat, joined or fused, with an optional axis as in rows:1, not \"",
+        value, '"');
+  }
+}
+
 void set_language(BuildOptions &options, const std::string &value) {
   // OpenCL treats a valid version that the device lacks as a failed build and not as a bad option,
   // so CL2.0 passes here.
@@ -87,6 +96,7 @@ constexpr KnownOption known_options[]{
     {.name = "--no-vectorize", .apply = set_switch<&BuildOptions::vectorize, false>},
     {.name = "--remarks", .apply = set_switch<&BuildOptions::remarks, true>},
     {.name = "--width", .has_value = true, .apply = set_width},
+    {.name = "--layout", .has_value = true, .apply = set_layout},
     // These are accepted and ignored: each permits what would gain nothing, or asks for what is
     // always done.
     {.name = "-cl-fp32-correctly-rounded-divide-sqrt"},

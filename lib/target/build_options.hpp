@@ -2,6 +2,7 @@
 #pragma once
 
 #include "target/launch_shape.hpp"
+#include "target/layout.hpp"
 
 #include <cpudev/build.h>
 
@@ -44,6 +45,8 @@ struct BuildOptions {
   bool has_uniform_groups = false;
   /// Zero leaves the choice to the compiler.
   unsigned width = 0;
+  /// The one that specialized forms are to take, where it is correct.
+  std::optional<Layout> layout;
   /// The only launches that the code need serve. No text of options sets it, as other launches
   /// would go wrong.
   std::optional<LaunchShape> launch_shape;

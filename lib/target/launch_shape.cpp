@@ -30,7 +30,8 @@ bool describes_a_launch(const LaunchShape &shape) {
   std::uint64_t items = 1;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     const std::uint32_t size = shape.local_size[axis];
-    if ((size != 0) != shape.has_local_size() || (axis >= shape.rank && size > 1)) {
+    if ((size != 0) != shape.has_local_size() || (axis >= shape.rank && size > 1) ||
+        shape.length[axis] == 0) {
       return false;
     }
     items *= size;
@@ -41,8 +42,9 @@ bool describes_a_launch(const LaunchShape &shape) {
 } // namespace
 
 std::string LaunchShape::text() const {
-  return concat("rank=", rank, ",local=", joined(local_size), ",long=", joined(is_long),
-                ",offset=", int{has_offset}, ",local-bytes=", joined(local_bytes));
+  return concat("rank=", rank, ",local=", joined(local_size), ",length=", joined(length),
+                ",many=", int{has_many_groups}, ",offset=", int{has_offset},
+                ",local-bytes=", joined(local_bytes));
 }
 
 std::optional<LaunchShape> LaunchShape::parse(std::string_view text) {
@@ -55,11 +57,12 @@ std::optional<LaunchShape> LaunchShape::parse(std::string_view text) {
   LaunchShape shape;
   shape.rank = static_cast<std::uint32_t>(take(1, 3)[0]);
   const std::vector<std::uint64_t> sizes = take(3, limits::group_size.most);
-  const std::vector<std::uint64_t> lengths = take(3, 1);
+  const std::vector<std::uint64_t> lengths = take(3, longest_known_axis);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     shape.local_size[axis] = static_cast<std::uint32_t>(sizes[axis]);
-    shape.is_long[axis] = lengths[axis] != 0;
+    shape.length[axis] = static_cast<std::uint32_t>(lengths[axis]);
   }
+  shape.has_many_groups = take(1, 1)[0] != 0;
   shape.has_offset = take(1, 1)[0] != 0;
   shape.local_bytes = take_field(rest, limits::local_memory.most);
   // Whatever was misread above is written back differently.

@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
+#include "ir/address_space.hpp"
 #include "ir/item.hpp"
 
 #include <llvm/IR/Instructions.h>
@@ -68,6 +69,11 @@ Shape Shapes::of_parameter(const Argument &parameter) const {
   const unsigned index = parameter.getArgNo();
   if (is_subroutine_) {
     return stated_shape(parameter.getParent()->getAttributes().getParamAttrs(index));
+  }
+  if (items_.all_groups) {
+    const bool is_local = parameter.getType()->isPointerTy() &&
+                          parameter.getType()->getPointerAddressSpace() == space::local_memory;
+    return index < field::local_size || is_local ? Shape::varying() : Shape::uniform();
   }
   if (index >= field::group_id && index != field::item_index) {
     return Shape::uniform();

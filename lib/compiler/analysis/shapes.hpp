@@ -47,6 +47,7 @@ Shape stated_shape(llvm::AttributeSet attributes);
 /// The work-items whose values a shape compares.
 struct ComparedItems {
   static ComparedItems group() { return {.serial = true}; }
+  static ComparedItems launch() { return {.serial = true, .all_groups = true}; }
   /// An exact stride across these holds at every width.
   static ComparedItems longest_vector() { return {.lanes = 64, .serial = true}; }
 
@@ -56,6 +57,8 @@ struct ComparedItems {
   bool speculate = false;
   /// The items may run one after another, and so find different values behind a lock.
   bool serial = false;
+  /// They are of any group.
+  bool all_groups = false;
 };
 
 /// For an item function, a region or a subroutine, in the form that Passes::Structure gives.

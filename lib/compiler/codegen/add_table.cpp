@@ -23,6 +23,7 @@ struct KernelCode {
   std::uint64_t local_memory_size = fact::local_memory_size.of(*entry);
   std::uint64_t item_memory_size = fact::item_memory_size.of(*entry);
   std::uint64_t stack_size = private_bytes(*entry);
+  std::uint64_t vector_items = fact::vector_items.of(*entry);
   bool may_wait = fact::may_wait.of(*entry);
 };
 
@@ -45,7 +46,7 @@ public:
     return global(record<cpudev_kernel_desc>(
         std::tuple{u32(parameters.size()), text(signature.name), code.entry, array(parameters),
                    text(signature.attributes), signature.argument_size, u32(code.item_memory_size),
-                   x, y, z, code.local_memory_size, stack_size, flags}));
+                   x, y, z, code.local_memory_size, stack_size, flags, code.vector_items}));
   }
 
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,

@@ -98,6 +98,18 @@ inline constexpr Flag may_wait{"cpudev.may-wait"};
 inline constexpr Flag fences_at_barriers{"cpudev.fences-at-barriers"};
 /// The launch's axis that the function knows as axis 0, along which it is vectorized.
 inline constexpr Number vector_axis{"cpudev.vector-axis"};
+/// It is compiled for one shape of launch, so all its ids are below 2^31.
+inline constexpr Flag specialized{"cpudev.specialized"};
+/// Every group has all of `group_size`, even at the end of a launch.
+inline constexpr Flag whole_groups{"cpudev.whole-groups"};
+/// Its launches have too few work-items on any axis to fill a vector.
+inline constexpr Flag few_items{"cpudev.few-items"};
+/// The local id on axis 0 counts all the items of a group: see workgroup/layouts.hpp.
+inline constexpr Flag flat{"cpudev.flat"};
+/// If not zero, up to this many groups run as one, with one of them in each lane.
+inline constexpr Number fused_groups{"cpudev.fused-groups"};
+/// The groups that a launch is likely to have on axis 0, if that is few.
+inline constexpr Number groups_in_row{"cpudev.groups-in-row"};
 /// It uses the table of transforms/deferred_adds.hpp.
 inline constexpr Flag defers_adds{"cpudev.defers-adds"};
 
@@ -125,6 +137,9 @@ inline constexpr Flag along_own_loop{"cpudev.along-own-loop"};
 /// The widths of the two vector forms. Either is zero if the region is to have no such form.
 inline constexpr Number wide_lanes{"cpudev.wide-lanes"};
 inline constexpr Number masked_lanes{"cpudev.masked-lanes"};
+/// Each row is a multiple of `wide_lanes`, so the masked form serves only if the wide one bails
+/// out.
+inline constexpr Flag whole_rows{"cpudev.whole-rows"};
 /// Rows of up to this many work-items are quicker one by one.
 inline constexpr Number most_scalar_items{"cpudev.most-scalar-items"};
 /// Runs `wide_lanes` items from the one whose ids it gets. It may return false, and has then done
@@ -132,6 +147,11 @@ inline constexpr Number most_scalar_items{"cpudev.most-scalar-items"};
 inline constexpr Link wide_form{"cpudev.wide-form"};
 /// Runs as many items as a last parameter says, up to `masked_lanes`.
 inline constexpr Link masked_form{"cpudev.masked-form"};
+
+// On entries.
+
+/// A call with fewer work-items than this, in whole groups, leaves lanes idle.
+inline constexpr Number vector_items{"cpudev.vector-items"};
 
 } // namespace fact
 

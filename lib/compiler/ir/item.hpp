@@ -44,6 +44,18 @@ unsigned launch_axis(const llvm::Function &function, unsigned axis);
 /// The size that the kernel requires of its groups on the function's `axis`, or zero.
 uint64_t required_size(const llvm::Function &function, unsigned axis);
 
+/// The same, on all axes together.
+uint64_t required_items(const llvm::Function &function);
+
+/// The most work-items that the loop on `axis` runs for a group, or zero if that is unknown.
+uint64_t loop_length(const llvm::Function &function, unsigned axis);
+
+/// Tells LLVM the least and the greatest value of a field.
+void set_range(llvm::Function &function, unsigned index, uint64_t least, uint64_t most);
+
+bool has_barrier(const llvm::Function &function);
+bool uses_local_memory(const llvm::Function &function);
+
 /// Whether the code uses an id on `axis`.
 bool asks_about_axis(const llvm::Function &function, unsigned axis);
 

@@ -51,18 +51,14 @@ Type *field_type(unsigned index, LLVMContext &context) {
 }
 
 void describe_fields(Function &item) {
-  const auto limit = [&](unsigned index, uint64_t least, uint64_t most) {
-    item.addParamAttr(index, Attribute::get(item.getContext(), Attribute::Range,
-                                            ConstantRange(APInt(32, least), APInt(32, most + 1))));
-  };
   for (unsigned axis = 0; axis < axes; ++axis) {
     const uint64_t required = required_size(item, axis);
     const uint64_t most = required != 0 ? std::min(required, largest_group) : largest_group;
-    limit(field::local_id + axis, 0, most - 1);
-    limit(field::local_size + axis, 1, most);
-    limit(field::whole_local_size + axis, required != 0 ? most : 1, most);
+    set_range(item, field::local_id + axis, 0, most - 1);
+    set_range(item, field::local_size + axis, 1, most);
+    set_range(item, field::whole_local_size + axis, required != 0 ? most : 1, most);
   }
-  limit(field::item_index, 0, largest_group - 1);
+  set_range(item, field::item_index, 0, largest_group - 1);
 }
 
 /// A struct arrives as a pointer to the caller's, or into the launch's arguments.

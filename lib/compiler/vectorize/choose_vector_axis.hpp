@@ -1,4 +1,4 @@
-// choose-vector-axis: chooses the axis of a launch whose neighbouring work-items share a vector. In
+// choose-vector-axis: in a generic form, chooses the axis whose work-items share a vector. In
 // `a[get_global_id(0) * n + get_global_id(1)]`, lanes along axis 0 gather, and lanes along axis 1
 // are consecutive.
 //

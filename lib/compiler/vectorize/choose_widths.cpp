@@ -18,10 +18,10 @@ unsigned likely_row(const Function &region, const VectorUnit &unit) {
   if (fact::joins_groups.of(region)) {
     return std::numeric_limits<unsigned>::max();
   }
-  if (const uint64_t required = required_size(region, 0); required != 0) {
-    const uint64_t divisor = uint64_t{1} << countr_zero(required);
+  if (const uint64_t length = loop_length(region, 0); length != 0) {
+    const uint64_t divisor = uint64_t{1} << countr_zero(length);
     return std::max<uint64_t>(
-        {divisor, std::min<uint64_t>(unit.native_lanes(), bit_floor(required)), 2});
+        {divisor, std::min<uint64_t>(unit.native_lanes(), bit_ceil(length)), 2});
   }
   return fact::tiled.of(region) ? 16 : 64;
 }
@@ -38,9 +38,12 @@ WidthPlan plan_region(Function &region, Compilation &compilation) {
     return {"a loop that reads atomic or volatile data may wait for another work-item"};
   }
   const VectorUnit unit = compilation.vector_unit(region);
-  const WidthLimits limits{compilation.options.width, likely_row(region, unit),
-                           fact::joins_groups.of(region) ? 0 : required_size(region, 0),
-                           active.is_bounded(0)};
+  const bool rows_vary = fact::joins_groups.of(region) || fact::fused_groups.of(region) != 0;
+  const WidthLimits limits{.forced = compilation.options.width,
+                           .likely_row = likely_row(region, unit),
+                           .required_row = rows_vary ? 0 : loop_length(region, 0),
+                           .is_narrowed = active.is_bounded(0),
+                           .rows_may_be_short = !fact::specialized.of(region)};
   return plan_width(region, limits, unit, compilation);
 }
 
@@ -52,6 +55,7 @@ void choose_width(Function &region, Compilation &compilation) {
   fact::along_own_loop.set(region, plan.along_own_loop);
   fact::wide_lanes.set(region, plan.wide_lanes);
   fact::masked_lanes.set(region, plan.masked_lanes);
+  fact::whole_rows.set(region, plan.fills_rows && fact::whole_groups.of(region));
   fact::most_scalar_items.set(region, plan.most_scalar_items);
   if (plan.prefers_tiles) {
     fact::tiled.set(region);

@@ -37,22 +37,6 @@ double words_of(const Value &value, const Shapes &shapes, const VectorUnit &unit
   return std::max(1.0, static_cast<double>(type->getPrimitiveSizeInBits()) / 32);
 }
 
-bool is_scattered(const Instruction &instruction, const Shapes &shapes, const VectorUnit &unit) {
-  if (shapes.of(&instruction).is_exact()) {
-    return false;
-  }
-  if (isa<LoadInst, StoreInst>(instruction)) {
-    return accesses_each_lane(classify_access(instruction, shapes));
-  }
-  if (const auto *call = dyn_cast<CallInst>(&instruction)) {
-    return !isAssumeLikeIntrinsic(call) && !vectorizable_callee(*call) &&
-           !has_vector_form(*call, shapes, unit);
-  }
-  const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-  return atomic ? !shapes.of(atomic->getPointerOperand()).is_uniform()
-                : isa<AtomicCmpXchgInst>(instruction);
-}
-
 /// The instructions that a call runs in the vector form of a subroutine.
 double work_in_callee(const Instruction &instruction, const Shapes &shapes) {
   const Function *callee = vectorizable_callee(instruction);
@@ -198,6 +182,22 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
 }
 
 } // namespace
+
+bool is_scattered(const Instruction &instruction, const Shapes &shapes, const VectorUnit &unit) {
+  if (shapes.of(&instruction).is_exact()) {
+    return false;
+  }
+  if (isa<LoadInst, StoreInst>(instruction)) {
+    return accesses_each_lane(classify_access(instruction, shapes));
+  }
+  if (const auto *call = dyn_cast<CallInst>(&instruction)) {
+    return !isAssumeLikeIntrinsic(call) && !vectorizable_callee(*call) &&
+           !has_vector_form(*call, shapes, unit);
+  }
+  const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
+  return atomic ? !shapes.of(atomic->getPointerOperand()).is_uniform()
+                : isa<AtomicCmpXchgInst>(instruction);
+}
 
 RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
   const Flow &flow = shapes.flow();

@@ -60,6 +60,9 @@ struct RegionCost {
   double changing_words = 0;
 };
 
+bool is_scattered(const llvm::Instruction &instruction, const Shapes &shapes,
+                  const VectorUnit &unit);
+
 RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit);
 
 } // namespace cpudev::compiler

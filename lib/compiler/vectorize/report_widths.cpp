@@ -28,6 +28,7 @@ std::string remark_on(const Regions &regions) {
   }
   const uint64_t axis = fact::vector_axis.of(*regions.front());
   return "vectorized, " + std::to_string(widest) + " work-items wide" +
+         (fact::fused_groups.of(*regions.front()) != 0 ? ", each of another group" : "") +
          (axis == 0 ? "" : " on axis " + std::to_string(axis));
 }
 

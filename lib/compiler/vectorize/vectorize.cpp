@@ -79,6 +79,13 @@ Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
   return result;
 }
 
+bool may_bail_out(const Function &wide) {
+  return any_of(wide, [](const BasicBlock &block) {
+    const auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
+    return exit && exit->getReturnValue() != ConstantInt::getTrue(block.getContext());
+  });
+}
+
 } // namespace
 
 void vectorize(Function &region, Compilation &compilation) {
@@ -89,7 +96,8 @@ void vectorize(Function &region, Compilation &compilation) {
     const ComparedItems items{.lanes = wide_lanes, .speculate = masked_lanes != 0};
     fact::wide_form.set(region, *build_vector_form(region, items, true, compilation));
   }
-  if (masked_lanes != 0) {
+  if (masked_lanes != 0 &&
+      (!fact::whole_rows.of(region) || may_bail_out(*fact::wide_form.of(region)))) {
     fact::masked_form.set(region,
                           *build_vector_form(region, {.lanes = masked_lanes}, false, compilation));
   }

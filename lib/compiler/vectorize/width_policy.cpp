@@ -6,6 +6,7 @@
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
+#include "vectorize/cycles.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -124,6 +125,35 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
   return all;
 }
 
+/// Which forms a region of that width needs, for the rows that it may get.
+WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
+                     const Shapes &shapes, const VectorUnit &unit) {
+  const uint64_t row = limits.required_row;
+  WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
+                 .masked_lanes = std::min(lanes, unit.native_lanes()),
+                 .fills_rows = row != 0 && row % lanes == 0 && !limits.is_narrowed};
+  const bool is_long = region.getInstructionCount() > most_instructions_to_build_twice;
+  if (is_long && lanes <= unit.native_lanes()) {
+    (plan.fills_rows ? plan.masked_lanes : plan.wide_lanes) = 0;
+  }
+  const bool loops = !shapes.flow().loops().empty();
+  const bool has_short_rows = row == 0 ? limits.rows_may_be_short : row < unit.native_lanes();
+  if (limits.forced != 0 || !has_short_rows) {
+    plan.most_scalar_items = loops && limits.is_narrowed && !is_long ? 1 : 0;
+    return plan;
+  }
+  const Cycles cycles =
+      estimate_cycles(shapes, plan.masked_lanes != 0 ? plan.masked_lanes : lanes, unit);
+  if (row != 0 && cycles.per_item(row) > cycles.scalar) {
+    return {"its rows are too short to pay for vectors"};
+  }
+  if (row == 0 && (loops || is_long)) {
+    plan.most_scalar_items = static_cast<unsigned>(
+        std::clamp(cycles.vector / cycles.scalar, 1.0, plan.masked_lanes / 2.0));
+  }
+  return plan;
+}
+
 } // namespace
 
 WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUnit &unit,
@@ -172,14 +202,8 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     lanes /= 2;
   }
   lanes = limits.forced != 0 ? limits.forced : lanes;
-  const bool loops = !copy.shapes().flow().loops().empty();
-  WidthPlan plan{nullptr, lanes, std::min(lanes, native), loops ? 1U : 0U, cost.rows_share_lines};
-  if (region.getInstructionCount() > most_instructions_to_build_twice && lanes <= native) {
-    const bool rows_are_whole =
-        limits.required_row != 0 && limits.required_row % lanes == 0 && !limits.is_narrowed;
-    (rows_are_whole ? plan.masked_lanes : plan.wide_lanes) = 0;
-    plan.most_scalar_items = 0;
-  }
+  WidthPlan plan = plan_forms(region, lanes, limits, copy.shapes(), unit);
+  plan.prefers_tiles = cost.rows_share_lines;
   return plan;
 }
 

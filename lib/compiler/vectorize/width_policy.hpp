@@ -15,6 +15,8 @@ struct WidthLimits {
   uint64_t required_row = 0;
   /// Whether only the first items of a row run, which seldom fill more than a register.
   bool is_narrowed = false;
+  /// Whether a launch may come whose rows all have a few items.
+  bool rows_may_be_short = false;
 };
 
 struct WidthPlan {
@@ -26,6 +28,8 @@ struct WidthPlan {
   unsigned most_scalar_items = 0;
   /// Whether to run down several rows before going on along them.
   bool prefers_tiles = false;
+  /// Whole rows are multiples of the wide form.
+  bool fills_rows = false;
   /// Items run one by one, and LLVM vectorizes the loop within each.
   bool along_own_loop = false;
 };

@@ -32,6 +32,7 @@ public:
   }
 
   void build() {
+    describe_needs();
     read_launch();
     read_arguments();
     Value *&table = launch_[field::deferred_adds];
@@ -51,6 +52,29 @@ public:
   }
 
 private:
+  uint64_t fused_items() const { return fused_groups_ * required_items(entry_); }
+
+  unsigned lanes() const { return std::max(code_.front().wide_lanes, code_.front().masked_lanes); }
+
+  bool joins_groups() const { return fact::joins_groups.of(entry_) && !fact::may_wait.of(entry_); }
+
+  void describe_needs() const {
+    if (fused_groups_ != 0) {
+      // A short row of groups is best kept whole.
+      const uint64_t row = fact::groups_in_row.of(entry_);
+      fact::vector_items.set(entry_, row != 0 ? row * required_items(entry_) : fused_items());
+      // The runtime provides item memory for one group.
+      fact::item_memory_size.set(entry_, divideCeil(fact::item_memory_size.of(entry_) *
+                                                        target::item_capacity(fused_items()),
+                                                    target::item_capacity(required_items(entry_))));
+    } else if (joins_groups() && fact::whole_groups.of(entry_)) {
+      fact::vector_items.set(entry_, divideCeil(lanes(), required_size(entry_, 0)) *
+                                         required_items(entry_));
+    } else if (joins_groups()) {
+      fact::vector_items.set(entry_, lanes());
+    }
+  }
+
   Value *load_constant(Type *type, Value *from, uint64_t offset, Align alignment) {
     LoadInst *load = builder_.CreateAlignedLoad(
         type, builder_.CreateInBoundsPtrAdd(from, builder_.getInt64(offset)),
@@ -96,7 +120,9 @@ private:
                                               offsetof(cpudev_kernel_state, local_memory));
     launch_[field::item_memory] =
         load_state(builder_.getPtrTy(), offsetof(cpudev_kernel_state, item_memory));
-    launch_[field::item_capacity] = ItemMemory::capacity(builder_, geometry_.group_items);
+    geometry_.has_whole_groups = fact::whole_groups.of(entry_);
+    launch_[field::item_capacity] = ItemMemory::capacity(
+        builder_, fused_groups_ != 0 ? builder_.getInt64(fused_items()) : geometry_.group_items);
     launch_[field::group_slots] = slots_;
   }
 
@@ -119,32 +145,49 @@ private:
 
   void emit_group_loop() {
     const auto run = [this](const ItemRange &range) { run_range(range); };
-    if (!fact::joins_groups.of(entry_) || fact::may_wait.of(entry_)) {
+    if (fused_groups_ != 0) {
+      for_each_short_span(builder_, geometry_, fused_groups_, run);
+    } else if (!joins_groups()) {
       for_each_group(builder_, geometry_, run);
-      return;
-    }
-    // The groups' shape suits rows along the launch's axis 0, and no other.
-    const LaunchGeometry launch =
-        fact::vector_axis.of(entry_) != 0 ? without_groups(builder_, geometry_) : geometry_;
-    if (code_.front().is_tiled) {
-      for_each_band_part(builder_, launch,
-                         std::max(code_.front().wide_lanes, code_.front().masked_lanes), run);
+    } else if (code_.front().is_tiled) {
+      for_each_band_part(builder_, geometry_for_rows(), lanes(), run);
     } else {
-      for_each_span(builder_, launch, run);
+      for_each_span(builder_, geometry_for_rows(), run);
     }
+  }
+
+  /// Groups that are narrow on this axis would give a call of a few of them only short rows.
+  LaunchGeometry geometry_for_rows() {
+    if (fact::whole_groups.of(entry_) || !code_.front().is_vector()) {
+      return geometry_;
+    }
+    Value *width = geometry_.local_size[0];
+    Value *is_narrow = builder_.CreateAnd(
+        builder_.CreateICmpULT(width, builder_.getInt64(code_.front().is_tiled ? 8 : lanes())),
+        builder_.CreateICmpULT(width,
+                               lesser(builder_, geometry_.group_items, geometry_.global_size[0])));
+    // The library's own choice of groups suits the launch's axis 0, and no other.
+    return without_groups(builder_, geometry_,
+                          fact::vector_axis.of(entry_) != 0 ? builder_.getTrue() : is_narrow);
   }
 
   void run_range(const ItemRange &range) {
     Arguments first = launch_;
     AxisValues counts{};
     for (unsigned axis = 0; axis < axes; ++axis) {
-      counts[axis] = narrowed(range.size[axis]);
+      const bool has_known_loops = fact::whole_groups.of(entry_) && !fact::joins_groups.of(entry_);
+      const bool counts_groups = fused_groups_ != 0 && axis == 0;
+      Value *length = has_known_loops ? builder_.getInt32(loop_length(entry_, axis))
+                                      : narrowed(range.size[axis]);
+      counts[axis] = counts_groups ? narrowed(range.groups) : length;
       first[field::group_id + axis] = range.group_id[axis];
       first[field::global_id + axis] =
-          builder_.CreateAdd(launch_[field::global_offset + axis], range.start[axis]);
+          counts_groups
+              ? range.group_id[axis]
+              : builder_.CreateAdd(launch_[field::global_offset + axis], range.start[axis]);
       first[field::narrow_global_id + axis] = narrowed(first[field::global_id + axis]);
       first[field::local_size + axis] =
-          fact::joins_groups.of(entry_) ? launch_[field::whole_local_size + axis] : counts[axis];
+          fact::joins_groups.of(entry_) ? launch_[field::whole_local_size + axis] : length;
     }
     run_regions(first, counts);
   }
@@ -188,6 +231,7 @@ private:
 
   KernelFunctionBuilder builder_;
   Function &entry_;
+  const uint64_t fused_groups_ = fact::fused_groups.of(entry_);
   const Function &first_region_;
   SmallVector<RegionCode, 1> code_;
   Compilation &compilation_;

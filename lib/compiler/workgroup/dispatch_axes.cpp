@@ -34,6 +34,7 @@ Function *build_dispatch(Function &plain, Function &transposed) {
 
   fact::item_memory_size.set(
       *entry, std::max(fact::item_memory_size.of(plain), fact::item_memory_size.of(transposed)));
+  fact::vector_items.set(*entry, fact::vector_items.of(transposed));
   clear_stage(plain);
   clear_stage(transposed);
   set_stage(*entry, Stage::Entry);

@@ -49,12 +49,12 @@ void cover(IRBuilderBase &builder, const LaunchGeometry &launch, unsigned axis, 
   range.group_id[axis] = id;
   range.start[axis] = builder.CreateMul(id, launch.local_size[axis]);
   range.size[axis] =
-      whole == builder.getInt64(1)
+      launch.has_whole_groups || whole == builder.getInt64(1)
           ? whole
           : lesser(builder, whole, builder.CreateSub(launch.global_size[axis], range.start[axis]));
 }
 
-void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, bool joins,
+void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, Value *most_groups,
                       RangeRunner run) {
   std::array<AllocaInst *, axes> id{};
   for (unsigned axis = 0; axis < axes; ++axis) {
@@ -71,11 +71,11 @@ void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, bool
   emit_cancellable_loop(builder, launch, [&](Value *left) {
     Value *one = builder.getInt64(1);
     Value *groups = one;
-    if (joins) {
-      groups = lesser(builder, lesser(builder, left, most_joined_groups(builder, launch)),
+    if (most_groups != one) {
+      groups = lesser(builder, lesser(builder, left, most_groups),
                       builder.CreateSub(launch.group_count[0], read(builder, id[0])));
     }
-    ItemRange range;
+    ItemRange range{.groups = groups};
     for (unsigned axis = 0; axis < axes; ++axis) {
       cover(builder, launch, axis, read(builder, id[axis]), axis == 0 ? groups : one, range);
     }
@@ -93,32 +93,47 @@ void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, bool
 
 } // namespace
 
-LaunchGeometry without_groups(IRBuilderBase &builder, const LaunchGeometry &launch) {
+LaunchGeometry without_groups(IRBuilderBase &builder, const LaunchGeometry &launch,
+                              Value *condition) {
   const auto volume = [&](const AxisValues &sizes) {
     return builder.CreateMul(builder.CreateMul(sizes[0], sizes[1]), sizes[2]);
   };
-  Value *items = volume(launch.global_size);
-  Value *groups = volume(launch.group_count);
-  Value *each = builder.CreateUDiv(items, groups);
-  Value *left_over = builder.CreateURem(items, groups);
-  const auto items_before = [&](Value *group) {
-    return builder.CreateAdd(builder.CreateMul(group, each), lesser(builder, group, left_over));
+  // The branch spares other launches the divisions.
+  const auto renumbered = [&](Value *group) {
+    const auto items_before = [&] {
+      Value *items = volume(launch.global_size);
+      Value *groups = volume(launch.group_count);
+      return builder.CreateAdd(builder.CreateMul(group, builder.CreateUDiv(items, groups)),
+                               lesser(builder, group, builder.CreateURem(items, groups)));
+    };
+    return build_choice(builder, condition, Odds::Even, items_before, [&] { return group; });
   };
   LaunchGeometry single = launch;
-  single.group_items = builder.getInt64(1);
-  single.local_size.fill(single.group_items);
-  single.group_count = launch.global_size;
-  single.first_group = items_before(launch.first_group);
-  single.end_group = items_before(launch.end_group);
+  single.first_group = renumbered(launch.first_group);
+  single.end_group = renumbered(launch.end_group);
+  const auto replace = [&](Value *&value, Value *replacement) {
+    value = condition == builder.getTrue() ? replacement
+                                           : builder.CreateSelect(condition, replacement, value);
+  };
+  replace(single.group_items, builder.getInt64(1));
+  for (unsigned axis = 0; axis < axes; ++axis) {
+    replace(single.local_size[axis], builder.getInt64(1));
+    replace(single.group_count[axis], launch.global_size[axis]);
+  }
   return single;
 }
 
 void for_each_group(IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run) {
-  for_each_in_rows(builder, launch, false, run);
+  for_each_in_rows(builder, launch, builder.getInt64(1), run);
 }
 
 void for_each_span(IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run) {
-  for_each_in_rows(builder, launch, true, run);
+  for_each_in_rows(builder, launch, most_joined_groups(builder, launch), run);
+}
+
+void for_each_short_span(IRBuilderBase &builder, const LaunchGeometry &launch, uint64_t most_groups,
+                         RangeRunner run) {
+  for_each_in_rows(builder, launch, builder.getInt64(most_groups), run);
 }
 
 void for_each_band_part(IRBuilderBase &builder, const LaunchGeometry &launch, unsigned lanes,

@@ -17,7 +17,7 @@ namespace cpudev::compiler {
 
 using AxisValues = std::array<llvm::Value *, axes>;
 
-/// All are 64-bit integers, except the pointer `cancelled`.
+/// The values are 64-bit integers, except the pointer `cancelled`.
 struct LaunchGeometry {
   AxisValues global_size{};
   AxisValues local_size{};
@@ -26,6 +26,7 @@ struct LaunchGeometry {
   llvm::Value *first_group = nullptr;
   llvm::Value *end_group = nullptr;
   llvm::Value *cancelled = nullptr;
+  bool has_whole_groups = false;
 };
 
 /// A block of work-items, without the launch's offset. It is one group unless groups are joined.
@@ -33,16 +34,24 @@ struct ItemRange {
   AxisValues group_id{};
   AxisValues start{};
   AxisValues size{};
+  /// Its groups on axis 0. A part of a band has none of its own.
+  llvm::Value *groups = nullptr;
 };
 
 using RangeRunner = llvm::function_ref<void(const ItemRange &)>;
 
-/// For joined groups: the same launch in groups of one item, with this call's share of those.
-LaunchGeometry without_groups(llvm::IRBuilderBase &builder, const LaunchGeometry &launch);
+/// For joined groups: the same launch in groups of one item, with this call's share of those. If
+/// `condition` is false, the launch as it is.
+LaunchGeometry without_groups(llvm::IRBuilderBase &builder, const LaunchGeometry &launch,
+                              llvm::Value *condition);
 
 void for_each_group(llvm::IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run);
 
 void for_each_span(llvm::IRBuilderBase &builder, const LaunchGeometry &launch, RangeRunner run);
+
+/// The same, with at most `most_groups` in a span.
+void for_each_short_span(llvm::IRBuilderBase &builder, const LaunchGeometry &launch,
+                         uint64_t most_groups, RangeRunner run);
 
 /// Divides each band among its groups' numbers by columns, which in a large launch are `lanes`
 /// wide.

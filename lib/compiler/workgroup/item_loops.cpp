@@ -37,6 +37,9 @@ Arguments moved_along(IRBuilderBase &builder, const Function &region, Arguments 
 
 /// Whether the ids of `count` items, from the one of `arguments` on, cross no multiple of 2^31.
 Value *ids_are_consecutive(IRBuilderBase &builder, const Arguments &arguments, Value *count) {
+  if (fact::specialized.of(*builder.GetInsertBlock()->getParent())) {
+    return builder.getTrue();
+  }
   Value *first = builder.CreateTrunc(arguments[field::global_id], builder.getInt32Ty());
   Value *last = builder.CreateAdd(first, builder.CreateSub(count, builder.getInt32(1)));
   return builder.CreateIsNotNeg(builder.CreateXor(first, last));
@@ -117,6 +120,19 @@ Function *build_remainder(const RegionCode &code, Compilation &compilation) {
   builder.CreateRetVoid();
   builder.finish(compilation, Passes::VectorLoops);
   return remainder;
+}
+
+/// For a region that has one form and no remainder.
+void emit_block_in_one_form(KernelFunctionBuilder &builder, const RegionCode &code,
+                            const Arguments &first, Value *count, Value *rows) {
+  if (!code.wide) {
+    emit_masked_block(builder, code, first, count, rows);
+    return;
+  }
+  build_count(builder, count, builder.getInt32(code.wide_lanes), [&](Value *x) {
+    for_each_along(builder, *code.scalar, moved_along(builder, *code.scalar, first, 0, x), 1, rows,
+                   [&](const Arguments &arguments) { builder.call_inline(*code.wide, arguments); });
+  });
 }
 
 class VectorLoops {
@@ -257,13 +273,22 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                  [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
     return;
   }
-  VectorLoops loops(builder, code, slots, compilation);
+  const bool is_only_masked =
+      !code.wide && code.most_scalar_items == 0 && fact::specialized.of(region);
+  std::optional<VectorLoops> loops;
+  if (!code.wide_runs_all && !is_only_masked) {
+    loops.emplace(builder, code, slots, compilation);
+  }
   if (code.is_tiled) {
-    for_each_along(builder, region, first, 2, counts[2],
-                   [&](const Arguments &plane) { loops.emit_tile(plane, counts[0], counts[1]); });
+    for_each_along(builder, region, first, 2, counts[2], [&](const Arguments &plane) {
+      loops ? loops->emit_tile(plane, counts[0], counts[1])
+            : emit_block_in_one_form(builder, code, plane, counts[0], counts[1]);
+    });
   } else {
-    for_each_row(builder, region, first, counts,
-                 [&](const Arguments &row) { loops.emit_row(row, counts[0]); });
+    for_each_row(builder, region, first, counts, [&](const Arguments &row) {
+      loops ? loops->emit_row(row, counts[0])
+            : emit_block_in_one_form(builder, code, row, counts[0], builder.getInt32(1));
+    });
   }
 }
 

@@ -31,6 +31,8 @@ struct RegionCode {
   llvm::Function *masked = fact::masked_form.of(*scalar);
   unsigned masked_lanes = fact::masked_lanes.of(*scalar);
   unsigned most_scalar_items = fact::most_scalar_items.of(*scalar);
+  /// No work-item is left to a remainder.
+  bool wide_runs_all = fact::whole_rows.of(*scalar) && !masked;
   bool is_tiled = fact::tiled.of(*scalar);
   ActiveItems active_items;
 };

@@ -13,6 +13,8 @@ struct Form {
   /// Bytes of stack that one call of the entry needs. Zero if it needs no more than usual.
   std::uint64_t stack_size = 0;
   std::uint32_t item_memory_size = 0;
+  /// As in cpudev_kernel_desc.
+  std::uint32_t vector_items = 0;
   bool has_ordered_groups = false;
 
   /// The bytes of item memory that one call gets.

@@ -114,7 +114,7 @@ std::array<std::uint64_t, 3> read_group_size(const cpudev_kernel_desc &desc) {
 }
 
 cpudev_kernel_flags flags_of(const cpudev_kernel_desc &desc) noexcept {
-  return desc.struct_size >= sizeof desc ? desc.flags : 0;
+  return desc.struct_size >= offsetof(cpudev_kernel_desc, vector_items) ? desc.flags : 0;
 }
 
 /// All but the entry, which may be null.
@@ -184,10 +184,13 @@ Kernel read_kernel(const cpudev_kernel_desc *desc) {
 }
 
 Form read_form(const cpudev_kernel_desc &desc) noexcept {
+  const std::uint64_t vector_items = desc.struct_size >= sizeof desc ? desc.vector_items : 0;
   return {.entry = desc.entry,
           .local_memory_size = desc.local_memory_size,
           .stack_size = desc.stack_size,
           .item_memory_size = desc.item_memory_size,
+          .vector_items =
+              static_cast<std::uint32_t>(std::min<std::uint64_t>(vector_items, UINT32_MAX)),
           .has_ordered_groups = (flags_of(desc) & CPUDEV_KERNEL_ORDERED_GROUPS) != 0};
 }
 

@@ -1,5 +1,6 @@
 #include "program/kernel_forms.hpp"
 
+#include <bit>
 #include <mutex>
 
 namespace cpudev::program {
@@ -27,8 +28,35 @@ constexpr std::uint64_t launches_per_sample = 64;
 
 constexpr std::uint64_t no_shape = 0;
 
+/// With fewer, giving each lane a group would leave threads without work.
+constexpr std::uint64_t many_groups_per_thread = 32;
+/// With fewer, a thread runs its work-items quicker one by one.
+constexpr std::uint64_t least_lanes_per_thread = 4;
+
+// A key has the rank and two flags, and then a length and a local size for each axis.
+constexpr unsigned first_axis_bit = 4;
+constexpr unsigned length_bits = 6;
+constexpr unsigned axis_bits = 20;
+static_assert(target::longest_known_axis < 1 << length_bits &&
+              limits::group_size.most < 1 << (axis_bits - length_bits));
+
+/// Programs try a kernel at many lengths, so a shape tells apart only those that could change its
+/// layout. With one axis, there is only the choice between vectors and scalar code.
+std::uint64_t rough_length(const Geometry &g, std::size_t axis, bool sees_groups,
+                           std::uint64_t threads) noexcept {
+  const std::uint64_t length = sees_groups ? g.group_count[axis] : g.global_size[axis];
+  if (g.rank == 1) {
+    const bool is_long =
+        length >= std::max(target::shortest_long_axis, least_lanes_per_thread * threads);
+    return is_long ? target::longest_known_axis : 1;
+  }
+  return std::min<std::uint64_t>(sees_groups ? length : std::bit_floor(length),
+                                 target::longest_known_axis);
+}
+
 /// Packs what shape_of() reads. It runs for every launch.
-std::uint64_t shape_key(const FormRequest &request, bool sees_groups) noexcept {
+std::uint64_t shape_key(const FormRequest &request, bool sees_groups,
+                        std::uint64_t threads) noexcept {
   const Geometry &g = request.geometry;
   const std::uint64_t offsets = g.global_offset[0] | g.global_offset[1] | g.global_offset[2];
   std::uint64_t largest = g.global_size[0] * g.global_size[1] * g.global_size[2];
@@ -40,30 +68,32 @@ std::uint64_t shape_key(const FormRequest &request, bool sees_groups) noexcept {
   if (largest >> 31 != 0 || request.has_extra_local_memory) [[unlikely]] {
     return no_shape;
   }
-  const Geometry::Axes &lengths = sees_groups ? g.group_count : g.global_size;
-  const auto is_long = [&](std::size_t axis) {
-    return std::uint64_t{lengths[axis] >= target::shortest_long_axis};
-  };
-  const std::uint64_t key = g.rank | is_long(0) << 2 | is_long(1) << 3 | is_long(2) << 4 |
-                            std::uint64_t{offsets != 0} << 5;
-  if (!sees_groups) {
-    return key;
+  if (sees_groups &&
+      g.groups() * g.items_per_group() != g.global_size[0] * g.global_size[1] * g.global_size[2]) {
+    return no_shape;
   }
-  const bool has_whole_groups =
-      g.groups() * g.items_per_group() == g.global_size[0] * g.global_size[1] * g.global_size[2];
-  const auto size = [&](std::size_t axis) { return std::uint64_t{g.local_size[axis]}; };
-  static_assert(limits::group_size.most < 1 << 16);
-  return has_whole_groups ? key | size(0) << 16 | size(1) << 32 | size(2) << 48 : no_shape;
+  const bool has_many_groups =
+      sees_groups && g.items_per_group() > 1 && g.groups() >= many_groups_per_thread * threads;
+  std::uint64_t key =
+      g.rank | std::uint64_t{offsets != 0} << 2 | std::uint64_t{has_many_groups} << 3;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::uint64_t size = sees_groups ? g.local_size[axis] : 0;
+    key |= (size << length_bits | rough_length(g, axis, sees_groups, threads))
+           << (first_axis_bit + axis * axis_bits);
+  }
+  return key;
 }
 
 target::LaunchShape shape_of(std::uint64_t key, std::vector<std::uint64_t> local_bytes) {
   target::LaunchShape shape;
   shape.rank = key & 3;
+  shape.has_offset = (key >> 2 & 1) != 0;
+  shape.has_many_groups = (key >> 3 & 1) != 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    shape.is_long[axis] = (key >> (2 + axis) & 1) != 0;
-    shape.local_size[axis] = key >> (16 + 16 * axis) & 0xffff;
+    const std::uint32_t field = key >> (first_axis_bit + axis * axis_bits) & ((1 << axis_bits) - 1);
+    shape.length[axis] = field & ((1 << length_bits) - 1);
+    shape.local_size[axis] = field >> length_bits;
   }
-  shape.has_offset = (key >> 5 & 1) != 0;
   shape.local_bytes = std::move(local_bytes);
   return shape;
 }
@@ -101,7 +131,7 @@ KernelForms::~KernelForms() {
 }
 
 KernelForms::Choice KernelForms::choose(const FormRequest &request) {
-  const std::uint64_t key = shape_key(request, described_.sees_groups);
+  const std::uint64_t key = shape_key(request, described_.sees_groups, request.threads);
   ShapeRecord *record = find(key, request);
   if (record == nullptr) [[unlikely]] {
     record = add(key, request);

@@ -44,6 +44,7 @@ struct FormRequest {
   const Kernel &kernel;
   const Geometry &geometry;
   const Arguments &arguments;
+  std::uint32_t threads;
   /// The launch asks for local memory besides its arguments.
   bool has_extra_local_memory;
   /// A graph records it, so it will run often and never ask again.

@@ -40,13 +40,19 @@ Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const schedul
   if (form_->item_memory_size != 0) {
     limits::item_memory.check(form_->item_memory_for(geometry_.items_per_group()));
   }
+  if (form_->vector_items > geometry_.items_per_group() && geometry_.groups() > team.threads) {
+    // Idle lanes cost less than idle threads.
+    grain_ = static_cast<std::uint32_t>(
+        std::min(divide_up(form_->vector_items, geometry_.items_per_group()),
+                 geometry_.groups() / team.threads));
+  }
   is_plain_ = timed_ == nullptr && !form_->has_ordered_groups;
 }
 
 inline void Launch::choose_form(const cpudev_launch &launch, std::uint32_t threads,
                                 bool is_recorded) {
-  const FormRequest request{*kernel_, geometry_, arguments_, launch.local_memory_size != 0,
-                            is_recorded};
+  const FormRequest request{
+      *kernel_, geometry_, arguments_, threads, launch.local_memory_size != 0, is_recorded};
   KernelForms::Choice choice = kernel_->forms->choose(request);
   // Only compiling tells whether groups wait for each other, which limits the sizes to choose from.
   if (choice.form->has_ordered_groups && !kernel_->has_ordered_groups) [[unlikely]] {
@@ -104,7 +110,7 @@ scheduler::Range Launch::range(const Run &run) const noexcept {
       .fn = run_groups,
       .user = const_cast<Run *>(&run),
       .count = geometry_.groups(),
-      .grain = 1,
+      .grain = grain_,
       .identity = reinterpret_cast<std::uintptr_t>(run.entry) * limits::group_size.most +
                   geometry_.items_per_group(),
       .name = kernel_->name.c_str(),

@@ -60,6 +60,8 @@ private:
   /// If it is not null, it gets the time that the launch takes.
   ShapeRecord *timed_ = nullptr;
   Geometry geometry_;
+  /// Calls start at multiples of this many groups.
+  std::uint32_t grain_ = 1;
   bool flush_to_zero_;
   /// The launch is not timed, and its groups may start in any order.
   bool is_plain_ = true;

@@ -134,6 +134,7 @@ pub const fn describe(
         local_memory_size: needs.local_memory,
         stack_size: needs.stack,
         flags: 0,
+        vector_items: 0,
     }
 }
 

@@ -1234,6 +1234,7 @@ pub struct cpudev_kernel_desc {
     pub local_memory_size: u64,
     pub stack_size: u64,
     pub flags: cpudev_kernel_flags,
+    pub vector_items: u64,
 }
 impl Default for cpudev_kernel_desc {
     #[inline]

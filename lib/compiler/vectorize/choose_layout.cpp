@@ -1,0 +1,210 @@
+#include "vectorize/choose_layout.hpp"
+
+#include "analysis/private_memory.hpp"
+#include "analysis/vectorizable.hpp"
+#include "ir/item.hpp"
+#include "transforms/optimize.hpp"
+#include "vectorize/analysis_copy.hpp"
+#include "vectorize/cycles.hpp"
+#include "workgroup/interleave_local_memory.hpp"
+#include "workgroup/layouts.hpp"
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+/// A plain layout with less of its cycles scattered than this is good enough.
+constexpr double tolerable_scattered_share = 0.25;
+/// The estimates are rough, so another layout must be this much quicker than the plain one.
+constexpr double layout_margin = 1.15;
+/// For finding a group's ids and starting its loops.
+constexpr double group_cycles = 12;
+/// For the local and private memory of fused groups together. They slow down beyond a usual first
+/// cache, and are not tried beyond the second.
+constexpr uint64_t most_cached_fused_bytes = 32 << 10;
+constexpr uint64_t most_fused_bytes = 512 << 10;
+constexpr double uncached_slowdown = 1.4;
+
+using target::Layout;
+
+/// The bytes that `groups` groups keep while they run as one.
+uint64_t fused_bytes(Function &item, const target::LaunchShape &shape, unsigned groups) {
+  const uint64_t live_items = has_barrier(item) ? required_items(item) : 1;
+  return (total_local_bytes(item, shape) + private_bytes(item) * live_items) * groups;
+}
+
+class LayoutChooser {
+public:
+  LayoutChooser(Function &item, const target::LaunchShape &shape, Compilation &compilation)
+      : item_(item), shape_(shape), compilation_(compilation), unit_(compilation.vector_unit(item)),
+        is_blind_(!sees_groups(item)) {}
+
+  void choose() {
+    const std::optional<Layout> &asked = compilation_.options.layout;
+    const SmallVector<Layout> layouts =
+        asked && is_correct(*asked) ? SmallVector<Layout>{*asked} : promising_layouts();
+    if (layouts.empty()) {
+      fact::few_items.set(item_);
+      return;
+    }
+    Function *best = layouts.size() == 1 || is_too_long_to_vectorize(item_) ? rewritten(layouts[0])
+                                                                            : quickest(layouts);
+    best->takeName(&item_);
+    item_.eraseFromParent();
+  }
+
+private:
+  struct Estimate {
+    /// For each work-item.
+    double cycles;
+    bool is_good;
+  };
+
+  bool fills_vectors(uint64_t row) const { return row % unit_.native_lanes() == 0; }
+
+  /// The work-items, or for fused groups the groups, that a row is likely to have.
+  uint64_t row_of(const Layout &layout) const {
+    const uint64_t size = std::max(shape_.local_size[layout.axis], 1U);
+    const uint64_t length = shape_.length[layout.axis];
+    if (layout.kind == Layout::Kind::flat) {
+      return required_items(item_);
+    }
+    if (layout.kind == Layout::Kind::fused) {
+      return length;
+    }
+    return is_blind_ || layout.kind == Layout::Kind::joined ? size * length : size;
+  }
+
+  unsigned lanes_for(const Layout &layout) const {
+    return std::clamp<uint64_t>(bit_ceil(row_of(layout)), 2, unit_.native_lanes());
+  }
+
+  bool is_correct(const Layout &layout) const {
+    const bool may_wait = fact::may_wait.of(item_);
+    if (layout.axis >= (may_wait || layout.kind == Layout::Kind::flat ? 1 : shape_.rank)) {
+      return false;
+    }
+    if (layout.kind == Layout::Kind::rows || layout.kind == Layout::Kind::flat) {
+      return layout.kind == Layout::Kind::rows || shape_.has_local_size();
+    }
+    if (may_wait || !shape_.has_local_size()) {
+      return false;
+    }
+    if (layout.kind == Layout::Kind::joined) {
+      return can_join_groups(item_);
+    }
+    return fused_bytes(item_, shape_, lanes_for(layout)) <= most_fused_bytes && can_fuse();
+  }
+
+  bool can_fuse() const {
+    if (!can_fuse_) {
+      optimize(item_, Passes::Structure, compilation_);
+      can_fuse_ = can_fuse_groups(item_);
+    }
+    return *can_fuse_;
+  }
+
+  /// Whether it has the work-items for a vector, and is not just a slower way to the same lanes.
+  bool is_promising(const Layout &layout) const {
+    const uint64_t size = shape_.local_size[layout.axis];
+    const uint64_t items = required_items(item_);
+    if (row_of(layout) < 2 || (is_blind_ && layout.kind != Layout::Kind::rows)) {
+      return false;
+    }
+    if (layout.kind == Layout::Kind::flat) {
+      return !fills_vectors(size) &&
+             (fact::may_wait.of(item_) ? size < items : !is_contained(shape_.local_size, items));
+    }
+    if (layout.kind == Layout::Kind::joined) {
+      return shape_.length[layout.axis] > 1 && !fills_vectors(size);
+    }
+    return layout.kind == Layout::Kind::rows ||
+           (items == 1 ? !can_join_groups(item_) : shape_.has_many_groups && row_of(layout) >= 4);
+  }
+
+  /// The plainest come first.
+  SmallVector<Layout> promising_layouts() const {
+    SmallVector<Layout> layouts;
+    for (const Layout::Kind kind :
+         {Layout::Kind::rows, Layout::Kind::flat, Layout::Kind::joined, Layout::Kind::fused}) {
+      for (unsigned axis = 0; axis < shape_.rank; ++axis) {
+        if (const Layout layout{kind, axis}; is_promising(layout) && is_correct(layout)) {
+          layouts.push_back(layout);
+        }
+      }
+    }
+    return layouts;
+  }
+
+  Function *rewritten(const Layout &layout) const {
+    Function *copy = transposed_copy(item_, layout.axis);
+    if (layout.kind == Layout::Kind::rows) {
+      return copy;
+    }
+    if (layout.kind == Layout::Kind::flat) {
+      flatten_items(*copy, shape_);
+    } else if (layout.kind == Layout::Kind::joined) {
+      join_groups(*copy, shape_);
+    } else {
+      fuse_groups(*copy, shape_, lanes_for(layout));
+    }
+    optimize(*copy, Passes::Region, compilation_);
+    return copy;
+  }
+
+  Estimate estimate(Function &copy, const Layout &layout) const {
+    const uint64_t row = row_of(layout);
+    const unsigned lanes = lanes_for(layout);
+    const AnalysisCopy analysed(copy, {.lanes = lanes, .speculate = true}, compilation_);
+    const Cycles cycles = estimate_cycles(analysed.shapes(), lanes, unit_);
+    double each = std::min(cycles.per_item(row), cycles.scalar);
+    if (layout.kind == Layout::Kind::fused &&
+        fused_bytes(item_, shape_, lanes) > most_cached_fused_bytes) {
+      each *= uncached_slowdown;
+    }
+    if (sees_groups(copy)) {
+      each += group_cycles / static_cast<double>(loop_length(copy, 0) * loop_length(copy, 1) *
+                                                 loop_length(copy, 2));
+    }
+    return {each,
+            fills_vectors(row) && cycles.scattered < tolerable_scattered_share * cycles.vector};
+  }
+
+  Function *quickest(ArrayRef<Layout> layouts) const {
+    Function *best = rewritten(layouts.front());
+    const Estimate plain = estimate(*best, layouts.front());
+    double to_beat = plain.cycles;
+    for (const Layout &layout : layouts.drop_front(plain.is_good ? layouts.size() : 1)) {
+      Function *other = rewritten(layout);
+      const double margin = layout.kind == Layout::Kind::rows ? 1.05 : layout_margin;
+      if (const double cycles = estimate(*other, layout).cycles * margin; cycles < to_beat) {
+        to_beat = cycles;
+        std::swap(best, other);
+      }
+      other->eraseFromParent();
+    }
+    return best;
+  }
+
+  Function &item_;
+  const target::LaunchShape &shape_;
+  Compilation &compilation_;
+  VectorUnit unit_;
+  /// The kernel cannot tell groups apart, so its rows run on through them as it is.
+  bool is_blind_;
+  mutable std::optional<bool> can_fuse_;
+};
+
+} // namespace
+
+void choose_layout(Function &item, Compilation &compilation) {
+  const std::optional<target::LaunchShape> &shape = compilation.options.launch_shape;
+  if (shape && (shape->has_local_size() || !sees_groups(item)) &&
+      !vectorizer_disabled_by(item, compilation) &&
+      compilation.vector_unit(item).native_lanes() >= 2) {
+    LayoutChooser(item, *shape, compilation).choose();
+  }
+}
+
+} // namespace cpudev::compiler

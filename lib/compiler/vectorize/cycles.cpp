@@ -1,0 +1,203 @@
+#include "vectorize/cycles.hpp"
+
+#include "ir/intrinsics.hpp"
+#include "ir/subroutine.hpp"
+#include "ir/types.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
+#include "vectorize/cost_model.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+constexpr double scalar_operation_cycles = 0.3;
+constexpr double vector_operation_cycles = 0.5;
+constexpr double load_cycles = 0.5;
+constexpr double store_cycles = 1;
+/// For taking a lane's address out of a vector, and moving its value in or out.
+constexpr double lane_cycles = 0.6;
+/// What a loop loses in each iteration to its branch and to the latency of what it carries.
+constexpr double iteration_cycles = 2;
+constexpr double divergent_branch_cycles = 2;
+constexpr double assumed_trip_count = 16;
+
+/// How often each loop's body runs, for each time that the function does.
+DenseMap<const Loop *, double> loop_weights(const Flow &flow) {
+  Function &function = *flow.root().block->getParent();
+  const TargetLibraryInfoImpl library_facts;
+  TargetLibraryInfo library(library_facts);
+  AssumptionCache assumptions(function);
+  // It changes neither.
+  ScalarEvolution evolution(function, library, assumptions,
+                            const_cast<DominatorTree &>(flow.dominators()),
+                            const_cast<LoopInfo &>(flow.loops()));
+  DenseMap<const Loop *, double> weights{{nullptr, 1.0}};
+  for (const Loop *loop : flow.loops().getLoopsInPreorder()) {
+    const double exact = evolution.getSmallConstantTripCount(loop);
+    const double most = evolution.getSmallConstantMaxTripCount(loop);
+    const double count = exact != 0 ? exact : std::min(most != 0 ? most : 1e9, assumed_trip_count);
+    weights[loop] = weights.lookup(loop->getParentLoop()) * count;
+  }
+  return weights;
+}
+
+Type *computed_type(const Instruction &instruction) {
+  const bool of_operand = isa<StoreInst, CmpInst>(instruction);
+  return of_operand ? instruction.getOperand(0)->getType() : instruction.getType();
+}
+
+/// The registers that the instruction fills for that many items.
+double registers_for(const Instruction &instruction, unsigned items, const VectorUnit &unit) {
+  Type *type = computed_type(instruction);
+  const uint64_t bits = type->isSized() ? instruction.getDataLayout().getTypeSizeInBits(type) : 0;
+  return std::max(1.0, static_cast<double>(bits * items) / unit.register_bits());
+}
+
+/// In plain operations.
+double effort_of(const Instruction &instruction) {
+  const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  if (const Function *callee = vectorizable_callee(instruction)) {
+    return static_cast<double>(fact::work.of(*callee));
+  }
+  if (instruction.isIntDivRem()) {
+    return isa<Constant>(instruction.getOperand(1)) ? 4 : 16;
+  }
+  if (instruction.getOpcode() == Instruction::FDiv ||
+      (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::sqrt)) {
+    return 10;
+  }
+  return isa<CallInst>(instruction) && !intrinsic ? 40 : instruction.isAtomic() ? 10 : 1;
+}
+
+double access_cycles(const Instruction &access) {
+  return isa<StoreInst>(access) ? store_cycles : load_cycles;
+}
+
+double one_item_cycles(const Instruction &instruction, const VectorUnit &unit) {
+  const double registers = registers_for(instruction, 1, unit);
+  if (isa<LoadInst, StoreInst>(instruction)) {
+    return registers * access_cycles(instruction);
+  }
+  if (isa<GetElementPtrInst, TruncInst, ZExtInst, SExtInst>(instruction) &&
+      !instruction.getType()->isVectorTy()) {
+    return 0;
+  }
+  const bool uses_vector_unit =
+      computed_type(instruction)->isVectorTy() || computed_type(instruction)->isFloatingPointTy();
+  return registers * effort_of(instruction) *
+         (uses_vector_unit ? vector_operation_cycles : scalar_operation_cycles);
+}
+
+double block_cycles(const Instruction &access, const Shapes &shapes, unsigned lanes,
+                    const VectorUnit &unit) {
+  const Access kind = classify_access(access, shapes);
+  if (kind == Access::Uniform) {
+    return access_cycles(access);
+  }
+  const auto bits = static_cast<double>(
+      std::abs(shapes.of(getLoadStorePointerOperand(&access)).stride) * 8 * lanes);
+  return std::max(1.0, bits / unit.register_bits()) * access_cycles(access) *
+         (kind == Access::Consecutive ? 2 : 4);
+}
+
+double all_lanes_cycles(const Instruction &instruction, const Shapes &shapes, unsigned lanes,
+                        const VectorUnit &unit) {
+  const Shape shape = shapes.of(&instruction);
+  if (shape.is_strided()) {
+    return one_item_cycles(instruction, unit) * (shape.conditional ? 3 : 1);
+  }
+  if (isa<LoadInst, StoreInst>(instruction)) {
+    return block_cycles(instruction, shapes, lanes, unit);
+  }
+  // scalarize-vectors splits a vector whose elements are moved about.
+  if (isa<GetElementPtrInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(
+          instruction)) {
+    return vector_operation_cycles;
+  }
+  return registers_for(instruction, lanes, unit) * effort_of(instruction) * vector_operation_cycles;
+}
+
+/// For each strided value, the share of vectors in which its stride is likely to fail. Rows mostly
+/// start at multiples of a power of two, so only other constant divisors count.
+class FailureRates {
+public:
+  FailureRates(const Shapes &shapes, unsigned lanes) : shapes_(shapes), lanes_(lanes) {}
+
+  double of(const Value *value) const { return rates_.lookup(value); }
+
+  void add(const Instruction &instruction) {
+    if (!shapes_.of(&instruction).is_strided() || instruction.mayReadFromMemory()) {
+      return;
+    }
+    double rate = 0;
+    for (const Value *operand : instruction.operand_values()) {
+      rate = std::max(rate, of(operand));
+    }
+    const auto *divisor =
+        instruction.isIntDivRem() ? dyn_cast<ConstantInt>(instruction.getOperand(1)) : nullptr;
+    if (divisor && !divisor->getValue().isPowerOf2()) {
+      const int64_t span = std::abs(shapes_.of(instruction.getOperand(0)).stride) * (lanes_ - 1);
+      rate += static_cast<double>(span) / std::max(1.0, divisor->getValue().roundToDouble());
+    }
+    if (rate > 0) {
+      rates_[&instruction] = std::min(rate, 1.0);
+    }
+  }
+
+private:
+  const Shapes &shapes_;
+  unsigned lanes_;
+  DenseMap<const Value *, double> rates_;
+};
+
+bool is_free(const Instruction &instruction) {
+  return isa<PHINode, BitCastInst, FreezeInst, AllocaInst>(instruction) ||
+         instruction.isTerminator() || is_barrier(instruction) ||
+         isAssumeLikeIntrinsic(&instruction);
+}
+
+} // namespace
+
+Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &unit) {
+  const Flow &flow = shapes.flow();
+  const DenseMap<const Loop *, double> weights = loop_weights(flow);
+  Cycles cycles{lanes};
+  FailureRates failures(shapes, lanes);
+  for (const BasicBlock *block : flow.blocks()) {
+    const double weight = weights.lookup(flow.loops().getLoopFor(block));
+    const double control = (flow.loops().isLoopHeader(block) ? iteration_cycles : 0) +
+                           (flow.block_node(block).diverges ? divergent_branch_cycles : 0);
+    cycles.vector += weight * control;
+    cycles.scalar += weight * control;
+    for (const Instruction &instruction : *block) {
+      failures.add(instruction);
+      if (is_free(instruction)) {
+        continue;
+      }
+      const double alone = one_item_cycles(instruction, unit);
+      cycles.scalar += weight * alone;
+      const double scattered_share = is_scattered(instruction, shapes, unit)
+                                         ? 1
+                                         : failures.of(getLoadStorePointerOperand(&instruction));
+      const double elements = element_count(computed_type(instruction));
+      cycles.scattered +=
+          weight * scattered_share * lanes * (alone + lane_cycles * std::sqrt(elements));
+      if (scattered_share < 1) {
+        cycles.vector += weight * all_lanes_cycles(instruction, shapes, lanes, unit);
+      }
+    }
+  }
+  cycles.vector += cycles.scattered;
+  return cycles;
+}
+
+} // namespace cpudev::compiler
