@@ -9,6 +9,7 @@
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
 #include "workgroup/rematerialize.hpp"
+#include "workgroup/shared_tails.hpp"
 #include "workgroup/stack_variables.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -22,6 +23,10 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+/// Every region takes every slot, so a kernel of very many barriers gets columns instead.
+constexpr size_t most_slots_in_all_regions = 1024;
+constexpr size_t least_slots = 8;
 
 /// A value that is live across some barrier.
 struct LiveValue {
@@ -43,8 +48,7 @@ Barriers isolate_barriers(Function &item) {
        to_vector(make_pointer_range(make_filter_range(instructions(item), is_barrier)))) {
     // Flags that are computed would be live into the block. mark-ordering has read them already.
     call->setOperand(0, ConstantInt::getAllOnesValue(call->getOperand(0)->getType()));
-    barriers.insert(SplitBlock(call->getParent(), call));
-    SplitBlock(call->getParent(), call->getNextNode());
+    barriers.insert(isolate_barrier(*call));
   }
   return barriers;
 }
@@ -95,6 +99,10 @@ public:
     memory_.adopt_variables(item_, kept);
     optimize(item_, Passes::Structure, compilation_);
     barriers_ = isolate_barriers(item_);
+    // A further barrier could lie between the uses of a variable on the stack.
+    if (on_stack_.empty()) {
+      split_shared_tails(item_, barriers_);
+    }
     widen_indices(Shapes(item_, ComparedItems::longest_vector()));
     plan_storage();
     fact::item_memory_size.set(item_, memory_.size());
@@ -120,13 +128,14 @@ private:
     rematerialize(item_, barriers_, in_group);
     const BarrierLiveness liveness = find_live_values(item_, barriers_);
     const Shapes in_row(item_, ComparedItems::longest_vector());
+    const size_t most_slots = std::max(least_slots, most_slots_in_all_regions / barriers_.size());
     SmallVector<Instruction *> strided;
     for (const auto &[value, crossed] : liveness) {
       LiveValue &live = live_values_.emplace_back();
       live.defined_in = value->getParent();
       live.crossed = crossed;
       // In a divergent loop, items may come to one barrier in different iterations.
-      if (in_group.of(value).is_uniform() &&
+      if (slot_types.size() <= most_slots && in_group.of(value).is_uniform() &&
           !in_group.flow().is_in_divergent_loop(live.defined_in)) {
         live.slot = slot_types.size();
         slot_types.push_back(value->getType());
@@ -144,22 +153,26 @@ private:
     const SmallVector<Instruction *> steps = find_strided_steps(strided, in_row);
     for (auto [live, entry] : zip(live_values_, liveness)) {
       live.variable = DemoteRegToStack(*entry.first);
+      by_variable_[live.variable] = &live;
     }
     for (Instruction *step : steps) {
       compute_as_base(*step, in_row.derivation(*step));
     }
   }
 
-  /// The blocks from `start` up to and including the next barriers.
-  SmallSetVector<BasicBlock *, 16> blocks_from(BasicBlock *start) const {
-    SmallSetVector<BasicBlock *, 16> blocks;
-    blocks.insert(start);
-    for (size_t index = 0; index < blocks.size(); ++index) {
-      if (BasicBlock *block = blocks[index]; !barriers_.contains(block)) {
-        blocks.insert(succ_begin(block), succ_end(block));
+  /// Those that `blocks` define or use, in the order of `live_values_`.
+  SmallVector<const LiveValue *> live_values_in(ArrayRef<BasicBlock *> blocks) const {
+    SmallVector<const LiveValue *> found;
+    for (const BasicBlock *block : blocks) {
+      for (const Instruction &instruction : *block) {
+        if (const LiveValue *live = by_variable_.lookup(getLoadStorePointerOperand(&instruction))) {
+          found.push_back(live);
+        }
       }
     }
-    return blocks;
+    sort(found);
+    found.erase(llvm::unique(found), found.end());
+    return found;
   }
 
   void restore(IRBuilder<> &builder, const LiveValue &live, Value *variable) const {
@@ -203,7 +216,8 @@ private:
                          item_.getName() + "." + Twine(own_number));
     IRBuilder<> builder(BasicBlock::Create(item_.getContext(), "", &function));
     BasicBlock *start = barrier ? barrier->getSingleSuccessor() : &item_.getEntryBlock();
-    const auto blocks = blocks_from(start);
+    const auto blocks = region_blocks(start, barriers_);
+    const SmallVector<const LiveValue *> used = live_values_in(blocks.getArrayRef());
 
     ValueToValueMapTy copies;
     for (Argument &parameter : item_.args()) {
@@ -214,8 +228,8 @@ private:
       copied.push_back(CloneBasicBlock(block, copies, "", &function));
       copies[block] = copied.back();
     }
-    for (const LiveValue &live : live_values_) {
-      copies[live.variable] = builder.CreateAlloca(live.variable->getAllocatedType());
+    for (const LiveValue *live : used) {
+      copies[live->variable] = builder.CreateAlloca(live->variable->getAllocatedType());
     }
     for (Value *variable : on_stack_) {
       if (variable) {
@@ -241,9 +255,9 @@ private:
     } else if (items_may_leave_) {
       mark_running(builder, true);
     }
-    for (const LiveValue &live : live_values_) {
-      if (is_contained(live.crossed, barrier)) {
-        restore(builder, live, copies[live.variable]);
+    for (const LiveValue *live : used) {
+      if (is_contained(live->crossed, barrier)) {
+        restore(builder, *live, copies[live->variable]);
       }
     }
     builder.CreateBr(copied.front());
@@ -252,9 +266,9 @@ private:
     for (auto [block, copy] : zip(blocks, copied)) {
       if (barriers_.contains(block)) {
         builder.SetInsertPoint(copy);
-        for (const LiveValue &live : live_values_) {
-          if (blocks.contains(live.defined_in) && is_contained(live.crossed, block)) {
-            save(builder, live, copies[live.variable]);
+        for (const LiveValue *live : used) {
+          if (blocks.contains(live->defined_in) && is_contained(live->crossed, block)) {
+            save(builder, *live, copies[live->variable]);
           }
         }
         const unsigned number = 1 + std::distance(barriers_.begin(), find(barriers_, block));
@@ -295,6 +309,7 @@ private:
   /// Nonzero until the item returns. Used only if items may leave.
   ItemMemory::Column running_;
   SmallVector<LiveValue> live_values_;
+  DenseMap<const Value *, const LiveValue *> by_variable_;
   StructType *slots_ = nullptr;
   bool items_may_leave_ = false;
 };

@@ -8,17 +8,18 @@
 // item. Items may leave if some can return while others go on to a barrier.
 //
 // How it works. Private variables move to item memory, but for those of stack_variables.hpp.
-// A value that is live across a barrier is
-// rematerialized if that is cheap, gets a slot if it is uniform in the group, and otherwise gets a
-// column. Each region is a copy of the blocks from the start, or from one barrier, up to the next
-// barriers. It restores the live values on entry. At a barrier it saves those that it may have
+// shared_tails.hpp may add barriers. A value that is live across a barrier is rematerialized if
+// that is cheap, gets a slot if it is uniform in the group, and otherwise gets a column. Each
+// region is a copy of the blocks from the start, or from one barrier, up to the next barriers. It
+// restores the live values that it uses on entry. At a barrier it saves those that it may have
 // defined, and writes the next region's number to slot 0. If items may leave, a column says which
 // have not.
 //
 // Why it is correct.
 // - OpenCL has all of a group's items reach the same barrier, so they agree on the next region.
 //   Items that return early break that rule, but are common: they skip the later regions.
-// - A value that is live at a region's end was either defined in it or restored at its start.
+// - A value that a region saves was either defined in it or restored at its start. Any other keeps
+//   its slot or column.
 // - A restored pointer hides its object. That would mislead alias analysis about a `restrict`
 //   parameter, so inline-calls has dropped the attribute from every kernel with a barrier.
 // - A uniform value in a divergent loop gets a column, since items may be in different iterations.
@@ -26,8 +27,8 @@
 //   entry. That needs every item to have stored a value on the stride. So no item may have left,
 //   and the value is computed without the overflow flags that could make it poison in some.
 //
-// Cost. A block is copied into every region that reaches it, so the worst case is the function's
-// size times its barriers.
+// Cost. A block is copied into every region that reaches it. Those are few, unless barriers are in
+// branches that may diverge, or items may wait.
 #pragma once
 
 #include "ir/compilation.hpp"

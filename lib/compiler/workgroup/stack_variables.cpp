@@ -4,7 +4,7 @@
 #include "analysis/private_memory.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/subroutine.hpp"
-#include "workgroup/barrier_liveness.hpp"
+#include "workgroup/shared_tails.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
@@ -103,8 +103,7 @@ SmallVector<AllocaInst *> keep_on_stack(Function &item) {
   const auto barriers = to_vector_of<Instruction *>(
       make_pointer_range(make_filter_range(instructions(item), is_barrier)));
   for (Instruction *barrier : barriers) {
-    SplitBlock(barrier->getParent(), barrier);
-    SplitBlock(barrier->getParent(), barrier->getNextNode());
+    isolate_barrier(*barrier);
   }
   PointerWebs webs;
   for (AllocaInst *variable : private_variables(item)) {
