@@ -16,6 +16,7 @@
 #include "codegen/share_reciprocals.hpp"
 #include "codegen/share_square_roots.hpp"
 #include "codegen/shuffle_tables.hpp"
+#include "codegen/split_long_blocks.hpp"
 #include "frontend/check_program.hpp"
 #include "frontend/close_program.hpp"
 #include "frontend/name_intrinsics.hpp"
@@ -124,6 +125,7 @@ constexpr Pass ordered_passes[] = {
     {"share-square-roots", on_functions<share_square_roots>},
     {"multiply-in-place", on_functions<multiply_in_place>},
     {"emit-instructions", on_module<emit_instructions>},
+    {"split-long-blocks", on_functions<split_long_blocks>},
     {"add-table", on_module<add_table>},
 };
 

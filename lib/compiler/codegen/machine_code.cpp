@@ -1,11 +1,11 @@
 #include "codegen/machine_code.hpp"
 
+#include "codegen/back_end_passes.hpp"
 #include "common/context.hpp"
 #include "common/failure.hpp"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/LegacyPassManager.h>
 
 namespace cpudev::compiler {
 
@@ -13,7 +13,7 @@ std::string generate_code(llvm::Module &module, llvm::TargetMachine &machine,
                           llvm::CodeGenFileType type) {
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
-  llvm::legacy::PassManager passes;
+  BackEndPasses passes(module);
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) {
     fail_build("LLVM cannot generate code for ", machine.getTargetTriple().str());
