@@ -13,6 +13,10 @@
 namespace cpudev::program {
 namespace {
 
+/// A masked access is very slow if its inactive lanes lie in a page that is not present, as those
+/// of `if (i >= n) t[i - n]` would. So a call's scratch has this many bytes in use on either side.
+constexpr std::size_t scratch_margin = 512;
+
 void print(const char *text, std::size_t size) {
   std::fwrite(text, 1, size, stdout);
   std::fflush(stdout);
@@ -155,11 +159,16 @@ std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t
   }
   const auto item_offset =
       static_cast<std::size_t>(round_up(run.total_local_size, CPUDEV_LOCAL_ALIGNMENT));
-  const os::Scratch memory(item_offset + run.total_item_size);
+  const std::size_t size = item_offset + run.total_item_size;
+  const os::Scratch scratch(size != 0 ? size + 2 * scratch_margin : 0);
+  std::byte *memory = size != 0 ? scratch.data() + scratch_margin : nullptr;
+  if (size != 0) {
+    memory[-1] = memory[size + scratch_margin - 1] = std::byte{};
+  }
   cpudev_kernel_state state = run.state;
   state.worker_index = worker_index;
-  state.local_memory = run.total_local_size != 0 ? memory.data() : nullptr;
-  state.item_memory = run.total_item_size != 0 ? memory.data() + item_offset : nullptr;
+  state.local_memory = run.total_local_size != 0 ? memory : nullptr;
+  state.item_memory = run.total_item_size != 0 ? memory + item_offset : nullptr;
   if (run.stack_size == 0) {
     return run.entry(&state, first, end);
   }
