@@ -20,6 +20,8 @@ constexpr double tolerable_scattered_share = 0.25;
 constexpr double layout_margin = 1.15;
 /// For finding a group's ids and starting its loops.
 constexpr double group_cycles = 12;
+/// For starting the next region, whose loads wait for the stores of this one.
+constexpr double barrier_cycles = 12;
 /// For the local and private memory of fused groups together. They slow down beyond a usual first
 /// cache, and are not tried beyond the second.
 constexpr uint64_t most_cached_fused_bytes = 32 << 10;
@@ -109,11 +111,12 @@ private:
   bool is_promising(const Layout &layout) const {
     const uint64_t size = shape_.local_size[layout.axis];
     const uint64_t items = required_items(item_);
-    if (row_of(layout) < 2 || (is_blind_ && layout.kind != Layout::Kind::rows)) {
+    if (row_of(layout) < 2 ||
+        (is_blind_ && layout.kind != Layout::Kind::rows && layout.kind != Layout::Kind::flat)) {
       return false;
     }
     if (layout.kind == Layout::Kind::flat) {
-      return !fills_vectors(size) &&
+      return !fills_vectors(size) && row_of({}) < target::longest_known_axis &&
              (fact::may_wait.of(item_) ? size < items : !is_contained(shape_.local_size, items));
     }
     if (layout.kind == Layout::Kind::joined) {
@@ -164,8 +167,9 @@ private:
       each *= uncached_slowdown;
     }
     if (sees_groups(copy)) {
-      each += group_cycles / static_cast<double>(loop_length(copy, 0) * loop_length(copy, 1) *
-                                                 loop_length(copy, 2));
+      each +=
+          (group_cycles + cycles.barriers * barrier_cycles) /
+          static_cast<double>(loop_length(copy, 0) * loop_length(copy, 1) * loop_length(copy, 2));
     }
     return {each,
             fills_vectors(row) && cycles.scattered < tolerable_scattered_share * cycles.vector};

@@ -1,5 +1,7 @@
 #include "vectorize/cycles.hpp"
 
+#include "analysis/aliasing.hpp"
+#include "ir/address_space.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/subroutine.hpp"
 #include "ir/types.hpp"
@@ -159,6 +161,21 @@ private:
   DenseMap<const Value *, double> rates_;
 };
 
+/// How many times slower a lane's access is than one that hits the first cache. Lanes that are a
+/// multiple of 1 KiB apart compete for a few of its sets, and those in other pages miss the TLB.
+double distance_factor(const Instruction &access, const Shapes &shapes, unsigned lanes) {
+  const Value *address = getLoadStorePointerOperand(&access);
+  if (!address || !may_point_to(address, space::global_memory)) {
+    return 1;
+  }
+  const Shape shape = shapes.of(address);
+  const uint64_t distance = std::abs(shape.stride);
+  if (!shape.is_strided() || distance < 1024) {
+    return shape.is_strided() && distance <= 64 ? 1 : 1.3;
+  }
+  return lanes < 8 ? 1.5 : distance % 1024 == 0 ? 3.5 : 2;
+}
+
 bool is_free(const Instruction &instruction) {
   return isa<PHINode, BitCastInst, FreezeInst, AllocaInst>(instruction) ||
          instruction.isTerminator() || is_barrier(instruction) ||
@@ -180,6 +197,7 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
     cycles.scalar += weight * control;
     for (const Instruction &instruction : *block) {
       failures.add(instruction);
+      cycles.barriers += is_barrier(instruction) ? weight : 0;
       if (is_free(instruction)) {
         continue;
       }
@@ -190,7 +208,7 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
                                          : failures.of(getLoadStorePointerOperand(&instruction));
       const double elements = element_count(computed_type(instruction));
       cycles.scattered +=
-          weight * scattered_share * lanes * (alone + lane_cycles * std::sqrt(elements));
+          weight * scattered_share * lanes * distance_factor(instruction, shapes, lanes) * (alone + lane_cycles * std::sqrt(elements));
       if (scattered_share < 1) {
         cycles.vector += weight * all_lanes_cycles(instruction, shapes, lanes, unit);
       }

@@ -29,6 +29,8 @@ struct Cycles {
   double scattered = 0;
   /// For one item in scalar code.
   double scalar = 0;
+  /// The barriers that an item passes.
+  double barriers = 0;
 };
 
 /// `shapes` are those of an analysis copy at `lanes`.

@@ -137,17 +137,19 @@ WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &
     (plan.fills_rows ? plan.masked_lanes : plan.wide_lanes) = 0;
   }
   const bool loops = !shapes.flow().loops().empty();
-  const bool has_short_rows = row == 0 ? limits.rows_may_be_short : row < unit.native_lanes();
-  if (limits.forced != 0 || !has_short_rows) {
-    plan.most_scalar_items = loops && limits.is_narrowed && !is_long ? 1 : 0;
+  plan.most_scalar_items = loops && limits.is_narrowed && !is_long ? 1 : 0;
+  if (limits.forced != 0) {
     return plan;
   }
-  const Cycles cycles =
-      estimate_cycles(shapes, plan.masked_lanes != 0 ? plan.masked_lanes : lanes, unit);
-  if (row != 0 && cycles.per_item(row) > cycles.scalar) {
+  const Cycles cycles = estimate_cycles(shapes, std::min(lanes, unit.native_lanes()), unit);
+  if (row != 0 && row < unit.native_lanes() && cycles.per_item(row) > cycles.scalar) {
     return {"its rows are too short to pay for vectors"};
   }
-  if (row == 0 && (loops || is_long)) {
+  if (loops && cycles.scattered > cycles.vector / 2 &&
+      cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar) {
+    return {"its strided and scattered accesses would cost more than vectors save"};
+  }
+  if (row == 0 && limits.rows_may_be_short && (loops || is_long)) {
     plan.most_scalar_items = static_cast<unsigned>(
         std::clamp(cycles.vector / cycles.scalar, 1.0, plan.masked_lanes / 2.0));
   }

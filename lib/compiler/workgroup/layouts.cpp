@@ -5,6 +5,7 @@
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
 #include "workgroup/interleave_local_memory.hpp"
+#include "workgroup/recombine_ids.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
@@ -56,11 +57,18 @@ public:
     set(axis, global_id(builder_.getInt64Ty()), global_id(builder_.getInt32Ty()), group, local);
   }
 
-  void set_from_global(unsigned axis) {
+  /// Returns the local id and the group's, as the digits of the item's place in the launch.
+  std::array<Digit, 2> set_from_global(unsigned axis) {
     Value *global = narrow(field::narrow_global_id + axis);
     Value *place = builder_.CreateSub(global, offset(axis), "", true, true);
-    set(axis, item_.getArg(field::global_id + axis), global, builder_.CreateUDiv(place, size(axis)),
-        builder_.CreateURem(place, size(axis)));
+    Value *group = builder_.CreateUDiv(place, size(axis));
+    Value *local = builder_.CreateURem(place, size(axis));
+    set(axis, item_.getArg(field::global_id + axis), global, group, local);
+    return {Digit{local, 1, local}, Digit{group, required_size(item_, axis), place}};
+  }
+
+  Value *remainder(Value *value, uint64_t divisor) {
+    return builder_.CreateURem(value, builder_.getInt32(divisor));
   }
 
 private:
@@ -160,10 +168,19 @@ void flatten_items(Function &item, const target::LaunchShape &shape) {
   fact::flat.set(item);
   describe_loops(item);
   IdRewriter ids(item, shape);
+  Value *index = ids.narrow(field::local_id);
+  SmallVector<Digit> digits;
+  uint64_t place_value = 1;
   for (unsigned axis = 0; axis < axes; ++axis) {
-    ids.set_from_group(axis, ids.narrow(field::group_id + axis),
-                       ids.local_id_of(ids.narrow(field::local_id), axis));
+    const uint64_t size = required_size(item, axis);
+    Value *local = ids.local_id_of(index, axis);
+    if (size > 1) {
+      digits.push_back({local, place_value, ids.remainder(index, place_value * size)});
+    }
+    place_value *= size;
+    ids.set_from_group(axis, ids.narrow(field::group_id + axis), local);
   }
+  recombine_ids(item, digits);
 }
 
 bool can_join_groups(const Function &item) {
@@ -172,8 +189,12 @@ bool can_join_groups(const Function &item) {
 
 void join_groups(Function &item, const target::LaunchShape &shape) {
   IdRewriter ids(item, shape);
-  for (unsigned axis = 0; axis < axes; ++axis) {
+  const std::array<Digit, 2> digits = ids.set_from_global(0);
+  for (unsigned axis = 1; axis < axes; ++axis) {
     ids.set_from_global(axis);
+  }
+  if (required_size(item, 0) > 1) {
+    recombine_ids(item, digits);
   }
 }
 

@@ -68,8 +68,12 @@ std::uint64_t shape_key(const FormRequest &request, bool sees_groups,
   if (largest >> 31 != 0 || request.has_extra_local_memory) [[unlikely]] {
     return no_shape;
   }
-  if (sees_groups &&
-      g.groups() * g.items_per_group() != g.global_size[0] * g.global_size[1] * g.global_size[2]) {
+  // Rows that are short even across groups can fill a vector only several at a time, in a group.
+  const bool has_short_rows = g.rank > 1 && g.global_size[0] > 1 && g.global_size[0] < target::shortest_long_axis;
+  if ((sees_groups || has_short_rows) &&
+      g.groups() * g.items_per_group() == g.global_size[0] * g.global_size[1] * g.global_size[2]) {
+    sees_groups = true;
+  } else if (sees_groups) {
     return no_shape;
   }
   const bool has_many_groups =

@@ -35,6 +35,25 @@ define void @ids(ptr addrspace(1) %a) #0 {
   ret void
 }
 
+; A sum of the ids in the ratio of their places is the flat id again. Another sum is not.
+; FLAT-LABEL: @sums.item(
+; FLAT:       %[[LINEAR:[0-9]+]] = zext nneg i32 %local_id.0 to i64
+; FLAT:       getelementptr i32, ptr addrspace(1) %a, i64 %[[LINEAR]]
+; FLAT:       %other_row = mul {{.*}} 3
+define void @sums(ptr addrspace(1) %a) #0 {
+  %x = call i64 @cpudev.local.id(i32 0)
+  %y = call i64 @cpudev.local.id(i32 1)
+  %row = shl i64 %y, 1
+  %i = add i64 %row, %x
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+  store i32 1, ptr addrspace(1) %p
+  %other_row = mul i64 %y, 3
+  %j = add i64 %other_row, %x
+  %q = getelementptr i32, ptr addrspace(1) %a, i64 %j
+  store i32 2, ptr addrspace(1) %q
+  ret void
+}
+
 ; Eight groups share local memory word by word, so a pair of words is 32 bytes apart.
 ; FUSED-LABEL: @shares.item(
 ; FUSED-SAME:  #[[SHARES:[0-9]+]]
