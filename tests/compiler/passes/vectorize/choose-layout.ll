@@ -39,7 +39,8 @@ define void @ids(ptr addrspace(1) %a) #0 {
 ; FLAT-LABEL: @sums.item(
 ; FLAT:       %[[LINEAR:[0-9]+]] = zext nneg i32 %local_id.0 to i64
 ; FLAT:       getelementptr i32, ptr addrspace(1) %a, i64 %[[LINEAR]]
-; FLAT:       %other_row = mul {{.*}} 3
+; FLAT:       %[[OTHER:.+]] = add nuw nsw i32 %{{.+}}, %local_id.0
+; FLAT:       %j = zext nneg i32 %[[OTHER]] to i64
 define void @sums(ptr addrspace(1) %a) #0 {
   %x = call i64 @cpudev.local.id(i32 0)
   %y = call i64 @cpudev.local.id(i32 1)
