@@ -85,6 +85,12 @@ def measure(case: Case, rounds: int, seconds: float) -> Result:
     order = random.Random(case.name)
     for _ in range(min(rounds, case.max_rounds or rounds)):
         for contender, series in order.sample(entries, len(entries)):
-            series.runs.append(run_once(case, contender, seconds))
+            try:
+                series.runs.append(run_once(case, contender, seconds))
+            except MeasurementError as error:
+                if not contender.optional:
+                    raise
+                print(f"{case.name}: {contender.name} is left out: {error}", flush=True)
+                entries.remove((contender, series))
     (_, ours), (_, ours_again), *peers = entries
     return Result(ours, ours_again, {peer.name: series for peer, series in peers})

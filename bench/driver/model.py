@@ -33,6 +33,8 @@ class Contender:
     name: str
     command: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict)
+    # The failure of an optional peer is reported, and the case goes on without it.
+    optional: bool = False
 
 
 @dataclass(frozen=True)

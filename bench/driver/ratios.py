@@ -17,7 +17,13 @@ class Ratios:
     def __init__(self, metric: int) -> None:
         self._metric = metric
         self._heading = "Our speed over"
-        self.by_peer: dict[str, dict[str, float]] = {}
+        self._by_peer: dict[str, dict[str, float]] = {}
+
+    @property
+    def by_peer(self) -> dict[str, dict[str, float]]:
+        """Only the peers that ran every case, since means over different cases do not compare."""
+        cases = {name for column in self._by_peer.values() for name in column}
+        return {peer: column for peer, column in self._by_peer.items() if set(column) == cases}
 
     def add(self, case: Case, result: Result) -> None:
         metric = case.metrics[self._metric].name
@@ -25,7 +31,7 @@ class Ratios:
             self._heading = f"{metric}: our speed over"
         for peer, series in result.peers.items():
             ratio = series.median(metric) / result.ours.median(metric)
-            self.by_peer.setdefault(peer, {})[case.name] = ratio
+            self._by_peer.setdefault(peer, {})[case.name] = ratio
 
     def rows(self) -> Mapping[str, Sequence[float]]:
         """Each case's ratios, best first by the first peer's, and then the means."""

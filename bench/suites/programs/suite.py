@@ -6,7 +6,6 @@ from pathlib import Path
 
 from driver.measure import Result, Series
 from driver.model import Case, Contender, Context, Goal, Metric, format_value, times_faster, within
-from driver.opencl import PEERS
 from driver.report import Verdict, judge
 from suites.programs.timings import BUILDS, KERNELS
 
@@ -22,12 +21,16 @@ GOALS = [Goal("mean", "intel", 2, metric=0), Goal("mean", "intel", 1 / 0.7, metr
 JUDGED_SHARE = 0.02
 KERNEL_TARGET = times_faster(0.9, "intel")
 
+# PoCL takes minutes to compile some kernels, and no target depends on it.
+POCL_SECONDS = "300"
+
 
 def cases(context: Context) -> Iterator[Case]:
     run = str(Path(__file__).with_name("run"))
     for program in PROGRAMS:
-        ours, *peers = (Contender(name, [run, name, program]) for name in ("cpudev", *PEERS))
-        yield Case(program, ours, peers, METRICS, max_rounds=1, timeout_seconds=1800)
+        ours, intel = (Contender(name, [run, name, program]) for name in ("cpudev", "intel"))
+        pocl = Contender("pocl", ["timeout", POCL_SECONDS, run, "pocl", program], optional=True)
+        yield Case(program, ours, [intel, pocl], METRICS, max_rounds=1, timeout_seconds=1800)
 
 
 def show(series: Series, metric: str) -> str:
