@@ -113,7 +113,7 @@ enum {
   CPUDEV_BUILD_INFO_LOG = 2,
   /** `uint8_t[]`: The kernel library or the object, which may be stored. Empty after a failure. For
    * #CPUDEV_BUILD_ON_DEMAND, the first query may run the compiler, with the errors of a build, and
-   * the code is unoptimised by default: where there is a compiler, better code takes its place. */
+   * the code is scalar by default: where there is a compiler, better code takes its place. */
   CPUDEV_BUILD_INFO_OUTPUT = 3,
   /** `cpudev_bool`: Whether it came from the cache. */
   CPUDEV_BUILD_INFO_IS_CACHED = 4,

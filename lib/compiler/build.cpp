@@ -209,10 +209,10 @@ private:
     } else if (!is_deferred) {
       objects = compile_parts(program.manifest, parts, request_, target);
     } else if (request_.product == Product::fallback_library) {
-      BuildRequest unoptimized = request_;
-      unoptimized.build.optimize = false;
-      unoptimized.embeds_bitcode = program.manifest.has_fallback_code = true;
-      objects = compile_parts(program.manifest, parts, unoptimized, target);
+      BuildRequest scalar = request_;
+      scalar.build.vectorize = false;
+      scalar.embeds_bitcode = program.manifest.has_fallback_code = true;
+      objects = compile_parts(program.manifest, parts, scalar, target);
     } else {
       return program.manifest.encode();
     }
