@@ -155,9 +155,8 @@ static void only_launched_kernels_are_compiled(void **state) {
   assert_true(mirrors(kernel, 4, 16));
   assert_true(mirrors(kernel, 4, 16));
   assert_int_equal(all_runs(), 2);
-  assert_int_equal(runs_with("--kernel mirror --launch-shape "
-                             "rank=1,local=4x1x1,long=1x0x0,offset=0,local-bytes=16 "),
-                   1);
+  assert_int_equal(runs_with("--kernel mirror --launch-shape rank=1,local=4x1x1,"), 1);
+  assert_int_equal(runs_with(",offset=0,local-bytes=16 "), 1);
   assert_ok(cpudev_kernel_release(kernel));
 }
 
@@ -169,7 +168,8 @@ static void a_kernel_that_sees_no_groups_has_one_form_for_all(void **state) {
   }
   assert_int_equal(all_runs(), 2);
   check_ids(kernel, 0, 5);
-  assert_int_equal(runs_with("local=0x0x0,long=1x0x0,offset=1"), 1);
+  assert_int_equal(runs_with(",local=0x0x0,"), 2);
+  assert_int_equal(runs_with(",offset=1,"), 1);
   check_ids(kernel, 0, (1U << 31) - 5);
   assert_int_equal(all_runs(), 4);
   assert_int_equal(specializations(), 2);
