@@ -61,9 +61,9 @@ ProgramDescription describe_program(const llvm::Module &module, const Compilatio
     program.manifest.kernels.push_back(
         {.signature = signature,
          .local_memory_size = summary.local_bytes,
-         .stack_size = summary.private_bytes > target::usual_stack_size ? summary.private_bytes : 0,
-         // Large functions stay calls, so the work does not grow with every path.
-         .instructions = std::min(summary.inlined_instructions, 4 * summary.instructions),
+         .stack_size = summary.stack_bytes > target::usual_stack_size ? summary.stack_bytes : 0,
+         .instructions = std::clamp(summary.inlined_instructions, summary.instructions,
+                                    4 * summary.instructions),
          .sees_groups = summary.sees_groups});
   }
   program.is_sure_to_compile &= program.is_divisible;

@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "ir/address_space.hpp"
+#include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -18,6 +19,9 @@ constexpr ItemIntrinsic intrinsics_of_groups[]{
     ItemIntrinsic::LocalId,        ItemIntrinsic::GroupId,    ItemIntrinsic::LocalSize,
     ItemIntrinsic::WholeLocalSize, ItemIntrinsic::GroupCount, ItemIntrinsic::LocalLinearId,
     ItemIntrinsic::Barrier};
+
+/// transforms/inlining_policy.hpp inlines about this much for a call that it could keep.
+constexpr uint64_t most_inlined_by_choice = 1000;
 
 bool points_to_local_memory(const Value &value) {
   return value.getType()->isPointerTy() &&
@@ -47,6 +51,9 @@ private:
   struct FunctionSummary {
     KernelSummary summary;
     uint64_t own_instructions = 0;
+    uint64_t deepest_callee_bytes = 0;
+    /// It may have, or call, something that keeps it from being a subroutine.
+    bool may_need_inlining = false;
     /// Its callees and its local variables.
     SetVector<const GlobalObject *> uses;
   };
@@ -65,6 +72,7 @@ private:
       if (const auto *variable = dyn_cast<GlobalVariable>(operand)) {
         if (points_to_local_memory(*variable)) {
           found.uses.insert(variable);
+          found.may_need_inlining = true;
         }
       } else if (isa<ConstantExpr, ConstantAggregate>(operand)) {
         find_local_variables(*cast<User>(operand), found);
@@ -76,6 +84,7 @@ private:
     sum.has_unchecked_code |= !isa<ConstantInt>(variable.getArraySize());
     if (variable.isArrayAllocation() || variable.getAllocatedType()->isAggregateType()) {
       sum.private_bytes = SaturatingAdd(sum.private_bytes, private_stride(variable));
+      sum.stack_bytes = SaturatingAdd(sum.stack_bytes, private_stride(variable));
     }
   }
 
@@ -85,14 +94,21 @@ private:
     if (const std::optional<ItemIntrinsic> intrinsic = called_intrinsic(call)) {
       sum.sees_groups |= is_contained(intrinsics_of_groups, *intrinsic);
       sum.has_barrier |= *intrinsic == ItemIntrinsic::Barrier;
+      found.may_need_inlining |= sum.has_barrier || *intrinsic == ItemIntrinsic::Fence;
     } else if (callee == nullptr || callee->hasFnAttribute("dontcall-error") ||
                callee->hasFnAttribute("dontcall-warn")) {
       sum.has_unchecked_code = true;
     } else if (!callee->isDeclaration()) {
-      const KernelSummary &inner = of(*callee).summary;
+      const FunctionSummary &called = of(*callee);
+      const KernelSummary &inner = called.summary;
       found.uses.insert(callee);
-      sum.inlined_instructions =
-          SaturatingAdd(sum.inlined_instructions, inner.inlined_instructions);
+      found.may_need_inlining |= called.may_need_inlining;
+      found.deepest_callee_bytes = std::max(found.deepest_callee_bytes, inner.stack_bytes);
+      const bool is_inlined =
+          called.may_need_inlining || callee->hasFnAttribute(Attribute::AlwaysInline);
+      sum.inlined_instructions = SaturatingAdd(
+          sum.inlined_instructions,
+          std::min(inner.inlined_instructions, is_inlined ? UINT64_MAX : most_inlined_by_choice));
       sum.private_bytes = SaturatingAdd(sum.private_bytes, inner.private_bytes);
       sum.sees_groups |= inner.sees_groups;
       sum.has_barrier |= inner.has_barrier;
@@ -106,15 +122,19 @@ private:
     if (!is_new) {
       return found;
     }
+    found.may_need_inlining = is_at(Stage::Kernel, function);
     found.summary.inlined_instructions = found.own_instructions = function.getInstructionCount();
     for (const Instruction &instruction : instructions(function)) {
       find_local_variables(instruction, found);
+      found.may_need_inlining |= instruction.isAtomic() || instruction.isVolatile();
       if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
         add_variable(*variable, found.summary);
       } else if (const auto *call = dyn_cast<CallBase>(&instruction)) {
         add_call(*call, found);
       }
     }
+    found.summary.stack_bytes =
+        SaturatingAdd(found.summary.stack_bytes, found.deepest_callee_bytes);
     return found;
   }
 

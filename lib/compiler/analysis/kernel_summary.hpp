@@ -20,10 +20,12 @@ namespace cpudev::compiler {
 struct KernelSummary {
   /// Of the functions that it reaches, each counted once.
   uint64_t instructions = 0;
-  /// With every call inlined.
+  /// With all calls inlined, except that a long function that can stay a call counts as short.
   uint64_t inlined_instructions = 0;
   /// The bytes of its private arrays and structs, with every call inlined.
   uint64_t private_bytes = 0;
+  /// The same, along the one path of calls that has the most.
+  uint64_t stack_bytes = 0;
   /// The bytes of its `__local` variables.
   uint64_t local_bytes = 0;
   /// It has a barrier or local memory, or asks about its group or its place there.

@@ -394,6 +394,23 @@ static void faults_of_any_kernel_fail_the_build(void **state) {
   }
 }
 
+/* Each of 30 functions calls the one before twice. The launch shows that there is no code yet. */
+static void many_paths_of_calls_do_not_force_a_compile(void **state) {
+  (void)state;
+  char text[2048] = "void f0(global int *p) { p[*p] += 1; }\n";
+  for (int i = 1; i <= 30; ++i) {
+    snprintf(text + strlen(text), sizeof text - strlen(text),
+             "%svoid f%d(global int *p) { f%d(p); f%d(p); }\n", i == 30 ? "kernel " : "", i, i - 1,
+             i - 1);
+  }
+  const cpudev_kernel kernel = kernel_of_build(build_on_demand(text, NULL), "f30");
+  write_compiler("*");
+  run one;
+  assert_fails(cpudev_device_launch(root_device(), prepare(&one, kernel, 1, 0)),
+               CPUDEV_ERROR_BUILD_FAILED, "exited with status 1");
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void remarks_are_in_the_log(void **state) {
   (void)state;
   const cpudev_build_desc desc = {
@@ -421,6 +438,7 @@ int main(void) {
       listing_runs(a_launch_needs_the_compiler_but_no_header),
       listing_runs(threads_share_one_compile),
       listing_runs(faults_of_any_kernel_fail_the_build),
+      listing_runs(many_paths_of_calls_do_not_force_a_compile),
       listing_runs(remarks_are_in_the_log),
   };
   return run_in_new_processes(tests);
