@@ -1,5 +1,8 @@
 #include "analysis/private_memory.hpp"
 
+#include "analysis/aliasing.hpp"
+#include "ir/item.hpp"
+
 #include <llvm/IR/InstIterator.h>
 
 namespace cpudev::compiler {
@@ -44,6 +47,11 @@ SmallVector<AllocaInst *> private_variables(Function &function) {
 uint64_t private_bytes(Function &function) {
   DenseMap<const Function *, uint64_t> known;
   return bytes_with_callees(function, known);
+}
+
+bool reads_item_memory(const LoadInst &load) {
+  const auto *parameter = dyn_cast<Argument>(object_of(load.getPointerOperand()));
+  return parameter && parameter->getArgNo() == field::item_memory;
 }
 
 } // namespace cpudev::compiler

@@ -16,4 +16,7 @@ llvm::SmallVector<llvm::AllocaInst *> private_variables(llvm::Function &function
 /// Those of the function, and of the chain of calls from it that needs the most.
 uint64_t private_bytes(llvm::Function &function);
 
+/// Whether it gives a value that the work-item has kept across a barrier.
+bool reads_item_memory(const llvm::LoadInst &load);
+
 } // namespace cpudev::compiler

@@ -244,7 +244,17 @@ private:
     const auto bits_of = [](const Value *any) {
       return isa<BitCastInst>(any) ? cast<BitCastInst>(any)->getOperand(0) : any;
     };
-    value = carried_by(bits_of(value));
+    value = bits_of(value);
+    // A union with a vector keeps the word in one of its elements.
+    if (const auto *extract = dyn_cast<ExtractElementInst>(value)) {
+      const auto *insert = dyn_cast<InsertElementInst>(carried_by(extract->getVectorOperand()));
+      if (insert && isa<ConstantInt>(extract->getIndexOperand()) &&
+          insert->getOperand(2) == extract->getIndexOperand()) {
+        value = insert->getOperand(1);
+      }
+    } else {
+      value = carried_by(value);
+    }
     // Only a failure leads to another iteration.
     if (match(value, m_Select(m_ExtractValue<1>(m_Specific(&exchange)), m_Value(), m_Value()))) {
       value = cast<SelectInst>(value)->getFalseValue();

@@ -157,7 +157,8 @@ bool may_wait_for_others(Function &function) {
 
 bool must_run_in_order(Function &region) {
   return (any_of(instructions(region), observes_others) &&
-          any_of(instructions(region), signals_others)) ||
+          any_of(instructions(region), signals_others) &&
+          any_of(instructions(region), [](const Instruction &any) { return any.isAtomic(); })) ||
          may_wait_for_others(region);
 }
 

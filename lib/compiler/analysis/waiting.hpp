@@ -31,6 +31,7 @@ bool may_wait_for_others(llvm::Function &function);
 
 /// For a region of a kernel that may wait: whether its items must run one after another. Besides
 /// the wait itself, that holds where they could find out who came first, as in drawing tickets.
+/// Without a race, that takes an atomic access or a fence.
 bool must_run_in_order(llvm::Function &region);
 
 } // namespace cpudev::compiler

@@ -1,6 +1,5 @@
 #include "codegen/expand_gathers.hpp"
 
-#include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 
@@ -18,34 +17,9 @@ namespace {
 /// In one function. More would cost seconds of compile time, and the instruction cache.
 constexpr unsigned most_separate_loads = 400;
 
-/// Intel's CPUs do not forward the upper half of a 64-byte store to a load. Volatile keeps the
-/// code generator from joining the halves again.
-void store_forwardable(IRBuilderBase &builder, Value *vector, AllocaInst *memory) {
-  Type *element = vector->getType()->getScalarType();
-  const unsigned lanes = element_count(vector->getType());
-  const unsigned at_once =
-      std::min<uint64_t>(lanes, 32 / memory->getDataLayout().getTypeStoreSize(element));
-  for (unsigned first = 0; first < lanes; first += at_once) {
-    builder.CreateStore(slice(builder, vector, first, at_once),
-                        builder.CreateConstGEP1_32(element, memory, first), true);
-  }
-}
-
-AllocaInst *put_on_stack(IRBuilder<> &builder, Value *indices) {
-  AllocaInst *memory = add_variable(builder, indices->getType());
-  // The store follows the definition, which may be outside the gather's loop.
-  auto *definition = dyn_cast<Instruction>(indices);
-  IRBuilder<> early(builder.GetInsertBlock(), builder.GetInsertPoint());
-  if (const auto after = definition ? definition->getInsertionPointAfterDef() : std::nullopt) {
-    early.SetInsertPoint(*after);
-  }
-  store_forwardable(early, indices, memory);
-  return memory;
-}
-
-/// A vector of the scalars that `element_of` builds.
+/// A vector of the scalars that `next_element` builds.
 Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
-                function_ref<Value *(unsigned)> element_of) {
+                function_ref<Value *()> next_element) {
   Type *element = type.getElementType();
   const unsigned lanes = type.getNumElements();
   const uint64_t bytes = builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(element);
@@ -55,44 +29,75 @@ Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
                               PoisonValue::get(FixedVectorType::get(element, piece_lanes)));
   for (unsigned lane = 0; lane < lanes; ++lane) {
     Value *&piece = pieces[lane / piece_lanes];
-    piece = builder.CreateInsertElement(piece, element_of(lane), lane % piece_lanes);
+    piece = builder.CreateInsertElement(piece, next_element(), lane % piece_lanes);
   }
   return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
 }
 
-/// `mask` has an active lane. Null stands for all lanes.
-Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
-  Value *index = gather.getArgOperandUse(0);
-  auto *step = dyn_cast<GetElementPtrInst>(index);
-  if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
-    index = step->getOperandUse(1);
-  } else {
-    step = nullptr;
-  }
-  const bool is_unsigned = step && isa<ZExtInst>(index);
-  if (step && isa<ZExtInst, SExtInst>(index)) {
-    const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
-    index =
-        bits >= 8 && isPowerOf2_64(bits) ? cast<CastInst>(index)->getOperandUse(0).get() : index;
-  }
-  if (mask) {
-    index = redirect_inactive(builder, index, mask);
-  }
-  AllocaInst *indices = isa<Constant>(index) ? nullptr : put_on_stack(builder, index);
-
-  Type *index_type = index->getType()->getScalarType();
-  return assemble(builder, *cast<FixedVectorType>(gather.getType()), [&](unsigned lane) {
-    Value *address =
-        indices
-            ? builder.CreateLoad(index_type, builder.CreateConstGEP1_32(index_type, indices, lane))
-            : builder.CreateExtractElement(index, lane);
-    if (step) {
-      address =
-          builder.CreateGEP(step->getSourceElementType(), step->getPointerOperand(),
-                            builder.CreateIntCast(address, builder.getInt64Ty(), !is_unsigned));
+/// Each lane's address, where a lane outside `mask` gets that of one within it. Null stands for all
+/// lanes.
+class LaneAddresses {
+public:
+  LaneAddresses(IRBuilder<> &builder, Value *pointers, Value *mask) : builder_(builder) {
+    Value *index = pointers;
+    auto *step = dyn_cast<GetElementPtrInst>(pointers);
+    if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
+      step_ = step;
+      index = step->getOperandUse(1);
     }
-    return builder.CreateAlignedLoad(gather.getType()->getScalarType(), address, Align(1));
+    if (step_ && isa<ZExtInst, SExtInst>(index)) {
+      const uint64_t bits = cast<CastInst>(index)->getSrcTy()->getScalarSizeInBits();
+      if (bits >= 8 && isPowerOf2_64(bits)) {
+        is_unsigned_ = isa<ZExtInst>(index);
+        index = cast<CastInst>(index)->getOperandUse(0);
+      }
+    }
+    indices_.emplace(builder, mask ? redirect_inactive(builder, index, mask) : index);
+  }
+
+  Value *next() {
+    if (!step_) {
+      return indices_->next();
+    }
+    return builder_.CreateGEP(
+        step_->getSourceElementType(), step_->getPointerOperand(),
+        builder_.CreateIntCast(indices_->next(), builder_.getInt64Ty(), !is_unsigned_));
+  }
+
+private:
+  IRBuilder<> &builder_;
+  GetElementPtrInst *step_ = nullptr;
+  bool is_unsigned_ = false;
+  std::optional<LaneExtractor> indices_;
+};
+
+Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {
+  LaneAddresses addresses(builder, gather.getArgOperand(0), mask);
+  return assemble(builder, *cast<FixedVectorType>(gather.getType()), [&] {
+    return builder.CreateAlignedLoad(gather.getType()->getScalarType(), addresses.next(), Align(1));
   });
+}
+
+bool is_whole_scatter(const Instruction &instruction) {
+  using namespace PatternMatch;
+  return match(&instruction, m_Intrinsic<Intrinsic::masked_scatter>(m_Value(), m_Value(), m_Value(),
+                                                                    m_AllOnes()));
+}
+
+void expand_scatter(IntrinsicInst &scatter) {
+  IRBuilder<> builder(&scatter);
+  LaneAddresses addresses(builder, scatter.getArgOperand(1), nullptr);
+  Value *stored = scatter.getArgOperand(0);
+  if (stored->getType()->isFPOrFPVectorTy()) {
+    stored =
+        builder.CreateBitCast(stored, VectorType::getInteger(cast<VectorType>(stored->getType())));
+  }
+  LaneExtractor values(builder, stored);
+  for (unsigned lane = 0; lane < element_count(stored->getType()); ++lane) {
+    Value *value = values.next();
+    builder.CreateAlignedStore(value, addresses.next(), Align(1));
+  }
+  scatter.eraseFromParent();
 }
 
 void expand_gather(IntrinsicInst &gather) {
@@ -123,9 +128,11 @@ void expand_gather(IntrinsicInst &gather) {
 void expand_gathers(Function &function, const VectorUnit &unit) {
   SmallVector<IntrinsicInst *> gathers;
   unsigned loads = 0;
-  for (Instruction &instruction : instructions(function)) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    if (call && call->getIntrinsicID() == Intrinsic::masked_gather) {
+    if (is_whole_scatter(instruction)) {
+      expand_scatter(*call);
+    } else if (call && call->getIntrinsicID() == Intrinsic::masked_gather) {
       gathers.push_back(call);
       loads += element_count(call->getType());
     }

@@ -3,6 +3,7 @@
 #include "ir/types.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InlineAsm.h>
 
 #include <cassert>
 
@@ -14,6 +15,37 @@ Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned cou
   return count == element_count(vector->getType())
              ? vector
              : builder.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
+}
+
+LaneExtractor::LaneExtractor(IRBuilderBase &builder, Value *vector)
+    : builder_(builder), vector_(vector), element_(vector->getType()->getScalarType()) {
+  const unsigned lanes = element_count(vector->getType());
+  const unsigned bits = element_->isIntegerTy() ? element_->getIntegerBitWidth() : 64;
+  if (!isa<Constant>(vector) && is_contained({8U, 16U, 32U}, bits) && lanes * bits % 64 == 0) {
+    per_word_ = 64 / bits;
+    vector_ = builder.CreateBitCast(builder.CreateFreeze(vector),
+                                    FixedVectorType::get(builder.getInt64Ty(), lanes / per_word_));
+  }
+}
+
+Value *LaneExtractor::next() {
+  const unsigned lane = lane_++;
+  if (per_word_ == 1) {
+    return builder_.CreateExtractElement(vector_, lane);
+  }
+  if (lane % per_word_ == 0) {
+    // The empty assembly keeps the code generator from extracting the parts one by one after all.
+    Type *word = builder_.getInt64Ty();
+    CallInst *opaque =
+        builder_.CreateCall(InlineAsm::get(FunctionType::get(word, word, false), "", "=r,0", false),
+                            builder_.CreateExtractElement(vector_, lane / per_word_));
+    opaque->setDoesNotAccessMemory();
+    opaque->setDoesNotThrow();
+    opaque->addFnAttr(Attribute::WillReturn);
+    word_ = opaque;
+  }
+  return builder_.CreateTrunc(builder_.CreateLShr(word_, lane % per_word_ * 64 / per_word_),
+                              element_);
 }
 
 Value *redirect_inactive(IRBuilderBase &builder, Value *index, Value *mask) {

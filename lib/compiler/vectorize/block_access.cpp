@@ -73,7 +73,8 @@ public:
     const bool masks_are_free = builder_.unit().has_mask_registers();
     if (kind_ == Access::Spaced && !masks_are_free) {
       run_lane_by_lane(values_, access_, mask_);
-    } else if (kind_ == Access::Spaced || (mask_ && masks_are_free)) {
+    } else if (kind_ == Access::Spaced ||
+               (mask_ && masks_are_free && !(access_.isVolatile() && is_private()))) {
       store_some();
     } else if (mask_ && kind_ == Access::Consecutive && is_private()) {
       store_all(builder_.blend(mask_, block, load_whole()));
@@ -122,6 +123,11 @@ private:
 
   Instruction *with_metadata(Instruction *wide) const {
     wide->setAAMetadata(access_.getAAMetadata());
+    if (auto *load = dyn_cast<LoadInst>(wide)) {
+      load->setVolatile(access_.isVolatile());
+    } else if (auto *store = dyn_cast<StoreInst>(wide)) {
+      store->setVolatile(access_.isVolatile());
+    }
     return wide;
   }
 

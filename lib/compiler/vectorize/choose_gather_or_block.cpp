@@ -1,5 +1,6 @@
 #include "vectorize/choose_gather_or_block.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
 #include "ir/types.hpp"
 
@@ -18,17 +19,13 @@ Type *accessed_type(const Instruction &access) {
   return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
 }
 
-} // namespace
-
-Access classify_access(const Instruction &access, const Shapes &shapes) {
+Access classify_by_shape(const Instruction &access, const Shapes &shapes) {
   Type *type = accessed_type(access);
   const DataLayout &layout = access.getDataLayout();
   const Value *pointer = getLoadStorePointerOperand(&access);
   const Shape address = shapes.of(pointer);
-  const bool is_shared =
-      access.isAtomic() ||
-      (access.isVolatile() && pointer->getType()->getPointerAddressSpace() != space::local_memory);
-  if (type->isAggregateType() || (is_shared && !(isa<LoadInst>(access) && address.is_uniform()))) {
+  if (type->isAggregateType() ||
+      (access.isAtomic() && !(isa<LoadInst>(access) && address.is_uniform()))) {
     return Access::LaneByLane;
   }
   if (address.is_strided() && address.stride == 0) {
@@ -49,6 +46,19 @@ Access classify_access(const Instruction &access, const Shapes &shapes) {
   const bool spaced = address.stride > size && address.stride % element == 0 &&
                       address.stride <= widest_spacing * element;
   return spaced ? Access::Spaced : Access::Scattered;
+}
+
+} // namespace
+
+Access classify_access(const Instruction &access, const Shapes &shapes) {
+  const Access kind = classify_by_shape(access, shapes);
+  const Value *pointer = getLoadStorePointerOperand(&access);
+  if (!access.isVolatile() || !may_point_to(pointer, space::private_memory)) {
+    return kind;
+  }
+  const bool is_whole_block = kind == Access::Consecutive && shapes.of(pointer).is_exact() &&
+                              isa<AllocaInst>(object_of(pointer));
+  return is_whole_block ? kind : Access::LaneByLane;
 }
 
 } // namespace cpudev::compiler

@@ -4,9 +4,11 @@
 // loads_and_stores.cpp acts on the choice. Whether a gather then becomes one instruction or
 // separate loads depends on the target: see codegen/expand_gathers.hpp.
 //
-// An atomic or volatile access runs lane by lane, with two exceptions. One load serves all lanes at
-// a uniform address, as if they had read at the same moment. And a volatile access to local memory
-// counts as plain: only this thread can touch it, and no region that waits is vectorized.
+// An atomic access runs lane by lane, except that one load serves all lanes at a uniform address,
+// as if they had read at the same moment. A volatile access is vectorized as a plain one is: each
+// lane still makes it, in its order, and no region that waits is vectorized. Programs make private
+// variables volatile to keep rounding errors, so only blocks that can stay volatile serve for
+// those.
 #pragma once
 
 #include "analysis/shapes.hpp"
@@ -21,9 +23,9 @@ enum class Access : uint8_t {
   Reversed,
   /// A few elements apart, as the fields of an array of structs are.
   Spaced,
-  /// A load becomes a gather, and a store a loop over the lanes.
+  /// A gather or a scatter.
   Scattered,
-  /// Volatile, atomic, or of a type that has no vector layout. It becomes a loop over the lanes.
+  /// Atomic, or of a type that has no vector layout. It becomes a loop over the lanes.
   LaneByLane,
 };
 

@@ -1,5 +1,6 @@
 #include "vectorize/cost_model.hpp"
 
+#include "analysis/private_memory.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
 #include "ir/subroutine.hpp"
@@ -7,6 +8,7 @@
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
 #include "vectorize/own_vectors.hpp"
+#include "vectorize/retry_loops.hpp"
 #include "vectorize/row_copies.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -151,6 +153,27 @@ bool rows_share_lines(const Shapes &shapes) {
   });
 }
 
+/// Whether it depends on what each lane reads for itself, other than a value kept across a barrier.
+bool comes_from_data(const Value &value, const Shapes &shapes) {
+  SmallVector<const Value *> pending{&value};
+  SmallPtrSet<const Value *, 16> seen;
+  while (!pending.empty()) {
+    const auto *step = dyn_cast<Instruction>(pending.pop_back_val());
+    if (!step || shapes.of(step).is_strided() || !seen.insert(step).second) {
+      continue;
+    }
+    if (!step->mayReadFromMemory()) {
+      append_range(pending, step->operand_values());
+      continue;
+    }
+    const auto *load = dyn_cast<LoadInst>(step);
+    if (!load || !(shapes.of(load->getPointerOperand()).is_uniform() || reads_item_memory(*load))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit &unit) {
   LoopCost cost;
   cost.diverges = shapes.flow().entered_node(loop.getHeader()).diverges;
@@ -163,6 +186,7 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
     if (loop.isLoopExiting(block)) {
       const Value *condition = cast<BranchInst>(block->getTerminator())->getCondition();
       cost.exits_on_index &= shapes.of(condition).is_strided();
+      cost.exits_on_data |= comes_from_data(*condition, shapes);
     }
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
@@ -214,6 +238,7 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
       if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
         cost.widest_vector_words = std::max(cost.widest_vector_words, words);
       }
+      cost.scattered_retries += is_scattered_retry(instruction, shapes) ? 1 : 0;
       cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
       cost.scalar_cycles += scalar_cycles(instruction, shapes, unit);
       cost.vector_cycles += scattered ? scattered_cycles

@@ -28,6 +28,8 @@ struct LoopCost {
   bool diverges = false;
   /// They leave by comparing an index with a bound, and so within an iteration of one another.
   bool exits_on_index = true;
+  /// They leave by what each has read, so their counts may be far apart.
+  bool exits_on_data = false;
   /// The widest element that it carries from one iteration to the next.
   unsigned carried_bits = 32;
 };
@@ -37,6 +39,8 @@ struct RegionCost {
   double vector_work = 0;
   /// Accesses and calls that go lane by lane. Those in loops count for more.
   double scattered_work = 0;
+  /// Compare-exchange loops whose addresses vary.
+  unsigned scattered_retries = 0;
   /// Consecutive loads from buffers.
   unsigned block_loads = 0;
   /// Estimates for one item that runs every instruction once.

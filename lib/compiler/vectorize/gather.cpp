@@ -2,15 +2,22 @@
 
 #include "ir/address_space.hpp"
 #include "ir/vector_operations.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
+#include "vectorize/lane_by_lane.hpp"
+#include "vectorize/permuted_blocks.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+/// A longer function scatters in loops over the lanes, which compile more quickly.
+constexpr unsigned most_instructions_to_scatter_in_line = 300;
 
 /// Each lane's address is `base + index * scale`, with a signed index. One of 32 bits takes half
 /// the registers and instructions that pointers would.
@@ -160,30 +167,71 @@ Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst
                       Value *mask) {
   Value *index = mask ? redirect_inactive(builder, addresses.index, mask) : addresses.index;
   SmallVector<Value *> loaded;
+  LaneExtractor indices(builder, index);
   for (unsigned lane = 0; lane < builder.lanes(); ++lane) {
-    Value *address = address_at(builder, addresses, builder.CreateExtractElement(index, lane));
+    Value *address = address_at(builder, addresses, indices.next());
     loaded.push_back(builder.CreateAlignedLoad(load.getType(), address, load.getAlign()));
   }
   return builder.concatenate(loaded);
 }
 
-} // namespace
+/// What a gather or scatter instruction moves in one lane, or null if none has room for `type`.
+Type *lane_type(LaneBuilder &builder, Type *type) {
+  if (!type->isVectorTy()) {
+    return type;
+  }
+  const uint64_t bits = builder.layout().getTypeSizeInBits(type);
+  return type->isPtrOrPtrVectorTy() || bits > 64 || !isPowerOf2_64(bits) ? nullptr
+                                                                         : builder.getIntNTy(bits);
+}
 
-Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
-  LaneBuilder &builder = values.builder();
-  const Addresses addresses = find_addresses(values, load.getPointerOperand());
-  Type *element = load.getType();
-  if (element->isVectorTy()) {
-    const uint64_t bits = builder.layout().getTypeSizeInBits(element);
-    if (element->isPtrOrPtrVectorTy() || bits > 64 || !isPowerOf2_64(bits)) {
-      return gather_vectors(builder, addresses, load, mask);
-    }
-    element = builder.getIntNTy(bits);
+Value *gather_anywhere(LaneBuilder &builder, const Addresses &addresses, LoadInst &load,
+                       Value *mask) {
+  Type *element = lane_type(builder, load.getType());
+  if (!element) {
+    return gather_vectors(builder, addresses, load, mask);
   }
   Value *loaded = builder.CreateMaskedGather(builder.widened(element),
                                              address_at(builder, addresses, addresses.index),
                                              load.getAlign(), mask);
   return builder.CreateBitCast(loaded, builder.widened(load.getType()));
+}
+
+Value *try_block_first(LaneValues &values, const Addresses &addresses, Instruction &access,
+                       Value *mask, function_ref<Value *()> otherwise) {
+  return (!addresses.base || addresses.scale == 4) && may_be_permuted_block(values, access)
+             ? access_permuted_block(values, access, addresses.base, addresses.index, mask,
+                                     otherwise)
+             : otherwise();
+}
+
+} // namespace
+
+Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
+  const Addresses addresses = find_addresses(values, load.getPointerOperand());
+  return try_block_first(values, addresses, load, mask,
+                         [&] { return gather_anywhere(values.builder(), addresses, load, mask); });
+}
+
+void scatter(LaneValues &values, StoreInst &store, Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const Addresses addresses = find_addresses(values, store.getPointerOperand());
+  const Type *type = store.getValueOperand()->getType();
+  const bool in_line =
+      !mask && classify_access(store, values.shapes()) == Access::Scattered &&
+      (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
+      type->getScalarSizeInBits() <= 64 &&
+      hasNItemsOrLess(instructions(store.getFunction()), most_instructions_to_scatter_in_line);
+  try_block_first(values, addresses, store, mask, [&] {
+    if (in_line) {
+      builder.CreateMaskedScatter(values.vector(store.getValueOperand()),
+                                  address_at(builder, addresses, addresses.index),
+                                  store.getAlign());
+    } else {
+      run_lane_by_lane(values, store, mask);
+    }
+    return nullptr;
+  });
 }
 
 } // namespace cpudev::compiler

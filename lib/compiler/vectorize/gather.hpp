@@ -1,9 +1,9 @@
-// Gathers: loads whose lanes have unrelated addresses. The addresses are written as a scalar base
-// and a vector of indices, in 32 bits where those fit.
+// Gathers and scatters: loads and stores whose lanes have unrelated addresses. Those are written as
+// a scalar base and a vector of indices, in 32 bits where those fit.
 //
 // An index is narrowed by its flags and known bits, or because it stays within a local or private
 // array. Such facts hold only for the items that make the access. That is enough, because each is
-// applied to a lane's own address, and inactive lanes load nothing from theirs.
+// applied to a lane's own address, and inactive lanes touch nothing at theirs.
 #pragma once
 
 #include "vectorize/lane_values.hpp"
@@ -12,5 +12,6 @@ namespace cpudev::compiler {
 
 /// `mask` has at least one lane.
 llvm::Value *gather(LaneValues &values, llvm::LoadInst &load, llvm::Value *mask);
+void scatter(LaneValues &values, llvm::StoreInst &store, llvm::Value *mask);
 
 } // namespace cpudev::compiler

@@ -226,6 +226,16 @@ bool is_retry(const Instruction &instruction) {
   return call && call->getCalledFunction() && retry_function.of(*call->getCalledFunction());
 }
 
+bool is_scattered_retry(const Instruction &instruction, const Shapes &shapes) {
+  if (!is_retry(instruction)) {
+    return false;
+  }
+  const auto &call = cast<CallInst>(instruction);
+  const Argument *word = word_of(*call.getCalledFunction());
+  return !word ||
+         !(is_local(*word) || shapes.of(call.getArgOperand(word->getArgNo())).is_uniform());
+}
+
 void widen_retry(LaneValues &values, CallInst &call, Value *mask) {
   Argument *word = word_of(*call.getCalledFunction());
   if (word && !is_local(*word) && values.shape(call.getArgOperand(word->getArgNo())).is_uniform()) {

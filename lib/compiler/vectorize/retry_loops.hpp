@@ -34,6 +34,9 @@ llvm::SmallVector<llvm::Function *> outline_retries(llvm::Function &function,
 
 bool is_retry(const llvm::Instruction &instruction);
 
+/// Whether it is a retry on a buffer for which each lane makes its own exchange.
+bool is_scattered_retry(const llvm::Instruction &instruction, const Shapes &shapes);
+
 /// `mask` has at least one lane.
 void widen_retry(LaneValues &values, llvm::CallInst &call, llvm::Value *mask);
 

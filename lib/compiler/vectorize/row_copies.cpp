@@ -119,6 +119,15 @@ private:
         ConstantVector::get(starts));
   }
 
+  /// The rows are more streams than the hardware follows.
+  void prefetch_after(Value *address) {
+    // To read, into the second-level cache, as data.
+    builder_.CreateIntrinsic(
+        Intrinsic::prefetch, {address->getType()},
+        {builder_.CreatePtrAdd(address, builder_.getInt64(3 * row_piece_bytes)),
+         builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+  }
+
   /// Moves the first `bytes` of each row.
   Value *copy_tile(unsigned bytes, bool is_masked) {
     const unsigned columns = bytes / kind_.unit();
@@ -128,6 +137,9 @@ private:
     if (kind_.fills) {
       for (const auto &[row, units] : enumerate(tile)) {
         Value *address = row_address(row);
+        if (!is_masked) {
+          prefetch_after(address);
+        }
         Value *loaded =
             is_masked ? builder_.CreateMaskedLoad(piece, address, Align(1), row_mask(row, *piece),
                                                   Constant::getNullValue(piece))

@@ -31,6 +31,9 @@ constexpr unsigned most_streams_in_long_steps = 8;
 constexpr double short_step_registers = 4;
 /// In vector instructions, beyond what the same load costs as scalar code.
 constexpr double gather_cost = 6;
+/// What a compare-exchange loop takes in one lane, beyond what it takes as scalar code.
+constexpr double first_retry_cycles = 3;
+constexpr double further_retry_cycles = 25;
 /// The estimates of cycles are rough, so scalar code must win by this much.
 constexpr double scalar_margin = 1.2;
 /// Scalar code on types such as float4 already uses vector instructions, and is quicker to build.
@@ -42,7 +45,7 @@ constexpr unsigned most_instructions_to_build_twice = 400;
 bool diverges_and_observes(const Flow &flow) {
   const auto observes_by_lane = [](const Instruction &instruction) {
     const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-    return observes_others(instruction) &&
+    return observes_others(instruction) && instruction.isAtomic() &&
            !(update && update->getOperation() == AtomicRMWInst::Add);
   };
   return any_of(flow.blocks(), [&](const BasicBlock *block) {
@@ -95,8 +98,16 @@ unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
 
 /// As in a sparse product: lanes would idle, and every load would be a gather.
 bool diverges_and_gathers(const LoopCost &loop) {
-  return loop.diverges && !loop.exits_on_index &&
+  return loop.diverges && loop.exits_on_data &&
          loop.scattered_accesses * gather_cost >= loop.vector_work;
+}
+
+/// Lanes often update the same word, so each retry waits for the previous lane's. Scalar code
+/// overlaps that wait with the work-item's other retries.
+bool retries_cost_too_much(const RegionCost &cost) {
+  return cost.scattered_retries != 0 &&
+         cost.scalar_cycles - cost.vector_cycles <
+             first_retry_cycles + further_retry_cycles * (cost.scattered_retries - 1);
 }
 
 /// The innermost loops that load or store; with `vectors`, only those that move vectors.
@@ -176,6 +187,9 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     return {"its loop counts diverge and the loops read atomic or volatile data"};
   }
   const RegionCost cost = estimate_cost(copy.shapes(), unit);
+  if (limits.forced == 0 && retries_cost_too_much(cost)) {
+    return {"its strided and scattered accesses would cost more than vectors save"};
+  }
   if (limits.forced == 0 && cost.loop && cost.loop->scattered_accesses > 0) {
     if (own_loops_vectorize(region, compilation)) {
       return {.along_own_loop = true};

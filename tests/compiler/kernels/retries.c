@@ -67,7 +67,7 @@ static int set_up(void **state) {
   if (enter_scratch_folder(state) != 0) {
     return 1;
   }
-  const outcome build = CC(source, "-g", "--remarks", "-o", "retries.so");
+  const outcome build = CC(source, "-g", "--width", "16", "--remarks", "-o", "retries.so");
   assert_logs(build, 0, "kernel 'updates': vectorized");
   assert_logs(build, 0, "kernel 'local_updates': vectorized");
   return 0;

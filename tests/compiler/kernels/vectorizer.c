@@ -36,6 +36,8 @@ static const struct {
     {"by_depth", "vectorized, "},
     {"by_columns_with_barrier", "vectorized, "},
     {"small_tables", "vectorized, "},
+    {"permuted", "vectorized, "},
+    {"permuted_stores", "vectorized, "},
     {"adjacent_loads", "vectorized, "},
     {"adjacent_stores", "vectorized, "},
     {"own_rows", "vectorized, "},

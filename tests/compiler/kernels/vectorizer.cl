@@ -204,6 +204,25 @@ KERNEL(small_tables) {
                 13 * ((global const ushort *)words)[key % 70];
 }
 
+// The patterns that cover a block, at any alignment and under a mask, and some that do not.
+KERNEL(permuted) {
+  const uint flips[] = {0, 1, 6, 15, 21};
+  for (uint turn = 0; turn < 5 + in[0] % 2; ++turn) {
+    const uint partner = (X ^ flips[turn % 5]) + turn;
+    out[PLACE] += in[partner] + 3 * in[(X ^ turn) & 0x1FB];
+    if (in[PLACE] >> turn & 1) {
+      out[PLACE] += 5 * in[partner + 3];
+    }
+  }
+}
+
+KERNEL(permuted_stores) {
+  const uint flip = Y % 32;
+  if ((X | 31) < WIDTH && (Y % 3 == 0 || in[PLACE] % 4 != 0)) {
+    out[PLACE - X + (X ^ flip)] = in[PLACE];
+  }
+}
+
 // Its table is shorter than the index's range.
 KERNEL(short_table) {
   const uint key = out[PLACE] & 63;

@@ -17,6 +17,23 @@ done:
   ret void
 }
 
+; It may keep that value in a vector.
+; CHECK: "cpudev.kernel"="in_a_vector" "cpudev.stage"
+define void @in_a_vector(ptr addrspace(1) %word) "cpudev.stage"="kernel" {
+entry:
+  br label %loop
+loop:
+  %pair = phi <2 x i32> [ zeroinitializer, %entry ], [ %next, %loop ]
+  %old = extractelement <2 x i32> %pair, i64 0
+  %outcome = cmpxchg ptr addrspace(1) %word, i32 %old, i32 1 monotonic monotonic
+  %seen = extractvalue { i32, i1 } %outcome, 0
+  %next = insertelement <2 x i32> %pair, i32 %seen, i64 0
+  %stop = extractvalue { i32, i1 } %outcome, 1
+  br i1 %stop, label %done, label %loop
+done:
+  ret void
+}
+
 ; A swap ends if it finds the word as it left it.
 ; CHECK: "cpudev.kernel"="swap" "cpudev.stage"
 define void @swap(ptr addrspace(1) %word) "cpudev.stage"="kernel" {

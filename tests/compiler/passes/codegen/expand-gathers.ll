@@ -2,15 +2,15 @@
 ; RUN:   | FileCheck %s --implicit-check-not='call <4 x i64> @llvm.masked.gather'
 ; A target with a fast gather keeps them.
 ; RUN: cpudev-opt --passes=set-target-attributes,expand-gathers --target=x86-64-v4+avx512_fp16 %s \
-; RUN:   | FileCheck %s --check-prefix=FAST --implicit-check-not=alloca
+; RUN:   | FileCheck %s --check-prefix=FAST
 ; FAST-COUNT-3: call <4 x i64> @llvm.masked.gather
 
-; With all lanes active there is no branch. The narrow indices go through the stack, and keep their
+; With all lanes active there is no branch. The narrow indices are extracted in pairs, and keep their
 ; kind of extension.
 ; CHECK-LABEL: @all_lanes(
-; CHECK: store volatile <4 x i32> %narrow
+; CHECK: bitcast <4 x i32> %{{.+}} to <2 x i64>
 ; CHECK-NOT: br
-; CHECK: [[NARROW:%.+]] = load i32
+; CHECK: [[NARROW:%.+]] = trunc i64
 ; CHECK: [[WIDE:%.+]] = zext i32 [[NARROW]] to i64
 ; CHECK: [[AT:%.+]] = getelementptr i64, ptr %base, i64 [[WIDE]]
 ; CHECK: load i64, ptr [[AT]]
@@ -39,10 +39,21 @@ define <4 x i64> @signed_index(ptr %base, <4 x i32> %narrow) {
 ; CHECK: [[LANE:%.+]] = call i4 @llvm.cttz
 ; CHECK: extractelement <4 x ptr> %at, i4 [[LANE]]
 ; CHECK: [[SAFE:%.+]] = select <4 x i1> %mask, <4 x ptr> %at,
-; CHECK: store volatile <4 x ptr> [[SAFE]]
+; CHECK: extractelement <4 x ptr> [[SAFE]], i64 3
 ; CHECK: [[BLENDED:%.+]] = select <4 x i1> %mask, <4 x i64> %{{.+}}, <4 x i64> %old
 ; CHECK: phi <4 x i64> [ %old, %{{.+}} ], [ [[BLENDED]],
 define <4 x i64> @masked(<4 x ptr> %at, <4 x i1> %mask, <4 x i64> %old) {
   %values = call <4 x i64> @llvm.masked.gather(<4 x ptr> %at, i32 8, <4 x i1> %mask, <4 x i64> %old)
   ret <4 x i64> %values
+}
+
+; Lanes store in their order, so the last wins.
+; CHECK-LABEL: @scatter(
+; CHECK: [[FIRST:%.+]] = extractelement <2 x i64> %values, i64 0
+; CHECK: store i64 [[FIRST]]
+; CHECK: [[SECOND:%.+]] = extractelement <2 x i64> %values, i64 1
+; CHECK: store i64 [[SECOND]]
+define void @scatter(<2 x ptr> %at, <2 x i64> %values) {
+  call void @llvm.masked.scatter(<2 x i64> %values, <2 x ptr> %at, i32 8, <2 x i1> splat (i1 true))
+  ret void
 }

@@ -119,9 +119,24 @@ define void @far(ptr addrspace(1) %a, ptr addrspace(1) %out, i64 %n) #0 {
   ret void
 }
 
-; A scattered store is a loop over the active lanes.
+; An index made with xor may cover one block. That takes a test, and a shuffle.
+; CHECK-LABEL: @flipped.item.wide(
+; CHECK: @llvm.x86.avx2.permd(
+; CHECK: @llvm.masked.gather
+; CHECK-LABEL: @flipped.item.masked(
+define void @flipped(ptr addrspace(1) %a, ptr addrspace(1) %out, i64 %n) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %j = xor i64 %i, 5
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %j
+  %x = load i32, ptr addrspace(1) %p
+  %q = getelementptr i32, ptr addrspace(1) %out, i64 %i
+  store i32 %x, ptr addrspace(1) %q
+  ret void
+}
+
+; Under a mask, a scattered store is a loop over the active lanes.
 ; CHECK-LABEL: @scatter.item.wide(
-; CHECK: store i32 1
+; CHECK: @llvm.masked.scatter
 ; CHECK-LABEL: @scatter.item.masked(
 ; CHECK: @llvm.cttz.i64
 ; CHECK: store i32 1

@@ -82,11 +82,13 @@ define void @spaced_store(ptr addrspace(1) %a) #0 {
   ret void
 }
 
-; A volatile load is made once for each item.
+; A volatile load stays volatile, or else between fences.
 ; CHECK-LABEL: @volatile.item.wide(
-; CHECK-NOT: load {{.*}}<8 x i32>, ptr addrspace(1)
-; CHECK: load volatile i32
+; CHECK: load volatile <8 x i32>, ptr addrspace(1)
 ; CHECK-LABEL: @volatile.item.masked(
+; CHECK: fence syncscope("singlethread")
+; CHECK: @llvm.masked.load
+; CHECK: fence syncscope("singlethread")
 define void @volatile(ptr addrspace(1) %a, ptr addrspace(1) %out, i64 %n) #0 {
   %i = call i64 @cpudev.global.id(i32 0)
   %j = add i64 %i, %n
