@@ -5,7 +5,7 @@
 #include "ir/item.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
-#include "vectorize/cycles.hpp"
+#include "vectorize/period.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/layouts.hpp"
 
@@ -16,12 +16,15 @@ namespace {
 
 /// A plain layout with less of its cycles scattered than this is good enough.
 constexpr double tolerable_scattered_share = 0.25;
-/// The estimates are rough, so another layout must be this much quicker than the plain one.
+/// The estimates are rough, so another layout must be this much quicker than the first.
 constexpr double layout_margin = 1.15;
+/// Neighbouring items tend to share cache lines in ways that the estimates miss. So a layout that
+/// runs them in another order must win by more.
+constexpr double reordering_margin = 1.25;
 /// For finding a group's ids and starting its loops.
 constexpr double group_cycles = 12;
 /// For starting the next region, whose loads wait for the stores of this one.
-constexpr double barrier_cycles = 12;
+constexpr double barrier_cycles = 30;
 /// For the local and private memory of fused groups together. They slow down beyond a usual first
 /// cache, and are not tried beyond the second.
 constexpr uint64_t most_cached_fused_bytes = 32 << 10;
@@ -160,7 +163,10 @@ private:
     const uint64_t row = row_of(layout);
     const unsigned lanes = lanes_for(layout);
     const AnalysisCopy analysed(copy, {.lanes = lanes, .speculate = true}, compilation_);
-    const Cycles cycles = estimate_cycles(analysed.shapes(), lanes, unit_);
+    // Narrowed to its period, a flat group would only be a slower way to its rows.
+    const Cycles cycles = layout.kind == Layout::Kind::flat
+                              ? estimate_cycles(analysed.shapes(), lanes, unit_)
+                              : cycles_at_best_width(copy, analysed.shapes(), lanes, compilation_);
     double each = std::min(cycles.per_item(row), cycles.scalar);
     if (layout.kind == Layout::Kind::fused &&
         fused_bytes(item_, shape_, lanes) > most_cached_fused_bytes) {
@@ -181,7 +187,8 @@ private:
     double to_beat = plain.cycles;
     for (const Layout &layout : layouts.drop_front(plain.is_good ? layouts.size() : 1)) {
       Function *other = rewritten(layout);
-      const double margin = layout.kind == Layout::Kind::rows ? 1.05 : layout_margin;
+      const bool keeps_order = layout.axis == 0 && layout.kind != Layout::Kind::fused;
+      const double margin = keeps_order ? layout_margin : reordering_margin;
       if (const double cycles = estimate(*other, layout).cycles * margin; cycles < to_beat) {
         to_beat = cycles;
         std::swap(best, other);

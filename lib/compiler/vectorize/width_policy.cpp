@@ -6,7 +6,7 @@
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/cost_model.hpp"
-#include "vectorize/cycles.hpp"
+#include "vectorize/period.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -138,7 +138,7 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
 
 /// Which forms a region of that width needs, for the rows that it may get.
 WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
-                     const Shapes &shapes, const VectorUnit &unit) {
+                     const Shapes &shapes, const Cycles &cycles, const VectorUnit &unit) {
   const uint64_t row = limits.required_row;
   WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
                  .masked_lanes = std::min(lanes, unit.native_lanes()),
@@ -152,7 +152,6 @@ WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &
   if (limits.forced != 0) {
     return plan;
   }
-  const Cycles cycles = estimate_cycles(shapes, std::min(lanes, unit.native_lanes()), unit);
   if (row != 0 && row < unit.native_lanes() && cycles.per_item(row) > cycles.scalar) {
     return {"its rows are too short to pay for vectors"};
   }
@@ -162,7 +161,7 @@ WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &
   }
   if (row == 0 && limits.rows_may_be_short && (loops || is_long)) {
     plan.most_scalar_items = static_cast<unsigned>(
-        std::clamp(cycles.vector / cycles.scalar, 1.0, plan.masked_lanes / 2.0));
+        std::clamp(cycles.vector / cycles.scalar, 1.0, std::max(plan.masked_lanes / 2.0, 1.0)));
   }
   return plan;
 }
@@ -182,7 +181,14 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   if (is_too_long_to_vectorize(region)) {
     return {"it is too long"};
   }
-  const AnalysisCopy copy(region, {.lanes = native, .speculate = true}, compilation);
+  const unsigned analysed = std::min(native, limits.likely_row);
+  const AnalysisCopy copy(region, {.lanes = analysed, .speculate = true}, compilation);
+  const Cycles cycles = cycles_at_best_width(region, copy.shapes(), analysed, compilation);
+  if (limits.forced == 0 && cycles.lanes < analysed) {
+    WidthLimits narrower = limits;
+    narrower.likely_row = cycles.lanes;
+    return plan_width(region, narrower, unit, compilation);
+  }
   if (limits.forced == 0 && diverges_and_observes(copy.shapes().flow())) {
     return {"its loop counts diverge and the loops read atomic or volatile data"};
   }
@@ -218,7 +224,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     lanes /= 2;
   }
   lanes = limits.forced != 0 ? limits.forced : lanes;
-  WidthPlan plan = plan_forms(region, lanes, limits, copy.shapes(), unit);
+  WidthPlan plan = plan_forms(region, lanes, limits, copy.shapes(), cycles, unit);
   plan.prefers_tiles = cost.rows_share_lines;
   return plan;
 }

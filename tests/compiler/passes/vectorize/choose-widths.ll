@@ -28,6 +28,22 @@ define void @rows_of_16(ptr addrspace(1) %a) #0 "cpudev.group-size"="16,1,1" {
   ret void
 }
 
+; Rows of four are consecutive in four lanes, and would be gathers in eight.
+; CHECK-DAG: @tiles_of_4.item({{.*}}) #[[TILES:[0-9]+]]
+; CHECK-DAG: #[[TILES]] = {{.*}} "cpudev.wide-lanes"="4"
+define void @tiles_of_4(ptr addrspace(1) %a, i64 %pitch) #0 {
+  %i = call i64 @cpudev.local.id(i32 0)
+  %column = and i64 %i, 3
+  %row = lshr i64 %i, 2
+  %start = mul i64 %row, %pitch
+  %j = add i64 %start, %column
+  %p = getelementptr float, ptr addrspace(1) %a, i64 %j
+  %x = load float, ptr addrspace(1) %p
+  %y = fadd float %x, 1.0
+  store float %y, ptr addrspace(1) %p
+  ret void
+}
+
 ; A lane that waited for another would never finish, so no option can vectorize this.
 ; FORCED-DAG: @waits.item({{.*}}) #[[WAITS:[0-9]+]]
 ; FORCED-DAG: #[[WAITS]] = {{.*}} "cpudev.obstacle"="a loop that {{.*}} may wait {{.*}}"region" }
