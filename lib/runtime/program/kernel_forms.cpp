@@ -54,7 +54,7 @@ std::uint64_t rough_length(const Geometry &g, std::size_t axis, bool sees_groups
                                  target::longest_known_axis);
 }
 
-/// Packs what shape_of() reads. It runs for every launch.
+/// Packs what shape_of() reads.
 std::uint64_t shape_key(const FormRequest &request, bool sees_groups,
                         std::uint64_t threads) noexcept {
   const Geometry &g = request.geometry;
@@ -69,7 +69,8 @@ std::uint64_t shape_key(const FormRequest &request, bool sees_groups,
     return no_shape;
   }
   // Rows that are short even across groups can fill a vector only several at a time, in a group.
-  const bool has_short_rows = g.rank > 1 && g.global_size[0] > 1 && g.global_size[0] < target::shortest_long_axis;
+  const bool has_short_rows =
+      g.rank > 1 && g.global_size[0] > 1 && g.global_size[0] < target::shortest_long_axis;
   if ((sees_groups || has_short_rows) &&
       g.groups() * g.items_per_group() == g.global_size[0] * g.global_size[1] * g.global_size[2]) {
     sees_groups = true;
@@ -129,12 +130,16 @@ void ShapeRecord::add_sample(std::uint64_t ns) noexcept {
 }
 
 KernelForms::~KernelForms() {
+  for (const std::atomic<const KnownSizes *> &known : known_sizes_) {
+    delete known.load(std::memory_order_relaxed);
+  }
   for (ShapeRecord *record = newest_.load(std::memory_order_relaxed); record != nullptr;) {
     delete std::exchange(record, record->older_);
   }
 }
 
-KernelForms::Choice KernelForms::choose(const FormRequest &request) {
+KernelForms::Choice KernelForms::choose(const FormRequest &request,
+                                        const cpudev_launch *to_remember) {
   const std::uint64_t key = shape_key(request, described_.sees_groups, request.threads);
   ShapeRecord *record = find(key, request);
   if (record == nullptr) [[unlikely]] {
@@ -143,26 +148,33 @@ KernelForms::Choice KernelForms::choose(const FormRequest &request) {
       return {&generic(request.kernel), nullptr};
     }
   }
-  if (const Form *form = record->final_form_.load(std::memory_order_acquire)) {
-    tsan::acquire(record);
-    return {form, nullptr};
+  if (to_remember != nullptr &&
+      known_sizes_[place_of(*to_remember)].load(std::memory_order_relaxed) == nullptr) {
+    remember(*to_remember, request, *record);
   }
-  return count_launch(*record, request);
+  return choose_for(*record, request);
+}
+
+[[gnu::noinline]] void KernelForms::remember(const cpudev_launch &launch,
+                                             const FormRequest &request, ShapeRecord &record) {
+  auto known = std::make_unique<KnownSizes>(
+      KnownSizes{{}, launch.rank, launch.flags, request.threads, request.geometry, &record});
+  for (std::size_t index = 0; index < known->fields.size(); ++index) {
+    known->fields[index] = KnownSizes::field(launch, index);
+  }
+  tsan::release(&known_sizes_);
+  const KnownSizes *empty = nullptr;
+  const KnownSizes *added = known.release();
+  if (!known_sizes_[place_of(launch)].compare_exchange_strong(empty, added)) {
+    delete added;
+  }
 }
 
 inline ShapeRecord *KernelForms::find(std::uint64_t key,
                                       const FormRequest &request) const noexcept {
   ShapeRecord *record = newest_.load(std::memory_order_acquire);
   tsan::acquire(&newest_);
-  const auto has_local_bytes = [&](std::span<const std::uint64_t> sizes) {
-    for (std::size_t index = 0; index < sizes.size(); ++index) {
-      if (sizes[index] != request.arguments.local_bytes(request.kernel.local_slots[index])) {
-        return false;
-      }
-    }
-    return true;
-  };
-  while (record != nullptr && (record->key_ != key || !has_local_bytes(record->local_bytes_))) {
+  while (record != nullptr && (record->key_ != key || !record->has_local_bytes_of(request))) {
     record = record->older_;
   }
   return record;

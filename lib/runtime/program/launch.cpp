@@ -29,12 +29,24 @@ constexpr cpudev_kernel_services services{
     .fail = scheduler::give_reason,
 };
 
+/// If the kernel knows the launch's sizes, this sets `shape` too.
+Geometry geometry_of(const cpudev_launch &launch, const Kernel &kernel, std::uint32_t threads,
+                     ShapeRecord *&shape) {
+  const KnownSizes *known =
+      kernel.forms != nullptr ? kernel.forms->recall(launch, threads) : nullptr;
+  if (known == nullptr) {
+    return {launch, kernel, kernel, threads};
+  }
+  shape = known->shape;
+  return known->geometry;
+}
+
 } // namespace
 
 Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const scheduler::Team &team,
                bool is_recorded)
     : keep_alive_(std::move(keep_alive)), kernel_(resolve<Kernel>(launch.kernel.id)),
-      form_(kernel_.get()), geometry_(launch, *kernel_, *form_, team.threads),
+      form_(kernel_.get()), geometry_(geometry_of(launch, *kernel_, team.threads, timed_)),
       flush_to_zero_((launch.flags & CPUDEV_LAUNCH_FLUSH_TO_ZERO) != 0),
       arguments_(launch, *kernel_) {
   if (kernel_->forms != nullptr && geometry_.groups() != 0) {
@@ -57,7 +69,9 @@ inline void Launch::choose_form(const cpudev_launch &launch, std::uint32_t threa
                                 bool is_recorded) {
   const FormRequest request{
       *kernel_, geometry_, arguments_, threads, launch.local_memory_size != 0, is_recorded};
-  KernelForms::Choice choice = kernel_->forms->choose(request);
+  // Until here, timed_ holds the shape that came with the geometry, if any did.
+  KernelForms::Choice choice = timed_ != nullptr ? kernel_->forms->choose_again(*timed_, request)
+                                                 : kernel_->forms->choose(request, &launch);
   // Only compiling tells whether groups wait for each other, which limits the sizes to choose from.
   if (choice.form->has_ordered_groups && !kernel_->has_ordered_groups) [[unlikely]] {
     geometry_ = Geometry(launch, *kernel_, Form{.has_ordered_groups = true}, threads);

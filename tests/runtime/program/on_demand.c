@@ -188,6 +188,22 @@ static void many_shapes_and_partial_groups_share_the_generic_form(void **state) 
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+/* Each size comes again, after others that may have taken its place among the known ones. */
+static void repeated_sizes_keep_their_own_geometry(void **state) {
+  (void)state;
+  const cpudev_kernel kernel = complete("mirror");
+  for (int round = 0; round < 2; ++round) {
+    for (int group = 1; group <= 40; ++group) {
+      assert_true(mirrors(kernel, group, group * sizeof(int)));
+    }
+  }
+  run one;
+  prepare(&one, kernel, 7, 28)->flags = CPUDEV_LAUNCH_WHOLE_GROUPS;
+  assert_fails(cpudev_device_launch(root_device(), &one.launch), CPUDEV_ERROR_INVALID_GROUP_SIZE,
+               "do not divide");
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void a_later_process_compiles_nothing(void **state) {
   (void)state;
   IN_CHILD(assert_true(mirrors(on_demand("mirror"), 8, 32)));
@@ -427,6 +443,7 @@ int main(void) {
       listing_runs(only_launched_kernels_are_compiled),
       listing_runs(a_kernel_that_sees_no_groups_has_one_form_for_all),
       listing_runs(many_shapes_and_partial_groups_share_the_generic_form),
+      listing_runs(repeated_sizes_keep_their_own_geometry),
       listing_runs(a_later_process_compiles_nothing),
       listing_runs(generic_code_is_specialized_once_it_has_run_for_long),
       listing_runs(a_graph_records_specialized_code),
