@@ -125,6 +125,18 @@ func (d *Device) Capped(caps Caps) (*Device, error) {
 	})
 }
 
+// WithMaxRange returns a device on which no range of a loop has more than maxRange items, unless its
+// grain does, and no range of a kernel more groups. The library learns how finely to cut a loop with
+// a few slow items; this cap balances the first launch too.
+func (d *Device) WithMaxRange(maxRange int) (*Device, error) {
+	if err := requireSizes("maxRange", maxRange); err != nil {
+		return nil, err
+	}
+	return newDevice(func(id *C.cpudev_device) C.cpudev_status {
+		return C.cpudev_device_create_with_max_range(d.c(), C.uint64_t(maxRange), id)
+	})
+}
+
 // PartitionEqually splits the device into as many parts of that many compute units as fit. Work on
 // a part runs on its own CPUs alone.
 func (d *Device) PartitionEqually(units int) ([]*Device, error) {

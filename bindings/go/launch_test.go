@@ -189,6 +189,24 @@ func TestLoopsVisitEachItemOnce(t *testing.T) {
 	}
 }
 
+func TestRangesKeepToTheDevicesCap(t *testing.T) {
+	capped := must(device.WithMaxRange(3))
+	defer capped.Close()
+	visits := make([]int, 5000)
+	check(capped.ParallelFor(len(visits), 0, func(begin, end int) error {
+		if end-begin > 3 {
+			return errors.New("the range is over the cap")
+		}
+		for i := begin; i < end; i++ {
+			visits[i]++
+		}
+		return nil
+	}))
+	wantSlice(t, visits, filled(len(visits), 1))
+	wantError(t, errorOf(device.WithMaxRange(0)), cpudev.ErrInvalidSize, "max_range")
+	wantError(t, errorOf(device.WithMaxRange(-1)), cpudev.ErrInvalidSize, "maxRange")
+}
+
 func TestGoKernelCoversItsRange(t *testing.T) {
 	visits := make([]int, 7*5*3)
 	k := must(cpudev.NewKernel("visit", func(g *cpudev.Group) error {

@@ -32,6 +32,22 @@ typedef int32_t (*cpudev_range_fn)(void *user, uint64_t begin, uint64_t end);
 CPUDEV_API cpudev_status cpudev_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
                                              cpudev_range_fn fn, void *user);
 
+/** Makes a device like `device`, on which no range is longer than `max_range`. Since 1.1.
+ *
+ * A range cannot be shared once it has begun. The library learns from each launch how finely the
+ * next should be cut; this cap is for loops with a few slow items that must be balanced the first
+ * time too. It counts a loop's items or a kernel's work-groups, and holds for the device's queues
+ * and sub-devices. A range may still be as long as its loop's `grain`. A loop that is longer than
+ * the cap is offered to other threads however little time it takes.
+ *
+ * The caller releases `capped`. If `device` has a lower cap, that one holds.
+ *
+ * @retval CPUDEV_ERROR_INVALID_SIZE `max_range` is zero.
+ */
+CPUDEV_API cpudev_status cpudev_device_create_with_max_range(cpudev_device device,
+                                                             uint64_t max_range,
+                                                             cpudev_device *capped);
+
 /** Inside a range function, an index for per-thread scratch; elsewhere 0.
  *
  * It is below the device's compute units, and no other running call of the same loop has it.

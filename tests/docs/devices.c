@@ -28,6 +28,20 @@ static void a_device_is_capped(void **state) {
   assert_int_equal(number(device, CPUDEV_DEVICE_INFO_SPIN_TIME), 0);
 }
 
+static int32_t render_tiles(void *rendered, uint64_t begin, uint64_t end) {
+  __atomic_fetch_add((uint64_t *)rendered, end - begin, __ATOMIC_RELAXED);
+  return end - begin > 4;
+}
+
+static void a_range_is_capped(void **state) {
+  const cpudev_device root = root_device();
+  uint64_t rendered = 0;
+  void *scene = &rendered;
+#include "max_range.inc"
+  assert_no_call_failed();
+  assert_int_equal(rendered, 10000);
+}
+
 static void a_device_is_split_by_node(void **state) {
   const cpudev_device root = root_device();
 #include "split_by_node.inc"
@@ -48,6 +62,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(numbers_and_lists_are_queried),
       cmocka_unit_test(a_device_is_capped),
+      cmocka_unit_test(a_range_is_capped),
       cmocka_unit_test(a_device_is_split_by_node),
       cmocka_unit_test(a_device_is_made_of_a_cpuset),
   };

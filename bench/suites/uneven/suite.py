@@ -1,8 +1,8 @@
-"""A blocking launch over 1024 rows whose costs differ widely."""
+"""A blocking launch over rows whose costs differ widely, or over a few slow items among many."""
 
 from collections.abc import Iterator
 
-from driver.model import Case, Context, Metric, Target
+from driver.model import Case, Context, Metric, Target, within
 from driver.runtimes import all_peers, on
 
 
@@ -17,4 +17,11 @@ def cases(context: Context) -> Iterator[Case]:
             on("cpudev", context, "uneven", shape),
             all_peers(context, "uneven", shape),
             [Metric(targets=[scaling])],
+        )
+    for layout in ("start", "middle", "end", "scattered", "moving"):
+        yield Case(
+            f"slow items: {layout}",
+            on("cpudev", context, "skewed", layout),
+            all_peers(context, "skewed", layout),
+            [Metric(targets=[within(5, of="openmp")])],
         )

@@ -103,6 +103,14 @@ public:
     return {adopt, made};
   }
 
+  /// A device on which no range of a loop has more than `max_range` items, and no range of a kernel
+  /// more groups. It balances a first launch; see cpudev_device_create_with_max_range().
+  device with_max_range(std::uint64_t max_range) const {
+    cpudev_device made{};
+    check(cpudev_device_create_with_max_range(get(), max_range, &made));
+    return {adopt, made};
+  }
+
   /// As many parts as fit, each of `units` compute units.
   std::vector<device> partition_equally(std::uint32_t units) const {
     return partition(partition_scheme::equally, {units});

@@ -49,6 +49,11 @@ Device::Device(const Device &parent, const host::CpuPositions &cpus,
   apply(caps);
 }
 
+Device::Device(const Device &parent, std::uint64_t max_range)
+    : Device(parent, cpudev_device_options{}) {
+  team_.max_range = std::min(team_.max_range, max_range);
+}
+
 void Device::apply(const cpudev_device_options &caps) {
   team_ = team_.capped(caps.max_threads, caps.spin_us);
   if (caps.max_threads != 0) {

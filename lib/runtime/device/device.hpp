@@ -38,6 +38,9 @@ public:
   /// A sub-device with such caps.
   Device(const Device &parent, const host::CpuPositions &cpus, const cpudev_device_options &caps);
 
+  /// A device like its parent, whose ranges are no longer than `max_range`.
+  Device(const Device &parent, std::uint64_t max_range);
+
   /// The threads that run this device's launches.
   const scheduler::Team &team() const noexcept { return team_; }
 

@@ -84,8 +84,8 @@ Outcome Copy::run(const scheduler::Context &context) const noexcept {
     return {};
   }
   const bool streams = outgrows_caches(std::uint64_t{2} * size_, context.team);
-  return scheduler::run(context, {streams ? copy_part<true> : copy_part<false>,
-                                  const_cast<Copy *>(this), size_, transfer_grain});
+  return scheduler::run(context, byte_range(streams ? copy_part<true> : copy_part<false>,
+                                            const_cast<Copy *>(this), size_));
 }
 
 Fill::Fill(void *destination, const void *pattern, std::size_t pattern_size, std::size_t size)
@@ -140,8 +140,9 @@ Outcome Fill::run(const scheduler::Context &context) const noexcept {
     }
     return {};
   }
-  scheduler::Range range{outgrows_caches(size_, context.team) ? fill_part<true> : fill_part<false>,
-                         const_cast<Fill *>(this), size_, transfer_grain};
+  scheduler::Range range =
+      byte_range(outgrows_caches(size_, context.team) ? fill_part<true> : fill_part<false>,
+                 const_cast<Fill *>(this), size_);
   range.identity += pattern_.size() == 1 ? 0 : 1;
   return scheduler::run(context, range);
 }
@@ -157,8 +158,7 @@ Outcome Prefetch::run(const scheduler::Context &context) const noexcept {
     prefetch(std::bit_cast<const void *>(start), static_cast<std::size_t>(end - begin));
     return 0;
   };
-  return scheduler::run(context,
-                        {prefetch_part, const_cast<Prefetch *>(this), size_, transfer_grain});
+  return scheduler::run(context, byte_range(prefetch_part, const_cast<Prefetch *>(this), size_));
 }
 
 } // namespace cpudev::device

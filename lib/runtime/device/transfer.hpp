@@ -17,6 +17,12 @@ inline constexpr std::size_t least_shared_fill = 96 << 10;
 /// Shares start on multiples of this many bytes.
 inline constexpr std::size_t transfer_grain = 1024;
 
+/// A loop over a transfer's bytes.
+inline scheduler::Range byte_range(cpudev_range_fn fn, void *user, std::uint64_t bytes,
+                                   std::uint64_t grain = transfer_grain) noexcept {
+  return {.fn = fn, .user = user, .count = bytes, .grain = grain, .counts_bytes = true};
+}
+
 /// Whether a transfer that touches this many bytes should bypass the team's caches. memcpy decides
 /// that for each call, so it would never do so for the short chunks of a long transfer.
 bool outgrows_caches(std::uint64_t bytes, const scheduler::Team &team) noexcept;

@@ -192,8 +192,9 @@ Outcome RectCopy::run(const scheduler::Context &context) const noexcept {
   }
   const bool streams =
       shape_.row_size >= least_streamed_row && outgrows_caches(2 * bytes, context.team);
-  scheduler::Range range{streams ? copy_part<true> : copy_part<false>, self, bytes,
-                         shape_.row_size < transfer_grain ? shape_.row_size : transfer_grain};
+  scheduler::Range range =
+      byte_range(streams ? copy_part<true> : copy_part<false>, self, bytes,
+                 shape_.row_size < transfer_grain ? shape_.row_size : transfer_grain);
   // A byte's cost depends on the length of its row.
   range.identity += static_cast<std::uint64_t>(std::countl_zero(shape_.row_size));
   return scheduler::run(context, range);

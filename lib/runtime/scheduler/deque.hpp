@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scheduler/skew.hpp"
 #include "scheduler/tuning.hpp"
 
 #include <atomic>
@@ -40,6 +41,12 @@ struct alignas(tuning::line_size) Deque {
     return false;
   }
 
+  void open(State state) noexcept {
+    busy_ns = 0;
+    slow.clear();
+    store(state);
+  }
+
   static std::uint64_t pack(State state) noexcept {
     return std::uint64_t{static_cast<std::uint8_t>(state.status)} << 62 |
            std::uint64_t{state.begin} << 31 | state.end;
@@ -51,9 +58,10 @@ struct alignas(tuning::line_size) Deque {
   }
 
   std::atomic<std::uint64_t> word{0};
-  /// Time spent in the loop's body. The owner writes it; the leader reads it once the deque is
-  /// closed.
+  /// Time spent in the loop's body. The owner writes this and `slow`; the leader reads them once
+  /// the deque is closed.
   std::uint64_t busy_ns = 0;
+  SlowChunks slow;
 };
 
 } // namespace cpudev::scheduler

@@ -27,8 +27,9 @@ std::uint64_t choose_grain(std::uint64_t items, const Plan &plan) noexcept {
       plan.width < plan.widest ? plan.widest * spare_units_per_thread : plan.width;
   const std::uint64_t units =
       std::clamp(plan.expected_ns / negligible_ns, fewest, plan.widest * units_per_deque);
-  return items >= units * coarsest ? coarsest
-                                   : std::bit_floor(std::max<std::uint64_t>(items / units, 1));
+  const std::uint64_t grain =
+      items >= units * coarsest ? coarsest : std::max<std::uint64_t>(items / units, 1);
+  return std::bit_floor(std::min(grain, plan.longest_chunk));
 }
 
 /// The units that take tuning::chunk_time, if `units` took `ns`.
@@ -77,6 +78,13 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
   if (width() != deques) {
     width_.store(deques, std::memory_order_relaxed);
   }
+  const auto longest_chunk = static_cast<std::uint32_t>(
+      plan.longest_chunk >= items
+          ? Deque::most_units
+          : std::clamp<std::uint64_t>(plan.longest_chunk / unit, 1, Deque::most_units));
+  if (longest_chunk_ != longest_chunk) {
+    longest_chunk_ = longest_chunk;
+  }
   team_ = &context.team;
   completion_ = context.completion;
   name_ = range.name;
@@ -90,8 +98,7 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
   std::uint32_t begin = 0;
   for (std::uint32_t deque = 0; deque < deques; ++deque) {
     const auto end = static_cast<std::uint32_t>(units * (deque + 1) / deques);
-    deques_[deque].busy_ns = 0;
-    deques_[deque].store({deque == leader_deque_ ? Status::owned : Status::unowned, begin, end});
+    deques_[deque].open({deque == leader_deque_ ? Status::owned : Status::unowned, begin, end});
     begin = end;
   }
 }
@@ -132,16 +139,20 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
   const os::FloatModeScope float_mode(flush_to_zero_);
   const UserCallScope user_call(deque);
   Deque &own = deques_[deque];
-  std::uint32_t chunk_units = first_chunk_units_.load(std::memory_order_relaxed);
+  const std::uint32_t usual_units = first_chunk_units_.load(std::memory_order_relaxed);
+  std::uint32_t chunk_units = std::min(usual_units, longest_chunk_);
   std::uint32_t largest_chunk = largest_first_chunk_;
   bool may_prove_long = is_short() || largest_chunk != Deque::most_units;
   const std::uint64_t started = os::rough_ns();
   std::uint64_t now = started;
+  std::uint64_t shortest_ns = UINT64_MAX;
   while (!stopped()) {
     Deque::State seen = own.load();
     if (seen.units() == 0) {
       const bool worth_looking = always_steal || now - started > 2 * tuning::last_chunk_time;
       if (worth_looking && steal_into(deque)) {
+        // The search is no part of the next chunk's time.
+        now = os::rough_ns();
         continue;
       }
       break;
@@ -162,10 +173,14 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
       trace::add_work(trace::Type::chunk, name_, now, first, first + items);
     }
     const std::uint64_t before = std::exchange(now, os::rough_ns());
+    shortest_ns = std::min(shortest_ns, now - before);
+    if (SlowChunks::is_slow(units, now - before, usual_units, shortest_ns)) [[unlikely]] {
+      own.slow.add(seen.begin, units, now - before, longest_chunk_);
+    }
     // One fast chunk may be an outlier, so the chunk size grows at most eightfold each time.
     const std::uint64_t ceiling = std::max<std::uint64_t>(chunk_units, std::uint64_t{units} * 8);
-    chunk_units = static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(units_per_chunk(units, now - before), ceiling));
+    chunk_units = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+        std::min(units_per_chunk(units, now - before), longest_chunk_), ceiling));
     largest_chunk = Deque::most_units;
     if (may_prove_long && now - started > tuning::worth_waking) [[unlikely]] {
       may_prove_long = false;
@@ -187,8 +202,7 @@ void Job::treat_as_long(std::uint32_t chunk_units) noexcept {
     return;
   }
   for (std::uint32_t deque = width(); deque < widest_; ++deque) {
-    deques_[deque].busy_ns = 0;
-    deques_[deque].store({Status::unowned, 0, 0});
+    deques_[deque].open({Status::unowned, 0, 0});
   }
   width_.store(widest_, std::memory_order_release);
   announcer_->announce(widest_);
@@ -258,8 +272,19 @@ Job::Result Job::finish(Placement &placement) noexcept {
     result.busy_ns += deques_[deque].busy_ns;
     result.was_helped |= deque != leader_deque_ && deques_[deque].busy_ns != 0;
   }
+  if (result.busy_ns >= tuning::least_skew) {
+    result.demand = demand(result.busy_ns);
+  }
   result.outcome = std::exchange(failure_, {});
   return result;
+}
+
+SlowChunks::Demand Job::demand(std::uint64_t busy_ns) const noexcept {
+  SlowChunks slow;
+  for (std::uint32_t deque = 0; deque < width(); ++deque) {
+    slow.merge(deques_[deque].slow, longest_chunk_);
+  }
+  return slow.demand(divide_up(end_ - begin_, items_per_unit_), busy_ns, widest_);
 }
 
 /// Returns once the deque is closed, or its owner has been lost to a fork.

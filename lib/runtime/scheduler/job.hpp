@@ -17,6 +17,8 @@ struct Plan {
   std::uint32_t width = 1;
   /// The number of threads to widen to if the range runs longer than expected.
   std::uint32_t widest = 1;
+  /// The most items in a chunk, unless the grain is more.
+  std::uint64_t longest_chunk = UINT64_MAX;
 };
 
 /// Tells other threads that a job has deques for them.
@@ -50,6 +52,7 @@ public:
     Outcome outcome;
     std::uint64_t busy_ns = 0;
     bool was_helped = false;
+    SlowChunks::Demand demand = {};
   };
 
   /// For the leader: works until nothing is left, and waits for the other threads to leave.
@@ -82,6 +85,7 @@ private:
   void work(std::uint32_t deque, bool always_steal) noexcept;
   void treat_as_long(std::uint32_t chunk_units) noexcept;
   bool steal_into(std::uint32_t deque) noexcept;
+  SlowChunks::Demand demand(std::uint64_t busy_ns) const noexcept;
   void await(Deque &deque, Placement &placement) noexcept;
   void sleep_on(Deque &deque, Deque::State seen) noexcept;
   void run_if_no_helper_came(Placement &placement) noexcept;
@@ -108,6 +112,8 @@ private:
   // Seldom changed, so that it stays in every helper's cache.
   alignas(tuning::line_size) Deque *const deques_;
   std::atomic<std::uint32_t> width_{0};
+  /// In units.
+  std::uint32_t longest_chunk_ = Deque::most_units;
 
   alignas(tuning::line_size) const Team *team_ = nullptr;
   const CompletionSignal *completion_ = nullptr;

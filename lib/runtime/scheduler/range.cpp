@@ -16,6 +16,15 @@ namespace {
 
 enum class Leader : bool { works, stays_out };
 
+std::uint64_t max_range(const Context &context, const Range &range) noexcept {
+  return range.counts_bytes ? UINT64_MAX : context.team.max_range;
+}
+
+std::uint64_t longest_chunk(const Range &range, const History &history) noexcept {
+  const Fineness fineness = history.fineness();
+  return fineness == 0 ? UINT64_MAX : std::max<std::uint64_t>(range.count >> fineness, 1);
+}
+
 Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
                        Leader leader) noexcept {
   if (leader == Leader::stays_out) {
@@ -26,6 +35,7 @@ Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
   Deque deque;
   Job job(&deque);
   plan.width = plan.widest = 1;
+  plan.longest_chunk = max_range(context, range);
   job.open(context, range, plan, 0);
   return job.finish(context.placement);
 }
@@ -109,7 +119,7 @@ Outcome run_expecting_little(const Context &context, const Range &range,
                                   std::min<std::uint64_t>((range.count - 1) / probe, INT32_MAX);
     if (rest_ns >= tuning::worth_waking) {
       Job::Result result = lead(context, range, {probe, rest_ns}, Leader::works);
-      history.record(probe_ns + result.busy_ns);
+      history.record(probe_ns + result.busy_ns, result.demand);
       return std::move(result.outcome);
     }
   }
@@ -141,12 +151,43 @@ bool is_worth_sharing(std::uint64_t expected_ns, const Team &team) noexcept {
          (team.threads > 1 && (helpers_are_awake() || is_in_burst(expected_ns, team.spin_ns)));
 }
 
+/// Runs a range that is longer than its team's cap. The cap says that any item may be slow, so the
+/// range is shared even if it was short last time.
+[[gnu::noinline]] Outcome run_capped(const Context &context, const Range &range,
+                                     Leader leader) noexcept {
+  // A job's units grow with its items, so a range of very many chunks takes several jobs.
+  const std::uint64_t grain = std::max<std::uint64_t>(range.grain, 1);
+  const std::uint64_t cap = std::max<std::uint64_t>(context.team.max_range / grain, 1) * grain;
+  constexpr std::uint64_t most_chunks = Deque::most_units / 4;
+  const std::uint64_t job_items = cap > UINT64_MAX / most_chunks ? UINT64_MAX : cap * most_chunks;
+
+  const std::uint64_t enough_for_all_ns = context.team.threads * tuning::last_chunk_time;
+
+  Range part = range;
+  for (std::uint64_t begin = 0; begin < range.count; begin = part.count) {
+    part.count = begin + std::min(job_items, range.count - begin);
+    const History history(part);
+    const Plan plan{.begin = begin,
+                    .expected_ns = std::max(history.expected_ns(), enough_for_all_ns),
+                    .longest_chunk = std::min(cap, longest_chunk(part, history))};
+    Job::Result result = lead(context, part, plan, leader);
+    if (result.outcome.failed() || is_set(context.cancelled)) {
+      return std::move(result.outcome);
+    }
+    history.record(result.busy_ns, result.demand);
+  }
+  return {};
+}
+
 Outcome schedule(const Context &context, const Range &range) noexcept {
   if (range.count == 0) {
     return {};
   }
   const Leader leader =
       context.placement.try_enter(context.team) ? Leader::works : Leader::stays_out;
+  if (range.count > context.team.max_range && !range.counts_bytes) [[unlikely]] {
+    return run_capped(context, range, leader);
+  }
   const bool nothing_to_decide =
       range.count <= std::max<std::uint64_t>(range.grain, 1) ||
       (context.team.threads == 1 && context.cancelled == &never_cancelled);
@@ -162,12 +203,14 @@ Outcome schedule(const Context &context, const Range &range) noexcept {
       !autotuner.emplace(history.tag()).shares()) {
     return run_expecting_little(context, range, history);
   }
-  Job::Result result = lead(context, range, {0, history.expected_ns()}, leader);
+  const Plan plan{.expected_ns = history.expected_ns(),
+                  .longest_chunk = longest_chunk(range, history)};
+  Job::Result result = lead(context, range, plan, leader);
   if (autotuner && !result.was_helped) {
     autotuner->discard_sample();
   }
   if (!result.outcome.failed() && !is_set(context.cancelled)) {
-    history.record(result.busy_ns);
+    history.record(result.busy_ns, result.demand);
   }
   return std::move(result.outcome);
 }

@@ -19,6 +19,8 @@ struct Range {
   /// For a failure's message: the kernel's name, or null for a plain function.
   const char *name = nullptr;
   bool flush_to_zero = false;
+  /// The items are a transfer's bytes, to which Team::max_range does not apply.
+  bool counts_bytes = false;
 };
 
 inline constexpr std::uint32_t never_cancelled = 0;

@@ -33,6 +33,34 @@ inline constexpr std::uint64_t chunk_time = 32'000;
 /// The rest of a deque is taken whole when it is this short, rather than halved again.
 inline constexpr std::uint64_t last_chunk_time = 4'000;
 
+/// A chunk is slow if it takes this many times what was planned or is usual. With a lower value,
+/// data in another core's cache would pass for skew.
+inline constexpr std::uint64_t slow_factor = 3;
+
+/// Slow chunks that add up to less than this are ignored, since an interrupt takes as long.
+inline constexpr std::uint64_t least_skew = 16'000;
+
+/// A skewed loop is cut so that this many of its slowest chunks make one thread's share.
+inline constexpr std::uint64_t chunks_per_thread = 16;
+
+/// A skewed loop may have one chunk for each such time that its slow chunks took. Taking a chunk
+/// costs about a tenth of it. A higher value would leave a few slow items among many in one chunk.
+inline constexpr std::uint64_t slow_time_per_chunk = 250;
+
+/// A loop with no history is run in at least two to this power of chunks. More would balance its
+/// first launch better, and cost a short loop more than a wake-up does.
+inline constexpr std::uint32_t first_fineness = 8;
+
+/// One launch's slow chunks can raise the fineness to this, at which taking the chunks costs some
+/// 300 microseconds. Beyond it the fineness rises by `fineness_step` for each launch, since threads
+/// that queue for a lock also look like slow items.
+inline constexpr std::uint32_t ready_fineness = 13;
+inline constexpr std::uint32_t fineness_step = 2;
+
+/// No loop is cut into more than two to this power of chunks, which take tens of milliseconds. It
+/// bounds what a launch pays for an earlier one of the same function that was blocked for long.
+inline constexpr std::uint32_t most_fineness = 20;
+
 /// How often a helper polls for ready commands. It leaves a new command for one poll, so that a
 /// thread that submits and then waits runs the command itself, from its own cache.
 inline constexpr std::uint64_t poll_interval = 3'000;

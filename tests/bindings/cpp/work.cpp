@@ -30,6 +30,16 @@ void loops_visit_each_item_once(void **) {
   assert_true(all_equal(visits, 2) && !wrong);
 }
 
+void ranges_keep_to_the_cap_of_the_device(void **) {
+  std::atomic<std::uint64_t> items_in_short_ranges{0};
+  default_device().with_max_range(3).parallel_for(
+      5000, [&](std::uint64_t begin, std::uint64_t end) {
+        items_in_short_ranges += end - begin <= 3 ? end - begin : 0;
+      });
+  assert_int_equal(items_in_short_ranges, 5000);
+  assert_throws(invalid_size, "max_range", default_device().with_max_range(0));
+}
+
 void any_run_of_a_box_has_its_ids_in_order(void **) {
   std::uint64_t seed = 5;
   for (int round = 0; round < 200; ++round) {
@@ -223,6 +233,7 @@ void containers_take_the_allocator(void **) {
 int main() {
   const CMUnitTest tests[]{
       cmocka_unit_test(loops_visit_each_item_once),
+      cmocka_unit_test(ranges_keep_to_the_cap_of_the_device),
       cmocka_unit_test(any_run_of_a_box_has_its_ids_in_order),
       cmocka_unit_test(loops_cover_ranges),
       cmocka_unit_test(a_blocking_loop_throws_what_its_body_threw),

@@ -124,8 +124,9 @@ void a_first_launch_of_two_long_items_runs_both_at_once(void **) {
 struct GrowingLoop {
   /// So many that the others cannot halve the first deques to nothing while one thief is preempted.
   /// That thief would find no work, and leave.
-  static constexpr uint64_t count = INT32_MAX;
+  static constexpr uint64_t least_count = INT32_MAX;
 
+  const uint64_t count;
   const uint64_t short_ns;
   bool has_grown = false;
   std::vector<uint8_t> has_come = std::vector<uint8_t>(workers);
@@ -134,7 +135,7 @@ struct GrowingLoop {
   static int32_t run(void *user, uint64_t begin, uint64_t end) {
     GrowingLoop &loop = *static_cast<GrowingLoop *>(user);
     if (!loop.has_grown) {
-      const uint64_t until = now_ns() + loop.short_ns * (end - begin) / count;
+      const uint64_t until = now_ns() + loop.short_ns * (end - begin) / loop.count;
       while (now_ns() < until) {
       }
       return 0;
@@ -152,14 +153,17 @@ struct GrowingLoop {
 
 void a_loop_that_was_short_and_is_now_large_gets_every_worker(void **) {
   skip_with_one_worker();
+  uint64_t count = GrowingLoop::least_count;
   // From loops that stay on one thread, through those shared by a few, to those shared by all.
   for (const uint64_t short_ns : {0, 2'000, 6'000, 20'000, 60'000}) {
-    GrowingLoop loop{.short_ns = short_ns};
+    // A new count gives each loop a history of its own.
+    count *= 2;
+    GrowingLoop loop{.count = count, .short_ns = short_ns};
     for (int round = 0; round < 100; ++round) {
-      assert_ok(cpudev_parallel_for(root, GrowingLoop::count, 1, GrowingLoop::run, &loop));
+      assert_ok(cpudev_parallel_for(root, count, 1, GrowingLoop::run, &loop));
     }
     loop.has_grown = true;
-    assert_ok(cpudev_parallel_for(root, GrowingLoop::count, 1, GrowingLoop::run, &loop));
+    assert_ok(cpudev_parallel_for(root, count, 1, GrowingLoop::run, &loop));
     assert_int_equal(loop.arrived, workers);
   }
 }

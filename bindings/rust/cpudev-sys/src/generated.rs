@@ -347,6 +347,13 @@ extern "C" {
     ) -> cpudev_status;
 }
 extern "C" {
+    pub fn cpudev_device_create_with_max_range(
+        device: cpudev_device,
+        max_range: u64,
+        capped: *mut cpudev_device,
+    ) -> cpudev_status;
+}
+extern "C" {
     pub fn cpudev_worker_index() -> u32;
 }
 extern "C" {

@@ -157,6 +157,21 @@ impl Device {
         Ok(Self::adopt(Handle(raw)))
     }
 
+    /// Makes a device on which no range of a loop has more than `max_range` items, unless its grain
+    /// does, and no range of a kernel more groups.
+    ///
+    /// The library learns how finely to cut a loop with a few slow items. This cap balances the
+    /// first launch too.
+    ///
+    /// # Errors
+    /// `INVALID_SIZE` if `max_range` is zero.
+    pub fn with_max_range(&self, max_range: usize) -> Result<Self> {
+        // SAFETY: a plain call.
+        let raw =
+            unsafe { get!(cpudev_device_create_with_max_range(self.as_raw(), max_range as u64)) }?;
+        Ok(Self::adopt(Handle(raw)))
+    }
+
     /// Splits the device into sub-devices with disjoint CPUs.
     ///
     /// # Errors

@@ -3,6 +3,18 @@ use cpudev::*;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 #[test]
+fn ranges_keep_to_the_cap_of_the_device() -> Result<()> {
+    let items = AtomicUsize::new(0);
+    device().with_max_range(3)?.parallel_for(5000, 0, |range| {
+        assert!(range.len() <= 3);
+        items.fetch_add(range.len(), Relaxed);
+    })?;
+    assert_eq!(items.into_inner(), 5000);
+    assert_fails(device().with_max_range(0), Status::INVALID_SIZE, "max_range");
+    Ok(())
+}
+
+#[test]
 fn chunks_cover_the_data_once_and_start_on_the_grain() -> Result<()> {
     let device = device();
     let units = device.info::<info::MaxComputeUnits>()? as usize;
