@@ -1,22 +1,11 @@
 // kernels NAME [SHAPE]: builds cl/NAME.cl, checks its result, and times it from enqueue to finish.
 // SHAPE, such as 64, 4x4x4 or NULL, replaces the local size.
+#include "suites/kernels/opencl_runtime.hpp"
 #include "suites/kernels/workload.hpp"
 
 #include <fstream>
 
 namespace {
-
-const Workload &find_workload(const char *name) {
-  for (const auto kind : {algebra_workloads(), group_workloads(), image_workloads(),
-                          integer_workloads(), maths_workloads()}) {
-    for (const Workload &workload : kind) {
-      if (workload.name == name) {
-        return workload;
-      }
-    }
-  }
-  bench_fail("there is no kernel '%s'; see %s", name, KERNEL_FOLDER);
-}
 
 std::string read_source(const std::string &name) {
   const std::string path = KERNEL_FOLDER "/" + name + ".cl";
@@ -32,8 +21,9 @@ std::string read_source(const std::string &name) {
 int main(int argc, char **argv) {
   const char *name = bench_argument(argc, argv, 1);
   const Workload &workload = find_workload(name);
-  Job job(name, read_source(name), workload.assumes,
-          argc > 2 ? std::optional(parse_shape(argv[2])) : std::nullopt);
+  const auto shape = argc > 2 ? std::optional(parse_shape(argv[2])) : std::nullopt;
+  OpenclRuntime runtime(name, read_source(name), workload.assumes, shape);
+  Job job(runtime, shape);
   workload.record_and_check(job);
   job.time();
 }

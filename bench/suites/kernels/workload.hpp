@@ -4,6 +4,7 @@
 #include "harness/measure.h"
 #include "suites/kernels/job.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -21,6 +22,8 @@ std::span<const Workload> group_workloads();
 std::span<const Workload> image_workloads();
 std::span<const Workload> integer_workloads();
 std::span<const Workload> maths_workloads();
+
+const Workload &find_workload(const char *name);
 
 // Values from `low` up to but not including `high`. Every process gets the same ones.
 template <class T> std::vector<T> random_values(size_t count, double low, double high) {

@@ -1,2 +1,2 @@
-cpudev_add_benchmark(item_length SOURCES item_length.cpp LIBRARIES bench_job)
+cpudev_add_benchmark(item_length SOURCES item_length.cpp LIBRARIES bench_workloads bench_opencl)
 add_dependencies(bench_shapes bench_program_kernels)

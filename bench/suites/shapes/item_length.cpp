@@ -1,4 +1,5 @@
 // item_length chain|slice ITEMS SHAPE: a fixed amount of work, divided among ITEMS work-items.
+#include "suites/kernels/opencl_runtime.hpp"
 #include "suites/kernels/workload.hpp"
 
 #include <bit>
@@ -28,7 +29,7 @@ __kernel void slice(__global const uint *in, __global uint *sums, uint steps) {
   sums[get_global_id(0)] = sum;
 })";
 
-void chain(Job &job, size_t items, cl_uint steps) {
+void chain(Job &job, size_t items, uint32_t steps) {
   const auto out = job.output<uint32_t>(items);
   job.add_launch({{items}}, out, steps);
   expect(job.result(out), 0, [&](uint32_t state) {
@@ -39,7 +40,7 @@ void chain(Job &job, size_t items, cl_uint steps) {
   });
 }
 
-void slice(Job &job, size_t items, cl_uint steps) {
+void slice(Job &job, size_t items, uint32_t steps) {
   const auto in = random_values<uint32_t>(total_steps, 0, 0x1p32);
   const auto out = job.output<uint32_t>(items);
   job.add_launch({{items}}, job.input(in), out, steps);
@@ -64,8 +65,9 @@ int main(int argc, char **argv) {
     bench_fail("%zu work-items cannot share %zu steps equally", items, total_steps);
   }
   const bool is_chain = name == "chain";
-  Job job(name, is_chain ? chain_source : slice_source, Assumes::exact_range,
-          parse_shape(bench_argument(argc, argv, 3)));
-  (is_chain ? chain : slice)(job, items, static_cast<cl_uint>(total_steps / items));
+  OpenclRuntime runtime(name, is_chain ? chain_source : slice_source, Assumes::exact_range,
+                        parse_shape(bench_argument(argc, argv, 3)));
+  Job job(runtime);
+  (is_chain ? chain : slice)(job, items, static_cast<uint32_t>(total_steps / items));
   job.time();
 }

@@ -67,7 +67,7 @@ void transform(Job &job) {
                                    0, -0.25, 2, 0.5, 0.125, 0, 0,    1};
   const auto in = random_values<float>(4 * n, 0.1, 1);
   const auto out = job.output<float>(4 * n);
-  job.add_launch({{n}, {64}}, job.input(in), out, job.input(rows), cl_uint{n});
+  job.add_launch({{n}, {64}}, job.input(in), out, job.input(rows), uint32_t{n});
   double product[4] = {}, length = 0;
   expect(job.result(out), 2e-6, [&](int i) {
     if (i % 4 == 0) {

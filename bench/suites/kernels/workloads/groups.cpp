@@ -10,7 +10,8 @@ void reduce(Job &job) {
   const size_t group = job.group_items(256);
   const auto in = random_values<float>(n, -1, 1);
   const auto out = job.output<float>((n + group - 1) / group);
-  job.add_launch({{n}, {group}}, job.input(in), out, LocalBytes{group * sizeof(float)}, cl_uint{n});
+  job.add_launch({{n}, {group}}, job.input(in), out, LocalBytes{group * sizeof(float)},
+                 uint32_t{n});
   expect(job.result(out), 2e-5, [&](size_t g) {
     return std::accumulate(in.data() + g * group, in.data() + std::min(n, (g + 1) * group), 0.0);
   });
@@ -22,7 +23,7 @@ void dot_product(Job &job) {
   const auto a = random_values<double>(n, -1, 1), b = random_values<double>(n, -1, 1);
   const auto out = job.output<double>(groups);
   job.add_launch({{groups * group}, {group}}, job.input(a), job.input(b), out,
-                 LocalBytes{group * sizeof(double)}, cl_ulong{n});
+                 LocalBytes{group * sizeof(double)}, uint64_t{n});
   std::vector<double> sums(groups);
   for (size_t i = 0; i < n; ++i) {
     sums[i / group % groups] += a[i] * b[i];

@@ -3,16 +3,17 @@
 
 #include <array>
 #include <bit>
+#include <functional>
 
 namespace {
 
 void bitonic_sort(Job &job) {
-  constexpr cl_uint n = 1 << 16;
+  constexpr uint32_t n = 1 << 16;
   auto keys = random_values<uint32_t>(n, 0, 0x1p32);
   const auto out = job.output<uint32_t>(n);
   job.add_copy(job.input(keys), out);
-  for (cl_uint block = 2; block <= n; block *= 2) {
-    for (cl_uint distance = block / 2; distance > 0; distance /= 2) {
+  for (uint32_t block = 2; block <= n; block *= 2) {
+    for (uint32_t distance = block / 2; distance > 0; distance /= 2) {
       job.add_launch({{n}}, out, block, distance);
     }
   }
@@ -62,7 +63,7 @@ void crc32(Job &job) {
   }
   const auto records = random_values<uint8_t>(n * length, 0, 256);
   const auto out = job.output<uint32_t>(n);
-  job.add_launch({{n}}, job.input(records), cl_uint{length}, job.input(table), out);
+  job.add_launch({{n}}, job.input(records), uint32_t{length}, job.input(table), out);
   expect(job.result(out), 0, [&](size_t record) {
     uint32_t crc = ~0U;
     for (const uint8_t byte : std::span(records).subspan(record * length, length)) {

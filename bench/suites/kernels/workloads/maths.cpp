@@ -84,7 +84,7 @@ void nbody(Job &job) {
   constexpr float softening = 0.01F;
   const auto bodies = random_values<float>(4 * n, 0, 1);
   const auto out = job.output<float>(4 * n);
-  job.add_launch({{n}, {64}}, job.input(bodies), out, cl_int{n}, softening);
+  job.add_launch({{n}, {64}}, job.input(bodies), out, int{n}, softening);
 
   std::vector<double> sums(4 * n);
   for (size_t i = 0; i < 4 * n; i += 4) {

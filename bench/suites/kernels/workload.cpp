@@ -1,0 +1,13 @@
+#include "suites/kernels/workload.hpp"
+
+const Workload &find_workload(const char *name) {
+  for (const auto kind : {algebra_workloads(), group_workloads(), image_workloads(),
+                          integer_workloads(), maths_workloads()}) {
+    for (const Workload &workload : kind) {
+      if (workload.name == name) {
+        return workload;
+      }
+    }
+  }
+  bench_fail("there is no kernel '%s'; see bench/suites/kernels/cl", name);
+}
