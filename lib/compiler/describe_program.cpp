@@ -13,9 +13,9 @@ namespace {
 /// Inlining gives up on a function of a few million instructions, once they are simplified.
 constexpr std::uint64_t most_inlined_instructions = 4'000'000;
 /// Vector forms have up to 64 copies of a private variable, and a kernel has several forms.
-constexpr std::uint64_t most_private_bytes = limits::stack_bytes.most / 256;
+constexpr std::uint64_t most_deferred_bytes = limits::stack_bytes.most / 256;
 /// With up to twice this much kept across barriers, a kernel still takes the largest group.
-constexpr std::uint64_t most_private_bytes_at_barriers =
+constexpr std::uint64_t most_deferred_bytes_at_barriers =
     limits::item_memory.most / target::item_capacity(limits::group_size.most) / 2;
 
 bool is_far_from_limits(const Signature &signature, const KernelSummary &summary) {
@@ -24,7 +24,7 @@ bool is_far_from_limits(const Signature &signature, const KernelSummary &summary
          summary.local_bytes <= limits::local_memory.most / 2 &&
          summary.inlined_instructions <= most_inlined_instructions &&
          summary.private_bytes <=
-             (summary.has_barrier ? most_private_bytes_at_barriers : most_private_bytes);
+             (summary.has_barrier ? most_deferred_bytes_at_barriers : most_deferred_bytes);
 }
 
 /// The kernels would each get their own copy of it.
