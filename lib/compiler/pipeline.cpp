@@ -16,6 +16,7 @@
 #include "codegen/share_reciprocals.hpp"
 #include "codegen/share_square_roots.hpp"
 #include "codegen/shuffle_tables.hpp"
+#include "codegen/skip_idle_atomics.hpp"
 #include "codegen/split_long_blocks.hpp"
 #include "frontend/check_program.hpp"
 #include "frontend/close_program.hpp"
@@ -116,6 +117,7 @@ constexpr Pass ordered_passes[] = {
     {"prune", on_module<prune>},
     {"lower-local-atomics", on_functions<lower_local_atomics>},
     {"divide-vectors", on_functions<divide_vectors>},
+    {"skip-idle-atomics", on_module<skip_idle_atomics>},
     {"guard-divisions", on_functions<guard_divisions>},
     {"lower-permutations", on_functions<lower_permutations>},
     {"shuffle-tables", on_functions<shuffle_tables>},
