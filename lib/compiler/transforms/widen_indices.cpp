@@ -12,6 +12,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr unsigned least_shared_uses = 4;
+
 /// The operands that an integer is made of, which leaves out a select's condition.
 auto parts_of(Instruction &step) {
   return drop_begin(step.operands(), isa<SelectInst>(step) ? 1 : 0);
@@ -57,12 +59,17 @@ public:
     }
   }
 
-  Value *widened(IRBuilderBase &builder, Value *value) const {
+  Value *widened(IRBuilderBase &builder, Value *value) {
     if (Value *twin = twins_.lookup(value)) {
       return twin;
     }
-    assert(keeps_stride_when_extended(value) && "a step comes after its parts");
-    return builder.CreateIntCast(value, builder.getInt64Ty(), is_signed_);
+    assert(!steps_.contains(value) && "a step comes after its parts");
+    if (keeps_stride_when_extended(value)) {
+      return builder.CreateIntCast(value, builder.getInt64Ty(), is_signed_);
+    }
+    auto &start = *cast<Instruction>(value);
+    IRBuilder<> early(start.getParent(), *start.getInsertionPointAfterDef());
+    return twins_[value] = early.CreateIntCast(value, builder.getInt64Ty(), is_signed_);
   }
 
 private:
@@ -71,6 +78,12 @@ private:
     // The extension of `undef` folds to zero, which would spoil the stride of a phi.
     return shape.is_exact() && (shape.stride == 0 || shape.never_wraps(is_signed_)) &&
            (!isa<UndefValue>(value) || isa<PoisonValue>(value));
+  }
+
+  /// Whether it is worth one check of its own, in place of one for each index that is made from it.
+  bool is_shared_start(const Value *value) const {
+    const auto *start = dyn_cast<Instruction>(value);
+    return start && shapes_.of(start).is_exact() && start->hasNUsesOrMore(least_shared_uses);
   }
 
   /// Whether extending its parts gives the same as extending its result, unless that is poison.
@@ -92,7 +105,7 @@ private:
       }
     }
     const auto is_fit = [this](const Value *part) {
-      return steps_.contains(part) || keeps_stride_when_extended(part);
+      return steps_.contains(part) || keeps_stride_when_extended(part) || is_shared_start(part);
     };
     while (!pending.empty()) {
       Instruction *step = pending.pop_back_val();
@@ -105,7 +118,7 @@ private:
     }
   }
 
-  Value *build_twin(Instruction &step) const {
+  Value *build_twin(Instruction &step) {
     IRBuilder<> builder(&step);
     if (isa<PHINode>(step)) {
       return builder.CreatePHI(builder.getInt64Ty(), step.getNumOperands());
@@ -122,7 +135,7 @@ private:
                                parts[0], parts[1]);
   }
 
-  void connect_twin(PHINode &phi) const {
+  void connect_twin(PHINode &phi) {
     auto &twin = *cast<PHINode>(twins_.lookup(&phi));
     for (const auto &[incoming, block] : zip(phi.incoming_values(), phi.blocks())) {
       IRBuilder<> builder(block->getTerminator());

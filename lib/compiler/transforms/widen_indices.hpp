@@ -10,7 +10,8 @@
 //
 // How it works. From each extension that would need a check, it follows the steps back to values
 // that are uniform or whose lanes are known not to wrap. If every path ends at such a value, it
-// builds the twins, and replaces the extension.
+// builds the twins, and replaces the extension. A path may also end at a strided value with many
+// uses. That is extended once, and its one check serves them all.
 //
 // Why it is correct. A flag covers only the work-items that use the result. In an inactive first
 // lane the narrow sum may well wrap, and its extension would then be no base for the others. But in

@@ -29,6 +29,26 @@ define void @unsigned(ptr addrspace(1) %a, i32 %n) #0 {
   ret void
 }
 
+; One that many indices start from is extended once.
+; CHECK-LABEL: @shared_start.
+; CHECK: %[[START:.+]] = sext i32 %start to i64
+; CHECK: add i64 %[[START]], 1
+; CHECK: add i64 %[[START]], 2
+define void @shared_start(ptr addrspace(1) %a, i32 %n) #0 {
+  %id = call i64 @cpudev.global.id(i32 0)
+  %i = trunc i64 %id to i32
+  %start = add i32 %i, %n
+  %j = add nsw i32 %start, 1
+  %index = sext i32 %j to i64
+  %p = getelementptr i32, ptr addrspace(1) %a, i64 %index
+  store i32 %start, ptr addrspace(1) %p
+  %k = add nsw i32 %start, 2
+  %next = sext i32 %k to i64
+  %q = getelementptr i32, ptr addrspace(1) %a, i64 %next
+  store i32 %start, ptr addrspace(1) %q
+  ret void
+}
+
 ; A sum that may wrap gives another result in 64 bits.
 ; CHECK-LABEL: @may_wrap.
 ; CHECK: %index = sext i32 %j
