@@ -288,7 +288,7 @@ std::list<LoopRewriter> prepare_loops(Function &function, ComparedItems items,
                                       const VectorUnit &unit) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  if (loops.empty()) {
+  if (loops.empty() || !can_copy_rows(unit)) {
     return {};
   }
   const TargetLibraryInfoImpl known_functions(unit.machine().getTargetTriple());
@@ -301,7 +301,7 @@ std::list<LoopRewriter> prepare_loops(Function &function, ComparedItems items,
   };
   std::vector<std::pair<Loop *, RowPlan>> plans;
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    if (auto plan = plan_row_buffers(*loop, loops, evolution, dominators, find_shapes, unit)) {
+    if (auto plan = plan_row_buffers(*loop, loops, evolution, dominators, find_shapes)) {
       plans.emplace_back(loop, std::move(*plan));
     }
   }

@@ -25,8 +25,12 @@ struct CopyKind {
   unsigned unit() const { return row_unit(granule); }
   unsigned tile_bytes() const { return tile_rows * unit(); }
 
+  /// Whether masks have only whole words, so that the bytes after those go one by one.
+  bool has_tails() const { return granule < mask_granule; }
+
   bool fills;
   unsigned granule;
+  unsigned mask_granule;
   unsigned tile_rows;
   unsigned address_space;
 };
@@ -43,6 +47,9 @@ public:
     build_count(builder_, copier_.getArg(3), builder_.getInt64(kind_.tile_rows), [&](Value *lane) {
       first_lane_ = lane;
       copy_rows();
+      if (kind_.has_tails()) {
+        copy_tails();
+      }
     });
     builder_.CreateRetVoid();
     DominatorTree dominators(copier_);
@@ -86,6 +93,38 @@ private:
     });
   }
 
+  void copy_tails() {
+    Value *tails = builder_.CreateAnd(builder_.CreateOrReduce(lengths_), kind_.unit() - 1);
+    build_if(builder_, builder_.CreateIsNotNull(tails), [&] {
+      build_count(builder_, builder_.getInt64(kind_.tile_rows), builder_.getInt64(1),
+                  [&](Value *row) { copy_tail(builder_.CreateAdd(first_lane_, row)); });
+    });
+  }
+
+  void copy_tail(Value *lane) {
+    const auto own = [&](Type *type, unsigned parameter) {
+      return builder_.CreateLoad(type, builder_.CreateGEP(type, copier_.getArg(parameter), lane));
+    };
+    Value *length = builder_.CreateZExt(own(builder_.getInt32Ty(), 2), builder_.getInt64Ty());
+    Value *count = builder_.CreateAnd(length, kind_.unit() - 1);
+    Value *start = builder_.CreateSub(length, count);
+    Value *to = builder_.CreateGEP(
+        units_->getElementType(),
+        builder_.CreatePtrAdd(copier_.getArg(0), builder_.CreateMul(start, copier_.getArg(3))),
+        lane);
+    Value *from = builder_.CreatePtrAdd(own(builder_.getPtrTy(kind_.address_space), 1), start);
+    if (!kind_.fills) {
+      std::swap(to, from);
+    }
+    build_if(builder_, builder_.CreateIsNotNull(count), [&] {
+      build_count(builder_, count, builder_.getInt64(1), [&](Value *byte) {
+        builder_.CreateStore(
+            builder_.CreateLoad(builder_.getInt8Ty(), builder_.CreatePtrAdd(from, byte)),
+            builder_.CreatePtrAdd(to, byte));
+      });
+    });
+  }
+
   Value *row_address(unsigned row) {
     return builder_.CreatePtrAdd(load_for_row(builder_.getPtrTy(kind_.address_space), 1, row),
                                  offset_);
@@ -106,17 +145,17 @@ private:
   Value *row_mask(unsigned row, FixedVectorType &piece) {
     Type *element = piece.getElementType();
     Value *left = builder_.CreateSub(load_for_row(builder_.getInt32Ty(), 2, row), offset_);
-    if (kind_.granule < 4) {
+    if (kind_.mask_granule < 4) {
       left = builder_.CreateBinaryIntrinsic(Intrinsic::smax, left, builder_.getInt32(0));
       left = lesser(builder_, left, builder_.getInt32(row_piece_bytes));
     }
-    SmallVector<Constant *> starts;
+    SmallVector<Constant *> ends;
     for (uint64_t index = 0; index < piece.getNumElements(); ++index) {
-      starts.push_back(ConstantInt::get(element, index * kind_.granule));
+      ends.push_back(ConstantInt::get(element, (index + 1) * kind_.mask_granule - 1));
     }
     return builder_.CreateICmpSGT(
-        builder_.CreateVectorSplat(starts.size(), builder_.CreateSExtOrTrunc(left, element)),
-        ConstantVector::get(starts));
+        builder_.CreateVectorSplat(ends.size(), builder_.CreateSExtOrTrunc(left, element)),
+        ConstantVector::get(ends));
   }
 
   /// The rows are more streams than the hardware follows.
@@ -131,8 +170,8 @@ private:
   /// Moves the first `bytes` of each row.
   Value *copy_tile(unsigned bytes, bool is_masked) {
     const unsigned columns = bytes / kind_.unit();
-    auto *piece =
-        FixedVectorType::get(builder_.getIntNTy(8 * kind_.granule), bytes / kind_.granule);
+    auto *piece = FixedVectorType::get(builder_.getIntNTy(8 * kind_.mask_granule),
+                                       bytes / kind_.mask_granule);
     SmallVector<Value *> tile(kind_.tile_rows, PoisonValue::get(units_));
     if (kind_.fills) {
       for (const auto &[row, units] : enumerate(tile)) {
@@ -243,7 +282,7 @@ void widen_row_copy(LaneValues &values, MemCpyInst &copy, Value *mask) {
       mdconst::extract<ConstantInt>(copy.getMetadata(granule_metadata)->getOperand(0))
           ->getZExtValue();
   const CopyKind kind{
-      fills, granule,
+      fills, granule, builder.unit().has_x86_feature("+avx512bw") ? granule : row_unit(granule),
       std::min(builder.lanes(), builder.unit().register_bits() / 8 / row_unit(granule)),
       row->getType()->getPointerAddressSpace()};
   const auto on_stack = [&](Value *vector) {
@@ -263,9 +302,7 @@ void widen_row_copy(LaneValues &values, MemCpyInst &copy, Value *mask) {
 
 } // namespace
 
-bool can_copy_rows(unsigned granule, const VectorUnit &unit) {
-  return unit.has_x86_feature(granule < 4 ? "+avx512bw" : "+avx2");
-}
+bool can_copy_rows(const VectorUnit &unit) { return unit.has_x86_feature("+avx2"); }
 
 void emit_row_copy(IRBuilderBase &builder, Value *to, Value *from, Value *bytes, unsigned granule) {
   builder.CreateMemCpy(to, Align(1), from, Align(1), bytes)

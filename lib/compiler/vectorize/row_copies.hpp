@@ -5,7 +5,8 @@
 // units from each of as many rows. A copy's granule is a power of two that divides its length.
 //
 // How it works. The vector code puts the lanes' addresses and lengths on the stack, and calls a
-// function that the whole module shares. That loads a tile, transposes it, and stores it.
+// function that the whole module shares. That loads a tile, transposes it, and stores it. On a
+// target that cannot mask single bytes, those after a row's last whole word go one by one.
 //
 // Why it is correct. Masks keep the accesses to a row within its length, which is zero for an
 // inactive lane. The buffer has room for whole tiles, and a fill leaves an inactive lane's part as
@@ -21,7 +22,7 @@ inline constexpr int64_t row_piece_bytes = 64;
 
 inline unsigned row_unit(unsigned granule) { return std::max(granule, 4U); }
 
-bool can_copy_rows(unsigned granule, const VectorUnit &unit);
+bool can_copy_rows(const VectorUnit &unit);
 
 /// One of `to` and `from` is the buffer's variable. `bytes` has 32 bits.
 void emit_row_copy(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from,

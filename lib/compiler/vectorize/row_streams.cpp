@@ -52,14 +52,13 @@ public:
       : loop_(loop), evolution_(evolution), dominators_(dominators),
         expander_(evolution, loop.getHeader()->getDataLayout(), "") {}
 
-  std::optional<RowPlan> plan(const LoopInfo &loops, function_ref<const Shapes &()> shapes,
-                              const VectorUnit &unit) {
+  std::optional<RowPlan> plan(const LoopInfo &loops, function_ref<const Shapes &()> shapes) {
     if (!find_streams(loops) || !count_iterations()) {
       return std::nullopt;
     }
     for (Stream &stream : plan_.streams) {
-      stream.is_buffered = can_buffer(stream, unit) &&
-                           classify_access(stream.first(), shapes()) == Access::Scattered;
+      stream.is_buffered =
+          can_buffer(stream) && classify_access(stream.first(), shapes()) == Access::Scattered;
     }
     size_strips();
     while (!find_hazards()) {
@@ -149,7 +148,7 @@ private:
     return true;
   }
 
-  bool can_buffer(const Stream &stream, const VectorUnit &unit) const {
+  bool can_buffer(const Stream &stream) const {
     const unsigned address_space = getLoadStoreAddressSpace(&stream.first());
     if (!stream.walk || stream.walk->advance() == 0 || stream.walk->advance() > longest_advance ||
         stream.extent() > 2 * longest_advance || !always_runs(stream.first()) ||
@@ -157,7 +156,7 @@ private:
       return false;
     }
     return all_of(stream.members, [&](const auto &member) { return fits_words(stream, member); }) &&
-           (!stream.stores() || fills_its_steps(stream)) && can_copy_rows(stream.granule(), unit);
+           (!stream.stores() || fills_its_steps(stream));
   }
 
   /// A strip takes the slowest stream through a cache line.
@@ -279,13 +278,12 @@ int64_t Stream::span(int64_t iterations) const {
 
 std::optional<RowPlan> plan_row_buffers(Loop &loop, const LoopInfo &loops,
                                         ScalarEvolution &evolution, const DominatorTree &dominators,
-                                        function_ref<const Shapes &()> shapes,
-                                        const VectorUnit &unit) {
+                                        function_ref<const Shapes &()> shapes) {
   if (!loop.isInnermost() || !loop.isLoopSimplifyForm() ||
       loop.getExitingBlock() != loop.getLoopLatch()) {
     return std::nullopt;
   }
-  return RowPlanner(loop, evolution, dominators).plan(loops, shapes, unit);
+  return RowPlanner(loop, evolution, dominators).plan(loops, shapes);
 }
 
 } // namespace cpudev::compiler

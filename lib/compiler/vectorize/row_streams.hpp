@@ -4,7 +4,6 @@
 
 #include "analysis/shapes.hpp"
 #include "analysis/walks.hpp"
-#include "ir/vector_unit.hpp"
 
 namespace cpudev::compiler {
 
@@ -54,7 +53,6 @@ struct RowPlan {
 std::optional<RowPlan> plan_row_buffers(llvm::Loop &loop, const llvm::LoopInfo &loops,
                                         llvm::ScalarEvolution &evolution,
                                         const llvm::DominatorTree &dominators,
-                                        llvm::function_ref<const Shapes &()> shapes,
-                                        const VectorUnit &unit);
+                                        llvm::function_ref<const Shapes &()> shapes);
 
 } // namespace cpudev::compiler
