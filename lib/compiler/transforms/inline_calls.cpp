@@ -31,7 +31,8 @@ bool has_variable_size(const AllocaInst *variable) {
 
 class Flattener {
 public:
-  explicit Flattener(Compilation &compilation) : compilation_(compilation), policy_(compilation) {}
+  Flattener(Compilation &compilation, InliningPolicy &policy)
+      : compilation_(compilation), policy_(policy) {}
 
   void flatten(Function &function) {
     if (finished_.contains(&function)) {
@@ -66,9 +67,9 @@ public:
       refuse(function, "has over " + Twine(most_instructions) +
                            " instructions, with the functions that it calls");
     }
-    inline_all(function, calls);
+    inline_all(function, calls, compilation_);
     if (is_at(Stage::Kernel, function) || fact::outlined.of(function)) {
-      while (inline_all(function, policy_.affordable_calls(function))) {
+      while (inline_all(function, policy_.affordable_calls(function), compilation_)) {
       }
     } else if (policy_.keeps(function, says_noinline)) {
       set_stage(function, Stage::Subroutine);
@@ -81,18 +82,6 @@ public:
   }
 
 private:
-  /// Returns whether there were any.
-  bool inline_all(Function &function, ArrayRef<CallInst *> calls) {
-    // Inlining splits the call's block. In reverse order, each split moves few instructions.
-    for (CallInst *call : reverse(calls)) {
-      inline_call(*call);
-    }
-    if (!calls.empty()) {
-      optimize(function, Passes::Promote, compilation_);
-    }
-    return !calls.empty();
-  }
-
   static void forget_restrict_at_barriers(Function &function) {
     if (any_of(instructions(function), is_barrier)) {
       for (Argument &argument : function.args()) {
@@ -102,7 +91,7 @@ private:
   }
 
   Compilation &compilation_;
-  InliningPolicy policy_;
+  InliningPolicy &policy_;
   SmallPtrSet<Function *, 32> started_;
   SmallPtrSet<Function *, 32> finished_;
 };
@@ -110,7 +99,8 @@ private:
 } // namespace
 
 void inline_calls(Module &module, Compilation &compilation) {
-  Flattener flattener(compilation);
+  InliningPolicy policy(compilation);
+  Flattener flattener(compilation, policy);
   for (Function *kernel : functions_at(Stage::Kernel, module)) {
     flattener.flatten(*kernel);
     // Not in its callees, where a size can become constant when they are inlined.
@@ -118,12 +108,29 @@ void inline_calls(Module &module, Compilation &compilation) {
       refuse(*kernel, "allocates private memory of a size that is not constant");
     }
   }
-  const SmallVector<Function *> called = subroutines_below(functions_at(Stage::Kernel, module));
+  const SmallVector<Function *> kernels = functions_at(Stage::Kernel, module);
+  SmallVector<Function *> callers = subroutines_below(kernels);
+  append_range(callers, kernels);
+  for (Function *caller : callers) {
+    policy.promote_around_calls(*caller);
+  }
+  const SmallVector<Function *> called = subroutines_below(kernels);
   for (Function *subroutine : functions_at(Stage::Subroutine, module)) {
     if (!is_contained(called, subroutine)) {
       clear_stage(*subroutine);
     }
   }
+}
+
+bool inline_all(Function &function, ArrayRef<CallInst *> calls, Compilation &compilation) {
+  // Inlining splits the call's block. In reverse order, each split moves few instructions.
+  for (CallInst *call : reverse(calls)) {
+    inline_call(*call);
+  }
+  if (!calls.empty()) {
+    optimize(function, Passes::Promote, compilation);
+  }
+  return !calls.empty();
 }
 
 void inline_call(CallBase &call) {

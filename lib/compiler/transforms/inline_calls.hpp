@@ -6,7 +6,7 @@
 // built-ins. inlining_policy.hpp then decides whether the function becomes a subroutine, or for a
 // kernel, which subroutines it inlines too. A function that holds a barrier loses `restrict` on its
 // parameters. Recursion fails the build, and so does an alloca of variable size: later passes need
-// the size of all private memory.
+// the size of all private memory. Last, pass_copies.hpp frees variables from the calls that stay.
 //
 // Why it is correct. Inlining keeps the meaning of the code. LLVM takes `restrict` to mean that no
 // call can touch the memory, but at a barrier other work-items do. The attribute goes before the
@@ -19,11 +19,16 @@
 
 #include "ir/compilation.hpp"
 
-#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Instructions.h>
 
 namespace cpudev::compiler {
 
 void inline_calls(llvm::Module &module, Compilation &compilation);
+
+/// Inlines `calls`, which are in the function's order, and promotes variables. Returns whether
+/// there were any.
+bool inline_all(llvm::Function &function, llvm::ArrayRef<llvm::CallInst *> calls,
+                Compilation &compilation);
 
 /// For a direct call of a function that has code.
 void inline_call(llvm::CallBase &call);

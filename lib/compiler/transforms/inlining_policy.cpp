@@ -3,13 +3,16 @@
 #include "analysis/memory_order.hpp"
 #include "ir/address_space.hpp"
 #include "ir/intrinsics.hpp"
+#include "ir/scratch_function.hpp"
 #include "ir/subroutine.hpp"
+#include "transforms/inline_calls.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/pass_copies.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -22,7 +25,11 @@ constexpr double tiny_size = 16;
 constexpr double least_size_to_keep = 150;
 constexpr double least_growth_to_keep = 1000;
 constexpr double most_kernel_growth = 3000;
-constexpr double most_size_inlined_in_loops = 8000;
+constexpr double most_size_inlined_in_loops = 16'000;
+constexpr double largest_trial = 200'000;
+constexpr double most_growth_in_trial = 1.5;
+/// Copying a word in and out then adds at most a few percent to a call.
+constexpr double copied_bytes_per_instruction = 0.25;
 
 bool names_local_variable(const Value *value) {
   if (const auto *global = dyn_cast<GlobalValue>(value)) {
@@ -48,16 +55,23 @@ bool can_be_subroutine(const Function &function) {
          !function.hasAddressTaken() && none_of(instructions(function), belongs_in_kernel);
 }
 
-double unrolled_size(Function &function, Compilation &compilation) {
-  if (!has_loops(function)) {
-    return function.getInstructionCount();
+/// Whether over half of the instructions are in blocks that a call need not run.
+bool is_mostly_conditional(Function &function) {
+  const PostDominatorTree post_dominators(function);
+  size_t certain = 0;
+  for (const DomTreeNode *node = post_dominators[&function.getEntryBlock()]; node->getBlock();
+       node = node->getIDom()) {
+    certain += node->getBlock()->size();
   }
-  ValueToValueMapTy copies;
-  Function *copy = CloneFunction(&function, copies);
-  optimize(*copy, Passes::Measure, compilation);
-  const unsigned size = copy->getInstructionCount();
-  copy->eraseFromParent();
-  return size;
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  // The test before a loop seldom folds away.
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (!post_dominators.dominates(loop->getHeader(), &function.getEntryBlock())) {
+      certain += loop->getHeader()->size();
+    }
+  }
+  return 2 * certain < function.getInstructionCount();
 }
 
 } // namespace
@@ -68,23 +82,61 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
       !can_be_subroutine(function)) {
     return false;
   }
-  const bool must_stay = says_noinline && function.getInstructionCount() > tiny_size;
-  const double size = must_stay ? 0 : unrolled_size(function, compilation_);
+  ScratchFunction unrolled;
+  if (has_loops(function)) {
+    unrolled = scratch_copy(function);
+    optimize(*unrolled, Passes::Measure, compilation_);
+  }
+  Function &body = unrolled ? *unrolled : function;
+  const double size = body.getInstructionCount();
+  const bool must_stay = says_noinline && size > tiny_size;
   if (!must_stay && (size < least_size_to_keep || size * further_calls < least_growth_to_keep)) {
     return false;
   }
-  const Sizes sizes{size, size + inlined_size(optional_calls(function)), must_stay};
+  const SmallVector<CallInst *> branching = branching_calls(body);
+  const Sizes sizes{.own = size,
+                    .inlined = size + total(&Sizes::inlined, optional_calls(body)),
+                    .unfolded = size + total(&Sizes::unfolded, branching),
+                    .branches = !branching.empty() || is_mostly_conditional(body),
+                    .must_stay = must_stay};
   subroutines_[&function] = sizes;
+  ranges_.add(function, body);
   return true;
 }
 
-SmallVector<CallInst *> InliningPolicy::affordable_calls(Function &kernel) const {
+void InliningPolicy::promote_around_calls(Function &function) const {
+  const auto most_bytes = [this](const Function &callee) {
+    return copied_bytes_per_instruction * subroutines_.at(&callee).inlined;
+  };
+  if (pass_copies(function, ranges_, most_bytes)) {
+    optimize(function, Passes::Promote, compilation_);
+  }
+}
+
+bool InliningPolicy::branches_fold_away(Function &kernel) const {
+  if (total(&Sizes::unfolded, branching_calls(kernel)) > largest_trial) {
+    return false;
+  }
+  double size_with_calls = kernel.getInstructionCount();
+  for (const Function *subroutine : subroutines_below({&kernel})) {
+    const Sizes &sizes = subroutines_.at(subroutine);
+    size_with_calls += sizes.branches ? sizes.own : 0;
+  }
+  const ScratchFunction trial = scratch_copy(kernel);
+  while (inline_all(*trial, branching_calls(*trial), compilation_)) {
+  }
+  promote_around_calls(*trial);
+  optimize(*trial, Passes::Item, compilation_);
+  return trial->getInstructionCount() <= most_growth_in_trial * size_with_calls;
+}
+
+SmallVector<CallInst *> InliningPolicy::affordable_calls(Function &kernel) {
   SmallVector<CallInst *> calls = optional_calls(kernel);
   if (calls.empty()) {
     return calls;
   }
   DenseMap<const Function *, unsigned> call_counts;
-  double growth = inlined_size(calls);
+  double growth = total(&Sizes::inlined, calls);
   for (SmallVector<CallInst *> pending = calls; !pending.empty();) {
     Function *callee = pending.pop_back_val()->getCalledFunction();
     if (++call_counts[callee] == 1) {
@@ -100,6 +152,14 @@ SmallVector<CallInst *> InliningPolicy::affordable_calls(Function &kernel) const
   if (!only_calls.empty()) {
     return only_calls;
   }
+  if (SmallVector<CallInst *> branching = branching_calls(kernel); !branching.empty()) {
+    if (!trials_.contains(&kernel)) {
+      trials_[&kernel] = branches_fold_away(kernel);
+    }
+    if (trials_[&kernel]) {
+      return branching;
+    }
+  }
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   // A loop that is yet to be unrolled would multiply the size.
@@ -107,15 +167,24 @@ SmallVector<CallInst *> InliningPolicy::affordable_calls(Function &kernel) const
     const Loop *loop = loops.getLoopFor(call->getParent());
     return !loop || findOptionMDForLoop(loop, "llvm.loop.unroll.enable");
   });
-  return inlined_size(calls) <= most_size_inlined_in_loops ? calls : SmallVector<CallInst *>{};
+  return total(&Sizes::inlined, calls) <= most_size_inlined_in_loops ? calls
+                                                                     : SmallVector<CallInst *>{};
 }
 
-double InliningPolicy::inlined_size(ArrayRef<CallInst *> calls) const {
-  double size = 0;
+double InliningPolicy::total(double Sizes::*size, ArrayRef<CallInst *> calls) const {
+  double sum = 0;
   for (const CallInst *call : calls) {
-    size += subroutines_.at(call->getCalledFunction()).inlined;
+    sum += subroutines_.at(call->getCalledFunction()).*size;
   }
-  return size;
+  return sum;
+}
+
+SmallVector<CallInst *> InliningPolicy::branching_calls(Function &function) const {
+  SmallVector<CallInst *> calls = optional_calls(function);
+  erase_if(calls, [this](const CallInst *call) {
+    return !subroutines_.at(call->getCalledFunction()).branches;
+  });
+  return calls;
 }
 
 SmallVector<CallInst *> InliningPolicy::optional_calls(Function &function) const {

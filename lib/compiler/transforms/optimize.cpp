@@ -1,5 +1,7 @@
 #include "transforms/optimize.hpp"
 
+#include "ir/subroutine.hpp"
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -60,6 +62,19 @@ constexpr PassList pass_lists[] = {
      false},
 };
 
+/// Variables that subroutines get stay in memory. If the accesses of several branches to those were
+/// merged, their addresses would vary between lanes.
+std::string text_for(Function &function, const PassList &list) {
+  constexpr std::string_view merges = ";sink-common-insts";
+  std::string text = list.text;
+  if (const size_t place = text.find(merges);
+      place != std::string::npos &&
+      (is_at(Stage::Subroutine, function) || !subroutine_calls(function).empty())) {
+    text.erase(place, merges.size());
+  }
+  return text;
+}
+
 } // namespace
 
 void optimize(Function &function, Passes passes, Compilation &compilation) {
@@ -73,7 +88,7 @@ void optimize(Function &function, Passes passes, Compilation &compilation) {
     EliminateUnreachableBlocks(function);
   }
   FunctionPassManager manager;
-  cantFail(compilation.pass_builder.parsePassPipeline(manager, list.text));
+  cantFail(compilation.pass_builder.parsePassPipeline(manager, text_for(function, list)));
   manager.run(function, compilation.function_analyses);
   // Our passes edit and delete functions without telling the manager, so no result may stay cached.
   compilation.function_analyses.clear();

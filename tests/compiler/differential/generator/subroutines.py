@@ -11,9 +11,13 @@ WINDOW = 3
 
 def parameters(scope: Scope, element: Type) -> str:
     """Declares them in the callee's scope. The two arrays may overlap."""
-    scope.variables += [Variable(name, element, length=WINDOW) for name in ("a", "b")]
+    if not scope.helpers and scope.chance(0.4):
+        # A callee whose indices are all constant may get a copy of the part that it uses.
+        scope.variables += [Variable(f"{name}[{i}]", element) for name in "ab" for i in (0, 2)]
+    else:
+        scope.variables += [Variable(name, element, length=WINDOW) for name in "ab"]
     scope.variables += [*fields_of("(*r)"), *fields_of("copy")]
-    if not element.is_float and element.lanes != 3 and scope.chance(0.4):
+    if not element.is_float and element.lanes != 3 and scope.chance(0.3):
         bytes_of_a = Variable("((uchar *)a)", Type("uchar"), length=WINDOW * element.bytes)
         scope.variables.append(bytes_of_a)
     return f"{element} *a, {element} *b, record *r, record copy"

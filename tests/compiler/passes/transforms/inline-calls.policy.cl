@@ -1,4 +1,4 @@
-// RUN: cpudev-cc -cl-std=CL3.0 --emit-llvm --no-vectorize --print-after inline-calls %s -o %t 2>&1 \
+// RUN: cpudev-cc -cl-std=CL3.0 --emit-llvm --no-vectorize --print-after optimize-items %s -o %t 2>&1 \
 // RUN:   | FileCheck %s
 
 #define NOINLINE __attribute__((noinline))
@@ -25,7 +25,7 @@ uint unrolled(uint x) {
 }
 
 // A long function that is called often stays, but a short one does not.
-// CHECK-LABEL: define {{.*}} @often(
+// CHECK-LABEL: define {{.*}} @often.item(
 // CHECK-COUNT-16: call i32 @lengthy(
 // CHECK-COUNT-16: call i32 @unrolled(
 // CHECK-NOT: call i32
@@ -37,13 +37,13 @@ kernel void often(global uint *p) {
 }
 
 // A kernel that calls it seldom inlines it all the same.
-// CHECK-LABEL: define {{.*}} @seldom(
+// CHECK-LABEL: define {{.*}} @seldom.item(
 // CHECK-NOT: call i32
 // CHECK: ret void
 kernel void seldom(global uint *p) { *p = lengthy(lengthy(*p)); }
 
 // So does one that has a few of its calls in a loop.
-// CHECK-LABEL: define {{.*}} @in_loop(
+// CHECK-LABEL: define {{.*}} @in_loop.item(
 // CHECK-COUNT-16: call i32 @lengthy(
 // CHECK-NOT: call i32
 // CHECK: ret void
@@ -55,9 +55,47 @@ kernel void in_loop(global uint *p) {
 }
 
 // noinline holds, except of a tiny function and of one that concerns other work-items.
-// CHECK-LABEL: define {{.*}} @asked(
+// CHECK-LABEL: define {{.*}} @asked.item(
 // CHECK-NOT: call i32
 // CHECK: call i32 @never(
 // CHECK-NOT: call i32
 // CHECK: ret void
 kernel void asked(global uint *p) { *p = fences(counts(waits(never(tiny(*p))), p + 1)); }
+
+typedef struct {
+  uint words[2], length;
+} hash;
+
+NOINLINE void compress(uint *words) {
+  uint x = words[0];
+  LONG words[1] = x;
+}
+
+void update(hash *h, uint x) {
+  switch (h->length++) {
+  case 0: compress(h->words); break;
+  case 1: LONG LONG LONG LONG h->words[0] = x; break;
+  default: LONG LONG LONG LONG h->words[1] = x;
+  }
+}
+
+// Inlined, a function that branches can shrink. For that the length must stay known, so the callee
+// that stays gets a copy of the words.
+// CHECK-LABEL: define {{.*}} @folds.item(
+// CHECK-NOT: {{call void @update|switch|lshr}}
+// CHECK-COUNT-4: call void @compress(
+// CHECK-NOT: {{call void @update|switch}}
+// CHECK: ret void
+kernel void folds(global uint *p) {
+  hash h = {{p[0], p[1]}, 0};
+  FOUR(update(&h, *p); h.length -= 1;)
+  *p = h.words[1];
+}
+
+// CHECK-LABEL: define {{.*}} @does_not_fold.item(
+// CHECK-COUNT-4: call void @update(
+kernel void does_not_fold(global uint *p) {
+  hash h = {{p[0], p[1]}, p[2]};
+  FOUR(update(&h, *p);)
+  *p = h.words[0] + h.words[1];
+}

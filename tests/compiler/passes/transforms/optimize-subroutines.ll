@@ -22,6 +22,16 @@ define void @links(ptr %holder, ptr %stored) "cpudev.stage"="subroutine" {
   ret void
 }
 
+; A pointer that a select chooses still counts as its arguments' memory.
+; CHECK: Function Attrs: {{.*}}memory(argmem: readwrite)
+; CHECK-NEXT: @chooses({{.*}}, ptr nocapture readonly %one, ptr nocapture readonly %other, ptr nocapture %to,
+define void @chooses(ptr %one, ptr %other, ptr %to, i1 %first) "cpudev.stage"="subroutine" {
+  %from = select i1 %first, ptr %one, ptr %other
+  %value = load i32, ptr %from
+  store i32 %value, ptr %to
+  ret void
+}
+
 ; A field is passed down only if it is used, at any depth.
 ; CHECK-LABEL: define internal void @passes_on(
 ; CHECK-NEXT: call void @writes_id(i64 poison, i64 %global_id.1, i64 poison, i32 poison,
@@ -36,5 +46,6 @@ define void @k() "cpudev.stage"="kernel" {
   %variable = alloca i64
   call void @passes_on(ptr %variable)
   call void @links(ptr %variable, ptr %variable)
+  call void @chooses(ptr %variable, ptr %variable, ptr %variable, i1 true)
   ret void
 }
