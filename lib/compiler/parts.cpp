@@ -15,6 +15,8 @@
 #include <system_error>
 #include <thread>
 
+#include <pthread.h>
+
 namespace cpudev::compiler {
 namespace {
 
@@ -31,6 +33,16 @@ std::uint64_t cost_of(Part kernels) {
     cost += cost_of_any_kernel + kernel.instructions;
   }
   return cost;
+}
+
+/// LLVM expects a main thread's usual stack. Under `ulimit -s unlimited`, new threads get only 2
+/// MiB.
+void give_new_threads_deep_stacks() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{8} << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 class PartCompiler {
@@ -131,6 +143,7 @@ std::vector<std::string> compile_parts(const target::Manifest &program, std::spa
   while (machines.size() < thread_count) {
     machines.emplace_back(target, request.build.optimize);
   }
+  give_new_threads_deep_stacks();
   PartCompiler compiler(program, parts, request);
   {
     std::vector<std::jthread> threads;

@@ -110,7 +110,8 @@ bool is_within_limits(const Form &form, const target::LaunchShape &shape) {
     local_bytes = round_up(local_bytes, CPUDEV_LOCAL_ALIGNMENT) + bytes;
   }
   const auto [x, y, z] = shape.local_size;
-  const std::uint64_t items = shape.has_local_size() ? x * y * z : limits::group_size.most;
+  const std::uint64_t items =
+      shape.has_local_size() ? std::uint64_t{x} * y * z : limits::group_size.most;
   return local_bytes <= limits::local_memory.most &&
          form.item_memory_for(items) <= limits::item_memory.most;
 }
