@@ -10,6 +10,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -22,7 +23,7 @@ namespace {
 
 /// A stream, with the values that its walk starts from.
 struct Row {
-  Stream stream;
+  RowStream stream;
   /// These may be what another loop loads, and so be replaced when that is rewritten.
   WeakTrackingVH base = nullptr;
   WeakTrackingVH index = nullptr;
@@ -36,7 +37,7 @@ public:
       : preheader_(*loop.getLoopPreheader()), header_(*loop.getHeader()),
         latch_(*loop.getLoopLatch()), exit_(*loop.getExitBlock()), hazards_(plan.hazards),
         strip_iterations_(plan.strip_iterations), lanes_(lanes),
-        builder_(preheader_.getTerminator()) {
+        keeps_short_version_(plan.keeps_short_version), builder_(preheader_.getTerminator()) {
     SCEVExpander expander(evolution, header_.getDataLayout(), "row");
     const auto expand = [&](const SCEV *value) {
       return value ? expander.expandCodeFor(value, nullptr, preheader_.getTerminator()) : nullptr;
@@ -67,6 +68,9 @@ public:
     for (Row &row : buffered()) {
       add_buffer(row);
     }
+    if (keeps_short_version_) {
+      add_short_version();
+    }
     builder_.SetInsertPoint(latch_.getTerminator());
     builder_.CreateStore(builder_.CreateAdd(read(builder_, position_), builder_.getInt64(1)),
                          position_);
@@ -83,10 +87,10 @@ public:
     start_strip();
 
     for (const Row &row : buffered()) {
-      for (const Stream::Member &member : row.stream.members) {
+      for (const RowStream::Member &member : row.stream.members) {
         redirect(row, member);
       }
-      for (const Stream::Member &member : row.stream.members) {
+      for (const RowStream::Member &member : row.stream.members) {
         member.access->eraseFromParent();
       }
     }
@@ -105,6 +109,24 @@ private:
   }
 
   Value *no_strip() { return builder_.getInt64(~uint64_t{0}); }
+
+  /// For a loop of one block.
+  void add_short_version() {
+    ValueToValueMapTy copies;
+    BasicBlock *copy = CloneBasicBlock(&header_, copies, ".short", header_.getParent());
+    copies[&header_] = copy;
+    remapInstructionsInBlocks({copy}, copies);
+    for (PHINode &phi : exit_.phis()) {
+      Value *result = phi.getIncomingValueForBlock(&header_);
+      Value *copied = copies.lookup(result);
+      phi.addIncoming(copied ? copied : result, copy);
+    }
+    Instruction *jump = preheader_.getTerminator();
+    builder_.CreateCondBr(
+        builder_.CreateICmpULT(last_iteration_, builder_.getInt64(least_strip_iterations - 1)),
+        copy, &header_);
+    jump->eraseFromParent();
+  }
 
   void add_buffer(Row &row) {
     const uint64_t bytes = alignTo(row.stream.span(strip_iterations_), row_piece_bytes);
@@ -205,7 +227,7 @@ private:
   }
 
   /// Makes a member use the buffer.
-  void redirect(const Row &row, const Stream::Member &member) {
+  void redirect(const Row &row, const RowStream::Member &member) {
     builder_.SetInsertPoint(member.access);
     Value *offset = builder_.CreateAdd(times(read(builder_, position_), row.stream.walk->advance()),
                                        builder_.getInt64(member.offset));
@@ -273,6 +295,7 @@ private:
   SmallVector<Hazard> hazards_;
   int64_t strip_iterations_;
   unsigned lanes_;
+  bool keeps_short_version_;
   IRBuilder<> builder_;
   WeakTrackingVH last_iteration_;
   /// The iterations before the strip, those of it that are done, and those that it has.

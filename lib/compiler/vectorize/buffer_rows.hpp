@@ -16,8 +16,9 @@
 // iterations that is known when they start. The number may differ between lanes. A stream that is
 // scattered and advances by up to 16 bytes gets a buffer, on a target that has masked loads.
 // If an outer loop reads the same rows again, as in a search for the nearest centre, strips are
-// longer, and one that a buffer still holds is not copied again.
-// row_streams.cpp chooses the streams, and row_copies.hpp builds the vector code of the copies.
+// longer, and one that a buffer still holds is not copied again. Otherwise a small loop is kept as
+// it was too, for short rows. row_streams.cpp chooses the streams, and row_copies.hpp builds the
+// vector code of the copies.
 //
 // Why it is correct.
 // - A buffered access runs in every iteration, and a copy stops at the work-item's last. So a fill

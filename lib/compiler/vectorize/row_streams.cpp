@@ -16,8 +16,8 @@ namespace {
 
 /// A longer step is moved as quickly by an access for each lane.
 constexpr int64_t longest_advance = 16;
-/// A shorter loop does not repay a transposition.
-constexpr unsigned least_iterations = 8;
+/// A longer body hides the cost of transposing a short row.
+constexpr size_t most_instructions_to_version = 32;
 /// For one work-item. The buffers of all lanes must stay in the first-level cache.
 constexpr int64_t most_buffer_bytes = 512;
 constexpr size_t most_streams = 32;
@@ -28,7 +28,7 @@ int64_t accessed_bytes(Instruction &access) {
 }
 
 /// Whether it is whole words, or lies within one.
-bool fits_words(const Stream &stream, const Stream::Member &member) {
+bool fits_words(const RowStream &stream, const RowStream::Member &member) {
   Type *type = getLoadStoreType(member.access);
   const int64_t bytes = accessed_bytes(*member.access);
   const int64_t piece = std::min<int64_t>(bytes, 4);
@@ -38,9 +38,9 @@ bool fits_words(const Stream &stream, const Stream::Member &member) {
 }
 
 /// Whether its members write each byte of a step, and no other.
-bool fills_its_steps(const Stream &stream) {
+bool fills_its_steps(const RowStream &stream) {
   uint64_t written = 0;
-  for (const Stream::Member &member : stream.members) {
+  for (const RowStream::Member &member : stream.members) {
     written |= maskTrailingOnes<uint64_t>(accessed_bytes(*member.access)) << member.offset;
   }
   return written == maskTrailingOnes<uint64_t>(stream.walk->advance());
@@ -56,7 +56,7 @@ public:
     if (!find_streams(loops) || !count_iterations()) {
       return std::nullopt;
     }
-    for (Stream &stream : plan_.streams) {
+    for (RowStream &stream : plan_.streams) {
       stream.is_buffered =
           can_buffer(stream) && classify_access(stream.first(), shapes()) == Access::Scattered;
     }
@@ -64,7 +64,7 @@ public:
     while (!find_hazards()) {
     }
     if (plan_.hazards.size() > most_hazards ||
-        none_of(plan_.streams, [](const Stream &stream) { return stream.is_buffered; })) {
+        none_of(plan_.streams, [](const RowStream &stream) { return stream.is_buffered; })) {
       return std::nullopt;
     }
     if (const Loop *outer = loop_.getParentLoop(); outer && rereads(*outer)) {
@@ -74,6 +74,7 @@ public:
         plan_.strip_iterations *= 2;
       }
     }
+    plan_.keeps_short_version = !plan_.rereading && may_be_short(shapes());
     return std::move(plan_);
   }
 
@@ -88,7 +89,7 @@ private:
     most_iterations_ = evolution_.getSmallConstantMaxTripCount(&loop_);
     return !isa<SCEVCouldNotCompute>(plan_.last_iteration) && can_expand(plan_.last_iteration) &&
            plan_.last_iteration->getType()->getIntegerBitWidth() <= 64 &&
-           (most_iterations_ == 0 || most_iterations_ >= least_iterations);
+           (most_iterations_ == 0 || most_iterations_ >= least_strip_iterations);
   }
 
   bool always_runs(const Instruction &access) const {
@@ -120,12 +121,12 @@ private:
     if (walk && !(can_expand(walk->base) && can_expand(walk->index))) {
       walk.reset();
     }
-    if (!walk || none_of(plan_.streams, [&](Stream &to) { return join(to, access, *walk); })) {
+    if (!walk || none_of(plan_.streams, [&](RowStream &to) { return join(to, access, *walk); })) {
       plan_.streams.push_back({walk, {{&access, 0}}});
     }
   }
 
-  bool join(Stream &stream, Instruction &access, const Walk &walk) const {
+  bool join(RowStream &stream, Instruction &access, const Walk &walk) const {
     // Different indices may wrap in different iterations.
     if (!stream.walk || stream.walk->index != walk.index ||
         stream.first().getOpcode() != access.getOpcode() || !always_runs(access) ||
@@ -141,14 +142,14 @@ private:
     stream.members.push_back({&access, *offset});
     if (*offset < 0) {
       stream.walk = walk;
-      for (Stream::Member &member : stream.members) {
+      for (RowStream::Member &member : stream.members) {
         member.offset -= *offset;
       }
     }
     return true;
   }
 
-  bool can_buffer(const Stream &stream) const {
+  bool can_buffer(const RowStream &stream) const {
     const unsigned address_space = getLoadStoreAddressSpace(&stream.first());
     if (!stream.walk || stream.walk->advance() == 0 || stream.walk->advance() > longest_advance ||
         stream.extent() > 2 * longest_advance || !always_runs(stream.first()) ||
@@ -161,7 +162,7 @@ private:
 
   /// A strip takes the slowest stream through a cache line.
   void size_strips() {
-    for (const Stream &stream : plan_.streams) {
+    for (const RowStream &stream : plan_.streams) {
       if (stream.is_buffered) {
         plan_.strip_iterations =
             std::max(plan_.strip_iterations,
@@ -169,7 +170,7 @@ private:
       }
     }
     int64_t bytes = 0;
-    for (Stream &stream : plan_.streams) {
+    for (RowStream &stream : plan_.streams) {
       bytes += stream.is_buffered ? stream.span(plan_.strip_iterations) : 0;
       stream.is_buffered &= bytes <= most_buffer_bytes;
     }
@@ -177,17 +178,26 @@ private:
 
   int64_t buffer_bytes(int64_t iterations) const {
     int64_t bytes = 0;
-    for (const Stream &stream : plan_.streams) {
+    for (const RowStream &stream : plan_.streams) {
       bytes += stream.is_buffered ? stream.span(iterations) : 0;
     }
     return bytes;
+  }
+
+  bool may_be_short(const Shapes &shapes) const {
+    const BasicBlock *body = loop_.getHeader();
+    return !isa<SCEVConstant>(plan_.last_iteration) && loop_.getNumBlocks() == 1 &&
+           body->size() <= most_instructions_to_version &&
+           !shapes.flow().entered_node(body).diverges &&
+           none_of(plan_.streams,
+                   [](const RowStream &stream) { return stream.is_buffered && stream.stores(); });
   }
 
   bool rereads(const Loop &outer) const {
     const auto is_invariant = [&](const SCEV *value) {
       return !value || evolution_.isLoopInvariant(value, &outer);
     };
-    const auto stays_the_same = [&](const Stream &stream) {
+    const auto stays_the_same = [&](const RowStream &stream) {
       const auto may_change = [&](const Instruction &any) {
         const auto *store = dyn_cast<StoreInst>(&any);
         return store && store->isSimple() ? may_alias(store->getPointerOperand(),
@@ -197,7 +207,8 @@ private:
       return is_invariant(stream.walk->base) && is_invariant(stream.walk->index) &&
              none_of(outer.blocks(), [&](BasicBlock *block) { return any_of(*block, may_change); });
     };
-    return is_invariant(plan_.last_iteration) && all_of(plan_.streams, [&](const Stream &stream) {
+    return is_invariant(plan_.last_iteration) &&
+           all_of(plan_.streams, [&](const RowStream &stream) {
              return !stream.is_buffered || stays_the_same(stream);
            });
   }
@@ -225,17 +236,17 @@ private:
   }
 
   /// In a strip of one iteration, buffers are filled before it, and drained in order after it.
-  bool keep_their_order(const Stream &first, const Stream &second) const {
+  bool keep_their_order(const RowStream &first, const RowStream &second) const {
     return second.stores() && (!first.stores() || second.is_buffered) &&
            order_.lookup(first.members.back().access) < order_.lookup(&second.first());
   }
 
-  static bool may_trail(const Stream &first, const Stream &second) {
+  static bool may_trail(const RowStream &first, const RowStream &second) {
     return !first.stores() && first.walk->advance() == second.walk->advance();
   }
 
   /// As in a recurrence. Every strip would have one iteration, which is slower than no buffer.
-  bool always_meet(const Stream &first, const Stream &second) const {
+  bool always_meet(const RowStream &first, const RowStream &second) const {
     const std::optional<int64_t> ahead = distance_between(*first.walk, *second.walk, evolution_);
     return ahead && *ahead < first.span(plan_.strip_iterations) &&
            (may_trail(first, second) ? *ahead + second.extent() > first.walk->advance()
@@ -254,7 +265,7 @@ private:
 
 } // namespace
 
-int64_t Stream::extent() const {
+int64_t RowStream::extent() const {
   int64_t end = 0;
   for (const Member &member : members) {
     end = std::max(end, member.offset + accessed_bytes(*member.access));
@@ -262,7 +273,7 @@ int64_t Stream::extent() const {
   return end;
 }
 
-unsigned Stream::granule() const {
+unsigned RowStream::granule() const {
   uint64_t bits = walk->advance() | 8;
   for (const Member &member : members) {
     const uint64_t bytes = accessed_bytes(*member.access);
@@ -272,7 +283,7 @@ unsigned Stream::granule() const {
   return 1U << countr_zero(bits);
 }
 
-int64_t Stream::span(int64_t iterations) const {
+int64_t RowStream::span(int64_t iterations) const {
   return (iterations - 1) * walk->advance() + extent();
 }
 

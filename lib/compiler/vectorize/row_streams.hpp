@@ -7,7 +7,10 @@
 
 namespace cpudev::compiler {
 
-struct Stream {
+/// A shorter loop does not repay a transposition.
+inline constexpr unsigned least_strip_iterations = 12;
+
+struct RowStream {
   struct Member {
     llvm::Instruction *access;
     int64_t offset;
@@ -40,11 +43,13 @@ struct Hazard {
 
 struct RowPlan {
   /// In the order of their first members.
-  std::vector<Stream> streams;
+  std::vector<RowStream> streams;
   llvm::SmallVector<Hazard> hazards;
   int64_t strip_iterations = 0;
   /// The enclosing loop, if all its iterations read the same rows and leave them unchanged.
   const llvm::Loop *rereading = nullptr;
+  /// Whether to keep the loop as it is too, for when it has under `least_strip_iterations`.
+  bool keeps_short_version = false;
   /// The number of iterations, less one.
   const llvm::SCEV *last_iteration = nullptr;
 };

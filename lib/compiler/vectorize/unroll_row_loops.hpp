@@ -1,6 +1,6 @@
 // unroll-row-loops: unrolls the loops in which each work-item reads its own row of a buffer, one
 // element after another. Each such load is a gather, and join-accesses can then make one of
-// several.
+// several. It takes the loops that buffer-rows has left.
 //
 // How it works. It looks for a uniform loop of one block that stores to no buffer, with a scattered
 // load that advances by one element in each iteration. It asks LLVM's unroller for as many

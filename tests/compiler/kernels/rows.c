@@ -56,8 +56,8 @@ static void rows_of_any_length_agree(void **state) {
   static const struct {
     const char *name;
     size_t element;
-  } kernels[] = {{"bytes", 1},  {"shorts", 2}, {"words", 4},  {"longs", 8}, {"pairs", 8},
-                 {"uneven", 4}, {"fields", 4}, {"sparse", 4}, {"reread", 4}};
+  } kernels[] = {{"bytes", 1},  {"shorts", 2}, {"words", 4},  {"longs", 8},  {"pairs", 8},
+                 {"summed", 4}, {"uneven", 4}, {"fields", 4}, {"sparse", 4}, {"reread", 4}};
   static const uint32_t lengths[] = {1, 3, 5, 16, 17, 48, 64, 101, 200};
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
     for (size_t n = 0; n < sizeof lengths / sizeof *lengths; ++n) {

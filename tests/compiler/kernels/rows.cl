@@ -18,6 +18,13 @@ ROWS(words, uint, RUNNING_SUM)
 ROWS(longs, ulong, RUNNING_SUM)
 ROWS(pairs, uint2, RUNNING_SUM)
 
+ROWS(summed, uint, {
+  for (uint i = 0; i < length; ++i) {
+    sum = sum * 3 + in[row + i];
+  }
+  out[row] = sum;
+})
+
 ROWS(uneven, uint, if (id % 5 != 1) {
   for (uint i = id % 23; i < length; ++i) {
     out[row + i] = sum = sum * 3 + in[row + i];

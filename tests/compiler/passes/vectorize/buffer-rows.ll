@@ -33,6 +33,31 @@ exit:
   ret void
 }
 
+; A small loop stays as it was for short rows.
+; CHECK-LABEL: define {{.*}} @short.
+; CHECK: icmp ult i64 %{{.+}}, 11
+; CHECK: @llvm.memcpy
+; CHECK: %x.short = load float, ptr addrspace(1)
+define void @short(ptr addrspace(1) %a, i64 %n) #0 {
+entry:
+  %i = call i64 @cpudev.global.id(i32 0)
+  %start = mul i64 %i, %n
+  %row = getelementptr float, ptr addrspace(1) %a, i64 %start
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %total, %loop ]
+  %p = getelementptr float, ptr addrspace(1) %row, i64 %k
+  %x = load float, ptr addrspace(1) %p
+  %total = fadd float %sum, %x
+  %next = add nuw i64 %k, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  store float %total, ptr addrspace(1) %row
+  ret void
+}
+
 ; Stores are drained before each strip, and after the loop. They may trail the loads.
 ; CHECK-LABEL: define {{.*}} @stores.
 ; CHECK: @llvm.memcpy.p1.p0.i32(
