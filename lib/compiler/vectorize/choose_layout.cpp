@@ -14,8 +14,9 @@ using namespace llvm;
 
 namespace {
 
-/// A plain layout with less of its cycles scattered than this is good enough.
-constexpr double tolerable_scattered_share = 0.25;
+/// A layout is good enough if it fills its vectors, and spends less than this share of its cycles
+/// on single lanes and on going from one region or group to the next.
+constexpr double tolerable_waste = 0.25;
 /// The estimates are rough, so another layout must be this much quicker than the first.
 constexpr double layout_margin = 1.15;
 /// Neighbouring items tend to share cache lines in ways that the estimates miss. So a layout that
@@ -172,25 +173,28 @@ private:
         fused_bytes(item_, shape_, lanes) > most_cached_fused_bytes) {
       each *= uncached_slowdown;
     }
-    if (sees_groups(copy)) {
-      each +=
-          (group_cycles + cycles.barriers * barrier_cycles) /
-          static_cast<double>(loop_length(copy, 0) * loop_length(copy, 1) * loop_length(copy, 2));
-    }
-    return {each,
-            fills_vectors(row) && cycles.scattered < tolerable_scattered_share * cycles.vector};
+    const uint64_t items = loop_length(copy, 0) * loop_length(copy, 1) * loop_length(copy, 2);
+    const double overhead = sees_groups(copy) ? (group_cycles + cycles.barriers * barrier_cycles) /
+                                                    static_cast<double>(items)
+                                              : 0;
+    const double wasted = overhead + cycles.scattered / cycles.lanes;
+    return {each + overhead,
+            fills_vectors(row) && fills_vectors(cycles.lanes) && wasted < tolerable_waste * each};
   }
 
   Function *quickest(ArrayRef<Layout> layouts) const {
     Function *best = rewritten(layouts.front());
-    const Estimate plain = estimate(*best, layouts.front());
-    double to_beat = plain.cycles;
-    for (const Layout &layout : layouts.drop_front(plain.is_good ? layouts.size() : 1)) {
+    Estimate to_beat = estimate(*best, layouts.front());
+    for (const Layout &layout : layouts.drop_front()) {
+      if (to_beat.is_good) {
+        break;
+      }
       Function *other = rewritten(layout);
+      Estimate estimated = estimate(*other, layout);
       const bool keeps_order = layout.axis == 0 && layout.kind != Layout::Kind::fused;
-      const double margin = keeps_order ? layout_margin : reordering_margin;
-      if (const double cycles = estimate(*other, layout).cycles * margin; cycles < to_beat) {
-        to_beat = cycles;
+      estimated.cycles *= keeps_order ? layout_margin : reordering_margin;
+      if (estimated.cycles < to_beat.cycles) {
+        to_beat = estimated;
         std::swap(best, other);
       }
       other->eraseFromParent();

@@ -3,9 +3,8 @@
 // side.
 //
 // How it works. It lists the layouts that the kernel allows and that the launch has the work-items
-// for. If rows along axis 0 fill their vectors and little of their work is scattered, it looks no
-// further. Otherwise it rewrites a copy for each layout, estimates its cycles for each item, and
-// keeps the quickest in place of the item function.
+// for. For each in turn it rewrites a copy and estimates its cycles for each item, until one is
+// good enough. It keeps the quickest in place of the item function.
 //
 // Why it is correct. Each layout that it lists is, and the estimates only choose among them.
 //

@@ -69,7 +69,7 @@ public:
     all_indices = builder_.CreateFreeze(all_indices);
     Type *integer = all_indices->getType()->getScalarType();
     Value *numbers = slice(builder_, builder_.steps(integer, 1), 0, lanes_);
-    SmallVector<Value *> tests;
+    SmallVector<Value *> tests{builder_.getTrue()};
     for (unsigned lane = 0; lane < builder_.lanes(); lane += lanes_) {
       Value *indices = slice(builder_, all_indices, lane, lanes_);
       Value *first = builder_.CreateExtractElement(indices, uint64_t{0});
