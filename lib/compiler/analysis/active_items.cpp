@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -12,6 +13,8 @@ using namespace llvm;
 
 namespace {
 
+/// Each is computed whenever the region starts.
+constexpr size_t most_bounds = 4;
 /// In instructions, from a limit down to the parameters that it is computed from.
 constexpr unsigned deepest_limit = 6;
 
@@ -38,44 +41,16 @@ std::optional<unsigned> axis_of_local_id(const Value *value) {
   return parameter->getArgNo() - field::local_id;
 }
 
-} // namespace
+using BlockBounds = std::array<ActiveItems::Bound, axes>;
 
-ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
-  if (!compilation.options.optimize || fact::items_may_leave.of(region) ||
-      fact::joins_groups.of(region)) {
-    return;
-  }
-  const DominatorTree dominators(region);
-  BasicBlock *above_effects = nullptr;
-  for (Instruction &instruction : make_filter_range(instructions(region), has_outward_effect)) {
-    BasicBlock *block = instruction.getParent();
-    above_effects =
-        above_effects ? dominators.findNearestCommonDominator(above_effects, block) : block;
-  }
-  if (!above_effects) {
-    bounds_.fill({ConstantInt::get(Type::getInt32Ty(region.getContext()), 1)});
-    return;
-  }
-  for (const DomTreeNode *node = dominators[above_effects]->getIDom(); node;
-       node = node->getIDom()) {
-    const auto *branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
-    for (unsigned side = 0; branch && branch->isConditional() && side < 2; ++side) {
-      if (dominators.dominates(BasicBlockEdge(node->getBlock(), branch->getSuccessor(side)),
-                               above_effects)) {
-        note_condition(branch->getCondition(), side == 0);
-      }
-    }
-  }
-}
-
-void ActiveItems::note_condition(Value *condition, bool holds) {
+void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
   using namespace PatternMatch;
   Value *left = nullptr;
   Value *right = nullptr;
   if (holds ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
             : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
-    note_condition(left, holds);
-    note_condition(right, holds);
+    note_condition(left, holds, bounds);
+    note_condition(right, holds, bounds);
     return;
   }
   CmpInst::Predicate predicate = CmpInst::BAD_ICMP_PREDICATE;
@@ -90,13 +65,52 @@ void ActiveItems::note_condition(Value *condition, bool holds) {
   const std::optional<unsigned> axis = axis_of_local_id(left);
   const bool inclusive = ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
   if (axis && (inclusive || ICmpInst::isLT(predicate)) && is_group_invariant(right)) {
-    bounds_[*axis] = {right, CmpInst::isSigned(predicate), inclusive};
+    bounds[*axis] = {right, CmpInst::isSigned(predicate), inclusive};
+  }
+}
+
+} // namespace
+
+ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
+  if (!compilation.options.optimize || fact::items_may_leave.of(region) ||
+      fact::joins_groups.of(region)) {
+    return;
+  }
+  const DominatorTree dominators(region);
+  DenseMap<const DomTreeNode *, BlockBounds> by_block;
+  for (const DomTreeNode *node : depth_first(dominators.getRootNode())) {
+    BlockBounds own = by_block.lookup(node->getIDom());
+    const BasicBlock *before = node->getIDom() ? node->getIDom()->getBlock() : nullptr;
+    const auto *branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+    for (unsigned side = 0; branch && branch->isConditional() && side < 2; ++side) {
+      if (dominators.dominates(BasicBlockEdge(before, branch->getSuccessor(side)),
+                               node->getBlock())) {
+        note_condition(branch->getCondition(), side == 0, own);
+      }
+    }
+    by_block[node] = own;
+    if (any_of(*node->getBlock(), has_outward_effect)) {
+      for (auto [all, bound] : zip(bounds_, own)) {
+        if (all.size() <= most_bounds && !is_contained(all, bound)) {
+          all.push_back(bound);
+        }
+      }
+    }
+  }
+  for (SmallVector<Bound, 1> &all : bounds_) {
+    if (all.empty()) {
+      all.push_back({ConstantInt::get(Type::getInt32Ty(region.getContext()), 1)});
+    } else if (all.size() > most_bounds || is_contained(all, Bound{})) {
+      all.clear();
+    }
   }
 }
 
 bool ActiveItems::is_one_item(unsigned axis) const {
-  const auto *limit = dyn_cast_or_null<ConstantInt>(bounds_[axis].limit);
-  return limit && limit->equalsInt(bounds_[axis].inclusive ? 0 : 1);
+  return is_bounded(axis) && all_of(bounds_[axis], [](const Bound &bound) {
+           const auto *limit = dyn_cast<ConstantInt>(bound.limit);
+           return limit && limit->equalsInt(bound.inclusive ? 0 : 1);
+         });
 }
 
 } // namespace cpudev::compiler

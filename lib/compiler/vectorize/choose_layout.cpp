@@ -25,7 +25,7 @@ constexpr double reordering_margin = 1.25;
 /// For finding a group's ids and starting its loops.
 constexpr double group_cycles = 12;
 /// For starting the next region, whose loads wait for the stores of this one.
-constexpr double barrier_cycles = 30;
+constexpr double barrier_cycles = 20;
 /// For the local and private memory of fused groups together. They slow down beyond a usual first
 /// cache, and are not tried beyond the second.
 constexpr uint64_t most_cached_fused_bytes = 32 << 10;

@@ -140,15 +140,16 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
 WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
                      const Shapes &shapes, const Cycles &cycles, const VectorUnit &unit) {
   const uint64_t row = limits.required_row;
+  const bool is_long = region.getInstructionCount() > most_instructions_to_build_twice;
+  const bool loops = !shapes.flow().loops().empty();
+  const bool may_loop_alone = loops && limits.is_narrowed && !is_long;
   WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
                  .masked_lanes = std::min(lanes, unit.native_lanes()),
-                 .fills_rows = row != 0 && row % lanes == 0 && !limits.is_narrowed};
-  const bool is_long = region.getInstructionCount() > most_instructions_to_build_twice;
+                 .most_scalar_items = may_loop_alone ? 1U : 0U,
+                 .fills_rows = row != 0 && row % lanes == 0 && !may_loop_alone};
   if (is_long && lanes <= unit.native_lanes()) {
     (plan.fills_rows ? plan.masked_lanes : plan.wide_lanes) = 0;
   }
-  const bool loops = !shapes.flow().loops().empty();
-  plan.most_scalar_items = loops && limits.is_narrowed && !is_long ? 1 : 0;
   if (limits.forced != 0) {
     return plan;
   }

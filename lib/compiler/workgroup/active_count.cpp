@@ -23,17 +23,8 @@ Value *hoist_from_region(IRBuilderBase &builder, Value *value, ArrayRef<Value *>
   return builder.Insert(copy);
 }
 
-} // namespace
-
-Value *emit_active_count(IRBuilderBase &builder, const ActiveItems &active, unsigned axis,
-                         Value *count, ArrayRef<Value *> arguments) {
-  const ActiveItems::Bound &bound = active.bound(axis);
-  if (!bound.limit) {
-    return count;
-  }
-  if (active.is_one_item(axis)) {
-    return builder.getInt32(1);
-  }
+Value *count_within(IRBuilderBase &builder, const ActiveItems::Bound &bound, Value *count,
+                    ArrayRef<Value *> arguments) {
   Value *limit = builder.CreateFreeze(hoist_from_region(builder, bound.limit, arguments));
   Type *type = limit->getType();
   if (bound.is_signed) {
@@ -43,6 +34,23 @@ Value *emit_active_count(IRBuilderBase &builder, const ActiveItems &active, unsi
                                         limit, ConstantInt::get(type, 1));
   limit = builder.CreateBinaryIntrinsic(Intrinsic::umin, limit, builder.CreateZExt(count, type));
   return builder.CreateTrunc(limit, count->getType());
+}
+
+} // namespace
+
+Value *emit_active_count(IRBuilderBase &builder, const ActiveItems &active, unsigned axis,
+                         Value *count, ArrayRef<Value *> arguments) {
+  if (!active.is_bounded(axis)) {
+    return count;
+  }
+  Value *most = builder.getInt32(1);
+  if (!active.is_one_item(axis)) {
+    for (const ActiveItems::Bound &bound : active.bounds(axis)) {
+      most = builder.CreateBinaryIntrinsic(Intrinsic::umax, most,
+                                           count_within(builder, bound, count, arguments));
+    }
+  }
+  return most;
 }
 
 } // namespace cpudev::compiler

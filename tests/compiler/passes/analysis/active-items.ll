@@ -50,6 +50,27 @@ end:
   ret void
 }
 
+; Each effect has a bound of its own, as in the last step of a reduction. The greater one counts.
+; CHECK-LABEL: @two_bounds.axis0(
+; CHECK-COUNT-2: freeze i64
+; CHECK: call i{{32|64}} @llvm.umax
+define void @two_bounds(i64 %n, i64 %m) #0 {
+  %id = call i64 @cpudev.local.id(i32 0)
+  %active = icmp ult i64 %id, %n
+  br i1 %active, label %then, label %next
+then:
+  call void @work(i64 %id)
+  br label %next
+next:
+  %also = icmp ult i64 %id, %m
+  br i1 %also, label %again, label %end
+again:
+  call void @work(i64 %n)
+  br label %end
+end:
+  ret void
+}
+
 ; A limit from below does not shorten the loop.
 ; CHECK-LABEL: @above.axis0(
 ; CHECK-NOT: freeze
