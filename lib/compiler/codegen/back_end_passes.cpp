@@ -12,14 +12,14 @@ using namespace llvm;
 
 namespace {
 
-constexpr size_t blocks_of_huge_function = 1000;
+constexpr size_t instructions_of_huge_function = 5000;
 
 } // namespace
 
 BackEndPasses::BackEndPasses(const Module &module)
     : is_x86_(Triple(module.getTargetTriple()).isX86()),
       has_huge_function_(any_of(module, [](const Function &function) {
-        return function.size() > blocks_of_huge_function;
+        return function.getInstructionCount() > instructions_of_huge_function;
       })) {}
 
 void BackEndPasses::add(llvm::Pass *pass) {

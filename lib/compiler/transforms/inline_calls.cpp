@@ -6,6 +6,7 @@
 #include "ir/intrinsics.hpp"
 #include "ir/source_name.hpp"
 #include "ir/subroutine.hpp"
+#include "transforms/flatten_switches.hpp"
 #include "transforms/inlining_policy.hpp"
 #include "transforms/optimize.hpp"
 
@@ -20,6 +21,7 @@ namespace {
 
 /// Far above any real kernel. Calls that cannot be kept, and double at each level, soon reach it.
 constexpr size_t most_instructions = 2'000'000;
+constexpr unsigned calls_of_common_helper = 32;
 
 bool has_variable_size(const AllocaInst *variable) {
   return !isa<ConstantInt>(variable->getArraySize());
@@ -68,6 +70,9 @@ public:
                            " instructions, with the functions that it calls");
     }
     inline_all(function, calls, compilation_);
+    if (function.hasNUsesOrMore(calls_of_common_helper) && flatten_switches(function)) {
+      optimize(function, Passes::Promote, compilation_);
+    }
     if (is_at(Stage::Kernel, function) || fact::outlined.of(function)) {
       while (inline_all(function, policy_.affordable_calls(function), compilation_)) {
       }

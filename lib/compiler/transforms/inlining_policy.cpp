@@ -24,6 +24,8 @@ constexpr double tiny_size = 16;
 /// A call costs some tens of instructions, as no vector register survives it.
 constexpr double least_size_to_keep = 150;
 constexpr double least_growth_to_keep = 1000;
+/// A subroutine that took in several longer functions would be too long to vectorize.
+constexpr size_t most_blocks_to_inline = 1000;
 constexpr double most_kernel_growth = 3000;
 constexpr double most_size_inlined_in_loops = 16'000;
 constexpr double largest_trial = 200'000;
@@ -78,8 +80,9 @@ bool is_mostly_conditional(Function &function) {
 
 bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   const unsigned further_calls = function.getNumUses() - 1;
-  if ((further_calls == 0 && !says_noinline) || function.hasFnAttribute(Attribute::AlwaysInline) ||
-      !can_be_subroutine(function)) {
+  const bool is_huge = function.size() > most_blocks_to_inline;
+  if ((further_calls == 0 && !says_noinline && !is_huge) ||
+      function.hasFnAttribute(Attribute::AlwaysInline) || !can_be_subroutine(function)) {
     return false;
   }
   ScratchFunction unrolled;
@@ -90,7 +93,8 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   Function &body = unrolled ? *unrolled : function;
   const double size = body.getInstructionCount();
   const bool must_stay = says_noinline && size > tiny_size;
-  if (!must_stay && (size < least_size_to_keep || size * further_calls < least_growth_to_keep)) {
+  if (!must_stay && !is_huge &&
+      (size < least_size_to_keep || size * further_calls < least_growth_to_keep)) {
     return false;
   }
   const SmallVector<CallInst *> branching = branching_calls(body);

@@ -7,9 +7,10 @@
 enum { ITEMS = 44, GROUP = 22 };
 
 /* Both languages can compile this text. */
+#define FOUR(text) text text text text
 #define SHARED_CODE(...)                                                                           \
   __VA_ARGS__                                                                                      \
-  static const char shared_code[] = #__VA_ARGS__;
+  static const char shared_code[] = "#define FOUR(text) text text text text\n" #__VA_ARGS__;
 
 // clang-format off
 SHARED_CODE(
@@ -33,6 +34,15 @@ SHARED_CODE(
     return one;
   }
 
+  static unsigned aligned(unsigned high, unsigned low, unsigned bytes) {
+    switch (bytes % 5) {
+      case 0: return low;
+      case 1: case 2: return high << 24 | low >> 8;
+      case 3: return high << 16;
+      default: return high ^ 9;
+    }
+  }
+
   static sponge first_half(unsigned id) {
     sponge s = {id, {1, 2, 3, 4, id}, {0}};
     for (unsigned round = 0; round < id % 4; ++round) {
@@ -42,6 +52,8 @@ SHARED_CODE(
   }
 
   static unsigned long second_half(sponge *s, unsigned neighbour) {
+    FOUR(FOUR(neighbour += aligned(neighbour, 77, neighbour);
+              neighbour += aligned(5, neighbour, neighbour >> 3);))
     absorb(s, &neighbour, 1);
     return s->sum + s->bytes[0] + s->bytes[2];
   })

@@ -99,3 +99,18 @@ kernel void does_not_fold(global uint *p) {
   FOUR(update(&h, *p);)
   *p = h.words[0] + h.words[1];
 }
+
+uint aligned(uint high, uint low, uint bytes) {
+  switch (bytes & 3) {
+  case 0: return low;
+  case 1: return high << 24 | low >> 8;
+  case 2: return high << 16 | low >> 16;
+  default: return high << 8 | low >> 24;
+  }
+}
+
+// A helper that is inlined very often brings no switch along.
+// CHECK-LABEL: define {{.*}} @aligns.item(
+// CHECK-NOT: {{switch|br }}
+// CHECK: ret void
+kernel void aligns(global uint *p, uint bytes) { FOUR(FOUR(FOUR(++p; *p = aligned(*p, p[1], bytes);))) }
