@@ -115,6 +115,8 @@ constexpr Pass ordered_passes[] = {
     {"inline-deferred-adds", on_module<inline_deferred_adds>},
     // codegen/: what LLVM's optimisations would undo, or be hurt by.
     {"prune", on_module<prune>},
+    // Of transforms/, but late: only the subroutines that scalar code calls remain.
+    {"optimize-subroutine-loops", on_stage<Stage::Subroutine, optimize_subroutine_loops>},
     {"lower-local-atomics", on_functions<lower_local_atomics>},
     {"divide-vectors", on_functions<divide_vectors>},
     {"skip-idle-atomics", on_module<skip_idle_atomics>},

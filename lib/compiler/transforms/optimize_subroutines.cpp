@@ -120,4 +120,10 @@ void optimize_subroutines(Module &module, Compilation &compilation) {
   }
 }
 
+void optimize_subroutine_loops(Function &subroutine, Compilation &compilation) {
+  if (has_loops(subroutine)) {
+    optimize(subroutine, Passes::ScalarLoops, compilation);
+  }
+}
+
 } // namespace cpudev::compiler

@@ -19,4 +19,8 @@ namespace cpudev::compiler {
 
 void optimize_subroutines(llvm::Module &module, Compilation &compilation);
 
+/// optimize-subroutine-loops: gives a subroutine that is still called as scalar code the passes on
+/// loops that a scalar entry gets. They would hinder the vectorizer, so this comes after it.
+void optimize_subroutine_loops(llvm::Function &subroutine, Compilation &compilation);
+
 } // namespace cpudev::compiler
