@@ -2,6 +2,7 @@
 # llvm_<key>. Unless llvm_missing names something, the target cpudev_llvm has the headers and the
 # libraries.
 set(CPUDEV_LLVM_ROOT "" CACHE PATH "The prefix of LLVM, Clang and lld 19; empty to search for it")
+option(CPUDEV_STATIC_LLVM "Link LLVM's archives if they are installed, for a quicker start" ON)
 
 _cpudev_architecture(C architecture)
 if(architecture STREQUAL "native_cpu")
@@ -49,4 +50,12 @@ if(NOT CPUDEV_LLVM_ROOT)
 endif()
 add_library(cpudev_llvm INTERFACE)
 target_include_directories(cpudev_llvm SYSTEM INTERFACE ${llvm_include})
+# Loading the shared libraries takes a third of a small kernel's build. Linking the archives takes
+# seconds, which a build for debugging should not.
+if(CPUDEV_STATIC_LLVM AND llvm_archive AND NOT CPUDEV_SANITIZE AND NOT CMAKE_CROSSCOMPILING
+   AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  list(FILTER llvm_library EXCLUDE REGEX "/lib(lld|clang|LLVM)[^/]*$")
+  list(PREPEND llvm_library -Wl,--start-group ${llvm_archive} -Wl,--end-group)
+  target_link_options(cpudev_llvm INTERFACE -no-pie LINKER:--gc-sections)
+endif()
 target_link_libraries(cpudev_llvm INTERFACE ${llvm_library})

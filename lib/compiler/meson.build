@@ -31,9 +31,19 @@ if missing != []
   message(leaving_out.format('cpudev-cc', ', '.join(missing)))
   subdir_done()
 endif
+# Loading the shared libraries takes a third of a small kernel's build. Linking the archives takes
+# seconds, which a build for debugging should not.
+llvm_link_args = llvm_facts['library']
+if (get_option('static_llvm') and 'archive' in llvm_facts and get_option('b_sanitize') == 'none'
+    and not meson.is_cross_build() and get_option('buildtype') != 'debug')
+  llvm_link_args = ['-no-pie', '-Wl,--gc-sections'] + llvm_facts['archive']
+  foreach library : llvm_facts['library']
+    llvm_link_args += fs.name(library).startswith('libz') ? library : []
+  endforeach
+endif
 llvm = declare_dependency(
   include_directories: include_directories(llvm_facts['include'], is_system: true),
-  link_args: llvm_facts['library'], dependencies: system_libraries)
+  link_args: llvm_link_args, dependencies: system_libraries)
 llvm_libdir = llvm_facts['libdir'][0]
 
 clang = find_program(llvm_facts['clang'])

@@ -4,6 +4,8 @@
 # Optimising the C++ of tests and tools takes longer than running it. A target can ask for more.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 set(CPUDEV_UNITY_BUILD ON CACHE BOOL "" FORCE)
+# LLVM's archives would call our unoptimised copies of its inline functions.
+set(CPUDEV_STATIC_LLVM OFF CACHE BOOL "" FORCE)
 
 function(targets_below directory out)
   get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)

@@ -11,7 +11,8 @@ clang_packages=(clang-19 libclang-rt-19-dev llvm-19 lld-19)
 abi_packages=("${test_packages[@]}" "${tool_packages[@]}" abigail-tools clang-19)
 # For cpudev-cc and its IR tests, the OpenCL driver, the MPI example and the manual.
 optional_packages=(clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev
-  llvm-19-tools zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev doxygen)
+  libpolly-19-dev llvm-19-tools zlib1g-dev libzstd-dev libsleef3 ocl-icd-opencl-dev libopenmpi-dev
+  doxygen)
 
 with_gcc=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++)
 with_clang=(-DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
