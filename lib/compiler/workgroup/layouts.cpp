@@ -208,6 +208,8 @@ void fuse_groups(Function &item, const target::LaunchShape &shape, unsigned grou
   const uint32_t length = shape.length[launch_axis(item, 0)];
   fact::groups_in_row.set(item, length < target::longest_known_axis ? length : 0);
   describe_loops(item);
+  // The groups together may have more items than any one can.
+  set_range(item, field::item_index, 0, groups * required_items(item) - 1);
   IdRewriter ids(item, shape);
   for (unsigned axis = 0; axis < axes; ++axis) {
     ids.set_from_group(axis,
