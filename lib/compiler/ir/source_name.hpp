@@ -18,4 +18,10 @@ inline llvm::StringRef source_name(const llvm::Function &function) {
   return name.empty() ? function.getName() : name;
 }
 
+/// The same, for the kernel that an item function or a region was made from.
+inline llvm::StringRef kernel_name(const llvm::Function &function) {
+  const llvm::StringRef name = fact::name_in_source.of(function);
+  return name.empty() ? fact::kernel.of(function) : name;
+}
+
 } // namespace cpudev::compiler

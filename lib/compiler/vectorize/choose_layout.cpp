@@ -3,6 +3,7 @@
 #include "analysis/private_memory.hpp"
 #include "analysis/vectorizable.hpp"
 #include "ir/item.hpp"
+#include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/period.hpp"
@@ -54,13 +55,21 @@ public:
       fact::few_items.set(item_);
       return;
     }
-    Function *best = layouts.size() == 1 || is_too_long_to_vectorize(item_) ? rewritten(layouts[0])
-                                                                            : quickest(layouts);
+    const auto [layout, best] = layouts.size() == 1 || is_too_long_to_vectorize(item_)
+                                    ? Choice{layouts[0], rewritten(layouts[0])}
+                                    : quickest(layouts);
+    compilation_.remarks << "kernel '" << kernel_name(item_) << "': has the layout "
+                         << layout.text() << '\n';
     best->takeName(&item_);
     item_.eraseFromParent();
   }
 
 private:
+  struct Choice {
+    Layout layout;
+    Function *item;
+  };
+
   struct Estimate {
     /// For each work-item.
     double cycles;
@@ -182,22 +191,22 @@ private:
             fills_vectors(row) && fills_vectors(cycles.lanes) && wasted < tolerable_waste * each};
   }
 
-  Function *quickest(ArrayRef<Layout> layouts) const {
-    Function *best = rewritten(layouts.front());
-    Estimate to_beat = estimate(*best, layouts.front());
+  Choice quickest(ArrayRef<Layout> layouts) const {
+    Choice best{layouts.front(), rewritten(layouts.front())};
+    Estimate to_beat = estimate(*best.item, best.layout);
     for (const Layout &layout : layouts.drop_front()) {
       if (to_beat.is_good) {
         break;
       }
-      Function *other = rewritten(layout);
-      Estimate estimated = estimate(*other, layout);
+      Choice other{layout, rewritten(layout)};
+      Estimate estimated = estimate(*other.item, layout);
       const bool keeps_order = layout.axis == 0 && layout.kind != Layout::Kind::fused;
       estimated.cycles *= keeps_order ? layout_margin : reordering_margin;
       if (estimated.cycles < to_beat.cycles) {
         to_beat = estimated;
         std::swap(best, other);
       }
-      other->eraseFromParent();
+      other.item->eraseFromParent();
     }
     return best;
   }

@@ -37,9 +37,8 @@ std::string remark_on(const Regions &regions) {
 void report_widths(Module &module, Compilation &compilation) {
   MapVector<StringRef, std::string> remarks;
   for (const Regions &regions : regions_by_item(module)) {
-    const StringRef name = fact::name_in_source.of(*regions.front());
     // A kernel's transposed copy comes last, and is the one that most launches run.
-    remarks[name.empty() ? fact::kernel.of(*regions.front()) : name] = remark_on(regions);
+    remarks[kernel_name(*regions.front())] = remark_on(regions);
   }
   for (const auto &[kernel, remark] : remarks) {
     compilation.remarks << "kernel '" << kernel << "': " << remark << '\n';
