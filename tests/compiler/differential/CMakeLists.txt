@@ -7,4 +7,4 @@ endif()
 
 cpudev_register_test(differential NOT_IN asan tsan aarch64 i386
   COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential.py
-          $<TARGET_FILE:cpudev_opencl>)
+          $<TARGET_FILE:cpudev_opencl> --compiler $<TARGET_FILE:cpudev_cc>)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import builds
 from builds import Build, BuildFailed, Outcome
-from generator.kernel import BATCH, FAMILIES, family_of, generate, source_of
-from launch import launches_in
+from generator.kernel import BATCH, FAMILIES, LAYOUTS, family_of, generate, plan_of, source_of
+from launch import Launch, launches_in
 from reduce import reduce
 
 LEAST_SHARE_VECTORIZED = 0.9
@@ -24,9 +24,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("driver", type=Path, help="our libcpudev-opencl.so")
+    add("--compiler", type=Path, help="our cpudev-cc (default: the one in the driver's build tree)")
     add("--seed", type=int, default=0, help="the first kernel's seed (default 0)")
     add("--count", type=int, default=BATCH, help=f"how many seeds (default {BATCH})")
     add("--family", action="append", choices=FAMILIES, help="only the seeds of this family")
+    add("--narrow", action="store_true", help="only the seeds whose groups are many and small")
+    add("--only", choices=("generic", "specialized"), help="only these forms of each kernel")
     add("--isa", action="append", help=f"instead of {', '.join(builds.INSTRUCTION_SETS)}")
     add("--width", type=int, help="instead of the seed's width; 0 is the compiler's choice")
     add("--jobs", type=int, default=1, help="how many sources at a time (default 1)")
@@ -49,7 +52,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--keep", type=Path, default=".", metavar="FOLDER", help="where failing kernels are left")
     arguments = parser.parse_args()
     arguments.driver = arguments.driver.resolve()
-    for path in [arguments.driver, arguments.source, arguments.pocl_every and arguments.pocl]:
+    in_tree = arguments.driver.parent / "../../tools/cpudev-cc/cpudev-cc"
+    arguments.compiler = (arguments.compiler or in_tree).resolve()
+    pocl = arguments.pocl_every and arguments.pocl
+    for path in [arguments.driver, arguments.compiler, arguments.source, pocl]:
         if path and not path.exists():
             parser.error(f"{path} does not exist")
     if min(arguments.seed, arguments.pocl_every) < 0 or min(arguments.count, arguments.jobs) < 1:
@@ -80,6 +86,8 @@ class Tally:
     # Both are of the families that should vectorize.
     candidates: Counter[str] = field(default_factory=Counter)
     vectorized: Counter[str] = field(default_factory=Counter)
+    # By the layout, the specialized forms that had it and were vectorized.
+    layouts: Counter[str] = field(default_factory=Counter)
     failed: list[int] = field(default_factory=list)
     overruled: list[int] = field(default_factory=list)
 
@@ -94,6 +102,8 @@ class Batch:
     def __init__(self, arguments: argparse.Namespace, seeds: Sequence[int]) -> None:
         self._arguments, self._seeds, self._tally = arguments, seeds, Tally()
         self._kernels = {} if arguments.source else {seed: generate(seed) for seed in seeds}
+        self._number = seeds[0] // BATCH
+        self._instruction_sets: Sequence[str] = arguments.isa or builds.INSTRUCTION_SETS
         self._reference = builds.reference(arguments.driver)
         self._pocl = builds.pocl(arguments.pocl)
 
@@ -101,32 +111,62 @@ class Batch:
         expected = self._outcomes(self._reference, self._seeds)
         for seed, outcome in expected.items():
             self._record(seed, self._reference, outcome.error)
-        for instruction_set in self._arguments.isa or builds.INSTRUCTION_SETS:
-            self._check_ours(instruction_set, expected)
+        if self._arguments.only != "specialized":
+            for instruction_set in self._instruction_sets:
+                self._check_generic(instruction_set, expected)
+        if self._arguments.only != "generic":
+            for turn, layout in enumerate(["", *LAYOUTS], self._number):
+                self._check_specialized(turn, layout, expected)
         self._check_pocl(expected)
         return self._tally
 
-    def _check_ours(self, instruction_set: str, expected: dict[int, Outcome]) -> None:
+    def _in_turn(self, turn: int) -> str:
+        # From the end, so that the first turn is the best instruction set's.
+        return self._instruction_sets[-1 - turn % len(self._instruction_sets)]
+
+    def _ours(self, instruction_set: str, layout: str = "") -> Build:
         width = self._arguments.width
         if width is None:
-            width = builds.width_for(instruction_set, self._seeds[0] // BATCH)
-        build = builds.ours(self._arguments.driver, instruction_set, width)
-        for seed, outcome in self._outcomes(build, self._seeds).items():
+            width = builds.width_for(instruction_set + layout, self._number)
+        return builds.ours(self._arguments.driver, instruction_set, width)
+
+    def _check_generic(self, instruction_set: str, expected: dict[int, Outcome]) -> None:
+        build = self._ours(instruction_set)
+        # To save time, a narrow seed runs on one instruction set.
+        seeds = [
+            seed
+            for seed in self._seeds
+            if not plan_of(seed).is_narrow or self._in_turn(seed) == instruction_set
+        ]
+        for seed, outcome in self._outcomes(build, seeds).items():
             self._record(seed, build, difference(expected[seed], outcome))
             if FAMILIES[family_of(seed)].vectorizes and not outcome.error:
                 self._tally.candidates[build.name] += 1
                 self._tally.vectorized[build.name] += outcome.is_vectorized
 
+    def _check_specialized(self, turn: int, layout: str, expected: dict[int, Outcome]) -> None:
+        generic = self._ours(self._in_turn(turn), layout)
+        options = f"--layout {layout}" * bool(layout) + " -g" * (turn % 5 == 2)
+        build = builds.specialized(generic, self._arguments.compiler, options)
+        launches = {seed: self._launch(seed) for seed in self._seeds}
+        seeds = [s for s, each in launches.items() if each.has_shape and each.layout == layout]
+        for seed, outcome in self._outcomes(build, seeds).items():
+            self._record(seed, build, difference(expected[seed], outcome))
+            self._tally.layouts[outcome.layout] += outcome.is_vectorized
+
     def _check_pocl(self, expected: dict[int, Outcome]) -> None:
         every = self._arguments.pocl_every
         seeds = [seed for seed in self._seeds if every and seed % every == 0]
-        seeds = [s for s in seeds if not launches_in(self._source([s]))[0].has_partial_groups]
+        seeds = [s for s in seeds if not self._launch(s).has_partial_groups]
         for seed, outcome in self._outcomes(self._pocl, seeds).items():
             problem = difference(expected[seed], outcome)
             if problem and self._referee_agrees(seed, expected[seed]):
                 self._tally.overruled.append(seed)
                 problem = ""
             self._record(seed, self._pocl, problem)
+
+    def _launch(self, seed: int) -> Launch:
+        return launches_in(self._source([seed]))[0]
 
     def _source(self, seeds: Sequence[int]) -> str:
         saved: Path | None = self._arguments.source
@@ -190,7 +230,12 @@ def chosen_seeds(arguments: argparse.Namespace) -> list[int]:
         (launch,) = launches_in(arguments.source.read_text(encoding="utf-8"))
         return [int(launch.name.removeprefix("k"))]
     seeds = range(arguments.seed, arguments.seed + arguments.count)
-    return [seed for seed in seeds if family_of(seed) in (arguments.family or FAMILIES)]
+    return [
+        seed
+        for seed in seeds
+        if family_of(seed) in (arguments.family or FAMILIES)
+        and (plan_of(seed).is_narrow or not arguments.narrow)
+    ]
 
 
 def report(total: Tally, seeds: Sequence[int]) -> bool:
@@ -205,6 +250,12 @@ def report(total: Tally, seeds: Sequence[int]) -> bool:
                 line += f". FAILED: at least {LEAST_SHARE_VECTORIZED:.0%} must"
                 passed = False
         print(line)
+    if total.layouts:
+        print("Vectorized in each layout:", ", ".join(f"{k} {total.layouts[k]}" for k in LAYOUTS))
+        missed = [layout for layout in LAYOUTS if not total.layouts[layout]]
+        if missed and len(seeds) >= BATCH:
+            print("FAILED: no kernel was vectorized in", *missed)
+            passed = False
     for family, count in Counter(map(family_of, seeds)).items():
         failed = sorted(seed for seed in total.failed if family_of(seed) == family)
         print(f"{family}: {count} kernels, {len(failed)} failed", *failed)

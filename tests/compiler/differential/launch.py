@@ -32,10 +32,18 @@ class Launch:
     state_words: int = REPORTS.stop
     # Whether the host reads `state` while the kernel runs.
     watched: bool = False
+    # For `--layout`. If it is empty, the compiler chooses.
+    layout: str = ""
 
     @property
     def has_partial_groups(self) -> bool:
         return any(whole % group for whole, group in zip(self.global_size, self.local_size))
+
+    @property
+    def has_shape(self) -> bool:
+        """Whether the library can specialize a kernel for it."""
+        ends = (first + size for first, size in zip(self.offset, self.global_size))
+        return max(ends) < 1 << 31 and not self.has_partial_groups
 
     def as_comment(self) -> str:
         return _MARK + json.dumps(vars(self))

@@ -4,5 +4,5 @@ if not is_variable('opencl_driver') or 'cpudev-cc' not in commands or not fs.exi
   subdir_done()
 endif
 
-test('differential', python, args: ['-B', files('differential.py'), opencl_driver],
-     depends: cpudev_cc, kwargs: each_test)
+test('differential', python, kwargs: each_test,
+     args: ['-B', files('differential.py'), opencl_driver, '--compiler', cpudev_cc])

@@ -8,7 +8,7 @@ from generator import cooperation, limits, litmus, memory, ordering, subroutines
 from generator.control import call, observe_all, statements
 from generator.datatypes import UINT, Type
 from generator.expressions import Expressions, limited
-from generator.ranges import draw_launch
+from generator.ranges import Plan, draw_launch
 from generator.scope import Block, Bounded, Draft, Helper, Scope, Statement, Variable
 from launch import Launch
 
@@ -139,10 +139,18 @@ def _result(draft: Draft) -> str:
     return f"{draft.output(UINT, draft.items)}[item] = h;"
 
 
-def _mixture(random: Random, name: str, family: str) -> Block:
+def _shares(random: Random, plan: Plan, probability: float) -> bool:
+    """Whether the kernel has barriers and local memory. Joined groups can have neither."""
+    if plan.is_narrow:
+        probability = {"joined": 0, "fused": 0.9}.get(plan.layout.partition(":")[0], 0.6)
+    return random.random() < probability
+
+
+def _mixture(random: Random, plan: Plan) -> Block:
     """Statements of every kind."""
-    large, shares = family == "large", random.random() < (0.5 if family == "large" else 0.25)
-    launch = draw_launch(random, name, family, False, not shares and random.random() < 0.3)
+    large = plan.family == "large"
+    shares = _shares(random, plan, 0.5 if large else 0.25)
+    launch = draw_launch(random, plan, False, not shares and random.random() < 0.3)
     vector_share = random.choice((0, 0, 0.15, 0.4) if large else (0, 0, 0, 0.15))
     draft = Draft(random, launch, vector_share, *((2, 3) if large else (1, 1)))
     result = _result(draft)
@@ -177,9 +185,9 @@ def _mixture(random: Random, name: str, family: str) -> Block:
     return _program(launch, *functions, _kernel(scope, start, body, result))
 
 
-def _with_subroutines(random: Random, name: str, family: str) -> Block:
-    shares = random.random() < 0.35
-    launch = draw_launch(random, name, family, False, not shares and random.random() < 0.3)
+def _with_subroutines(random: Random, plan: Plan) -> Block:
+    shares = _shares(random, plan, 0.35)
+    launch = draw_launch(random, plan, False, not shares and random.random() < 0.3)
     draft = Draft(random, launch, random.choice((0, 0, 0.15)), 1, 2)
     shared = [Variable("scratch", UINT, length=draft.group_items)] * shares
     scope, start = _outermost(draft)
@@ -207,8 +215,8 @@ def _with_subroutines(random: Random, name: str, family: str) -> Block:
     return _program(launch, *functions, _kernel(scope, start, body, result))
 
 
-def _at_limits(random: Random, name: str, family: str) -> Block:
-    draft = Draft(random, draw_launch(random, name, family, True, random.random() < 0.2), 0)
+def _at_limits(random: Random, plan: Plan) -> Block:
+    draft = Draft(random, draw_launch(random, plan, True, random.random() < 0.2), 0)
     scope, start = _outermost(draft)
     chain = limits.chain(scope, ["return;"])
     # A needless store would only slow the build.
@@ -216,8 +224,8 @@ def _at_limits(random: Random, name: str, family: str) -> Block:
     return _program(draft.launch, _kernel(scope, start, [chain], result))
 
 
-def _ordered(random: Random, name: str, family: str) -> Block:
-    draft = Draft(random, draw_launch(random, name, family, True, random.random() < 0.2), 0)
+def _ordered(random: Random, plan: Plan) -> Block:
+    draft = Draft(random, draw_launch(random, plan, True, random.random() < 0.2), 0)
     scope, start = _outermost(draft)
     body: list[Statement] = []
     for _ in range(scope.pick((1, 1, 1, 2))):
@@ -230,51 +238,69 @@ def _ordered(random: Random, name: str, family: str) -> Block:
     return _program(draft.launch, _kernel(scope, start, body, _result(draft)))
 
 
-def _watched(random: Random, name: str, family: str) -> Block:
+def _watched(random: Random, plan: Plan) -> Block:
     # Enough items that the host can look in while they run.
     group = random.choice((16, 64, 100, 256))
-    launch = Launch(name, family, [(1 << 17) // group * group], [group], [0], 1, 0, watched=True)
+    items = (1 << 17) // group * group
+    launch = Launch(plan.name, plan.family, [items], [group], [0], 1, 0, watched=True)
     scope, start = _outermost(Draft(random, launch, 0))
     return _program(launch, _kernel(scope, start, litmus.count_and_report(scope), ""))
 
 
-def _racing(random: Random, name: str, family: str) -> Block:
-    launch = Launch(name, family, [2], [1], [0], 1, 0)
+def _racing(random: Random, plan: Plan) -> Block:
+    launch = Launch(plan.name, plan.family, [2], [1], [0], 1, 0)
     scope, start = _outermost(Draft(random, launch, 0))
     return _program(launch, _kernel(scope, start, litmus.store_buffering(scope), ""))
 
 
 @dataclass(frozen=True)
 class Family:
-    write: Callable[[Random, str, str], Block]
-    # Of every BATCH seeds.
+    write: Callable[[Random, Plan], Block]
+    # Of every BATCH seeds, those with usual launches and those with narrow ones.
     count: int
+    narrow_count: int = 0
     # Kernels that wait for one another are left scalar.
     vectorizes: bool = True
 
 
 FAMILIES = {
-    "limits": Family(_at_limits, 73),
-    "ordered": Family(_ordered, 24, vectorizes=False),
-    "small": Family(_mixture, 22),
+    "limits": Family(_at_limits, 73, 14),
+    "ordered": Family(_ordered, 24, 7, vectorizes=False),
+    "small": Family(_mixture, 22, 28),
     "large": Family(_mixture, 1),
-    "calls": Family(_with_subroutines, 4),
+    "calls": Family(_with_subroutines, 4, 7),
     "watched": Family(_watched, 3, vectorizes=False),
     "racing": Family(_racing, 1, vectorizes=False),
 }
-_TURNS = [name for name, family in FAMILIES.items() for _ in range(family.count)]
-Random(0).shuffle(_TURNS)
+LAYOUTS = [
+    "flat:0",
+    *(f"{kind}:{axis}" for kind in ("rows", "joined", "fused") for axis in range(3)),
+]
+# The narrow seeds take these in turn. An empty one is the compiler's choice.
+_LAYOUT_TURNS = [*LAYOUTS, "", "flat:0", "fused:0", ""]
+_USUAL_TURNS = [name for name, family in FAMILIES.items() for _ in range(family.count)]
+Random(0).shuffle(_USUAL_TURNS)
+_NARROW_TURNS = [name for name, family in FAMILIES.items() for _ in range(family.narrow_count)]
 # So many seeds in a row hold every family, in its share.
-BATCH = len(_TURNS)
+BATCH = len(_USUAL_TURNS) + len(_NARROW_TURNS)
+
+
+def plan_of(seed: int) -> Plan:
+    batch, turn = divmod(seed, BATCH)
+    if turn < len(_USUAL_TURNS):
+        return Plan(f"k{seed}", _USUAL_TURNS[turn])
+    turn -= len(_USUAL_TURNS)
+    layout = _LAYOUT_TURNS[(batch + turn) % len(_LAYOUT_TURNS)]
+    return Plan(f"k{seed}", _NARROW_TURNS[turn], True, layout)
 
 
 def family_of(seed: int) -> str:
-    return _TURNS[seed % BATCH]
+    return plan_of(seed).family
 
 
 def generate(seed: int) -> Block:
-    family = family_of(seed)
-    return FAMILIES[family].write(Random(seed), f"k{seed}", family)
+    plan = plan_of(seed)
+    return FAMILIES[plan.family].write(Random(seed), plan)
 
 
 def source_of(kernels: Iterable[Block]) -> str:
