@@ -72,6 +72,32 @@ void random_ranges_run_each_item_once(void **) {
   }
 }
 
+/// Launches `groups` groups of 3 items, and checks that calls start at multiples of `multiple`.
+void check_grain(uint64_t vector_items, uint64_t groups, uint64_t multiple) {
+  auto desc = sized<cpudev_kernel_desc>();
+  desc.vector_items = vector_items;
+  Visits visits(groups);
+  Counter misplaced{0};
+  const auto body = [&](const auto &, uint64_t first, uint64_t end) {
+    misplaced += first % multiple != 0;
+    visits.add(first, end);
+    // A quick launch would be one call.
+    sleep_us(100);
+  };
+  const Kernel kernel = make_kernel(body, desc);
+  const cpudev_launch what = launch_of(kernel, 3 * groups, 3);
+  assert_ok(cpudev_device_launch(root, &what));
+  assert_ok(cpudev_event_wait(launch(make_queue(), what)));
+  assert_true(visits.all(2));
+  assert_int_equal(misplaced, 0);
+}
+
+void calls_get_the_groups_that_fill_a_vector(void **) {
+  const uint64_t threads = workers + 1;
+  check_grain(21, 7 * 4 * threads + 3, 7);
+  check_grain(32, 11 * 4 * threads + 1, 11);
+}
+
 Axes whole_group_for(Axes size) {
   Axes chosen{};
   const Kernel kernel = make_kernel([&](const auto &state, uint64_t first, uint64_t) {
@@ -338,6 +364,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(item_memory_is_aligned_and_never_shared),
       cmocka_unit_test(odd_ranges_run_each_item_once),
       cmocka_unit_test(random_ranges_run_each_item_once),
+      cmocka_unit_test(calls_get_the_groups_that_fill_a_vector),
       cmocka_unit_test(whole_groups_divide_the_range_and_suit_vectors),
       cmocka_unit_test(ids_and_group_numbers_have_64_bits),
       cmocka_unit_test(arguments_are_copied_at_submission_and_aligned),
