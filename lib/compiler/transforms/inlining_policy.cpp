@@ -151,7 +151,7 @@ SmallVector<CallInst *> InliningPolicy::affordable_calls(Function &kernel) {
   if (growth <= most_kernel_growth) {
     return calls;
   }
-  const auto only_calls = to_vector_of<CallInst *>(make_filter_range(
+  auto only_calls = to_vector_of<CallInst *>(make_filter_range(
       calls, [&](const CallInst *call) { return call_counts[call->getCalledFunction()] == 1; }));
   if (!only_calls.empty()) {
     return only_calls;

@@ -34,11 +34,10 @@ public:
 
 private:
   void add_instruction(const Instruction &instruction) {
-    if (instruction.isVolatile()) {
-      effects_ = MemoryEffects::unknown();
-    } else if (const Value *pointer = getLoadStorePointerOperand(&instruction)) {
+    const bool is_plain = !instruction.isVolatile();
+    if (const Value *pointer = getLoadStorePointerOperand(&instruction); pointer && is_plain) {
       add_access(pointer, isa<LoadInst>(instruction) ? ModRefInfo::Ref : ModRefInfo::Mod);
-    } else if (const auto *call = dyn_cast<CallBase>(&instruction)) {
+    } else if (const auto *call = dyn_cast<CallBase>(&instruction); call && is_plain) {
       add_call(*call);
     } else if (instruction.mayReadOrWriteMemory()) {
       effects_ = MemoryEffects::unknown();
