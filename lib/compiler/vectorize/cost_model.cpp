@@ -81,15 +81,6 @@ double spaced_cycles(const Instruction &access, const Shapes &shapes, const Vect
                                                               : 2 * bits / unit.register_bits();
 }
 
-/// An OpenCL vector at an index such as `i ^ n` is often scattered after all.
-double fallback_cycles(const Instruction &access, const Shapes &shapes) {
-  const Value *address = getLoadStorePointerOperand(&access);
-  const Value *moved = isa<StoreInst>(access) ? access.getOperand(0) : &access;
-  return address && shapes.of(address).conditional && moved->getType()->isVectorTy()
-             ? scattered_cycles / 2
-             : 0;
-}
-
 /// Finds the most words that are live at once. Those that the loop carries must stay in registers.
 /// The rest count for half: the scheduler can stagger them, or they can be operands in memory.
 void find_live_words(ArrayRef<const BasicBlock *> blocks, const Loop *loop, const Shapes &shapes,
@@ -241,10 +232,9 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
       cost.scattered_retries += is_scattered_retry(instruction, shapes) ? 1 : 0;
       cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
       cost.scalar_cycles += scalar_cycles(instruction, shapes, unit);
-      cost.vector_cycles += scattered ? scattered_cycles
-                                      : words / (2 * unit.native_lanes()) +
-                                            spaced_cycles(instruction, shapes, unit) +
-                                            fallback_cycles(instruction, shapes);
+      cost.vector_cycles +=
+          scattered ? scattered_cycles
+                    : words / (2 * unit.native_lanes()) + spaced_cycles(instruction, shapes, unit);
       cost.scattered_work += scattered ? weight : 0;
       loop_work += (scattered ? words + 1 : words) * weight;
     }

@@ -2,7 +2,10 @@
 
 #include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
+#include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
+#include "ir/item.hpp"
+#include "ir/permutation.hpp"
 #include "ir/subroutine.hpp"
 #include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
@@ -31,6 +34,8 @@ constexpr double lane_cycles = 0.6;
 constexpr double iteration_cycles = 2;
 constexpr double divergent_branch_cycles = 2;
 constexpr double assumed_trip_count = 16;
+/// The share of a sweep's distances that are shorter than a vector.
+constexpr double sweep_failure_rate = 0.6;
 
 /// How often each loop's body runs, for each time that the function does.
 DenseMap<const Loop *, double> loop_weights(const Flow &flow) {
@@ -69,6 +74,9 @@ double effort_of(const Instruction &instruction) {
   const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
   if (const Function *callee = vectorizable_callee(instruction)) {
     return static_cast<double>(fact::work.of(*callee));
+  }
+  if (const std::optional<Permutation> permutation = Permutation::of(instruction)) {
+    return 2 * static_cast<double>(permutation->sources.size());
   }
   if (instruction.isIntDivRem()) {
     return isa<Constant>(instruction.getOperand(1)) ? 4 : 16;
@@ -150,12 +158,37 @@ public:
       const int64_t span = std::abs(shapes_.of(instruction.getOperand(0)).stride) * (lanes_ - 1);
       rate += static_cast<double>(span) / std::max(1.0, divisor->getValue().roundToDouble());
     }
+    rate += sweeps_distances(instruction) ? sweep_failure_rate : 0;
     if (rate > 0) {
       rates_[&instruction] = std::min(rate, 1.0);
     }
   }
 
 private:
+  /// As in `i ^ d` or `i / d`, where a loop of a sorting network or an FFT doubles or halves `d`.
+  bool sweeps_distances(const Instruction &instruction) const {
+    const Derivation &derivation = shapes_.derivation(instruction);
+    if (derivation.check == Check::None ||
+        !(instruction.isIntDivRem() || instruction.isBitwiseLogicOp())) {
+      return false;
+    }
+    return changes_in_loop(instruction.getOperand(1 - derivation.operand));
+  }
+
+  /// A region sees the counter of a loop around a barrier as a slot.
+  bool changes_in_loop(const Value *value) const {
+    if (const auto *parameter = dyn_cast<Argument>(value)) {
+      return parameter->getArgNo() >=
+             field::count + fact::argument_offsets.of(*parameter->getParent()).size();
+    }
+    const auto *instruction = dyn_cast<Instruction>(value);
+    return instruction && (shapes_.flow().loops().getLoopFor(instruction->getParent()) ||
+                           (isa<BinaryOperator, CastInst>(instruction) &&
+                            any_of(instruction->operand_values(), [&](const Value *operand) {
+                              return isa<Argument>(operand) && changes_in_loop(operand);
+                            })));
+  }
+
   const Shapes &shapes_;
   unsigned lanes_;
   DenseMap<const Value *, double> rates_;
@@ -207,8 +240,9 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
                                          ? 1
                                          : failures.of(getLoadStorePointerOperand(&instruction));
       const double elements = element_count(computed_type(instruction));
-      cycles.scattered +=
-          weight * scattered_share * lanes * distance_factor(instruction, shapes, lanes) * (alone + lane_cycles * std::sqrt(elements));
+      cycles.scattered += weight * scattered_share * lanes *
+                          distance_factor(instruction, shapes, lanes) *
+                          (alone + lane_cycles * std::sqrt(elements));
       if (scattered_share < 1) {
         cycles.vector += weight * all_lanes_cycles(instruction, shapes, lanes, unit);
       }

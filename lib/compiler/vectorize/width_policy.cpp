@@ -110,6 +110,15 @@ bool retries_cost_too_much(const RegionCost &cost) {
              first_retry_cycles + further_retry_cycles * (cost.scattered_retries - 1);
 }
 
+/// Whether vector code without loops would lose more to its accesses than it gains elsewhere.
+bool moving_outweighs(const RegionCost &cost, const Shapes &shapes, const VectorUnit &unit) {
+  if (cost.usual_vector_words < 4) {
+    return cost.vector_cycles > scalar_margin * cost.scalar_cycles;
+  }
+  const Cycles cycles = estimate_cycles(shapes, unit.native_lanes(), unit);
+  return cycles.per_item(unit.native_lanes()) > own_vectors_margin * cycles.scalar;
+}
+
 /// The innermost loops that load or store; with `vectors`, only those that move vectors.
 size_t count_memory_loops(Function &function, bool vectors) {
   const DominatorTree dominators(function);
@@ -206,8 +215,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     }
   }
   if (limits.forced == 0 && copy.shapes().flow().loops().empty() &&
-      cost.vector_cycles > (cost.usual_vector_words >= 4 ? own_vectors_margin : scalar_margin) *
-                               cost.scalar_cycles) {
+      moving_outweighs(cost, copy.shapes(), unit)) {
     return {"its strided and scattered accesses would cost more than vectors save"};
   }
   unsigned lanes = std::min(lanes_for(cost, unit), limits.likely_row);
