@@ -2,7 +2,6 @@
 
 #include "ir/permutation.hpp"
 #include "ir/types.hpp"
-#include "ir/vector_unit.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -19,7 +18,10 @@ double registers_for(const Type *type) {
 
 /// Each step of a transposition halves the elements that share a register.
 double transposition(const Type *type) {
-  return std::max(registers_for(type), element_count(type) / 2.0) *
+  const double registers = registers_for(type);
+  // Shifts take apart what fits 32 bits. Other short elements need two shuffles in each step.
+  const bool is_fine = type->getScalarSizeInBits() < 32 && registers > 1;
+  return std::max(registers, element_count(type) / (is_fine ? 1.0 : 2.0)) *
          std::max(1U, Log2_32_Ceil(element_count(type)) - 1);
 }
 
@@ -87,7 +89,8 @@ double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
   return taken_apart + (stretches_mask ? registers : 0);
 }
 
-double shuffles_if_split(const Instruction &instruction, const Shapes &shapes) {
+double shuffles_if_split(const Instruction &instruction, const Shapes &shapes,
+                         const VectorUnit &unit) {
   const bool needs_whole_operand = isa<StoreInst>(instruction) || is_mask_to_bits(instruction);
   const Value *value = needs_whole_operand ? instruction.getOperand(0) : &instruction;
   const Type *type = value->getType();
@@ -103,7 +106,9 @@ double shuffles_if_split(const Instruction &instruction, const Shapes &shapes) {
   }
   const double registers = registers_for(type);
   const double half_empty = std::max(element_count(type) / 2.0 - registers, 0.0);
-  return half_empty + (registers > enough_chains ? registers / 2 : 0);
+  const double taken = std::max<double>(registers, element_count(type));
+  // Two such vectors leave no register free.
+  return half_empty + (2 * taken >= unit.registers() ? taken : 0);
 }
 
 } // namespace cpudev::compiler

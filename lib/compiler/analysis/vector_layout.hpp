@@ -12,6 +12,7 @@
 #pragma once
 
 #include "analysis/shapes.hpp"
+#include "ir/vector_unit.hpp"
 
 #include <llvm/IR/Instructions.h>
 
@@ -29,6 +30,7 @@ double shuffles_if_whole(const llvm::Instruction &instruction, const Shapes &sha
 
 /// The same where they are split, with the instructions that it loses to half-empty registers and
 /// to spills.
-double shuffles_if_split(const llvm::Instruction &instruction, const Shapes &shapes);
+double shuffles_if_split(const llvm::Instruction &instruction, const Shapes &shapes,
+                         const VectorUnit &unit);
 
 } // namespace cpudev::compiler

@@ -20,7 +20,7 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
     const double weight = block_weight(shapes.flow(), *block);
     for (Instruction &instruction : *block) {
       whole += weight * shuffles_if_whole(instruction, shapes);
-      split += weight * shuffles_if_split(instruction, shapes);
+      split += weight * shuffles_if_split(instruction, shapes, unit);
     }
   }
   return split < whole;

@@ -1,11 +1,11 @@
 // scalarize-vectors: splits operations on OpenCL's vectors, such as float4, into one for each
 // element, if the vectorized code then needs fewer shuffles.
 //
-// How it works. A cost model counts the shuffles both ways over the values that are not uniform,
-// with more weight in loops. Whole vectors need shuffles wherever elements move, or a work-item's
-// condition selects a whole vector. Split vectors need them at every load and store, and a register
-// for each element. If splitting is cheaper, LLVM's scalarizer runs on the whole function. Code
-// that will not be vectorized stays as it is.
+// How it works. analysis/vector_layout.hpp counts the shuffles both ways, with more weight in
+// loops. Whole vectors need shuffles wherever elements move, or a work-item's condition selects a
+// whole vector. Split vectors need them at every load and store, and a register for each element.
+// If splitting is cheaper, LLVM's scalarizer runs on the whole function. Code that will not be
+// vectorized stays as it is.
 //
 // Why it is correct. The scalarizer keeps the meaning of the code, and the cost model decides only
 // whether it runs.

@@ -17,9 +17,19 @@ using namespace llvm;
 
 namespace {
 
-/// The code generator fails on masked accesses to halves.
-Type *moved_type(Type *element) {
-  return element->isHalfTy() ? Type::getInt16Ty(element->getContext()) : element;
+/// The elements that a block is made of.
+Type *moved_type(Instruction &access, Access kind, bool is_masked, const VectorUnit &unit) {
+  Type *type = getLoadStoreType(&access);
+  // AVX2 masks nothing smaller than 32 bits, and a vector such as uchar4 is whole words.
+  if (is_masked && !unit.has_mask_registers() && kind == Access::Consecutive &&
+      type->getScalarSizeInBits() < 32 && type->isVectorTy() && !type->isPtrOrPtrVectorTy() &&
+      type->getPrimitiveSizeInBits() % 32 == 0 &&
+      !isa<AllocaInst>(object_of(getLoadStorePointerOperand(&access)))) {
+    return Type::getInt32Ty(type->getContext());
+  }
+  // The code generator fails on masked accesses to halves.
+  return type->getScalarType()->isHalfTy() ? Type::getInt16Ty(type->getContext())
+                                           : type->getScalarType();
 }
 
 class BlockAccess {
@@ -28,8 +38,9 @@ public:
       : values_(values), builder_(values.builder()), access_(access), mask_(mask),
         pointer_(getLoadStorePointerOperand(&access)),
         kind_(classify_access(access, values.shapes())),
-        element_(moved_type(getLoadStoreType(&access)->getScalarType())),
-        count_(element_count(getLoadStoreType(&access))),
+        element_(moved_type(access, kind_, mask != nullptr, builder_.unit())),
+        count_(builder_.layout().getTypeSizeInBits(getLoadStoreType(&access)) /
+               builder_.layout().getTypeSizeInBits(element_)),
         element_size_(static_cast<int64_t>(builder_.layout().getTypeStoreSize(element_))),
         spacing_(std::abs(values.shape(pointer_).stride) / element_size_) {
     assert(kind_ == Access::Consecutive || kind_ == Access::Reversed || kind_ == Access::Spaced);
@@ -55,9 +66,13 @@ public:
   }
 
   void store() {
+    Value *lanes = values_.vector(access_.getOperand(0));
+    if (count_ < element_count(getLoadStoreType(&access_))) {
+      // An element that was never set must not poison those that share its word.
+      lanes = builder_.CreateFreeze(lanes);
+    }
     Value *block = from_lanes(
-        builder_.CreateBitCast(values_.vector(access_.getOperand(0)),
-                               FixedVectorType::get(element_, count_ * builder_.lanes())));
+        builder_.CreateBitCast(lanes, FixedVectorType::get(element_, count_ * builder_.lanes())));
     const auto store_all = [&](Value *value) -> Value * {
       with_metadata(builder_.CreateAlignedStore(value, start(), alignment()));
       return nullptr;

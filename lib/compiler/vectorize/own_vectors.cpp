@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include <cmath>
 #include <map>
 
 namespace cpudev::compiler {
@@ -21,6 +22,10 @@ constexpr double slow_latency = 4;
 /// The CPU itself overlaps the chains of several work-items if they are as short as this.
 constexpr double overlapped_cycles = 64;
 
+double words_in(const Type *type) {
+  return std::ceil(static_cast<double>(type->getPrimitiveSizeInBits()) / 32);
+}
+
 /// The words that the instruction computes. Zero if it only moves data, or makes a condition.
 double computed_words(const Instruction &instruction) {
   const Type *type = instruction.getType();
@@ -28,15 +33,16 @@ double computed_words(const Instruction &instruction) {
       type->isIntOrIntVectorTy(1)) {
     return 0;
   }
-  const double words = static_cast<double>(type->getPrimitiveSizeInBits()) / 32;
-  return words == 0 ? 0 : std::max(words, 1.0);
+  return words_in(type);
 }
 
 /// How much work is done on vectors of each size.
 class WorkBySize {
 public:
   void add(const Instruction &instruction, double weight) {
-    const double words = computed_words(instruction);
+    const bool is_copied = isa<LoadInst>(instruction) && instruction.getType()->isVectorTy() &&
+                           any_of(instruction.users(), IsaPred<StoreInst>);
+    const double words = is_copied ? words_in(instruction.getType()) : computed_words(instruction);
     add(instruction.getType()->isVectorTy() ? words : 1, weight * words);
   }
 

@@ -37,6 +37,14 @@ bool fits_words(const RowStream &stream, const RowStream::Member &member) {
          member.offset % piece == 0 && stream.walk->advance() % piece == 0;
 }
 
+/// A vector such as float4 that is used whole would be transposed into the buffer and back again.
+bool moves_whole_vector(const RowStream::Member &member) {
+  Instruction &access = *member.access;
+  return accessed_bytes(access) >= 16 && getLoadStoreType(&access)->isVectorTy() &&
+         (isa<StoreInst>(access) ? !isa<InsertElementInst>(access.getOperand(0))
+                                 : !all_of(access.users(), IsaPred<ExtractElementInst>));
+}
+
 /// Whether its members write each byte of a step, and no other.
 bool fills_its_steps(const RowStream &stream) {
   uint64_t written = 0;
@@ -157,6 +165,7 @@ private:
       return false;
     }
     return all_of(stream.members, [&](const auto &member) { return fits_words(stream, member); }) &&
+           none_of(stream.members, moves_whole_vector) &&
            (!stream.stores() || fills_its_steps(stream));
   }
 

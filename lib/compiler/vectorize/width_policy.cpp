@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
+#include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
@@ -38,6 +39,7 @@ constexpr double further_retry_cycles = 25;
 constexpr double scalar_margin = 1.2;
 /// Scalar code on types such as float4 already uses vector instructions, and is quicker to build.
 constexpr double own_vectors_margin = 0.8;
+constexpr double shuffle_cycles = 0.5;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
 
@@ -112,10 +114,15 @@ bool retries_cost_too_much(const RegionCost &cost) {
 
 /// Whether vector code without loops would lose more to its accesses than it gains elsewhere.
 bool moving_outweighs(const RegionCost &cost, const Shapes &shapes, const VectorUnit &unit) {
-  if (cost.usual_vector_words < 4) {
+  if (cost.usual_vector_words < 3) {
     return cost.vector_cycles > scalar_margin * cost.scalar_cycles;
   }
-  const Cycles cycles = estimate_cycles(shapes, unit.native_lanes(), unit);
+  Cycles cycles = estimate_cycles(shapes, unit.native_lanes(), unit);
+  for (const BasicBlock *block : shapes.flow().blocks()) {
+    for (const Instruction &instruction : *block) {
+      cycles.vector += shuffle_cycles * shuffles_if_whole(instruction, shapes);
+    }
+  }
   return cycles.per_item(unit.native_lanes()) > own_vectors_margin * cycles.scalar;
 }
 
