@@ -19,10 +19,12 @@ double registers_for(const Type *type) {
 /// Each step of a transposition halves the elements that share a register.
 double transposition(const Type *type) {
   const double registers = registers_for(type);
-  // Shifts take apart what fits 32 bits. Other short elements need two shuffles in each step.
-  const bool is_fine = type->getScalarSizeInBits() < 32 && registers > 1;
-  return std::max(registers, element_count(type) / (is_fine ? 1.0 : 2.0)) *
-         std::max(1U, Log2_32_Ceil(element_count(type)) - 1);
+  const unsigned count = element_count(type);
+  // Shifts take apart what fits 32 bits.
+  if (registers <= 1) {
+    return count / 2.0;
+  }
+  return std::max(registers, count * 0.75) * Log2_32_Ceil(count);
 }
 
 /// Whether the vectorizer has the elements of `value` at hand, and its whole form only from those.

@@ -1,6 +1,7 @@
 #include "vectorize/lane_builder.hpp"
 
 #include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -16,8 +17,17 @@ bool packs_into_integer(const Type *element, unsigned count) {
   return element->isIntegerTy() && bits >= 8 && (bits * count == 16 || bits * count == 32);
 }
 
-/// A transposition by halves shares its steps among the components: n log n shuffles, not n^2.
-bool transposes_by_halves(unsigned count) { return count >= 8 && count % 2 == 0; }
+/// The mask of a shuffle that does the same in both halves of two AVX2 registers. In `order`, 0 to
+/// 3 are of the first register and 4 to 7 of the second.
+SmallVector<int> in_both_halves(std::array<int, 4> order) {
+  SmallVector<int> mask;
+  for (const int half : {0, 4}) {
+    for (const int from : order) {
+      mask.push_back(half + from + (from < 4 ? 0 : 4));
+    }
+  }
+  return mask;
+}
 
 } // namespace
 
@@ -116,11 +126,45 @@ Value *LaneBuilder::component(Value *wide, unsigned index) {
     Value *packed = CreateBitCast(CreateFreeze(wide), widened(getIntNTy(bits * count)));
     return CreateTrunc(CreateLShr(packed, bits * index), widened(element));
   }
-  if (transposes_by_halves(count)) {
+  if (transposes_in_blocks(element, count)) {
+    return component_of_four(wide, index);
+  }
+  if (transposes_by_halves(element, count)) {
     Value *half = CreateShuffleVector(wide, createStrideMask(index % 2, 2, count / 2 * lanes_));
     return component(CreateFreeze(half), index / 2);
   }
   return CreateShuffleVector(wide, createStrideMask(index, count, lanes_));
+}
+
+bool LaneBuilder::transposes_by_halves(const Type *element, unsigned count) const {
+  return (count >= 8 && count % 2 == 0) || (count == 4 && element->getScalarSizeInBits() >= 32 &&
+                                            unit_.register_bits() == 512 && lanes_ >= 16);
+}
+
+bool LaneBuilder::transposes_in_blocks(const Type *element, unsigned count) const {
+  return count == 4 && element->getScalarSizeInBits() == 32 && lanes_ >= 8 &&
+         unit_.register_bits() == 256;
+}
+
+Value *LaneBuilder::component_of_four(Value *wide, unsigned index) {
+  // Picks the even or the odd elements of two registers, within each half: one vshufps.
+  const auto pick = [this](Value *first, Value *second, int odd) {
+    return CreateFreeze(
+        CreateShuffleVector(first, second, in_both_halves({odd, 2 + odd, 4 + odd, 6 + odd})));
+  };
+  SmallVector<Value *> results;
+  for (unsigned first = 0; first < lanes_; first += 8) {
+    std::array<Value *, 4> rows{};
+    for (const auto &[row, items] : enumerate(rows)) {
+      SmallVector<int> order(createSequentialMask(4 * (first + row), 4, 0));
+      append_range(order, createSequentialMask(4 * (first + row + 4), 4, 0));
+      items = CreateFreeze(CreateShuffleVector(wide, order));
+    }
+    const int low_bit = static_cast<int>(index % 2);
+    Value *low = pick(rows[0], rows[1], low_bit);
+    results.push_back(pick(low, pick(rows[2], rows[3], low_bit), static_cast<int>(index / 2)));
+  }
+  return concatenate(results);
 }
 
 Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
@@ -129,7 +173,10 @@ Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
   if (count == 1 || (all_equal(components) && !packs_into_integer(element, count))) {
     return stretch(components.front(), count);
   }
-  if (transposes_by_halves(count)) {
+  if (transposes_in_blocks(element, count)) {
+    return interleave_four(components);
+  }
+  if (transposes_by_halves(element, count)) {
     SmallVector<Value *> halves[2];
     for (const auto &[index, part] : enumerate(components)) {
       halves[index % 2].push_back(part);
@@ -149,6 +196,32 @@ Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
                       packed);
   }
   return CreateBitCast(packed, FixedVectorType::get(element, count * lanes_));
+}
+
+Value *LaneBuilder::interleave_four(ArrayRef<Value *> components) {
+  const auto mix = [this](Value *first, Value *second, std::array<int, 4> order) {
+    return CreateFreeze(CreateShuffleVector(first, second, in_both_halves(order)));
+  };
+  SmallVector<Value *> results;
+  for (unsigned first = 0; first < lanes_; first += 8) {
+    const auto parts =
+        to_vector(map_range(components, [&](Value *all) { return slice(*this, all, first, 8); }));
+    SmallVector<Value *, 4> rows;
+    for (const int pair : {0, 2}) {
+      const std::array order{pair, 4 + pair, 1 + pair, 5 + pair};
+      Value *xy = mix(parts[0], parts[1], order);
+      Value *zw = mix(parts[2], parts[3], order);
+      rows.push_back(mix(xy, zw, {0, 1, 4, 5}));
+      rows.push_back(mix(xy, zw, {2, 3, 6, 7}));
+    }
+    for (const int half : {0, 4}) {
+      SmallVector<int> order(createSequentialMask(half, 4, 0));
+      append_range(order, createSequentialMask(8 + half, 4, 0));
+      results.push_back(CreateShuffleVector(rows[0], rows[1], order));
+      results.push_back(CreateShuffleVector(rows[2], rows[3], order));
+    }
+  }
+  return concatenate(results);
 }
 
 Value *LaneBuilder::concatenate(ArrayRef<Value *> vectors) {

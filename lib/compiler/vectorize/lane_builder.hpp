@@ -39,6 +39,14 @@ public:
   llvm::Value *concatenate(llvm::ArrayRef<llvm::Value *> vectors);
 
 private:
+  /// A transposition by halves shares its steps among the components: n log n shuffles, not n^2.
+  bool transposes_by_halves(const llvm::Type *element, unsigned count) const;
+  /// AVX2 shuffles quickly only within the halves of a register, each of which holds a float4.
+  bool transposes_in_blocks(const llvm::Type *element, unsigned count) const;
+  /// Pairs items 4 apart in a register, and then transposes both halves at once.
+  llvm::Value *component_of_four(llvm::Value *wide, unsigned index);
+  llvm::Value *interleave_four(llvm::ArrayRef<llvm::Value *> components);
+
   unsigned lanes_;
   const VectorUnit &unit_;
 };
