@@ -38,7 +38,20 @@ Value *assemble(IRBuilderBase &builder, FixedVectorType &type,
 /// lanes.
 class LaneAddresses {
 public:
-  LaneAddresses(IRBuilder<> &builder, Value *pointers, Value *mask) : builder_(builder) {
+  LaneAddresses(IRBuilder<> &builder, Value *pointers, Value *mask)
+      : builder_(builder), indices_(builder, find_indices(pointers, mask)) {}
+
+  Value *next() {
+    if (!step_) {
+      return indices_.next();
+    }
+    return builder_.CreateGEP(
+        step_->getSourceElementType(), step_->getPointerOperand(),
+        builder_.CreateIntCast(indices_.next(), builder_.getInt64Ty(), !is_unsigned_));
+  }
+
+private:
+  Value *find_indices(Value *pointers, Value *mask) {
     Value *index = pointers;
     auto *step = dyn_cast<GetElementPtrInst>(pointers);
     if (step && step->getNumIndices() == 1 && !step->getPointerOperandType()->isVectorTy()) {
@@ -52,23 +65,13 @@ public:
         index = cast<CastInst>(index)->getOperandUse(0);
       }
     }
-    indices_.emplace(builder, mask ? redirect_inactive(builder, index, mask) : index);
+    return mask ? redirect_inactive(builder_, index, mask) : index;
   }
 
-  Value *next() {
-    if (!step_) {
-      return indices_->next();
-    }
-    return builder_.CreateGEP(
-        step_->getSourceElementType(), step_->getPointerOperand(),
-        builder_.CreateIntCast(indices_->next(), builder_.getInt64Ty(), !is_unsigned_));
-  }
-
-private:
   IRBuilder<> &builder_;
   GetElementPtrInst *step_ = nullptr;
   bool is_unsigned_ = false;
-  std::optional<LaneExtractor> indices_;
+  LaneExtractor indices_;
 };
 
 Value *load_separately(IRBuilder<> &builder, IntrinsicInst &gather, Value *mask) {

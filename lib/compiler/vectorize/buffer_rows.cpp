@@ -49,8 +49,8 @@ public:
       if (stream.is_buffered || any_of(hazards_, [own = number](const Hazard &hazard) {
             return hazard.earlier == own || hazard.later == own;
           })) {
-        row.base = expand(stream.walk->base);
-        row.index = expand(stream.walk->index);
+        row.base = expand(stream.walk.base);
+        row.index = expand(stream.walk.index);
       }
     }
   }
@@ -138,11 +138,11 @@ private:
   Value *index_in(const Row &row, Value *iteration) {
     return builder_.CreateAdd(
         row.index,
-        times(builder_.CreateTrunc(iteration, builder_.getInt32Ty()), row.stream.walk->index_step));
+        times(builder_.CreateTrunc(iteration, builder_.getInt32Ty()), row.stream.walk.index_step));
   }
 
   Value *address_in(const Row &row, Value *iteration) {
-    const Walk &walk = *row.stream.walk;
+    const Walk &walk = row.stream.walk;
     Value *offset = times(iteration, walk.step);
     if (row.index) {
       Value *index =
@@ -157,7 +157,7 @@ private:
       if (row.stream.stores()) {
         Value *count = builder_.CreateTrunc(read(builder_, position_), builder_.getInt32Ty());
         emit_row_copy(builder_, address_in(row, start), row.buffer,
-                      times(count, row.stream.walk->advance()), row.stream.granule());
+                      times(count, row.stream.walk.advance()), row.stream.granule());
       }
     }
   }
@@ -184,7 +184,7 @@ private:
                                         builder_.getInt32Ty());
     for (const Row &row : buffered()) {
       if (!row.stream.stores()) {
-        Value *bytes = builder_.CreateAdd(times(steps, row.stream.walk->advance()),
+        Value *bytes = builder_.CreateAdd(times(steps, row.stream.walk.advance()),
                                           builder_.getInt32(row.stream.extent()));
         emit_row_copy(builder_, row.buffer, address_in(row, start), bytes, row.stream.granule());
       }
@@ -196,7 +196,7 @@ private:
     SmallVector<Value *> reasons;
     for (const Row &row : rows_) {
       if (row.index) {
-        const Walk &walk = *row.stream.walk;
+        const Walk &walk = row.stream.walk;
         const APInt top = walk.is_signed ? APInt::getSignedMaxValue(32) : APInt::getMaxValue(32);
         reasons.push_back(builder_.CreateICmp(
             walk.is_signed ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT, index_in(row, start),
@@ -212,7 +212,7 @@ private:
       Value *behind = number(earlier);
       Value *ahead = builder_.CreateSub(number(later), behind);
       // They meet if `ahead` lies strictly between these.
-      const int64_t low = hazard.may_trail ? earlier.stream.walk->advance() - later.stream.extent()
+      const int64_t low = hazard.may_trail ? earlier.stream.walk.advance() - later.stream.extent()
                                            : -later.stream.span(strip_iterations_);
       const int64_t high = earlier.stream.span(strip_iterations_);
       reasons.push_back(
@@ -229,7 +229,7 @@ private:
   /// Makes a member use the buffer.
   void redirect(const Row &row, const RowStream::Member &member) {
     builder_.SetInsertPoint(member.access);
-    Value *offset = builder_.CreateAdd(times(read(builder_, position_), row.stream.walk->advance()),
+    Value *offset = builder_.CreateAdd(times(read(builder_, position_), row.stream.walk.advance()),
                                        builder_.getInt64(member.offset));
     const unsigned unit = unit_of(row);
     Value *whole =

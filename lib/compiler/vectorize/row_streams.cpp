@@ -6,6 +6,7 @@
 #include "vectorize/row_copies.hpp"
 
 #include <llvm/Analysis/LoopIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -34,7 +35,7 @@ bool fits_words(const RowStream &stream, const RowStream::Member &member) {
   const int64_t piece = std::min<int64_t>(bytes, 4);
   return !type->isPtrOrPtrVectorTy() && type->getScalarSizeInBits() % 8 == 0 &&
          isPowerOf2_64(type->getScalarSizeInBits()) && isPowerOf2_64(piece) && bytes % piece == 0 &&
-         member.offset % piece == 0 && stream.walk->advance() % piece == 0;
+         member.offset % piece == 0 && stream.walk.advance() % piece == 0;
 }
 
 /// A vector such as float4 that is used whole would be transposed into the buffer and back again.
@@ -51,7 +52,7 @@ bool fills_its_steps(const RowStream &stream) {
   for (const RowStream::Member &member : stream.members) {
     written |= maskTrailingOnes<uint64_t>(accessed_bytes(*member.access)) << member.offset;
   }
-  return written == maskTrailingOnes<uint64_t>(stream.walk->advance());
+  return written == maskTrailingOnes<uint64_t>(stream.walk.advance());
 }
 
 class RowPlanner {
@@ -130,18 +131,18 @@ private:
       walk.reset();
     }
     if (!walk || none_of(plan_.streams, [&](RowStream &to) { return join(to, access, *walk); })) {
-      plan_.streams.push_back({walk, {{&access, 0}}});
+      plan_.streams.push_back({walk.value_or(Walk{}), {{&access, 0}}});
     }
   }
 
   bool join(RowStream &stream, Instruction &access, const Walk &walk) const {
     // Different indices may wrap in different iterations.
-    if (!stream.walk || stream.walk->index != walk.index ||
+    if (!stream.has_walk() || stream.walk.index != walk.index ||
         stream.first().getOpcode() != access.getOpcode() || !always_runs(access) ||
         !always_runs(stream.first())) {
       return false;
     }
-    const std::optional<int64_t> offset = distance_between(*stream.walk, walk, evolution_);
+    const std::optional<int64_t> offset = distance_between(stream.walk, walk, evolution_);
     if (!offset || std::max(stream.extent(), *offset + accessed_bytes(access)) -
                            std::min<int64_t>(*offset, 0) >
                        2 * longest_advance) {
@@ -159,9 +160,10 @@ private:
 
   bool can_buffer(const RowStream &stream) const {
     const unsigned address_space = getLoadStoreAddressSpace(&stream.first());
-    if (!stream.walk || stream.walk->advance() == 0 || stream.walk->advance() > longest_advance ||
-        stream.extent() > 2 * longest_advance || !always_runs(stream.first()) ||
-        address_space == space::private_memory || address_space == space::generic_memory) {
+    if (!stream.has_walk() || stream.walk.advance() == 0 ||
+        stream.walk.advance() > longest_advance || stream.extent() > 2 * longest_advance ||
+        !always_runs(stream.first()) || address_space == space::private_memory ||
+        address_space == space::generic_memory) {
       return false;
     }
     return all_of(stream.members, [&](const auto &member) { return fits_words(stream, member); }) &&
@@ -175,7 +177,7 @@ private:
       if (stream.is_buffered) {
         plan_.strip_iterations =
             std::max(plan_.strip_iterations,
-                     row_piece_bytes >> countr_zero<uint64_t>(stream.walk->advance()));
+                     row_piece_bytes >> countr_zero<uint64_t>(stream.walk.advance()));
       }
     }
     int64_t bytes = 0;
@@ -213,7 +215,7 @@ private:
                                                       getLoadStorePointerOperand(&stream.first()))
                                           : any.mayWriteToMemory() || any.isAtomic();
       };
-      return is_invariant(stream.walk->base) && is_invariant(stream.walk->index) &&
+      return is_invariant(stream.walk.base) && is_invariant(stream.walk.index) &&
              none_of(outer.blocks(), [&](BasicBlock *block) { return any_of(*block, may_change); });
     };
     return is_invariant(plan_.last_iteration) &&
@@ -233,7 +235,7 @@ private:
                        getLoadStorePointerOperand(&second.first()))) {
           continue;
         }
-        if (!first.walk || !second.walk || !keep_their_order(first, second) ||
+        if (!first.has_walk() || !second.has_walk() || !keep_their_order(first, second) ||
             always_meet(first, second)) {
           first.is_buffered = second.is_buffered = false;
           return false;
@@ -251,14 +253,14 @@ private:
   }
 
   static bool may_trail(const RowStream &first, const RowStream &second) {
-    return !first.stores() && first.walk->advance() == second.walk->advance();
+    return !first.stores() && first.walk.advance() == second.walk.advance();
   }
 
   /// As in a recurrence. Every strip would have one iteration, which is slower than no buffer.
   bool always_meet(const RowStream &first, const RowStream &second) const {
-    const std::optional<int64_t> ahead = distance_between(*first.walk, *second.walk, evolution_);
+    const std::optional<int64_t> ahead = distance_between(first.walk, second.walk, evolution_);
     return ahead && *ahead < first.span(plan_.strip_iterations) &&
-           (may_trail(first, second) ? *ahead + second.extent() > first.walk->advance()
+           (may_trail(first, second) ? *ahead + second.extent() > first.walk.advance()
                                      : -*ahead < second.span(plan_.strip_iterations));
   }
 
@@ -283,7 +285,7 @@ int64_t RowStream::extent() const {
 }
 
 unsigned RowStream::granule() const {
-  uint64_t bits = walk->advance() | 8;
+  uint64_t bits = walk.advance() | 8;
   for (const Member &member : members) {
     const uint64_t bytes = accessed_bytes(*member.access);
     const uint64_t element = getLoadStoreType(member.access)->getScalarSizeInBits() / 8;
@@ -293,7 +295,7 @@ unsigned RowStream::granule() const {
 }
 
 int64_t RowStream::span(int64_t iterations) const {
-  return (iterations - 1) * walk->advance() + extent();
+  return (iterations - 1) * walk.advance() + extent();
 }
 
 std::optional<RowPlan> plan_row_buffers(Loop &loop, const LoopInfo &loops,

@@ -17,6 +17,7 @@ struct RowStream {
   };
 
   llvm::Instruction &first() const { return *members.front().access; }
+  bool has_walk() const { return walk.base != nullptr; }
   bool stores() const { return llvm::isa<llvm::StoreInst>(first()); }
   /// The bytes from the walk's address to the end of the last member.
   int64_t extent() const;
@@ -27,7 +28,7 @@ struct RowStream {
   int64_t span(int64_t iterations) const;
 
   /// Of the member at offset zero.
-  std::optional<Walk> walk;
+  Walk walk;
   /// In the order in which they run.
   llvm::SmallVector<Member, 2> members;
   bool is_buffered = false;
