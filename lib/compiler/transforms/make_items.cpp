@@ -15,6 +15,8 @@ using namespace llvm;
 
 namespace {
 
+/// Values that are all live at once take the register allocator quadratic time.
+constexpr unsigned most_parameters_as_values = 256;
 constexpr uint64_t largest_group = limits::group_size.most;
 
 /// The parameters' names in the IR: first the fields that have axes, then the others.
@@ -102,13 +104,48 @@ void erase_kernel(Function &kernel) {
   kernel.eraseFromParent();
 }
 
-/// A function with the body of `source`, and with the fields before its parameters.
-Function &with_fields(Function &source, const Twine &name) {
+/// As global memory, the arguments could be written for all that LLVM knows. So it leaves the loads
+/// where they are.
+void load_at_uses(Argument &parameter, Argument &all_arguments, uint64_t offset) {
+  DenseMap<Instruction *, Value *> loads;
+  for (Use &use : make_early_inc_range(parameter.uses())) {
+    auto *place = cast<Instruction>(use.getUser());
+    if (const auto *phi = dyn_cast<PHINode>(place)) {
+      place = phi->getIncomingBlock(use)->getTerminator();
+    }
+    Value *&load = loads[place];
+    if (!load) {
+      IRBuilder<> builder(place);
+      Value *start =
+          builder.CreateAddrSpaceCast(&all_arguments, builder.getPtrTy(space::global_memory));
+      load = builder.CreateAlignedLoad(
+          parameter.getType(), builder.CreatePtrAdd(start, builder.getInt64(offset)), Align(1));
+    }
+    use.set(load);
+  }
+}
+
+void load_further_parameters(Function &item, ArrayRef<uint64_t> offsets) {
+  Argument &all_arguments = *item.getArg(item.arg_size() - 1);
+  for (size_t number = most_parameters_as_values; number + 1 < offsets.size(); ++number) {
+    Argument &parameter = *item.getArg(field::count + number);
+    const auto *pointer = dyn_cast<PointerType>(parameter.getType());
+    // The entry works out the addresses of structs and of local memory.
+    if (!pointer || pointer->getAddressSpace() == space::global_memory ||
+        pointer->getAddressSpace() == space::constant_memory) {
+      load_at_uses(parameter, all_arguments, offsets[number]);
+    }
+  }
+}
+
+/// A function with the body of `source`. Its parameters lie between the fields and `more`.
+Function &with_fields(Function &source, const Twine &name, ArrayRef<Type *> more = {}) {
   SmallVector<Type *> types;
   for (unsigned index = 0; index < field::count; ++index) {
     types.push_back(field_type(index, source.getContext()));
   }
   append_range(types, source.getFunctionType()->params());
+  append_range(types, more);
   Function &item =
       *create_sibling(source, FunctionType::get(source.getReturnType(), types, false), name);
   item.splice(item.begin(), &source);
@@ -119,16 +156,23 @@ Function &with_fields(Function &source, const Twine &name) {
 }
 
 void make_item(Function &kernel) {
-  Function &item = with_fields(kernel, kernel.getName() + ".item");
+  auto offsets = to_vector_of<uint64_t>(
+      map_range(lay_out_arguments(kernel), [](ArgumentSlot slot) { return slot.offset; }));
+  // The entry takes this last parameter for a struct at the start of the launch's arguments.
+  SmallVector<Type *, 1> more;
+  if (offsets.size() > most_parameters_as_values) {
+    more.push_back(PointerType::get(kernel.getContext(), space::private_memory));
+    offsets.push_back(0);
+  }
+  Function &item = with_fields(kernel, kernel.getName() + ".item", more);
+  load_further_parameters(item, offsets);
   for (unsigned index = 0; index < field::count; ++index) {
     item.addParamAttr(index, Attribute::NoUndef);
   }
   set_stage(item, Stage::Item);
   fact::kernel.set(item, kernel.getName());
   fact::scope.set(item, kernel.getSubprogram());
-  fact::argument_offsets.set(item,
-                             to_vector(map_range(lay_out_arguments(kernel),
-                                                 [](ArgumentSlot slot) { return slot.offset; })));
+  fact::argument_offsets.set(item, offsets);
   erase_kernel(kernel);
 }
 

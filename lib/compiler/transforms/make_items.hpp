@@ -7,6 +7,7 @@
 // `restrict` of their attributes. Local ids and sizes get their ranges. A struct that is passed by
 // value is copied to a private variable. Facts record what the entry needs of the kernel, which is
 // then erased. A subroutine gets the fields in the same way, and each call passes its caller's.
+// A kernel of hundreds of parameters loads the later ones from the launch's arguments at each use.
 //
 // Why it is correct. The runtime refuses a launch whose groups exceed the largest size or differ
 // from the required one, so the ranges hold. All work-items share the launch's arguments, and each

@@ -1,4 +1,4 @@
-/* Functions that stay calls give the results of C, and their code grows with the source. */
+/* Arguments reach kernels and the functions that stay calls, whose code grows with the source. */
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -68,17 +68,21 @@ static const char kernel_code[] =
     "  out[get_global_id(0)] = second_half(&s, sums[21 - get_local_id(0)]);"
     "}";
 
-static void launch_k(const char *library, uint64_t *out) {
-  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out)};
+static void launch_with(const char *library, const cpudev_argument *arguments, uint32_t count) {
   const cpudev_launch launch = {.struct_size = sizeof launch,
                                 .kernel = load_kernel(library, "k"),
                                 .rank = 1,
                                 .global_size = {ITEMS},
                                 .local_size = {GROUP},
                                 .arguments = arguments,
-                                .argument_count = COUNT_OF(arguments)};
+                                .argument_count = count};
   assert_ok(cpudev_device_launch(the_device(), &launch));
   assert_ok(cpudev_kernel_release(launch.kernel));
+}
+
+static void launch_k(const char *library, uint64_t *out) {
+  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out)};
+  launch_with(library, arguments, COUNT_OF(arguments));
 }
 
 static void structs_pass_through_calls_and_barriers(void **state) {
@@ -131,9 +135,40 @@ static void code_does_not_grow_with_call_paths(void **state) {
   }
 }
 
+static void a_kernel_reads_hundreds_of_parameters(void **state) {
+  (void)state;
+  enum { TERMS = 300 };
+  static char source[32 * TERMS];
+  static uint16_t terms[TERMS];
+  static cpudev_argument arguments[TERMS + 1];
+  size_t length = (size_t)snprintf(source, sizeof source, "kernel void k(");
+  uint64_t expected = 0;
+  for (int index = 0; index < TERMS; ++index) {
+    length += (size_t)snprintf(source + length, sizeof source - length, "ushort a%d,", index);
+    terms[index] = (uint16_t)(index * 211);
+    arguments[index] = (cpudev_argument)CPUDEV_ARGUMENT(terms[index]);
+    expected = expected * 3 + terms[index];
+  }
+  length += (size_t)snprintf(source + length, sizeof source - length,
+                             "global ulong *out) { ulong x = 0;");
+  for (int index = 0; index < TERMS; ++index) {
+    length += (size_t)snprintf(source + length, sizeof source - length, "x=x*3+a%d;", index);
+  }
+  snprintf(source + length, sizeof source - length, "out[get_global_id(0)] = x; }");
+  assert_quiet(CC_TEXT(source, "-o", "terms.so"));
+
+  uint64_t results[ITEMS];
+  uint64_t *out = results;
+  arguments[TERMS] = (cpudev_argument)CPUDEV_ARGUMENT(out);
+  launch_with("terms.so", arguments, COUNT_OF(arguments));
+  assert_int_equal(results[0], expected);
+  assert_int_equal(results[ITEMS - 1], expected);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(structs_pass_through_calls_and_barriers),
+      cmocka_unit_test(a_kernel_reads_hundreds_of_parameters),
       cmocka_unit_test(code_does_not_grow_with_call_paths),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
