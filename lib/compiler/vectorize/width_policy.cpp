@@ -80,19 +80,24 @@ unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
   if (items_in_register <= 2 && cost.loop && cost.loop->diverges && !cost.loop->exits_on_index) {
     return 1;
   }
+  // The factor rounds to the nearest power of two. One short-lived value may spill.
+  const double useful_items =
+      std::min(cost.items_to_hide_latency * std::numbers::sqrt2,
+               unit.registers() * unit.native_lanes() /
+                   std::max(cost.changing_words - cost.usual_vector_words, 1.0));
   if (items_in_register <= 1) {
-    // More items save no instructions. The factor rounds to the nearest power of two.
-    const double items = std::min(
-        {cost.items_to_hide_latency * std::numbers::sqrt2, enough_chains * items_in_register,
-         unit.registers() * unit.native_lanes() / std::max(cost.changing_words, 1.0)});
+    // More items save no instructions.
+    const double items = std::min(useful_items, enough_chains * items_in_register);
     return bit_floor(static_cast<unsigned>(std::max(items, 1.0)));
   }
+  const double fewest_registers =
+      std::clamp(useful_items / unit.native_lanes(), 1 / cost.usual_vector_words, 1.0);
   double registers =
       std::min({registers_wanted(cost, unit), fitting, most_wide_work / (cost.vector_work + 1)});
   const bool has_many_streams = !cost.loop && cost.block_loads > most_streams_in_long_steps;
   const double registers_for_a_value = has_many_streams ? short_step_registers : enough_chains;
   // With values of many words, such as float16, less than a register of items is plenty.
-  registers = std::min(std::max(registers, 1 / cost.usual_vector_words),
+  registers = std::min(std::max(registers, fewest_registers),
                        registers_for_a_value / cost.widest_vector_words);
   return std::clamp(bit_floor(static_cast<unsigned>(registers * unit.native_lanes())), 2U,
                     most_lanes);
