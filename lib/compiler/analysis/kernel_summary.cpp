@@ -89,6 +89,10 @@ private:
   }
 
   void add_call(const CallBase &call, FunctionSummary &found) {
+    // Only a built-in calls through a pointer, and only to reach the runtime's services.
+    if (call.isIndirectCall()) {
+      return;
+    }
     KernelSummary &sum = found.summary;
     const Function *callee = call.getCalledFunction();
     if (const std::optional<ItemIntrinsic> intrinsic = called_intrinsic(call)) {

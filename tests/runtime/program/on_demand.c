@@ -427,6 +427,19 @@ static void many_paths_of_calls_do_not_force_a_compile(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static void a_kernel_that_prints_is_specialized(void **state) {
+  (void)state;
+  const char *text = "kernel void ids(global int *out) {\n"
+                     "  if (out[get_global_id(0)] != -1) printf(\"%d\", out[get_global_id(0)]);\n"
+                     "  out[get_global_id(0)] = get_global_id(0);\n"
+                     "}\n";
+  const cpudev_kernel kernel = kernel_of_build(build_on_demand(text, NULL), "ids");
+  check_ids(kernel, 4, 0);
+  assert_int_equal(specializations(), 1);
+  assert_int_equal(all_runs(), 2);
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void remarks_are_in_the_log(void **state) {
   (void)state;
   const cpudev_build_desc desc = {
@@ -456,6 +469,7 @@ int main(void) {
       listing_runs(threads_share_one_compile),
       listing_runs(faults_of_any_kernel_fail_the_build),
       listing_runs(many_paths_of_calls_do_not_force_a_compile),
+      listing_runs(a_kernel_that_prints_is_specialized),
       listing_runs(remarks_are_in_the_log),
   };
   return run_in_new_processes(tests);
