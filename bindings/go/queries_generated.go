@@ -12,7 +12,8 @@ var (
 	// The compiler's errors, warnings and remarks.
 	BuildInfoLog = Query[*Build, string]{C.CPUDEV_BUILD_INFO_LOG, decodeText}
 	// The kernel library or the object, which may be stored. Empty after a failure. For
-	// BuildOnDemand, the first query compiles every kernel, with the errors of a build.
+	// BuildOnDemand, the first query may run the compiler, with the errors of a build, and the
+	// code is scalar by default: where there is a compiler, better code takes its place.
 	BuildInfoOutput = Query[*Build, []byte]{C.CPUDEV_BUILD_INFO_OUTPUT, decodeBytes}
 	// Whether it came from the cache.
 	BuildInfoIsCached = Query[*Build, bool]{C.CPUDEV_BUILD_INFO_IS_CACHED, decodeBool}
