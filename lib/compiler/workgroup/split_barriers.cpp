@@ -99,6 +99,11 @@ public:
     memory_.adopt_variables(item_, kept);
     optimize(item_, Passes::Structure, compilation_);
     barriers_ = isolate_barriers(item_);
+    for (Value *variable : on_stack_) {
+      if (variable) {
+        sink_addresses(*variable);
+      }
+    }
     // A further barrier could lie between the uses of a variable on the stack.
     if (on_stack_.empty()) {
       split_shared_tails(item_, barriers_);

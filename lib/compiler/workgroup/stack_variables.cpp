@@ -21,30 +21,6 @@ bool computes_address(const Value *value) {
   return isa<GetElementPtrInst, AddrSpaceCastInst>(value);
 }
 
-/// Gives each use of an address that is computed from `pointer` its own copy of the computation.
-void sink_addresses(Value &pointer) {
-  for (User *user : to_vector_of<User *>(pointer.users())) {
-    if (!computes_address(user)) {
-      continue;
-    }
-    auto *step = cast<Instruction>(user);
-    sink_addresses(*step);
-    // A phi that has several edges from one block needs the same value on each.
-    DenseMap<Instruction *, Instruction *> copies;
-    for (Use &use : make_early_inc_range(step->uses())) {
-      auto *place = cast<Instruction>(use.getUser());
-      place = isa<PHINode>(place) ? block_of_use(use)->getTerminator() : place;
-      Instruction *&copy = copies[place];
-      if (!copy) {
-        copy = step->clone();
-        copy->insertBefore(place);
-      }
-      use.set(copy);
-    }
-    step->eraseFromParent();
-  }
-}
-
 /// No use shares a block with a barrier.
 SmallVector<Instruction *> barriers_between_uses(const PointerWeb &web,
                                                  ArrayRef<Instruction *> barriers) {
@@ -94,6 +70,29 @@ bool reaches_subroutine(const PointerWeb &web) {
 }
 
 } // namespace
+
+void sink_addresses(Value &pointer) {
+  for (User *user : to_vector_of<User *>(pointer.users())) {
+    if (!computes_address(user)) {
+      continue;
+    }
+    auto *step = cast<Instruction>(user);
+    sink_addresses(*step);
+    // A phi that has several edges from one block needs the same value on each.
+    DenseMap<Instruction *, Instruction *> copies;
+    for (Use &use : make_early_inc_range(step->uses())) {
+      auto *place = cast<Instruction>(use.getUser());
+      place = isa<PHINode>(place) ? block_of_use(use)->getTerminator() : place;
+      Instruction *&copy = copies[place];
+      if (!copy) {
+        copy = step->clone();
+        copy->insertBefore(place);
+      }
+      use.set(copy);
+    }
+    step->eraseFromParent();
+  }
+}
 
 SmallVector<AllocaInst *> keep_on_stack(Function &item) {
   SmallVector<AllocaInst *> kept;

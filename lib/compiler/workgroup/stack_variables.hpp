@@ -17,6 +17,10 @@
 
 namespace cpudev::compiler {
 
+/// Gives each use of an address that is computed from `pointer` its own copy of the computation.
+/// Call it again for each kept variable after any of LLVM's passes, which may hoist the copies.
+void sink_addresses(llvm::Value &pointer);
+
 /// Returns the variables that must stay out of item memory.
 llvm::SmallVector<llvm::AllocaInst *> keep_on_stack(llvm::Function &item);
 
