@@ -8,6 +8,7 @@
 #include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
 #include "codegen/guard_divisions.hpp"
+#include "codegen/guard_ternary_logic.hpp"
 #include "codegen/legalize_masks.hpp"
 #include "codegen/lower_local_atomics.hpp"
 #include "codegen/lower_permutations.hpp"
@@ -129,6 +130,7 @@ constexpr Pass ordered_passes[] = {
     {"share-square-roots", on_functions<share_square_roots>},
     {"multiply-in-place", on_functions<multiply_in_place>},
     {"emit-instructions", on_module<emit_instructions>},
+    {"guard-ternary-logic", on_functions<guard_ternary_logic>},
     {"split-long-blocks", on_functions<split_long_blocks>},
     {"add-table", on_module<add_table>},
 };

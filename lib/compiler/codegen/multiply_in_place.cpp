@@ -11,7 +11,7 @@ namespace cpudev::compiler {
 namespace {
 
 constexpr unsigned factor_bits = 32;
-constexpr size_t longest_chain = 32;
+constexpr size_t most_bitwise_steps = 32;
 
 /// Whether each lane is the extension of its low half.
 bool is_extended(const llvm::Value *factor, bool is_signed, const llvm::DataLayout &layout) {
@@ -31,7 +31,7 @@ bool needs_only_low_half(llvm::User *user, llvm::SmallVectorImpl<llvm::Instructi
   if (llvm::isa<llvm::TruncInst>(instruction)) {
     return instruction->getType()->getScalarSizeInBits() <= factor_bits;
   }
-  return instruction->isBitwiseLogicOp() && chain.size() <= longest_chain &&
+  return instruction->isBitwiseLogicOp() && chain.size() <= most_bitwise_steps &&
          llvm::all_of(user->users(),
                       [&](llvm::User *next) { return needs_only_low_half(next, chain); });
 }

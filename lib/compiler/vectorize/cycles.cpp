@@ -63,7 +63,7 @@ Type *computed_type(const Instruction &instruction) {
 }
 
 /// The registers that the instruction fills for that many items.
-double registers_for(const Instruction &instruction, unsigned items, const VectorUnit &unit) {
+double registers_filled(const Instruction &instruction, unsigned items, const VectorUnit &unit) {
   Type *type = computed_type(instruction);
   const uint64_t bits = type->isSized() ? instruction.getDataLayout().getTypeSizeInBits(type) : 0;
   return std::max(1.0, static_cast<double>(bits * items) / unit.register_bits());
@@ -93,7 +93,7 @@ double access_cycles(const Instruction &access) {
 }
 
 double one_item_cycles(const Instruction &instruction, const VectorUnit &unit) {
-  const double registers = registers_for(instruction, 1, unit);
+  const double registers = registers_filled(instruction, 1, unit);
   if (isa<LoadInst, StoreInst>(instruction)) {
     return registers * access_cycles(instruction);
   }
@@ -133,7 +133,8 @@ double all_lanes_cycles(const Instruction &instruction, const Shapes &shapes, un
           instruction)) {
     return vector_operation_cycles;
   }
-  return registers_for(instruction, lanes, unit) * effort_of(instruction) * vector_operation_cycles;
+  return registers_filled(instruction, lanes, unit) * effort_of(instruction) *
+         vector_operation_cycles;
 }
 
 /// For each strided value, the share of vectors in which its stride is likely to fail. Rows mostly

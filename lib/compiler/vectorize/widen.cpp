@@ -82,10 +82,6 @@ void access_one_vector(LaneValues &values, Instruction &access, Value *mask) {
       builder.CreateAlignedLoad(builder.widened(getLoadStoreType(&access)), address, alignment);
   if (isa<LoadInst>(access)) {
     values.define(&access).vector = old;
-  } else if (mask && builder.unit().has_mask_registers() && alignment >= 4 &&
-             getLoadStoreType(&access)->isIntegerTy()) {
-    // LLVM 19 miscompiles a blend of a word with a part of it replaced, as a masked vpternlog.
-    builder.CreateMaskedStore(values.vector(access.getOperand(0)), address, alignment, mask);
   } else {
     builder.CreateAlignedStore(builder.blend(mask, values.vector(access.getOperand(0)), old),
                                address, alignment);

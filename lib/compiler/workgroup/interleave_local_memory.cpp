@@ -80,9 +80,9 @@ bool keeps_pointers_in_sight(const Instruction &instruction) {
   });
 }
 
-using FoldingBuilder = IRBuilder<InstSimplifyFolder>;
+using SimplifyingBuilder = IRBuilder<InstSimplifyFolder>;
 
-Value *offset_from(FoldingBuilder &builder, Value *pointer, Argument &start) {
+Value *offset_from(SimplifyingBuilder &builder, Value *pointer, Argument &start) {
   const DataLayout &layout = start.getParent()->getDataLayout();
   Value *offset = builder.getInt64(0);
   while (auto *step = dyn_cast<GetElementPtrInst>(pointer)) {
@@ -98,7 +98,7 @@ Value *offset_from(FoldingBuilder &builder, Value *pointer, Argument &start) {
 void map_access(const LocalAccess &access, uint64_t word, unsigned groups) {
   auto &instruction = *cast<Instruction>(access.address->getUser());
   Function &item = *instruction.getFunction();
-  FoldingBuilder builder(item.getContext(), InstSimplifyFolder(item.getDataLayout()));
+  SimplifyingBuilder builder(item.getContext(), InstSimplifyFolder(item.getDataLayout()));
   builder.SetInsertPoint(&instruction);
   Argument &start = *item.getArg(field::local_memory);
   Value *row =

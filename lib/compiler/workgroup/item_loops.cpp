@@ -264,14 +264,14 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                      std::array<Value *, axes> counts, AllocaInst &slots,
                      Compilation &compilation) {
   assert(first.size() == code.scalar->arg_size());
-  Value *row = counts[0];
+  Value *row_length = counts[0];
   for (unsigned axis = 0; axis < axes; ++axis) {
     counts[axis] = emit_active_count(builder, code.active_items, axis, counts[axis], first);
   }
   if (code.active_items.is_bounded(0) && code.wide && code.most_scalar_items == 0) {
     // Items that are not active do nothing, so they can fill the last vector.
     Value *filled = builder.CreateAdd(counts[0], builder.getInt32(code.wide_lanes - 1));
-    counts[0] = lesser(builder, row, builder.CreateAnd(filled, -uint64_t{code.wide_lanes}));
+    counts[0] = lesser(builder, row_length, builder.CreateAnd(filled, -uint64_t{code.wide_lanes}));
   }
   Function &region = *code.scalar;
   if (!code.is_vector()) {

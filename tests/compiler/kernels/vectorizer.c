@@ -42,6 +42,7 @@ static const struct {
     {"adjacent_stores", "vectorized, "},
     {"own_rows", "vectorized, "},
     {"long_vectors", "vectorized, "},
+    {"chosen_bits", "vectorized, "},
 };
 
 static const cpudev_launch ranges[] = {

@@ -285,3 +285,10 @@ KERNEL(long_vectors) {
              PLACE, out);
   }
 }
+
+// With AVX-512, each could become one masked vpternlog.
+KERNEL(chosen_bits) {
+  const uint x = in[PLACE] & 0xbfffffff, y = in[PLACE + 1] & 0xbfffffff, z = in[PLACE + 2];
+  const uint with_sign = as_uint(copysign(as_float(x), as_float(y)));
+  out[PLACE] = (z > 0x50000000 ? with_sign : y) * 3 + (z & 4 ? bitselect(x, z, 0x0f0f1234U) : x);
+}

@@ -5,7 +5,7 @@
 
 /* These are a stored format. */
 _Static_assert(sizeof(cpudev_parameter) == 40 + 2 * sizeof(void *), "");
-_Static_assert(sizeof(cpudev_kernel_desc) == 64 + 4 * sizeof(void *), "");
+_Static_assert(sizeof(cpudev_kernel_desc) == 72 + 4 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_library) == 16 + 2 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_state) == 120 + 6 * sizeof(void *), "");
 

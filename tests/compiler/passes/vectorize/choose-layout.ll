@@ -57,6 +57,7 @@ define void @sums(ptr addrspace(1) %a) #0 {
 
 ; Eight groups share local memory word by word, so a pair of words is 32 bytes apart.
 ; FUSED-LABEL: @shares.item(
+; FUSED-SAME:  range(i32 0, 16) %item_index
 ; FUSED-SAME:  #[[SHARES:[0-9]+]]
 ; FUSED:       store float 1.0{{.*}}, ptr addrspace(3) %[[FIRST:[0-9]+]], align 4
 ; FUSED:       %[[SECOND:[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) %[[FIRST]], i64 32

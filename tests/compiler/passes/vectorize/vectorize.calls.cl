@@ -3,15 +3,6 @@
 // RUN: FileCheck %s --check-prefix=SHAPES <%t.ll
 // RUN: FileCheck %s --check-prefix=ESCAPES <%t.ll
 // RUN: FileCheck %s --check-prefix=BARRIER <%t.ll
-// RUN: cpudev-cc --target x86-64-v4 --width 16 --emit-llvm %s -o - \
-// RUN:   | FileCheck %s --check-prefix=MASKED
-
-// With mask registers, a word is stored under the mask, and is not blended with the old one.
-// MASKED-LABEL: define {{.*}} @absorb.x16.0(
-// MASKED-NOT: store <16 x i32>
-// MASKED: @llvm.masked.store.v16i32
-// MASKED-NOT: store <16 x i32>
-// MASKED: ret void
 
 #define NOINLINE __attribute__((noinline))
 #define FOUR(text) text text text text
