@@ -33,6 +33,12 @@ bool is_shared_state(const llvm::GlobalVariable &variable) {
          variable.getAddressSpace() != space::local_memory;
 }
 
+/// Each part, and each form of a kernel, would run them again.
+bool has_constructors_or_destructors(const llvm::Module &module) {
+  return module.getNamedGlobal("llvm.global_ctors") != nullptr ||
+         module.getNamedGlobal("llvm.global_dtors") != nullptr;
+}
+
 std::string options_after_front_end(const target::BuildOptions &options) {
   return concat(options.has_debug_info ? "-g " : "", options.optimize ? "" : "-O0 ",
                 options.vectorize ? "" : "--no-vectorize ",
@@ -53,15 +59,21 @@ ProgramDescription describe_program(const llvm::Module &module, const Compilatio
   ProgramDescription program;
   program.manifest.target = compilation.machine.name();
   program.manifest.options = options_after_front_end(compilation.options);
-  program.is_divisible =
-      module.getModuleInlineAsm().empty() && llvm::none_of(module.globals(), is_shared_state);
+  program.is_divisible = module.getModuleInlineAsm().empty() &&
+                         !has_constructors_or_destructors(module) &&
+                         llvm::none_of(module.globals(), is_shared_state);
   for (const auto &[signature, summary] : llvm::zip(compilation.signatures, summaries)) {
     program.is_divisible &= !summary.has_unchecked_code;
     program.is_sure_to_compile &= is_far_from_limits(signature, summary);
+    // The variables of a kernel with barriers mostly live across one, and so leave the stack.
+    const std::uint64_t item_bytes = summary.has_barrier ? summary.stack_bytes : 0;
+    const std::uint64_t stack_bytes = summary.stack_bytes - item_bytes;
     program.manifest.kernels.push_back(
         {.signature = signature,
          .local_memory_size = summary.local_bytes,
-         .stack_size = summary.stack_bytes > target::usual_stack_size ? summary.stack_bytes : 0,
+         .stack_size = stack_bytes > target::usual_stack_size ? stack_bytes : 0,
+         .item_memory_size =
+             static_cast<std::uint32_t>(std::min(item_bytes, most_deferred_bytes_at_barriers)),
          .instructions = std::clamp(summary.inlined_instructions, summary.instructions,
                                     4 * summary.instructions),
          .sees_groups = summary.sees_groups});

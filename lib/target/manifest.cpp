@@ -24,8 +24,8 @@ template <class Record, class Visit> void visit_fields(Record &record, Visit &vi
     auto &[x, y, z] = record.required_group_size;
     visit(record.name, record.parameters, record.attributes, record.argument_size, x, y, z);
   } else if constexpr (std::same_as<Plain, ManifestKernel>) {
-    visit(record.signature, record.local_memory_size, record.stack_size, record.instructions,
-          record.sees_groups);
+    visit(record.signature, record.local_memory_size, record.stack_size, record.item_memory_size,
+          record.instructions, record.sees_groups);
   } else {
     visit(record.target, record.options, record.has_fallback_code, record.kernels, record.object);
   }

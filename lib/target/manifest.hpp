@@ -14,6 +14,7 @@ struct ManifestKernel {
   /// Estimates. Each form's own record has the bytes that it needs.
   std::uint64_t local_memory_size = 0;
   std::uint64_t stack_size = 0;
+  std::uint32_t item_memory_size = 0;
   /// Roughly how many the compiler will work on.
   std::uint64_t instructions = 0;
   /// False only if the kernel cannot tell how its work-items are grouped.

@@ -1,5 +1,6 @@
 #include "analysis/kernel_summary.hpp"
 
+#include "analysis/local_layout.hpp"
 #include "analysis/private_memory.hpp"
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
@@ -23,6 +24,9 @@ constexpr ItemIntrinsic intrinsics_of_groups[]{
 /// transforms/inlining_policy.hpp inlines about this much for a call that it could keep.
 constexpr uint64_t most_inlined_by_choice = 1000;
 
+/// That of a double16. A scalar, vector or argument up to this size seldom stays in memory.
+constexpr uint64_t largest_register_bytes = 128;
+
 bool points_to_local_memory(const Value &value) {
   return value.getType()->isPointerTy() &&
          value.getType()->getPointerAddressSpace() == space::local_memory;
@@ -30,20 +34,33 @@ bool points_to_local_memory(const Value &value) {
 
 class Summarizer {
 public:
+  explicit Summarizer(const Module &module) {
+    for (const GlobalVariable &variable : module.globals()) {
+      positions_.try_emplace(&variable, positions_.size());
+    }
+  }
+
   KernelSummary of_kernel(const Function &kernel) {
     KernelSummary sum = of(kernel).summary;
     sum.sees_groups |= any_of(kernel.args(), points_to_local_memory);
     SetVector<const GlobalObject *> reached;
     reached.insert(&kernel);
+    std::map<unsigned, const GlobalVariable *> locals;
     for (size_t next = 0; next < reached.size(); ++next) {
       if (const auto *function = dyn_cast<Function>(reached[next])) {
         const FunctionSummary &each = of(*function);
         reached.insert(each.uses.begin(), each.uses.end());
         sum.instructions += each.own_instructions;
       } else {
-        add_local_variable(cast<GlobalVariable>(*reached[next]), sum);
+        locals[positions_.at(reached[next])] = cast<GlobalVariable>(reached[next]);
       }
     }
+    LocalLayout layout;
+    for (const GlobalVariable *variable : make_second_range(locals)) {
+      layout.add(*variable);
+    }
+    sum.local_bytes = layout.size;
+    sum.sees_groups |= !locals.empty();
     return sum;
   }
 
@@ -57,15 +74,6 @@ private:
     /// Its callees and its local variables.
     SetVector<const GlobalObject *> uses;
   };
-
-  static void add_local_variable(const GlobalVariable &variable, KernelSummary &sum) {
-    const uint64_t bytes = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
-    // As place-local-variables lays it out.
-    const uint64_t alignment = std::max(variable.getAlign().valueOrOne().value(),
-                                        std::min<uint64_t>(PowerOf2Ceil(bytes), 64));
-    sum.local_bytes = SaturatingAdd(alignTo(sum.local_bytes, alignment), bytes);
-    sum.sees_groups = true;
-  }
 
   static void find_local_variables(const User &user, FunctionSummary &found) {
     for (const Value *operand : user.operands()) {
@@ -82,9 +90,19 @@ private:
 
   static void add_variable(const AllocaInst &variable, KernelSummary &sum) {
     sum.has_unchecked_code |= !isa<ConstantInt>(variable.getArraySize());
-    if (variable.isArrayAllocation() || variable.getAllocatedType()->isAggregateType()) {
+    if (variable.isArrayAllocation() || variable.getAllocatedType()->isAggregateType() ||
+        private_stride(variable) > largest_register_bytes) {
       sum.private_bytes = SaturatingAdd(sum.private_bytes, private_stride(variable));
       sum.stack_bytes = SaturatingAdd(sum.stack_bytes, private_stride(variable));
+    }
+  }
+
+  /// A function that writes to a struct that it takes by value needs a copy.
+  static void add_parameter(const Argument &parameter, KernelSummary &sum) {
+    const uint64_t bytes =
+        parameter.getPassPointeeByValueCopySize(parameter.getParent()->getDataLayout());
+    if (bytes > largest_register_bytes) {
+      sum.private_bytes = SaturatingAdd(sum.private_bytes, bytes);
     }
   }
 
@@ -128,6 +146,9 @@ private:
     }
     found.may_need_inlining = is_at(Stage::Kernel, function);
     found.summary.inlined_instructions = found.own_instructions = function.getInstructionCount();
+    for (const Argument &parameter : function.args()) {
+      add_parameter(parameter, found.summary);
+    }
     for (const Instruction &instruction : instructions(function)) {
       find_local_variables(instruction, found);
       found.may_need_inlining |= instruction.isAtomic() || instruction.isVolatile();
@@ -142,6 +163,8 @@ private:
     return found;
   }
 
+  /// Of the module's variables.
+  DenseMap<const GlobalObject *, unsigned> positions_;
   /// Its elements stay in place while others are added.
   std::map<const Function *, FunctionSummary> functions_;
 };
@@ -149,7 +172,10 @@ private:
 } // namespace
 
 std::vector<KernelSummary> summarize_kernels(ArrayRef<const Function *> kernels) {
-  Summarizer summarizer;
+  if (kernels.empty()) {
+    return {};
+  }
+  Summarizer summarizer(*kernels.front()->getParent());
   std::vector<KernelSummary> summaries;
   summaries.reserve(kernels.size());
   for (const Function *kernel : kernels) {

@@ -22,9 +22,9 @@ struct KernelSummary {
   uint64_t instructions = 0;
   /// With all calls inlined, except that a long function that can stay a call counts as short.
   uint64_t inlined_instructions = 0;
-  /// The bytes of its private arrays and structs, with every call inlined.
+  /// The bytes of its private arrays and structs, and of large arguments, with every call inlined.
   uint64_t private_bytes = 0;
-  /// The same, along the one path of calls that has the most.
+  /// The same without arguments, along the one path of calls that has the most.
   uint64_t stack_bytes = 0;
   /// The bytes of its `__local` variables.
   uint64_t local_bytes = 0;

@@ -1,9 +1,9 @@
 #include "transforms/place_local_variables.hpp"
 
+#include "analysis/local_layout.hpp"
 #include "ir/address_space.hpp"
 #include "ir/addresses.hpp"
 #include "ir/item.hpp"
-#include "ir/kernel_abi.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -14,32 +14,22 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t local_alignment = CPUDEV_LOCAL_ALIGNMENT;
-
-/// Returns the address of `variable` in `item`, whose local memory grows from `size` bytes.
-Value *allocate_local(const GlobalVariable &variable, Function &item, uint64_t &size) {
-  const uint64_t bytes = item.getDataLayout().getTypeAllocSize(variable.getValueType());
-  // An array starts on a cache line, so that whole vectors do not straddle two.
-  const uint64_t natural = std::min<uint64_t>(PowerOf2Ceil(bytes), 64);
-  const uint64_t alignment = std::max(variable.getAlign().valueOrOne().value(), natural);
-  size = alignTo(size, std::min(alignment, local_alignment));
+/// Returns the address of `variable` in `item`.
+Value *allocate_local(const GlobalVariable &variable, Function &item, LocalLayout &layout) {
+  const auto [offset, alignment] = layout.add(variable);
   IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
   Value *address =
-      builder.CreateInBoundsPtrAdd(item.getArg(field::local_memory), builder.getInt64(size));
-  if (alignment > local_alignment) {
-    address = round_up_address(builder, address, alignment);
-    size += alignment - local_alignment;
-  }
-  size += bytes;
-  return address;
+      builder.CreateInBoundsPtrAdd(item.getArg(field::local_memory), builder.getInt64(offset));
+  return alignment > LocalLayout::base_alignment ? round_up_address(builder, address, alignment)
+                                                 : address;
 }
 
 } // namespace
 
 void place_local_variables(Module &module) {
-  MapVector<Function *, uint64_t> sizes;
+  MapVector<Function *, LocalLayout> layouts;
   for (Function *item : functions_at(Stage::Item, module)) {
-    sizes[item] = 0;
+    layouts[item] = {};
   }
   for (GlobalVariable &variable : module.globals()) {
     if (variable.getAddressSpace() != space::local_memory) {
@@ -50,17 +40,18 @@ void place_local_variables(Module &module) {
     for (Use &use : make_early_inc_range(variable.uses())) {
       auto *user = dyn_cast<Instruction>(use.getUser());
       Function *item = user ? user->getFunction() : nullptr;
-      if (sizes.contains(item)) {
+      if (layouts.contains(item)) {
         Value *&address = addresses[item];
-        address = address ? address : allocate_local(variable, *item, sizes[item]);
+        address = address ? address : allocate_local(variable, *item, layouts[item]);
         use.set(address);
       }
     }
   }
-  for (const auto &[item, size] : sizes) {
-    item->addParamAttr(field::local_memory,
-                       Attribute::getWithAlignment(module.getContext(), Align(local_alignment)));
-    fact::local_memory_size.set(*item, size);
+  for (const auto &[item, layout] : layouts) {
+    item->addParamAttr(
+        field::local_memory,
+        Attribute::getWithAlignment(module.getContext(), Align(LocalLayout::base_alignment)));
+    fact::local_memory_size.set(*item, layout.size);
   }
 }
 

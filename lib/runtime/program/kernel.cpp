@@ -154,6 +154,7 @@ Kernel read_manifest_kernel(const target::ManifestKernel &described) {
   std::ranges::copy(signature.required_group_size, desc.required_group_size);
   desc.local_memory_size = described.local_memory_size;
   desc.stack_size = described.stack_size;
+  desc.item_memory_size = described.item_memory_size;
   return read_description(desc);
 }
 

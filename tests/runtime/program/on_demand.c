@@ -141,12 +141,16 @@ static void check_ids(cpudev_kernel kernel, uint64_t group, uint64_t offset) {
   assert_true(is_mirrored(&one, 1));
 }
 
+static uint64_t size_of(cpudev_kernel kernel, cpudev_kernel_info query) {
+  uint64_t size = 0;
+  assert_ok(cpudev_kernel_get_info(kernel, query, sizeof size, &size, NULL));
+  return size;
+}
+
 static void only_launched_kernels_are_compiled(void **state) {
   (void)state;
   const cpudev_kernel kernel = on_demand("mirror");
-  uint64_t size = 0;
-  assert_ok(cpudev_kernel_get_info(kernel, CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE, 8, &size, NULL));
-  assert_int_equal(size, 5 * sizeof(int));
+  assert_int_equal(size_of(kernel, CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE), 5 * sizeof(int));
   run empty;
   prepare(&empty, kernel, 4, 16)->global_size[0] = 0;
   assert_ok(cpudev_device_launch(root_device(), &empty.launch));
@@ -388,6 +392,36 @@ static void threads_share_one_compile(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static void a_child_compiles_what_a_thread_of_its_parent_had_begun(void **state) {
+  (void)state;
+  /* ThreadSanitizer would not let the child start a helper. */
+  setenv("CPUDEV_NUM_THREADS", "1", 1);
+  cpudev_kernel kernel = on_demand("mirror");
+  /* Until the fork is over, the first run stays in the script, and its thread holds the lock. */
+  char script[2 * PATH_MAX];
+  snprintf(script, sizeof script,
+           "#!/bin/sh\nif mkdir begun; then until [ -e forked ]; do sleep 0.01; done; fi\n"
+           "exec '%s' \"$@\"\n",
+           COMPILER);
+  write_text("cc", script);
+  assert_int_equal(chmod("cc", 0700), 0);
+  pthread_t thread;
+  assert_int_equal(pthread_create(&thread, NULL, mirror_at_two_sizes, &kernel), 0);
+  while (access("begun", F_OK) != 0) {
+    usleep(1000);
+  }
+  const pid_t child = start_child();
+  if (child == 0) {
+    _exit(!mirrors(kernel, 4, 16));
+  }
+  write_text("forked", "");
+  void *result = NULL;
+  assert_int_equal(pthread_join(thread, &result), 0);
+  assert_non_null(result);
+  assert_int_equal(wait_for(child), 0);
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void faults_of_any_kernel_fail_the_build(void **state) {
   (void)state;
   static const char *const cases[][2] = {
@@ -403,10 +437,45 @@ static void faults_of_any_kernel_fail_the_build(void **state) {
       {"__attribute__((reqd_work_group_size(128, 128, 1))) kernel void k(void) {}",
        "work-items in a group"},
       {"kernel void k(void) { __asm__ volatile(\"no_such_instruction\"); }", "no_such_instruction"},
+      {"__attribute__((constructor)) void f(void) { printf(\"x\"); } kernel void k(void) {}",
+       "retained outside the kernels"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     const cpudev_build_desc desc = {.kind = CPUDEV_BUILD_ON_DEMAND, .source = cases[i][0]};
     assert_refused(build_as(desc), CPUDEV_ERROR_BUILD_FAILED, cases[i][1]);
+  }
+}
+
+static void queries_agree_with_an_ordinary_build(void **state) {
+  (void)state;
+  static const struct {
+    cpudev_kernel_info query;
+    const char *text;
+  } cases[] = {
+      /* The variables are used in another order than they are declared. */
+      {CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE,
+       "kernel void k(global int *p) { local char c[3]; local int a[100];"
+       "  local int b __attribute__((aligned(512)));"
+       "  b = a[*p] = 1; c[*p] = 1; barrier(1); *p = a[1] + c[1] + b; }"},
+      {CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE,
+       "kernel void k(global int *p) { int a[1000]; a[*p] = 1; barrier(1); *p = a[p[1]]; }"},
+      {CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE,
+       "kernel void k(global int *p) { int a __attribute__((aligned(1 << 18)));"
+       "  int *volatile q = &a; *q = 1; barrier(1); *p = *q; }"},
+      {CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE,
+       "typedef struct { int a[15000]; } S;"
+       "void g(global int *p, S s) { s.a[p[0]] = 1; barrier(1); p[1] = s.a[p[2]]; }"
+       "void f(global int *p, S s) { s.a[p[3]] = 2; g(p, s); p[4] = s.a[p[5]]; }"
+       "kernel void k(global int *p, S s) { s.a[p[6]] = 3; f(p, s); p[7] = s.a[p[8]]; }"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    cpudev_program program;
+    assert_ok(cpudev_program_build(root_device(), cases[i].text, NULL, &program));
+    const cpudev_kernel ordinary = take_kernel(program, "k");
+    const cpudev_kernel deferred = kernel_of_build(build_on_demand(cases[i].text, NULL), "k");
+    assert_int_equal(size_of(deferred, cases[i].query), size_of(ordinary, cases[i].query));
+    assert_ok(cpudev_kernel_release(ordinary));
+    assert_ok(cpudev_kernel_release(deferred));
   }
 }
 
@@ -468,6 +537,8 @@ int main(void) {
       listing_runs(a_launch_needs_the_compiler_but_no_header),
       listing_runs(threads_share_one_compile),
       listing_runs(faults_of_any_kernel_fail_the_build),
+      listing_runs(queries_agree_with_an_ordinary_build),
+      listing_runs(a_child_compiles_what_a_thread_of_its_parent_had_begun),
       listing_runs(many_paths_of_calls_do_not_force_a_compile),
       listing_runs(a_kernel_that_prints_is_specialized),
       listing_runs(remarks_are_in_the_log),
