@@ -1,8 +1,10 @@
-// The parsers of a build: its options, its inputs, a manifest, the dependency file, and an entry of
-// the cache.
+// The parsers of a build: its options, its inputs, a manifest, a launch shape, the dependency file,
+// and an entry of the cache.
 #include "program/build_cache.hpp"
+#include "support/limits.hpp"
 #include "target/build_options.hpp"
 #include "target/input_bundle.hpp"
+#include "target/launch_shape.hpp"
 #include "target/manifest.hpp"
 
 #include <cstdlib>
@@ -62,6 +64,16 @@ void check_manifest(std::string_view bytes) {
   }
 }
 
+/// The compiler relies on these bounds.
+void check_shape(std::string_view text) {
+  if (const auto shape = LaunchShape::parse(text)) {
+    const auto [x, y, z] = shape->local_size;
+    const std::uint64_t items = std::uint64_t{x} * y * z;
+    require(shape->rank >= 1 && shape->rank <= 3 && items <= limits::group_size.most &&
+            (items != 0) == shape->has_local_size() && LaunchShape::parse(shape->text()) == shape);
+  }
+}
+
 /// With a true checksum, so that the rest of the entry is read.
 void check_entry(std::string_view bytes) {
   const Digest key = Digest::of("key");
@@ -79,6 +91,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
   check_options(text);
   check_bundle(text);
   check_manifest(text);
+  check_shape(text);
   check_entry(text);
   for (const std::string &path : parse_prerequisites(text)) {
     require(!path.empty() && path.find('\n') == path.npos);
