@@ -88,6 +88,10 @@ struct ManifestReader {
 
 } // namespace
 
+bool Manifest::has_heading(std::string_view bytes) noexcept {
+  return bytes.starts_with(manifest_heading.substr(0, manifest_heading.rfind(' ')));
+}
+
 std::optional<Manifest> Manifest::decode(std::string_view bytes) {
   if (!bytes.starts_with(manifest_heading)) {
     return std::nullopt;

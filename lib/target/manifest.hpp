@@ -22,6 +22,8 @@ struct ManifestKernel {
 };
 
 struct Manifest {
+  /// Whether `bytes` begins as a manifest of any version does.
+  static bool has_heading(std::string_view bytes) noexcept;
   /// Nothing if `bytes` is damaged, or another version's.
   static std::optional<Manifest> decode(std::string_view bytes);
   std::string encode() const;

@@ -37,6 +37,11 @@ PublicBuild::PublicBuild(const host::Machine &machine, BuildRequest request, boo
   if (std::optional<target::Manifest> manifest = target::Manifest::decode(output)) {
     forms = Ref<ProgramForms>::make(machine, std::move(*manifest));
     output = std::string();
+  } else if (target::Manifest::has_heading(output)) {
+    status = CPUDEV_ERROR_BUILD_FAILED;
+    log += concat("error: this library cannot read the output of ", machine.build_paths().compiler,
+                  "; use the cpudev-cc of the library's release\n");
+    output = std::string();
   }
 }
 

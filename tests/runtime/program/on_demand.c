@@ -370,6 +370,14 @@ static void a_launch_needs_the_compiler_but_no_header(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static void a_compiler_of_another_release_fails_the_build(void **state) {
+  (void)state;
+  write_stand_in();
+  write_text("later", "cpudev manifest 99\n");
+  const cpudev_build_desc desc = {.kind = CPUDEV_BUILD_ON_DEMAND, .source = "made=later"};
+  assert_refused(build_as(desc), CPUDEV_ERROR_BUILD_FAILED, "of the library's release");
+}
+
 static void *mirror_at_two_sizes(void *shared) {
   const cpudev_kernel kernel = *(const cpudev_kernel *)shared;
   return mirrors(kernel, 4, 16) && mirrors(kernel, 12, 48) ? shared : NULL;
@@ -535,6 +543,7 @@ int main(void) {
       listing_runs(a_failure_to_specialize_leaves_the_generic_form),
       listing_runs(specializing_can_be_switched_off),
       listing_runs(a_launch_needs_the_compiler_but_no_header),
+      listing_runs(a_compiler_of_another_release_fails_the_build),
       listing_runs(threads_share_one_compile),
       listing_runs(faults_of_any_kernel_fail_the_build),
       listing_runs(queries_agree_with_an_ordinary_build),
