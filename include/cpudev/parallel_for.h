@@ -37,8 +37,9 @@ CPUDEV_API cpudev_status cpudev_parallel_for(cpudev_device device, uint64_t coun
  * A range cannot be shared once it has begun. The library learns from each launch how finely the
  * next should be cut; this cap is for loops with a few slow items that must be balanced the first
  * time too. It counts a loop's items or a kernel's work-groups, and holds for the device's queues
- * and sub-devices. A range may still be as long as its loop's `grain`. A loop that is longer than
- * the cap is offered to other threads however little time it takes.
+ * and sub-devices. A range may still be as long as its loop's `grain`, or have the groups that make
+ * up a kernel's `vector_items`. A loop that is longer than the cap is offered to other threads
+ * however little time it takes.
  *
  * The caller releases `capped`. If `device` has a lower cap, that one holds.
  *
