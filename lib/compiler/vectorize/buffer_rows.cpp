@@ -21,6 +21,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral short_version_mark = "cpudev.short-rows";
+
 /// A stream, with the values that its walk starts from.
 struct Row {
   RowStream stream;
@@ -116,6 +118,7 @@ private:
     BasicBlock *copy = CloneBasicBlock(&header_, copies, ".short", header_.getParent());
     copies[&header_] = copy;
     remapInstructionsInBlocks({copy}, copies);
+    copy->getTerminator()->setMetadata(short_version_mark, MDNode::get(copy->getContext(), {}));
     for (PHINode &phi : exit_.phis()) {
       Value *result = phi.getIncomingValueForBlock(&header_);
       Value *copied = copies.lookup(result);
@@ -350,6 +353,14 @@ void buffer_rows(Function &function, ComparedItems items, Compilation &compilati
   PromoteMemToReg(variables, dominators);
   optimize(function, Passes::Sweep, compilation);
   optimize(function, Passes::Structure, compilation);
+}
+
+double share_of_iterations(const BasicBlock &block) {
+  constexpr double usual_strip_iterations = 16;
+  if (block.getTerminator()->hasMetadata(short_version_mark)) {
+    return 0;
+  }
+  return any_of(block, is_row_copy) ? 1 / usual_strip_iterations : 1;
 }
 
 } // namespace cpudev::compiler

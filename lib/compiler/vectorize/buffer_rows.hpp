@@ -43,4 +43,8 @@ namespace cpudev::compiler {
 /// of `items`, and cannot run as scalar code.
 void buffer_rows(llvm::Function &function, ComparedItems items, Compilation &compilation);
 
+/// For estimates: the share of its loop's iterations in which `block` runs. A copy runs once in a
+/// strip, and the loop that is kept for short rows runs only instead of the buffered one.
+double share_of_iterations(const llvm::BasicBlock &block);
+
 } // namespace cpudev::compiler

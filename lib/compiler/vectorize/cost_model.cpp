@@ -5,6 +5,7 @@
 #include "ir/item.hpp"
 #include "ir/subroutine.hpp"
 #include "ir/types.hpp"
+#include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
 #include "vectorize/own_vectors.hpp"
@@ -219,7 +220,7 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
   RegionCost cost;
   MapVector<const Loop *, double> work_by_loop;
   for (const BasicBlock *block : flow.blocks()) {
-    const double weight = block_weight(flow, *block);
+    const double weight = block_weight(flow, *block) * share_of_iterations(*block);
     double &loop_work = work_by_loop[flow.loops().getLoopFor(block)];
     for (const Instruction &instruction : *block) {
       const double words =

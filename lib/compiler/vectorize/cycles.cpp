@@ -8,6 +8,7 @@
 #include "ir/permutation.hpp"
 #include "ir/subroutine.hpp"
 #include "ir/types.hpp"
+#include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/cost_model.hpp"
 
@@ -224,7 +225,8 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
   Cycles cycles{lanes};
   FailureRates failures(shapes, lanes);
   for (const BasicBlock *block : flow.blocks()) {
-    const double weight = weights.lookup(flow.loops().getLoopFor(block));
+    const double weight =
+        weights.lookup(flow.loops().getLoopFor(block)) * share_of_iterations(*block);
     const double control = (flow.loops().isLoopHeader(block) ? iteration_cycles : 0) +
                            (flow.block_node(block).diverges ? divergent_branch_cycles : 0);
     cycles.vector += weight * control;
