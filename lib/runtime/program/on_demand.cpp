@@ -10,7 +10,7 @@ Build run_public_build(const host::Machine &machine, BuildRequest request, bool 
   if (!request.makes_object) {
     request.arguments = {"--embed-bitcode"};
   }
-  if (!is_on_demand) {
+  if (!is_on_demand || machine.settings.specialization == Specialization::never) {
     return run_build(machine, request);
   }
   BuildRequest with_fallback = request;

@@ -347,7 +347,7 @@ static void specializing_can_be_switched_off(void **state) {
   const cpudev_kernel kernel = on_demand("mirror");
   assert_true(mirrors(kernel, 4, 16));
   assert_true(mirrors(kernel, 8, 32));
-  assert_int_equal(all_runs(), 2);
+  assert_int_equal(all_runs(), 1);
   assert_int_equal(specializations(), 0);
   assert_ok(cpudev_kernel_release(kernel));
 }
