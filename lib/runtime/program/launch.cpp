@@ -17,6 +17,16 @@ namespace {
 /// of `if (i >= n) t[i - n]` would. So a call's scratch has this many bytes in use on either side.
 constexpr std::size_t scratch_margin = 512;
 
+/// UBSan's test of a function's type reads the bytes before it, which a kernel library need not
+/// map.
+#if __has_cpp_attribute(clang::no_sanitize)
+[[clang::no_sanitize("function")]]
+#endif
+inline std::int32_t call_entry(cpudev_kernel_fn entry, const cpudev_kernel_state &state,
+                               std::uint64_t first, std::uint64_t end) {
+  return entry(&state, first, end);
+}
+
 void print(const char *text, std::size_t size) {
   std::fwrite(text, 1, size, stdout);
   std::fflush(stdout);
@@ -141,7 +151,7 @@ scheduler::Range Launch::range_for_one_thread(const Run &run) const noexcept {
   if (run.needs_no_memory()) {
     whole.fn = [](void *shared, std::uint64_t first, std::uint64_t end) {
       const Run &same = *static_cast<const Run *>(shared);
-      return same.entry(&same.state, first, end);
+      return call_entry(same.entry, same.state, first, end);
     };
   }
   return whole;
@@ -169,7 +179,7 @@ std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t
   const Run &run = *static_cast<const Run *>(shared);
   const std::uint32_t worker_index = current_user_call.worker_index;
   if (worker_index == 0 && run.needs_no_memory()) {
-    return run.entry(&run.state, first, end);
+    return call_entry(run.entry, run.state, first, end);
   }
   const auto item_offset =
       static_cast<std::size_t>(round_up(run.total_local_size, CPUDEV_LOCAL_ALIGNMENT));
@@ -184,11 +194,11 @@ std::int32_t Launch::run_groups(void *shared, std::uint64_t first, std::uint64_t
   state.local_memory = run.total_local_size != 0 ? memory : nullptr;
   state.item_memory = run.total_item_size != 0 ? memory + item_offset : nullptr;
   if (run.stack_size == 0) {
-    return run.entry(&state, first, end);
+    return call_entry(run.entry, state, first, end);
   }
   std::int32_t result = 0;
   os::call_with_stack(static_cast<std::size_t>(run.stack_size),
-                      [&] { result = run.entry(&state, first, end); });
+                      [&] { result = call_entry(run.entry, state, first, end); });
   return result;
 }
 

@@ -36,7 +36,7 @@ struct SkewedWork {
 /// Once the scheduler has learnt, no range may hold over a quarter of the slow items, wherever they
 /// move. A first launch's ranges are long enough to hold them all. Preemption can hide the slow
 /// items from a launch, so the scheduler may learn again.
-void check_learning(SkewedWork &work, const std::function<void()> &launch_once) {
+template <class Launch> void check_learning(SkewedWork &work, const Launch &launch_once) {
   if (workers == 1) {
     skip();
   }
