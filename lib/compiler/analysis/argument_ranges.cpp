@@ -2,6 +2,7 @@
 
 #include "ir/subroutine.hpp"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace cpudev::compiler {

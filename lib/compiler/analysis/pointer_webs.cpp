@@ -4,6 +4,7 @@
 #include "ir/subroutine.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace cpudev::compiler {

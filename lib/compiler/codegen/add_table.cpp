@@ -17,7 +17,6 @@
 namespace cpudev::compiler {
 namespace {
 
-
 struct KernelCode {
   llvm::Function *entry;
   std::uint64_t local_memory_size = fact::local_memory_size.of(*entry);

@@ -133,7 +133,7 @@ void expand_gathers(Function &function, const VectorUnit &unit) {
   unsigned loads = 0;
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    if (is_whole_scatter(instruction)) {
+    if (call && is_whole_scatter(*call)) {
       expand_scatter(*call);
     } else if (call && call->getIntrinsicID() == Intrinsic::masked_gather) {
       gathers.push_back(call);

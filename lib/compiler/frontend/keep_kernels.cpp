@@ -4,6 +4,7 @@
 #include "frontend/clang_module.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace cpudev::compiler {

@@ -18,7 +18,7 @@ std::optional<Permutation> Permutation::of(const Instruction &instruction) {
   const Function *callee = call ? call->getCalledFunction() : nullptr;
   StringRef name = callee ? callee->getName() : "";
   unsigned segment = 0;
-  if (!name.consume_front(permutation_prefix) || name.consumeInteger(10, segment)) {
+  if (!call || !name.consume_front(permutation_prefix) || name.consumeInteger(10, segment)) {
     return std::nullopt;
   }
   return Permutation{segment, call->getArgOperand(0), {call->arg_begin() + 1, call->arg_end()}};

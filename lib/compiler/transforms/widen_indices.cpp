@@ -68,7 +68,9 @@ public:
       return builder.CreateIntCast(value, builder.getInt64Ty(), is_signed_);
     }
     auto &start = *cast<Instruction>(value);
-    IRBuilder<> early(start.getParent(), *start.getInsertionPointAfterDef());
+    BasicBlock *block = start.getParent();
+    IRBuilder<> early(block, isa<PHINode>(start) ? block->getFirstInsertionPt()
+                                                 : std::next(start.getIterator()));
     return twins_[value] = early.CreateIntCast(value, builder.getInt64Ty(), is_signed_);
   }
 

@@ -18,8 +18,6 @@
 
 #include <cmath>
 
-#include <cmath>
-
 namespace cpudev::compiler {
 using namespace llvm;
 

@@ -66,7 +66,8 @@ Type *computed_type(const Instruction &instruction) {
 /// The registers that the instruction fills for that many items.
 double registers_filled(const Instruction &instruction, unsigned items, const VectorUnit &unit) {
   Type *type = computed_type(instruction);
-  const uint64_t bits = type->isSized() ? instruction.getDataLayout().getTypeSizeInBits(type) : 0;
+  const uint64_t bits =
+      type->isSized() ? instruction.getDataLayout().getTypeSizeInBits(type).getFixedValue() : 0;
   return std::max(1.0, static_cast<double>(bits * items) / unit.register_bits());
 }
 

@@ -16,6 +16,8 @@
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include <cassert>
+
 namespace cpudev::compiler {
 using namespace llvm;
 
@@ -97,6 +99,7 @@ Function *outline(SmallVector<BasicBlock *> blocks) {
       exchange = &any;
     }
   }
+  assert(exchange && "a lock-free loop has an exchange");
   blocks[0] = split_first_read(*blocks[0], exchange->getOperand(0));
   const bool self_contained = is_self_contained(blocks, *exchange);
   Function *retry = CodeExtractor(blocks).extractCodeRegion(CodeExtractorAnalysisCache(function));

@@ -11,6 +11,7 @@
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace cpudev::compiler {

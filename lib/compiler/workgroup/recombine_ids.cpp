@@ -41,7 +41,8 @@ public:
     forms_[&instruction] = *form;
     // A sum that finds no more than its operands did keeps its flags.
     const size_t count = combined_digits(&instruction);
-    if (all_of(instruction.operand_values(), [&](Value *in) { return combined_digits(in) < count; })) {
+    if (all_of(instruction.operand_values(),
+               [&](Value *in) { return combined_digits(in) < count; })) {
       replacements_.emplace_back(&instruction, recombined(*form, count));
     }
   }

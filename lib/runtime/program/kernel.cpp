@@ -203,8 +203,8 @@ Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
   }
   KernelForms *forms = program->forms ? program->forms->find(name) : nullptr;
   const bool runs_record =
-      found->second != nullptr &&
-      (forms == nullptr || !program->forms->compiler.manifest().has_fallback_code);
+      forms == nullptr ||
+      (found->second != nullptr && !program->forms->compiler.manifest().has_fallback_code);
   Kernel kernel =
       runs_record ? read_kernel(found->second) : read_manifest_kernel(forms->described());
   kernel.forms = forms;

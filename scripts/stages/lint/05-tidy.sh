@@ -22,7 +22,7 @@ jq --arg generated "$folder/" --arg wanted "${TIDY_FILES-}" \
   map(select(.file | test($wanted) and (gathers or (startswith($generated) | not))))
   | unique_by(.file) | sort_by(.file | gathers | not)
   | .[].command |= gsub(" -f(sanitize|align)[^ ]*"; "")
-  | (.[].command | select(contains("-std=c++20") and (contains("-march") | not))) += $precompiled' \
+  | (.[].command | select(contains("-std=c++20") and (test("-march|-fopenmp") | not))) += $precompiled' \
   "$folder/compile_commands.json" >"$tidy/compile_commands.json"
 jq -j '.[].file + "\u0000"' "$tidy/compile_commands.json" |
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p "$tidy" --quiet --load "$tidy/plugin.so" \

@@ -27,8 +27,7 @@ INSTRUCTION_SETS = {
 _GENERIC = {"CPUDEV_SPECIALIZE": "never"}
 # The library keeps no log of a specialized form. This stands in for the compiler, and leaves the
 # remarks and the exit status beside itself, in a file that has the kernel's name.
-_REMARKING_SCRIPT = """\
-#!/bin/sh
+_REMARKING_SCRIPT = """#!/bin/sh
 case " $* " in *" --launch-shape "*) ;; *) exec {compiler} "$@" ;; esac
 for word; do [ "$previous" = --kernel ] && log=${{0%/*}}/$word; previous=$word; done
 {compiler} "$@" --remarks 2>"$log"

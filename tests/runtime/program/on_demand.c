@@ -48,7 +48,9 @@ static int enter_with_listed_runs(void **state) {
 
 static int runs_with(const char *text) {
   FILE *runs = fopen(runs_path, "r");
-  assert_non_null(runs);
+  if (runs == NULL) {
+    return -1;
+  }
   int count = 0;
   for (char line[1024]; fgets(line, sizeof line, runs) != NULL;) {
     count += strstr(line, text) != NULL;

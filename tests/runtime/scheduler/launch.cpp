@@ -94,8 +94,8 @@ void check_grain(uint64_t vector_items, uint64_t groups, uint64_t multiple) {
 
 void calls_get_the_groups_that_fill_a_vector(void **) {
   const uint64_t threads = workers + 1;
-  check_grain(21, 7 * 4 * threads + 3, 7);
-  check_grain(32, 11 * 4 * threads + 1, 11);
+  check_grain(21, threads * 7 * 4 + 3, 7);
+  check_grain(32, threads * 11 * 4 + 1, 11);
 }
 
 Axes whole_group_for(Axes size) {

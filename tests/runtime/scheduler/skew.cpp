@@ -183,7 +183,7 @@ void the_cap_holds_for_kernels_queues_graphs_and_further_devices(void **) {
   };
   const Kernel kernel = make_kernel(
       [&](const cpudev_kernel_state &, uint64_t first, uint64_t end) { body(first, end); });
-  const cpudev_launch what = launch_of(kernel, 3 * 8, 8);
+  const cpudev_launch what = launch_of(kernel, 24, 8);
   assert_ok(cpudev_device_launch(device, &what));
 
   // A chain of tiny commands, which a replay would otherwise run whole.
