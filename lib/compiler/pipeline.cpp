@@ -19,6 +19,10 @@
 #include "codegen/shuffle_tables.hpp"
 #include "codegen/skip_idle_atomics.hpp"
 #include "codegen/split_long_blocks.hpp"
+#include "cost/choose_layout.hpp"
+#include "cost/choose_vector_axis.hpp"
+#include "cost/choose_widths.hpp"
+#include "cost/report_widths.hpp"
 #include "frontend/check_program.hpp"
 #include "frontend/close_program.hpp"
 #include "frontend/name_intrinsics.hpp"
@@ -47,10 +51,6 @@
 #include "transforms/set_target_attributes.hpp"
 #include "transforms/strengthen_atomics.hpp"
 #include "transforms/strip_assumptions.hpp"
-#include "vectorize/choose_layout.hpp"
-#include "vectorize/choose_vector_axis.hpp"
-#include "vectorize/choose_widths.hpp"
-#include "vectorize/report_widths.hpp"
 #include "vectorize/vectorize.hpp"
 #include "workgroup/build_entries.hpp"
 #include "workgroup/dispatch_axes.hpp"
@@ -99,14 +99,14 @@ constexpr Pass ordered_passes[] = {
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
     {"drop-barriers", on_items<drop_barriers>},
-    // Of vectorize/, but early: the passes from here on treat axis 0 as the vector's.
+    // Of cost/, but early: the passes from here on treat axis 0 as the vector's.
     {"choose-vector-axis", on_items<choose_vector_axis>},
     {"choose-layout", on_items<choose_layout>},
     {"defer-atomic-adds", on_items<defer_atomic_adds>},
     {"expand-short-copies", on_items<expand_short_copies>},
     {"index-vectors-in-memory", on_items_and_subroutines<index_vectors_in_memory>},
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
-    // workgroup/ and vectorize/: to regions, their vector forms, and the loops that run those.
+    // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},
     {"choose-widths", on_regions<choose_width>},
     {"report-widths", on_module<report_widths>},

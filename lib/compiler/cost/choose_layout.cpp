@@ -1,12 +1,12 @@
-#include "vectorize/choose_layout.hpp"
+#include "cost/choose_layout.hpp"
 
 #include "analysis/private_memory.hpp"
 #include "analysis/vectorizable.hpp"
+#include "cost/period.hpp"
 #include "ir/item.hpp"
 #include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
-#include "vectorize/period.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/layouts.hpp"
 

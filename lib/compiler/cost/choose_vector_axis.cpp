@@ -1,9 +1,9 @@
-#include "vectorize/choose_vector_axis.hpp"
+#include "cost/choose_vector_axis.hpp"
 
 #include "analysis/vectorizable.hpp"
+#include "cost/cost_model.hpp"
 #include "ir/item.hpp"
 #include "vectorize/analysis_copy.hpp"
-#include "vectorize/cost_model.hpp"
 #include "workgroup/dispatch_axes.hpp"
 #include "workgroup/layouts.hpp"
 

@@ -1,10 +1,10 @@
-#include "vectorize/choose_widths.hpp"
+#include "cost/choose_widths.hpp"
 
 #include "analysis/active_items.hpp"
 #include "analysis/vectorizable.hpp"
 #include "analysis/waiting.hpp"
+#include "cost/width_policy.hpp"
 #include "ir/item.hpp"
-#include "vectorize/width_policy.hpp"
 
 #include <limits>
 

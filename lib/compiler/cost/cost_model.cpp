@@ -1,6 +1,7 @@
-#include "vectorize/cost_model.hpp"
+#include "cost/cost_model.hpp"
 
 #include "analysis/private_memory.hpp"
+#include "cost/own_vectors.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
 #include "ir/subroutine.hpp"
@@ -8,7 +9,6 @@
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/operations.hpp"
-#include "vectorize/own_vectors.hpp"
 #include "vectorize/retry_loops.hpp"
 #include "vectorize/row_copies.hpp"
 

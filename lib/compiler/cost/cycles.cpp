@@ -1,6 +1,7 @@
-#include "vectorize/cycles.hpp"
+#include "cost/cycles.hpp"
 
 #include "analysis/aliasing.hpp"
+#include "cost/cost_model.hpp"
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
@@ -10,7 +11,6 @@
 #include "ir/types.hpp"
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
-#include "vectorize/cost_model.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolution.h>

@@ -1,4 +1,4 @@
-#include "vectorize/own_vectors.hpp"
+#include "cost/own_vectors.hpp"
 
 #include "ir/facts.hpp"
 #include "ir/subroutine.hpp"

@@ -1,4 +1,4 @@
-#include "vectorize/period.hpp"
+#include "cost/period.hpp"
 
 #include "vectorize/analysis_copy.hpp"
 

@@ -10,8 +10,8 @@
 // Cost. One more analysis copy, for code that has a period and is mostly scattered.
 #pragma once
 
+#include "cost/cycles.hpp"
 #include "ir/compilation.hpp"
-#include "vectorize/cycles.hpp"
 
 namespace cpudev::compiler {
 

@@ -1,4 +1,4 @@
-#include "vectorize/report_widths.hpp"
+#include "cost/report_widths.hpp"
 
 #include "ir/region.hpp"
 #include "ir/source_name.hpp"

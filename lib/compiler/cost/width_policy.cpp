@@ -1,13 +1,13 @@
-#include "vectorize/width_policy.hpp"
+#include "cost/width_policy.hpp"
 
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
+#include "cost/cost_model.hpp"
+#include "cost/period.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
-#include "vectorize/cost_model.hpp"
-#include "vectorize/period.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>

@@ -3,7 +3,7 @@
 # In each list, a folder may include itself and those before it.
 shared=(support os target)
 runtime=(host scheduler device program queue info api)
-compiler=(common ir analysis frontend checks builtins transforms workgroup vectorize codegen)
+compiler=(common ir analysis frontend checks builtins transforms workgroup vectorize cost codegen)
 driver=(core api)
 
 faults=0
