@@ -27,11 +27,6 @@ constexpr uint64_t most_inlined_by_choice = 1000;
 /// That of a double16. A scalar, vector or argument up to this size seldom stays in memory.
 constexpr uint64_t largest_register_bytes = 128;
 
-bool points_to_local_memory(const Value &value) {
-  return value.getType()->isPointerTy() &&
-         value.getType()->getPointerAddressSpace() == space::local_memory;
-}
-
 class Summarizer {
 public:
   explicit Summarizer(const Module &module) {
@@ -42,7 +37,7 @@ public:
 
   KernelSummary of_kernel(const Function &kernel) {
     KernelSummary sum = of(kernel).summary;
-    sum.sees_groups |= any_of(kernel.args(), points_to_local_memory);
+    sum.sees_groups |= any_of(kernel.args(), is_local_pointer);
     SetVector<const GlobalObject *> reached;
     reached.insert(&kernel);
     std::map<unsigned, const GlobalVariable *> locals;
@@ -78,7 +73,7 @@ private:
   static void find_local_variables(const User &user, FunctionSummary &found) {
     for (const Value *operand : user.operands()) {
       if (const auto *variable = dyn_cast<GlobalVariable>(operand)) {
-        if (points_to_local_memory(*variable)) {
+        if (is_local_pointer(*variable)) {
           found.uses.insert(variable);
           found.may_need_inlining = true;
         }

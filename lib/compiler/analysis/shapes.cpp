@@ -71,9 +71,8 @@ Shape Shapes::of_parameter(const Argument &parameter) const {
     return stated_shape(parameter.getParent()->getAttributes().getParamAttrs(index));
   }
   if (items_.all_groups) {
-    const bool is_local = parameter.getType()->isPointerTy() &&
-                          parameter.getType()->getPointerAddressSpace() == space::local_memory;
-    return index < field::local_size || is_local ? Shape::varying() : Shape::uniform();
+    return index < field::local_size || is_local_pointer(parameter) ? Shape::varying()
+                                                                    : Shape::uniform();
   }
   if (index >= field::group_id && index != field::item_index) {
     return Shape::uniform();

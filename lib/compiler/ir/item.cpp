@@ -45,8 +45,7 @@ bool has_barrier(const Function &function) { return any_of(instructions(function
 
 bool uses_local_memory(const Function &function) {
   return any_of(function.args(), [](const Argument &parameter) {
-    const auto *pointer = dyn_cast<PointerType>(parameter.getType());
-    return pointer && pointer->getAddressSpace() == space::local_memory && !parameter.use_empty();
+    return is_local_pointer(parameter) && !parameter.use_empty();
   });
 }
 

@@ -1,9 +1,9 @@
 #include "transforms/resolve_queries.hpp"
 
+#include "ir/folding_builder.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -29,8 +29,6 @@ constexpr AxisQuery axis_queries[] = {
     {ItemIntrinsic::GlobalOffset, field::global_offset, 0},
     {ItemIntrinsic::GroupCount, field::group_count, 1},
 };
-
-using FoldingBuilder = IRBuilder<InstSimplifyFolder>;
 
 Value *wide_field(FoldingBuilder &builder, unsigned index) {
   return builder.CreateZExt(builder.GetInsertBlock()->getParent()->getArg(index),
@@ -64,7 +62,7 @@ Value *field_on_axis(FoldingBuilder &builder, const AxisQuery &query, Value *wan
 /// Null if the intrinsic is no query.
 Value *answer_query(Instruction &call, ItemIntrinsic intrinsic) {
   Function &item = *call.getFunction();
-  FoldingBuilder builder(call.getContext(), InstSimplifyFolder(item.getDataLayout()));
+  FoldingBuilder builder(item);
   builder.SetInsertPoint(&call);
   const auto *query =
       find_if(axis_queries, [&](const AxisQuery &row) { return row.intrinsic == intrinsic; });

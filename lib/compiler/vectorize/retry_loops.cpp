@@ -197,10 +197,6 @@ Argument *word_of(Function &retry) {
   return number == 0 ? nullptr : retry.getArg(number - 1);
 }
 
-bool is_local(const Value &pointer) {
-  return pointer.getType()->getPointerAddressSpace() == space::local_memory;
-}
-
 } // namespace
 
 SmallVector<Function *> outline_retries(Function &function, Compilation &compilation) {
@@ -215,7 +211,7 @@ SmallVector<Function *> outline_retries(Function &function, Compilation &compila
       break;
     }
     retries.push_back(retry);
-    if (Argument *word = word_of(*retry); word && is_local(*word)) {
+    if (Argument *word = word_of(*retry); word && is_local_pointer(*word)) {
       for (Instruction *access : accesses_through(*word)) {
         make_plain(*access);
       }
@@ -236,12 +232,13 @@ bool is_scattered_retry(const Instruction &instruction, const Shapes &shapes) {
   const auto &call = cast<CallInst>(instruction);
   const Argument *word = word_of(*call.getCalledFunction());
   return !word ||
-         !(is_local(*word) || shapes.of(call.getArgOperand(word->getArgNo())).is_uniform());
+         !(is_local_pointer(*word) || shapes.of(call.getArgOperand(word->getArgNo())).is_uniform());
 }
 
 void widen_retry(LaneValues &values, CallInst &call, Value *mask) {
   Argument *word = word_of(*call.getCalledFunction());
-  if (word && !is_local(*word) && values.shape(call.getArgOperand(word->getArgNo())).is_uniform()) {
+  if (word && !is_local_pointer(*word) &&
+      values.shape(call.getArgOperand(word->getArgNo())).is_uniform()) {
     update_in_turn(values, call, *word, mask);
   } else {
     inline_call(call_for_each_lane(values, call, mask));

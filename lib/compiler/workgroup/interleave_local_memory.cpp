@@ -2,10 +2,10 @@
 
 #include "common/failure.hpp"
 #include "ir/address_space.hpp"
+#include "ir/folding_builder.hpp"
 #include "ir/item.hpp"
 #include "ir/kernel_abi.hpp"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,11 +16,6 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
-
-bool is_local_pointer(const Value *value) {
-  const auto *pointer = dyn_cast<PointerType>(value->getType()->getScalarType());
-  return pointer && pointer->getAddressSpace() == space::local_memory;
-}
 
 struct LocalAccess {
   uint64_t size() const {
@@ -52,7 +47,7 @@ std::optional<LocalAccess> as_access(const Instruction &any) {
 SmallVector<LocalAccess> local_accesses(const Function &item) {
   SmallVector<LocalAccess> accesses;
   for (const Instruction &instruction : instructions(item)) {
-    if (const auto access = as_access(instruction); access && is_local_pointer(*access->address)) {
+    if (const auto access = as_access(instruction); access && is_local_pointer(**access->address)) {
       accesses.push_back(*access);
     }
   }
@@ -71,18 +66,16 @@ uint64_t word_size(ArrayRef<LocalAccess> accesses) {
 /// Whether `instruction` can neither hide a local pointer nor access memory that is not mapped.
 bool keeps_pointers_in_sight(const Instruction &instruction) {
   if (isa<GetElementPtrInst, PHINode, SelectInst, ICmpInst, FreezeInst>(instruction)) {
-    return !is_local_pointer(&instruction) || !instruction.getType()->isVectorTy();
+    return !is_local_pointer(instruction) || !instruction.getType()->isVectorTy();
   }
   const std::optional<LocalAccess> access = as_access(instruction);
-  return !is_local_pointer(&instruction) && all_of(instruction.operands(), [&](const Use &operand) {
-    return !is_local_pointer(operand) || isa<PoisonValue>(operand) ||
+  return !is_local_pointer(instruction) && all_of(instruction.operands(), [&](const Use &operand) {
+    return !is_local_pointer(*operand) || isa<PoisonValue>(operand) ||
            (access && access->address == &operand);
   });
 }
 
-using SimplifyingBuilder = IRBuilder<InstSimplifyFolder>;
-
-Value *offset_from(SimplifyingBuilder &builder, Value *pointer, Argument &start) {
+Value *offset_from(FoldingBuilder &builder, Value *pointer, Argument &start) {
   const DataLayout &layout = start.getParent()->getDataLayout();
   Value *offset = builder.getInt64(0);
   while (auto *step = dyn_cast<GetElementPtrInst>(pointer)) {
@@ -98,7 +91,7 @@ Value *offset_from(SimplifyingBuilder &builder, Value *pointer, Argument &start)
 void map_access(const LocalAccess &access, uint64_t word, unsigned groups) {
   auto &instruction = *cast<Instruction>(access.address->getUser());
   Function &item = *instruction.getFunction();
-  SimplifyingBuilder builder(item.getContext(), InstSimplifyFolder(item.getDataLayout()));
+  FoldingBuilder builder(item);
   builder.SetInsertPoint(&instruction);
   Argument &start = *item.getArg(field::local_memory);
   Value *row =
@@ -176,7 +169,7 @@ void interleave_local_memory(Function &item, const target::LaunchShape &shape, u
   IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
   size_t number = 0;
   for (Argument &parameter : drop_begin(item.args(), field::count)) {
-    if (is_local_pointer(&parameter)) {
+    if (is_local_pointer(parameter)) {
       if (number == shape.local_bytes.size()) {
         fail_usage("the launch's shape lacks the size of a local argument");
       }

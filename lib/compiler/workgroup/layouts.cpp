@@ -2,13 +2,13 @@
 
 #include "analysis/shapes.hpp"
 #include "ir/cloning.hpp"
+#include "ir/folding_builder.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/recombine_ids.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -23,8 +23,7 @@ namespace {
 class IdRewriter {
 public:
   IdRewriter(Function &item, const target::LaunchShape &shape)
-      : item_(item), has_offset_(shape.has_offset),
-        builder_(item.getContext(), InstSimplifyFolder(item.getDataLayout())) {
+      : item_(item), has_offset_(shape.has_offset), builder_(item) {
     builder_.SetInsertPointPastAllocas(&item);
     // Stand-ins keep the uses of the old ids apart from those that compute the new ones.
     for (unsigned index = 0; index < field::local_size; ++index) {
@@ -93,7 +92,7 @@ private:
 
   Function &item_;
   bool has_offset_;
-  IRBuilder<InstSimplifyFolder> builder_;
+  FoldingBuilder builder_;
   std::array<Instruction *, field::local_size> stand_ins_{};
 };
 

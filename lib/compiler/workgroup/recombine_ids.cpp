@@ -1,7 +1,7 @@
 #include "workgroup/recombine_ids.hpp"
 
+#include "ir/folding_builder.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -18,8 +18,7 @@ struct LinearForm {
 
 class Recombiner {
 public:
-  Recombiner(Function &item, ArrayRef<Digit> digits)
-      : digits_(digits), builder_(item.getContext(), InstSimplifyFolder(item.getDataLayout())) {
+  Recombiner(Function &item, ArrayRef<Digit> digits) : digits_(digits), builder_(item) {
     for (const auto &[index, digit] : enumerate(digits)) {
       LinearForm form = form_of(builder_.getInt32(0));
       form.multiples[index] = 1;
@@ -129,7 +128,7 @@ private:
   }
 
   ArrayRef<Digit> digits_;
-  IRBuilder<InstSimplifyFolder> builder_;
+  FoldingBuilder builder_;
   DenseMap<Value *, LinearForm> forms_;
   SmallVector<std::pair<Instruction *, Value *>> replacements_;
 };
