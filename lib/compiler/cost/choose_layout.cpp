@@ -6,7 +6,6 @@
 #include "ir/item.hpp"
 #include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
-#include "vectorize/analysis_copy.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/layouts.hpp"
 
@@ -172,11 +171,10 @@ private:
   Estimate estimate(Function &copy, const Layout &layout) const {
     const uint64_t row = row_of(layout);
     const unsigned lanes = lanes_for(layout);
-    const AnalysisCopy analysed(copy, {.lanes = lanes, .speculate = true}, compilation_);
     // Narrowed to its period, a flat group would only be a slower way to its rows.
     const Cycles cycles = layout.kind == Layout::Kind::flat
-                              ? estimate_cycles(analysed.shapes(), lanes, unit_)
-                              : cycles_at_best_width(copy, analysed.shapes(), lanes, compilation_);
+                              ? estimate_at(copy, lanes, compilation_).cycles
+                              : estimate_at_best_width(copy, lanes, compilation_).cycles;
     double each = std::min(cycles.per_item(row), cycles.scalar);
     if (layout.kind == Layout::Kind::fused &&
         fused_bytes(item_, shape_, lanes) > most_cached_fused_bytes) {

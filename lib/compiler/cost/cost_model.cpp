@@ -16,14 +16,10 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include <cmath>
-
 namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
-
-constexpr double scattered_cycles = 1.3;
 
 /// The vector registers that `value` takes, at one for each 32 bits of an item.
 double words_of(const Value &value, const Shapes &shapes, const VectorUnit &unit) {
@@ -50,34 +46,6 @@ bool is_block_load(const Instruction &instruction, const Shapes &shapes) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
   return load && load->getPointerAddressSpace() == space::global_memory &&
          classify_access(*load, shapes) == Access::Consecutive;
-}
-
-double scalar_cycles(const Instruction &instruction, const Shapes &shapes, const VectorUnit &unit) {
-  if (instruction.getType()->isVectorTy() && !isa<PHINode, BitCastInst>(instruction)) {
-    return std::ceil(words_of(instruction, shapes, unit) / unit.native_lanes()) / 2;
-  }
-  if (isa<PHINode, GetElementPtrInst, CastInst>(instruction) ||
-      shapes.of(&instruction).is_uniform()) {
-    return 0;
-  }
-  const bool may_mispredict =
-      instruction.isTerminator() && shapes.flow().block_node(instruction.getParent()).diverges;
-  if (may_mispredict || instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv) {
-    return 4;
-  }
-  return isa<StoreInst, CallInst>(instruction) || instruction.isAtomic()
-             ? 1 + 0.4 * work_in_callee(instruction, shapes)
-             : 0.4;
-}
-
-/// For an access that is not lane by lane, but has to pick its lanes out of a longer block.
-double spaced_cycles(const Instruction &access, const Shapes &shapes, const VectorUnit &unit) {
-  if (!isa<LoadInst, StoreInst>(access) || classify_access(access, shapes) != Access::Spaced) {
-    return 0;
-  }
-  const auto bits = static_cast<double>(shapes.of(getLoadStorePointerOperand(&access)).stride * 8);
-  return isa<StoreInst>(access) && !unit.has_mask_registers() ? scattered_cycles
-                                                              : 2 * bits / unit.register_bits();
 }
 
 /// Finds the most words that are live at once. Those that the loop carries must stay in registers.
@@ -230,10 +198,6 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
       }
       cost.scattered_retries += is_scattered_retry(instruction, shapes) ? 1 : 0;
       cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
-      cost.scalar_cycles += scalar_cycles(instruction, shapes, unit);
-      cost.vector_cycles +=
-          scattered ? scattered_cycles
-                    : words / (2 * unit.native_lanes()) + spaced_cycles(instruction, shapes, unit);
       cost.scattered_work += scattered ? weight : 0;
       loop_work += (scattered ? words + 1 : words) * weight;
     }

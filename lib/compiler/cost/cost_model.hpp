@@ -1,11 +1,11 @@
-// The cost model: estimates of what a region's vector code would cost, from which choose-widths and
-// choose-vector-axis decide.
+// What a region's vector code would consist of: its instructions, accesses and live values. With
+// the estimates of cycles.hpp, choose-widths and choose-vector-axis decide from this.
 //
 // Terms. A word is 32 bits of one work-item's value, and takes one vector register at the native
 // width. An instruction is scattered if it runs once for each lane: a gather, a scatter, an atomic
 // update of varying addresses, or a call that has no vector form.
 //
-// How it works. It adds up rough costs for the instructions of an analysis copy, by their shapes. A
+// How it works. It counts the instructions of an analysis copy, by their shapes. A
 // loop counts as 16 iterations. For the loop that has most of the work, a backward walk finds the
 // most words that are live at once.
 //
@@ -43,9 +43,6 @@ struct RegionCost {
   unsigned scattered_retries = 0;
   /// Consecutive loads from buffers.
   unsigned block_loads = 0;
-  /// Estimates for one item that runs every instruction once.
-  double scalar_cycles = 0;
-  double vector_cycles = 0;
   /// The size of the largest OpenCL vector that it computes with, or one.
   double widest_vector_words = 1;
   /// Most of the work is on OpenCL vectors of at least this many words. One if it is on scalars.

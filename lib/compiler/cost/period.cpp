@@ -1,7 +1,5 @@
 #include "cost/period.hpp"
 
-#include "vectorize/analysis_copy.hpp"
-
 #include <llvm/IR/PatternMatch.h>
 
 namespace cpudev::compiler {
@@ -32,12 +30,8 @@ uint64_t period_of(const Instruction &instruction, const Shapes &shapes) {
   return breaks_stride ? range / shape.stride : 0;
 }
 
-} // namespace
-
-Cycles cycles_at_best_width(Function &function, const Shapes &shapes, unsigned lanes,
-                            Compilation &compilation) {
-  const VectorUnit unit = compilation.vector_unit(function);
-  const Cycles full = estimate_cycles(shapes, lanes, unit);
+/// The longest below `lanes`, or zero.
+unsigned longest_period(const Shapes &shapes, unsigned lanes) {
   uint64_t period = 0;
   for (const BasicBlock *block : shapes.flow().blocks()) {
     for (const Instruction &instruction : *block) {
@@ -45,13 +39,26 @@ Cycles cycles_at_best_width(Function &function, const Shapes &shapes, unsigned l
       period = own < lanes ? std::max(period, own) : period;
     }
   }
-  if (period < shortest_period || full.scattered < full.vector / 2) {
+  return static_cast<unsigned>(period);
+}
+
+} // namespace
+
+Estimated estimate_at(Function &function, unsigned lanes, Compilation &compilation) {
+  auto copy = std::make_unique<AnalysisCopy>(
+      function, ComparedItems{.lanes = lanes, .speculate = true}, compilation);
+  const Cycles cycles = estimate_cycles(copy->shapes(), lanes, compilation.vector_unit(function));
+  return {std::move(copy), cycles};
+}
+
+Estimated estimate_at_best_width(Function &function, unsigned lanes, Compilation &compilation) {
+  Estimated full = estimate_at(function, lanes, compilation);
+  const unsigned period = longest_period(full.copy->shapes(), lanes);
+  if (period < shortest_period || full.cycles.scattered < full.cycles.vector / 2) {
     return full;
   }
-  const auto fewer = static_cast<unsigned>(period);
-  const AnalysisCopy copy(function, {.lanes = fewer, .speculate = true}, compilation);
-  const Cycles narrow = estimate_cycles(copy.shapes(), fewer, unit);
-  return narrow.per_item(lanes) < full.per_item(lanes) ? narrow : full;
+  Estimated narrow = estimate_at(function, period, compilation);
+  return std::move(narrow.cycles.per_item(lanes) < full.cycles.per_item(lanes) ? narrow : full);
 }
 
 } // namespace cpudev::compiler

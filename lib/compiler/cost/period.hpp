@@ -12,12 +12,20 @@
 
 #include "cost/cycles.hpp"
 #include "ir/compilation.hpp"
+#include "vectorize/analysis_copy.hpp"
 
 namespace cpudev::compiler {
 
-/// The cycles of `function` at `lanes`, for which `shapes` are, or at its period if that is
-/// quicker.
-Cycles cycles_at_best_width(llvm::Function &function, const Shapes &shapes, unsigned lanes,
-                            Compilation &compilation);
+/// Code as the cost model sees it at one width, which is `cycles.lanes`.
+struct Estimated {
+  std::unique_ptr<AnalysisCopy> copy;
+  Cycles cycles;
+};
+
+Estimated estimate_at(llvm::Function &function, unsigned lanes, Compilation &compilation);
+
+/// At `lanes`, or at the function's period if that is quicker.
+Estimated estimate_at_best_width(llvm::Function &function, unsigned lanes,
+                                 Compilation &compilation);
 
 } // namespace cpudev::compiler

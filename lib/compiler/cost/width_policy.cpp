@@ -27,6 +27,8 @@ constexpr uint64_t most_cached_private_bytes = 16 << 10;
 /// Vector instructions in a wide form. More strain the instruction cache and the compile time.
 constexpr double most_wide_work = 1200;
 constexpr double most_short_work = 48;
+/// For each work-item.
+constexpr double most_short_cycles = 1.6;
 /// Past this many streams, memory delivers more when each advances by a few registers at a time.
 constexpr unsigned most_streams_in_long_steps = 8;
 constexpr double short_step_registers = 4;
@@ -56,10 +58,12 @@ bool diverges_and_observes(const Flow &flow) {
 }
 
 /// Several registers' worth of items make independent chains, which hide an instruction's latency.
-double registers_wanted(const RegionCost &cost, const VectorUnit &unit) {
+double registers_wanted(const RegionCost &cost, const Cycles &cycles, const VectorUnit &unit) {
   if (!cost.loop) {
     // Short code spreads the cost of its loop and checks; long code needs registers for constants.
-    return cost.vector_work < most_short_work && cost.vector_cycles < 1 ? 4 : 2;
+    return cost.vector_work < most_short_work && cycles.per_item(cycles.lanes) < most_short_cycles
+               ? 4
+               : 2;
   }
   if (cost.loop->scattered_accesses > 0) {
     return 2;
@@ -74,7 +78,7 @@ double registers_wanted(const RegionCost &cost, const VectorUnit &unit) {
 }
 
 /// One if the items had better run one by one.
-unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
+unsigned lanes_for(const RegionCost &cost, const Cycles &cycles, const VectorUnit &unit) {
   const double fitting = unit.registers() / std::max(cost.live_words, 0.5);
   const double items_in_register = unit.native_lanes() / cost.usual_vector_words;
   if (items_in_register <= 2 && cost.loop && cost.loop->diverges && !cost.loop->exits_on_index) {
@@ -92,8 +96,8 @@ unsigned lanes_for(const RegionCost &cost, const VectorUnit &unit) {
   }
   const double fewest_registers =
       std::clamp(useful_items / unit.native_lanes(), 1 / cost.usual_vector_words, 1.0);
-  double registers =
-      std::min({registers_wanted(cost, unit), fitting, most_wide_work / (cost.vector_work + 1)});
+  double registers = std::min(
+      {registers_wanted(cost, cycles, unit), fitting, most_wide_work / (cost.vector_work + 1)});
   const bool has_many_streams = !cost.loop && cost.block_loads > most_streams_in_long_steps;
   const double registers_for_a_value = has_many_streams ? short_step_registers : enough_chains;
   // With values of many words, such as float16, less than a register of items is plenty.
@@ -111,24 +115,23 @@ bool diverges_and_gathers(const LoopCost &loop) {
 
 /// Lanes often update the same word, so each retry waits for the previous lane's. Scalar code
 /// overlaps that wait with the work-item's other retries.
-bool retries_cost_too_much(const RegionCost &cost) {
+bool retries_cost_too_much(const RegionCost &cost, const Cycles &cycles) {
   return cost.scattered_retries != 0 &&
-         cost.scalar_cycles - cost.vector_cycles <
+         cycles.scalar - cycles.per_item(cycles.lanes) <
              first_retry_cycles + further_retry_cycles * (cost.scattered_retries - 1);
 }
 
 /// Whether vector code without loops would lose more to its accesses than it gains elsewhere.
-bool moving_outweighs(const RegionCost &cost, const Shapes &shapes, const VectorUnit &unit) {
+bool moving_outweighs(const RegionCost &cost, Cycles cycles, const Shapes &shapes) {
   if (cost.usual_vector_words < 3) {
-    return cost.vector_cycles > scalar_margin * cost.scalar_cycles;
+    return cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar;
   }
-  Cycles cycles = estimate_cycles(shapes, unit.native_lanes(), unit);
   for (const BasicBlock *block : shapes.flow().blocks()) {
     for (const Instruction &instruction : *block) {
       cycles.vector += shuffle_cycles * shuffles_if_whole(instruction, shapes);
     }
   }
-  return cycles.per_item(unit.native_lanes()) > own_vectors_margin * cycles.scalar;
+  return cycles.per_item(cycles.lanes) > own_vectors_margin * cycles.scalar;
 }
 
 /// The innermost loops that load or store; with `vectors`, only those that move vectors.
@@ -157,12 +160,60 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
   return all;
 }
 
+/// The plan, if the estimates say that the items had better run one by one.
+std::optional<WidthPlan> scalar_plan(Function &region, const Estimated &estimated,
+                                     const RegionCost &cost, uint64_t row, const VectorUnit &unit,
+                                     Compilation &compilation) {
+  const Shapes &shapes = estimated.copy->shapes();
+  const Cycles &cycles = estimated.cycles;
+  if (diverges_and_observes(shapes.flow())) {
+    return {{"its loop counts diverge and the loops read atomic or volatile data"}};
+  }
+  if (retries_cost_too_much(cost, cycles)) {
+    return {{"its compare-exchange loops would wait for one another"}};
+  }
+  if (cost.loop && cost.loop->scattered_accesses > 0) {
+    if (own_loops_vectorize(region, compilation)) {
+      return {{.along_own_loop = true}};
+    }
+    if (diverges_and_gathers(*cost.loop)) {
+      return {{"its loop counts diverge and its loads would be gathers"}};
+    }
+  }
+  if (shapes.flow().loops().empty()
+          ? moving_outweighs(cost, cycles, shapes)
+          : cycles.scattered > cycles.vector / 2 &&
+                cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar) {
+    return {{"its strided and scattered accesses would cost more than vectors save"}};
+  }
+  if (lanes_for(cost, cycles, unit) == 1) {
+    return {{"its own vector types fill the registers"}};
+  }
+  if (row != 0 && row < unit.native_lanes() && cycles.per_item(row) > cycles.scalar) {
+    return {{"its rows are too short to pay for vectors"}};
+  }
+  return std::nullopt;
+}
+
+/// The most lanes, up to `lanes`, in which no more accesses are scattered than in one register.
+/// `i % 16` is consecutive in 16 lanes, but not in 32.
+unsigned lanes_keeping_strides(Function &region, unsigned lanes, const RegionCost &cost,
+                               const VectorUnit &unit, Compilation &compilation) {
+  for (; lanes > unit.native_lanes(); lanes /= 2) {
+    const AnalysisCopy copy(region, {.lanes = lanes, .speculate = true}, compilation);
+    if (estimate_cost(copy.shapes(), unit).scattered_work <= cost.scattered_work) {
+      break;
+    }
+  }
+  return lanes;
+}
+
 /// Which forms a region of that width needs, for the rows that it may get.
 WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
-                     const Shapes &shapes, const Cycles &cycles, const VectorUnit &unit) {
+                     const Estimated &estimated, const VectorUnit &unit) {
   const uint64_t row = limits.required_row;
   const bool is_long = region.getInstructionCount() > most_instructions_to_build_twice;
-  const bool loops = !shapes.flow().loops().empty();
+  const bool loops = !estimated.copy->shapes().flow().loops().empty();
   const bool may_loop_alone = loops && limits.is_narrowed && !is_long;
   WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
                  .masked_lanes = std::min(lanes, unit.native_lanes()),
@@ -171,19 +222,10 @@ WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &
   if (is_long && lanes <= unit.native_lanes()) {
     (plan.fills_rows ? plan.masked_lanes : plan.wide_lanes) = 0;
   }
-  if (limits.forced != 0) {
-    return plan;
-  }
-  if (row != 0 && row < unit.native_lanes() && cycles.per_item(row) > cycles.scalar) {
-    return {"its rows are too short to pay for vectors"};
-  }
-  if (loops && cycles.scattered > cycles.vector / 2 &&
-      cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar) {
-    return {"its strided and scattered accesses would cost more than vectors save"};
-  }
-  if (row == 0 && limits.rows_may_be_short && (loops || is_long)) {
-    plan.most_scalar_items = static_cast<unsigned>(
-        std::clamp(cycles.vector / cycles.scalar, 1.0, std::max(plan.masked_lanes / 2.0, 1.0)));
+  if (limits.forced == 0 && row == 0 && limits.rows_may_be_short && (loops || is_long)) {
+    plan.most_scalar_items =
+        static_cast<unsigned>(std::clamp(estimated.cycles.vector / estimated.cycles.scalar, 1.0,
+                                         std::max(plan.masked_lanes / 2.0, 1.0)));
   }
   return plan;
 }
@@ -203,49 +245,26 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   if (is_too_long_to_vectorize(region)) {
     return {"it is too long"};
   }
-  const unsigned analysed = std::min(native, limits.likely_row);
-  const AnalysisCopy copy(region, {.lanes = analysed, .speculate = true}, compilation);
-  const Cycles cycles = cycles_at_best_width(region, copy.shapes(), analysed, compilation);
-  if (limits.forced == 0 && cycles.lanes < analysed) {
-    WidthLimits narrower = limits;
-    narrower.likely_row = cycles.lanes;
-    return plan_width(region, narrower, unit, compilation);
-  }
-  if (limits.forced == 0 && diverges_and_observes(copy.shapes().flow())) {
-    return {"its loop counts diverge and the loops read atomic or volatile data"};
-  }
-  const RegionCost cost = estimate_cost(copy.shapes(), unit);
-  if (limits.forced == 0 && retries_cost_too_much(cost)) {
-    return {"its strided and scattered accesses would cost more than vectors save"};
-  }
-  if (limits.forced == 0 && cost.loop && cost.loop->scattered_accesses > 0) {
-    if (own_loops_vectorize(region, compilation)) {
-      return {.along_own_loop = true};
+  const unsigned tried = std::min(native, limits.likely_row);
+  const Estimated estimated = limits.forced != 0
+                                  ? estimate_at(region, tried, compilation)
+                                  : estimate_at_best_width(region, tried, compilation);
+  const RegionCost cost = estimate_cost(estimated.copy->shapes(), unit);
+  unsigned lanes = limits.forced;
+  if (lanes == 0) {
+    if (const auto plan =
+            scalar_plan(region, estimated, cost, limits.required_row, unit, compilation)) {
+      return *plan;
     }
-    if (diverges_and_gathers(*cost.loop)) {
-      return {"its loop counts diverge and its loads would be gathers"};
+    const bool has_period = estimated.cycles.lanes < tried;
+    lanes = std::min(lanes_for(cost, estimated.cycles, unit),
+                     has_period ? estimated.cycles.lanes : limits.likely_row);
+    if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {
+      lanes = std::min(lanes, native);
     }
+    lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);
   }
-  if (limits.forced == 0 && copy.shapes().flow().loops().empty() &&
-      moving_outweighs(cost, copy.shapes(), unit)) {
-    return {"its strided and scattered accesses would cost more than vectors save"};
-  }
-  unsigned lanes = std::min(lanes_for(cost, unit), limits.likely_row);
-  if (limits.forced == 0 && lanes == 1) {
-    return {"its own vector types fill the registers"};
-  }
-  if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {
-    lanes = std::min(lanes, native);
-  }
-  // `i % 16` is consecutive in 16 lanes, but not in 32.
-  while (lanes > native &&
-         estimate_cost(
-             AnalysisCopy(region, {.lanes = lanes, .speculate = true}, compilation).shapes(), unit)
-                 .scattered_work > cost.scattered_work) {
-    lanes /= 2;
-  }
-  lanes = limits.forced != 0 ? limits.forced : lanes;
-  WidthPlan plan = plan_forms(region, lanes, limits, copy.shapes(), cycles, unit);
+  WidthPlan plan = plan_forms(region, lanes, limits, estimated, unit);
   plan.prefers_tiles = cost.rows_share_lines;
   return plan;
 }
