@@ -1,7 +1,7 @@
 #include "cost/choose_vector_axis.hpp"
 
 #include "analysis/vectorizable.hpp"
-#include "cost/cost_model.hpp"
+#include "cost/region_cost.hpp"
 #include "ir/item.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "workgroup/dispatch_axes.hpp"

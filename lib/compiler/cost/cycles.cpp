@@ -1,7 +1,7 @@
 #include "cost/cycles.hpp"
 
 #include "analysis/aliasing.hpp"
-#include "cost/cost_model.hpp"
+#include "cost/region_cost.hpp"
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"

@@ -4,8 +4,8 @@
 #include "analysis/private_memory.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
-#include "cost/cost_model.hpp"
 #include "cost/period.hpp"
+#include "cost/region_cost.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 

@@ -1,4 +1,4 @@
-#include "cost/cost_model.hpp"
+#include "cost/region_cost.hpp"
 
 #include "analysis/private_memory.hpp"
 #include "cost/own_vectors.hpp"
