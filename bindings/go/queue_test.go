@@ -65,6 +65,8 @@ func TestAWaitLendsAThread(t *testing.T) {
 	everyone := make(chan struct{})
 	go func() { arrived.Wait(); close(everyone) }()
 	check(must(newQueue(0).ParallelFor(units, 1, func(begin, end int) error {
+		// The library would not share a repeated loop that was short.
+		time.Sleep(time.Millisecond)
 		arrived.Add(begin - end)
 		select {
 		case <-everyone:

@@ -4,7 +4,6 @@ package cpudev
 import "C"
 
 import (
-	"reflect"
 	"runtime"
 	"runtime/cgo"
 	"runtime/debug"
@@ -95,12 +94,6 @@ func (t *task) fail(err error) C.int32_t {
 	var texts cStrings
 	defer texts.free()
 	return C.cpudev_fail(texts.add(why.text))
-}
-
-// trampolineOf picks a C function by the address of fn's code.
-func trampolineOf(fn any) C.uint32_t {
-	const golden = 0x9e3779b97f4a7c15
-	return C.uint32_t(uint64(reflect.ValueOf(fn).Pointer()) * golden >> (64 - C.SHIM_TRAMPOLINE_BITS))
 }
 
 func errNilFunction() error { return errorf(ErrInvalidNullPointer, "the function is nil") }
