@@ -1,35 +1,32 @@
 package cpudev
 
-// #include "shim.h"
+// #include <cpudev/cpudev.h>
 import "C"
 
-import (
-	"reflect"
-	"sync/atomic"
-)
+// These are the only ways from C into Go. shim.c calls them.
 
-// A trampolineTable says which Go function each of the shim's C functions stands for. Two that shared
-// one would each be scheduled by the other's times, so they share only when the table is full.
-type trampolineTable [1 << C.SHIM_TRAMPOLINE_BITS]atomic.Uintptr
-
-func (t *trampolineTable) indexOf(code uintptr) int {
-	const golden = 0x9e3779b97f4a7c15
-	first := int(uint64(code) * golden >> (64 - C.SHIM_TRAMPOLINE_BITS))
-	for step := range t {
-		index := (first + step) % len(t)
-		if t[index].Load() == 0 {
-			t[index].CompareAndSwap(0, code)
-		}
-		if t[index].Load() == code {
-			return index
-		}
-	}
-	return first
+//export cpudevGoRange
+func cpudevGoRange(token C.uintptr_t, begin, end C.uint64_t) C.int32_t {
+	t := taskOf(token)
+	return t.run(func() error { return t.rangeFunc(int(begin), int(end)) })
 }
 
-var trampolines trampolineTable
-
-// trampolineOf picks a C function by the address of fn's code.
-func trampolineOf(fn any) C.uint32_t {
-	return C.uint32_t(trampolines.indexOf(reflect.ValueOf(fn).Pointer()))
+//export cpudevGoGroups
+func cpudevGoGroups(state *C.cpudev_kernel_state, first, end C.uint64_t) C.int32_t {
+	t := taskOf(*(*C.uintptr_t)(state.arguments))
+	return t.run(func() error { return runGroups(t.groupFunc, state, first, end) })
 }
+
+//export cpudevGoCall
+func cpudevGoCall(token C.uintptr_t) C.int32_t {
+	t := taskOf(token)
+	return t.run(t.callFunc)
+}
+
+//export cpudevGoComplete
+func cpudevGoComplete(token C.uintptr_t, status C.cpudev_status, message *C.char) {
+	taskOf(token).completion.complete(newError(status, message))
+}
+
+//export cpudevGoDestroy
+func cpudevGoDestroy(token C.uintptr_t) { taskOf(token).finish() }
