@@ -209,10 +209,10 @@ private:
     } else if (!is_deferred) {
       objects = compile_parts(program.manifest, parts, request_, target);
     } else if (request_.product == Product::fallback_library) {
-      BuildRequest scalar = request_;
-      scalar.build.vectorize = false;
-      scalar.embeds_bitcode = program.manifest.has_fallback_code = true;
-      objects = compile_parts(program.manifest, parts, scalar, target);
+      BuildRequest quick = request_;
+      quick.build.optimize = false;
+      quick.embeds_bitcode = program.manifest.has_fallback_code = true;
+      objects = compile_parts(program.manifest, parts, quick, target);
     } else {
       return program.manifest.encode();
     }

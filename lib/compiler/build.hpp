@@ -13,7 +13,7 @@ enum class Product {
   kernel_library,
   /// A target::Manifest; or a kernel library, if only compiling one shows that the program builds.
   manifest,
-  /// The same, but the manifest comes in a library of scalar code, which is quick to make.
+  /// The same, but the manifest comes in a library of unoptimised code, which is quick to make.
   fallback_library,
   /// Bitcode for no target in particular.
   object,

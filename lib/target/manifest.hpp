@@ -32,8 +32,8 @@ struct Manifest {
   std::string target;
   /// The build options that act after the front end.
   std::string options;
-  /// The code of the library that carries this manifest is scalar, and is meant to run only if
-  /// no other can be compiled.
+  /// The code of the library that carries this manifest is unoptimised, and is meant to run only
+  /// if no other can be compiled.
   bool has_fallback_code = false;
   std::vector<ManifestKernel> kernels;
   /// The whole program, as `cpudev-cc -c` writes one.

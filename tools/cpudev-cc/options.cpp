@@ -114,7 +114,7 @@ constexpr OptionRow option_rows[]{
      .help = "Check the program, and leave its kernels for libcpudev to compile",
      .apply = choose<Product::manifest>},
     {.name = "--fallback",
-     .help = "The same, as a library of scalar code for hosts with no compiler",
+     .help = "The same, with unoptimised code for hosts with no compiler",
      .apply = choose<Product::fallback_library>},
     {.name = "--embed-bitcode",
      .help = "Let libcpudev specialize the library's kernels for their launches",

@@ -10,7 +10,7 @@ _arguments \
   '-S[show the final code as assembly]' \
   '--emit-llvm[show the final code as IR]' \
   '--manifest[check the program, and leave its kernels for libcpudev to compile]' \
-  '--fallback[the same, as a library of scalar code]' \
+  '--fallback[the same, with unoptimised code]' \
   '--embed-bitcode[let libcpudev specialize the kernels]' \
   '*--kernel=[compile only this kernel]:name:' \
   '--jobs=[compile on at most this many threads]:threads:' \

@@ -9,6 +9,7 @@
 #include "transforms/set_target_attributes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -17,11 +18,25 @@
 namespace cpudev::compiler {
 namespace {
 
+/// Without optimisation, the back end may give every value a place of its own on the stack.
+std::uint64_t bytes_of_values(const llvm::Module &module) {
+  std::uint64_t bytes = 0;
+  for (const llvm::Function &function : module) {
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+      if (llvm::Type *type = instruction.getType(); type->isSized()) {
+        bytes += llvm::alignTo(module.getDataLayout().getTypeAllocSize(type).getFixedValue(), 8);
+      }
+    }
+  }
+  return bytes;
+}
+
 struct KernelCode {
   llvm::Function *entry;
+  std::uint64_t spilled_bytes;
   std::uint64_t local_memory_size = fact::local_memory_size.of(*entry);
   std::uint64_t item_memory_size = fact::item_memory_size.of(*entry);
-  std::uint64_t stack_size = private_bytes(*entry);
+  std::uint64_t stack_size = private_bytes(*entry) + spilled_bytes;
   std::uint64_t vector_items = fact::vector_items.of(*entry);
   bool may_wait = fact::may_wait.of(*entry);
 };
@@ -166,8 +181,9 @@ void add_table(llvm::Module &module, Compilation &compilation) {
   TableWriter writer(module);
   const LibraryPart &part = compilation.part;
   std::vector<llvm::Constant *> records;
+  const std::uint64_t spilled_bytes = compilation.options.optimize ? 0 : bytes_of_values(module);
   for (const Signature &signature : compilation.signatures) {
-    const KernelCode code{module.getFunction(signature.symbol)};
+    const KernelCode code{module.getFunction(signature.symbol), spilled_bytes};
     check_limits(signature, code);
     llvm::GlobalVariable *record = writer.kernel(signature, code);
     if (part.kernels_in_all_parts != 0) {

@@ -301,6 +301,24 @@ static void a_stored_fallback_runs_only_without_a_compiler(void **state) {
   assert_int_equal(all_runs(), 6);
 }
 
+/* Each `if` starts a block, so 1,000 vectors of 128 bytes pass from one block to another. */
+static void a_fallback_declares_the_stack_for_its_values(void **state) {
+  (void)state;
+  write_text("long.cl", "#define TEN(x) x x x x x x x x x x\n"
+                        "kernel void k(global long16 *p, int n) {\n"
+                        "  long16 v = *p;\n"
+                        "  TEN(TEN(TEN(if (--n > 0) v += p[n];)))\n"
+                        "  *p = v;\n"
+                        "}\n");
+  assert_int_equal(system("./cc long.cl --fallback -o long.so"), 0);
+  setenv("CPUDEV_CC", "/nowhere", 1);
+  cpudev_program program;
+  assert_ok(cpudev_program_load_file(root_device(), "long.so", &program));
+  const cpudev_kernel kernel = take_kernel(program, "k");
+  assert_true(size_of(kernel, CPUDEV_KERNEL_INFO_STACK_SIZE) >= 1000 * 128);
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void a_caller_that_stores_programs_gets_each_from_one_run(void **state) {
   (void)state;
   cpudev_build_desc desc = {.kind = CPUDEV_BUILD_ON_DEMAND, .source = source};
@@ -540,6 +558,7 @@ int main(void) {
       listing_runs(generic_code_is_specialized_once_it_has_run_for_long),
       listing_runs(a_graph_records_specialized_code),
       listing_runs(a_stored_fallback_runs_only_without_a_compiler),
+      listing_runs(a_fallback_declares_the_stack_for_its_values),
       listing_runs(a_caller_that_stores_programs_gets_each_from_one_run),
       listing_runs(stored_optimized_code_needs_no_compiler_but_can_use_one),
       listing_runs(a_failure_to_specialize_leaves_the_generic_form),
