@@ -26,6 +26,13 @@ public:
     return *value;
   }
 
+  /// Null if the value has not been made yet.
+  const T *peek() const noexcept {
+    const T *value = value_.load(std::memory_order_acquire);
+    tsan::acquire(&value_);
+    return value;
+  }
+
 private:
   template <class Make> [[gnu::noinline]] const T &make_once(Make make) const {
     const std::lock_guard lock(mutex_);

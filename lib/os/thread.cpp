@@ -18,4 +18,10 @@ void clear_thread_data(bool (*is_set)() noexcept) noexcept {
   }
 }
 
+NoCancelScope::NoCancelScope() noexcept {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &outer_state_);
+}
+
+NoCancelScope::~NoCancelScope() { pthread_setcancelstate(outer_state_, nullptr); }
+
 } // namespace cpudev::os

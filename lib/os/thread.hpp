@@ -10,4 +10,16 @@ void name_this_thread(const char *name) noexcept;
 /// private, so it is found by trying each until `is_set` returns false.
 void clear_thread_data(bool (*is_set)() noexcept) noexcept;
 
+/// Puts off pthread_cancel until the scope has ended. The library cannot be unwound by it, so every
+/// long stretch of system calls needs one.
+class NoCancelScope {
+public:
+  NoCancelScope() noexcept;
+  NoCancelScope(const NoCancelScope &) = delete;
+  ~NoCancelScope();
+
+private:
+  int outer_state_ = 0;
+};
+
 } // namespace cpudev::os

@@ -2,6 +2,7 @@
 
 #include "os/clock.hpp"
 #include "os/file_system.hpp"
+#include "os/thread.hpp"
 #include "program/build_cache.hpp"
 #include "program/load.hpp"
 #include "support/parse.hpp"
@@ -66,6 +67,7 @@ Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
     const std::uint64_t started_ns = os::wall_clock_ns();
     Compilation done = compiler.run(request, options);
     built.status = done.status;
+    built.timed_out = done.timed_out;
     entry = CacheEntry{std::move(done.output), std::move(done.log), {}};
     if (done.status == CPUDEV_SUCCESS && !any_text(request, is_volatile)) {
       if (auto watched = watch_includes(done.included, options.include_directories, started_ns)) {
@@ -109,6 +111,7 @@ void Build::check_success() const {
 }
 
 Build run_build(const host::Machine &machine, const BuildRequest &request, Origin origin) {
+  const os::NoCancelScope no_cancel;
   const Settings &settings = machine.settings;
   if (!machine.has_compiler()) {
     fail_without_compiler(settings, settings.compiler.empty()
@@ -136,6 +139,7 @@ Build run_build(const host::Machine &machine, const BuildRequest &request, Origi
 }
 
 Ref<Program> load_library(const target::Isa &isa, const Build &build) {
+  const os::NoCancelScope no_cancel;
   build.check_success();
   if (build.is_object) {
     fail(CPUDEV_ERROR_INVALID_OPERATION, "the build made an object; link it into a program first");

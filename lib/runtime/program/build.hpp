@@ -17,6 +17,7 @@ struct Build {
   std::string log;
   bool is_object = false;
   bool is_cached = false;
+  bool timed_out = false;
   /// A file that starts with the output. If it is set, loading tries it first. Usually empty.
   std::string file;
 };

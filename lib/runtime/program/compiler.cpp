@@ -71,6 +71,7 @@ Compilation Compiler::run(const BuildRequest &request, const target::BuildOption
   }
   const std::string verdict = process.read(status).substr(0, 1);
   if (result.timed_out) {
+    done.timed_out = true;
     add_to_log(done.log, "error: the build was stopped after ", most_seconds,
                " s; CPUDEV_BUILD_SECONDS sets that limit");
   } else if (verdict == "0") {

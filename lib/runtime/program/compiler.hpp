@@ -31,6 +31,7 @@ struct BuildRequest {
 struct Compilation {
   /// As CPUDEV_BUILD_INFO_STATUS.
   cpudev_status status = CPUDEV_SUCCESS;
+  bool timed_out = false;
   std::string output;
   std::string log;
   /// The files that the compiler read from disk.

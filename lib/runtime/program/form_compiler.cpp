@@ -15,6 +15,13 @@ LoadedForm form_in(Ref<Program> library, const std::string &kernel) {
 
 } // namespace
 
+FormCompiler::FormCompiler(const host::Machine &machine, target::Manifest manifest)
+    : machine_(machine), manifest_(std::move(manifest)) {
+  for (const target::ManifestKernel &kernel : manifest_.kernels) {
+    timeouts_.try_emplace(kernel.signature.name);
+  }
+}
+
 BuildRequest FormCompiler::request_with(std::vector<std::string> arguments) const {
   BuildRequest request;
   request.options = manifest_.options;
@@ -22,6 +29,22 @@ BuildRequest FormCompiler::request_with(std::vector<std::string> arguments) cons
   request.target = manifest_.target;
   request.arguments = std::move(arguments);
   return request;
+}
+
+Build FormCompiler::build_form(const std::string &kernel, std::vector<std::string> arguments,
+                               Origin origin) const {
+  arguments.insert(arguments.begin(), {"--kernel", kernel});
+  const BuildRequest request = request_with(std::move(arguments));
+  const os::Lazy<Build> &timeout = timeouts_.at(kernel);
+  if (const Build *earlier = timeout.peek()) {
+    const Build cached = run_build(machine_, request, Origin::cache);
+    return cached.is_cached ? cached : *earlier;
+  }
+  Build built = run_build(machine_, request, origin);
+  if (built.timed_out) {
+    timeout.get([&] { return built; });
+  }
+  return built;
 }
 
 const Build &FormCompiler::complete_build() const {
@@ -41,15 +64,14 @@ LoadedForm FormCompiler::generic(const std::string &kernel) const {
     const auto load = [this] { return load_library(machine_.isa, complete_build()); };
     return form_in(complete_library_.get(load), kernel);
   }
-  const Build built = run_build(machine_, request_with({"--kernel", kernel}));
+  const Build built = build_form(kernel, {}, Origin::cache_or_compiler);
   return form_in(load_library(machine_.isa, built), kernel);
 }
 
 std::optional<LoadedForm> FormCompiler::specialized(const std::string &kernel,
                                                     const target::LaunchShape &shape,
                                                     Origin origin) const noexcept try {
-  const BuildRequest request = request_with({"--kernel", kernel, "--launch-shape", shape.text()});
-  const Build built = run_build(machine_, request, origin);
+  const Build built = build_form(kernel, {"--launch-shape", shape.text()}, origin);
   if (built.status != CPUDEV_SUCCESS) {
     return std::nullopt;
   }

@@ -7,6 +7,8 @@
 #include "target/launch_shape.hpp"
 #include "target/manifest.hpp"
 
+#include <unordered_map>
+
 namespace cpudev::program {
 
 struct LoadedForm {
@@ -18,8 +20,7 @@ struct LoadedForm {
 /// It needs no file but the compiler, and any number of threads may use it at once.
 class FormCompiler {
 public:
-  FormCompiler(const host::Machine &machine, target::Manifest manifest)
-      : machine_(machine), manifest_(std::move(manifest)) {}
+  FormCompiler(const host::Machine &machine, target::Manifest manifest);
 
   const host::Machine &machine() const noexcept { return machine_; }
   const target::Manifest &manifest() const noexcept { return manifest_; }
@@ -39,9 +40,14 @@ public:
 
 private:
   BuildRequest request_with(std::vector<std::string> arguments) const;
+  Build build_form(const std::string &kernel, std::vector<std::string> arguments,
+                   Origin origin) const;
 
   const host::Machine &machine_;
   target::Manifest manifest_;
+  /// For each kernel, the compile that timed out, if one has. Its other forms would take as long,
+  /// so from then on they come only from the cache.
+  std::unordered_map<std::string_view, os::Lazy<Build>> timeouts_;
   os::Lazy<Build> complete_build_;
   os::Lazy<Ref<Program>> complete_library_;
   mutable std::atomic<bool> is_complete_{false};

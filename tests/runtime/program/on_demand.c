@@ -420,33 +420,75 @@ static void threads_share_one_compile(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
-static void a_child_compiles_what_a_thread_of_its_parent_had_begun(void **state) {
-  (void)state;
-  /* ThreadSanitizer would not let the child start a helper. */
-  setenv("CPUDEV_NUM_THREADS", "1", 1);
-  cpudev_kernel kernel = on_demand("mirror");
-  /* Until the fork is over, the first run stays in the script, and its thread holds the lock. */
+/* Returns once the thread is in a run of the compiler, where it stays until there is a file "go".
+ */
+static pthread_t start_held_compile(void *(*launch)(void *), void *argument) {
   char script[2 * PATH_MAX];
   snprintf(script, sizeof script,
-           "#!/bin/sh\nif mkdir begun; then until [ -e forked ]; do sleep 0.01; done; fi\n"
+           "#!/bin/sh\nif mkdir begun; then until [ -e go ]; do sleep 0.01; done; fi\n"
            "exec '%s' \"$@\"\n",
            COMPILER);
   write_text("cc", script);
   assert_int_equal(chmod("cc", 0700), 0);
   pthread_t thread;
-  assert_int_equal(pthread_create(&thread, NULL, mirror_at_two_sizes, &kernel), 0);
+  assert_int_equal(pthread_create(&thread, NULL, launch, argument), 0);
   while (access("begun", F_OK) != 0) {
     usleep(1000);
   }
+  return thread;
+}
+
+static void a_child_compiles_what_a_thread_of_its_parent_had_begun(void **state) {
+  (void)state;
+  /* ThreadSanitizer would not let the child start a helper. */
+  setenv("CPUDEV_NUM_THREADS", "1", 1);
+  cpudev_kernel kernel = on_demand("mirror");
+  const pthread_t thread = start_held_compile(mirror_at_two_sizes, &kernel);
   const pid_t child = start_child();
   if (child == 0) {
     _exit(!mirrors(kernel, 4, 16));
   }
-  write_text("forked", "");
+  write_text("go", "");
   void *result = NULL;
   assert_int_equal(pthread_join(thread, &result), 0);
   assert_non_null(result);
   assert_int_equal(wait_for(child), 0);
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
+static void *mirror_and_accept_cancellation(void *shared) {
+  if (mirror_at_two_sizes(shared) != NULL) {
+    pthread_testcancel();
+  }
+  return NULL;
+}
+
+static void a_cancelled_thread_finishes_its_compile(void **state) {
+  (void)state;
+  cpudev_kernel kernel = on_demand("mirror");
+  const pthread_t thread = start_held_compile(mirror_and_accept_cancellation, &kernel);
+  assert_int_equal(pthread_cancel(thread), 0);
+  write_text("go", "");
+  void *result = NULL;
+  assert_int_equal(pthread_join(thread, &result), 0);
+  assert_ptr_equal(result, PTHREAD_CANCELED);
+  assert_true(mirrors(kernel, 4, 16));
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
+static void a_kernel_times_out_only_once(void **state) {
+  (void)state;
+  IN_CHILD(assert_ok(cpudev_kernel_release(on_demand("mirror"))));
+  setenv("CPUDEV_BUILD_SECONDS", "1", 1);
+  const cpudev_kernel kernel = on_demand("mirror");
+  write_text("cc", "#!/bin/sh\necho \"$*\" >>runs\nexec sleep 200\n");
+  assert_int_equal(chmod("cc", 0700), 0);
+  for (uint64_t group = 1; group <= 2; ++group) {
+    run one;
+    assert_fails(cpudev_device_launch(root_device(), prepare(&one, kernel, group, 16)),
+                 CPUDEV_ERROR_BUILD_FAILED, "stopped after 1 s");
+  }
+  assert_int_equal(runs_with("--kernel"), 1);
   assert_ok(cpudev_kernel_release(kernel));
 }
 
@@ -569,6 +611,8 @@ int main(void) {
       listing_runs(faults_of_any_kernel_fail_the_build),
       listing_runs(queries_agree_with_an_ordinary_build),
       listing_runs(a_child_compiles_what_a_thread_of_its_parent_had_begun),
+      listing_runs(a_cancelled_thread_finishes_its_compile),
+      listing_runs(a_kernel_times_out_only_once),
       listing_runs(many_paths_of_calls_do_not_force_a_compile),
       listing_runs(a_kernel_that_prints_is_specialized),
       listing_runs(remarks_are_in_the_log),
