@@ -25,39 +25,33 @@ namespace {
 /// Twice the library's limit on a build's inputs, which leaves room for their sizes.
 constexpr std::size_t largest_bundle = std::size_t{512} << 20;
 
-/// A target as the request names it, and LLVM's machine for it.
-struct NamedMachine {
-  std::string target;
-  Machine machine;
-};
-
 class Build {
 public:
   explicit Build(const BuildRequest &request)
       : request_(request), context_(llvm::errs(), request.product == Product::llvm_text) {}
 
   void run() {
-    const std::vector<NamedMachine> machines = distinct_machines();
+    const std::vector<Machine> machines = distinct_machines();
     read_files();
     if (request_.product == Product::object) {
       add_output(request_.output, write_object(*read_program(false)));
     } else {
-      for (const NamedMachine &each : machines) {
-        add_output(request_.targets.size() == 1 ? request_.output : variant_path(each.machine),
-                   compile_for(each));
+      for (const Machine &machine : machines) {
+        add_output(request_.targets.size() == 1 ? request_.output : variant_path(machine),
+                   compile_for(machine));
       }
     }
     write_files();
   }
 
 private:
-  std::vector<NamedMachine> distinct_machines() const {
-    std::vector<NamedMachine> machines;
+  std::vector<Machine> distinct_machines() const {
+    std::vector<Machine> machines;
     for (const std::string &target : request_.targets) {
       Machine machine(target, request_.build.optimize);
-      const auto is_same = [&](auto &other) { return other.machine.name() == machine.name(); };
+      const auto is_same = [&](auto &other) { return other.name() == machine.name(); };
       if (llvm::none_of(machines, is_same)) {
-        machines.push_back({target, std::move(machine)});
+        machines.push_back(std::move(machine));
       }
     }
     return machines;
@@ -138,8 +132,7 @@ private:
     return module;
   }
 
-  std::string compile_for(const NamedMachine &named) {
-    const Machine &machine = named.machine;
+  std::string compile_for(const Machine &machine) {
     const std::unique_ptr<llvm::Module> owner = read_program(machine.has_fma());
     llvm::Module &module = *owner;
     llvm::raw_ostream &remarks = request_.build.remarks ? llvm::errs() : llvm::nulls();
@@ -148,7 +141,7 @@ private:
     }
     const PassRun run{machine, request_.build, request_.debug, request_.table_symbol, remarks};
     if (request_.product == Product::kernel_library || may_defer()) {
-      return make_library(module, run, named.target);
+      return make_library(module, run);
     }
     run_pipeline(module, run);
     if (request_.product == Product::llvm_text) {
@@ -177,7 +170,7 @@ private:
   }
 
   /// Or a manifest, if the request asks for one and that would hide nothing from the user.
-  std::string make_library(llvm::Module &module, const PassRun &run, const std::string &target) {
+  std::string make_library(llvm::Module &module, const PassRun &run) {
     const PassDebugging &debug = request_.debug;
     const bool shows_passes =
         debug.time_passes || !debug.print_before.empty() || !debug.print_after.empty();
@@ -194,7 +187,7 @@ private:
       program.manifest.object = std::move(object);
       is_deferred = may_defer() && program.is_sure_to_compile &&
                     !program.manifest.kernels.empty() && !request_.build.remarks && !shows_passes;
-      if (program.is_divisible && !shows_passes) {
+      if (program.is_divisible && !shows_passes && !program.manifest.object.empty()) {
         parts = divide_into_parts(program.manifest.kernels);
       }
       const bool goes_on = !is_deferred && parts.size() <= 1;
@@ -204,15 +197,19 @@ private:
       return goes_on;
     };
     std::vector<std::string> objects;
-    if (run_pipeline(module, run, object.empty() ? Checkpoint() : decide)) {
-      objects = {generate_code(module, run.machine.llvm(), llvm::CodeGenFileType::ObjectFile)};
+    if (run_pipeline(module, run, decide)) {
+      objects = program.is_divisible
+                    ? generate_in_pieces(module, run.machine, request_.jobs)
+                    : std::vector{generate_code(module, run.machine.llvm(),
+                                                llvm::CodeGenFileType::ObjectFile)};
     } else if (!is_deferred) {
-      objects = compile_parts(program.manifest, parts, request_, target);
+      objects = compile_parts(program.manifest, parts, request_, run.machine);
     } else if (request_.product == Product::fallback_library) {
       BuildRequest quick = request_;
       quick.build.optimize = false;
       quick.embeds_bitcode = program.manifest.has_fallback_code = true;
-      objects = compile_parts(program.manifest, parts, quick, target);
+      objects = compile_parts(program.manifest, parts, quick,
+                              Machine(run.machine, llvm::CodeGenOptLevel::None));
     } else {
       return program.manifest.encode();
     }

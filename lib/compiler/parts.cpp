@@ -1,6 +1,7 @@
 #include "parts.hpp"
 
 #include "codegen/machine_code.hpp"
+#include "codegen/module_pieces.hpp"
 #include "common/context.hpp"
 #include "frontend/keep_kernels.hpp"
 #include "frontend/objects.hpp"
@@ -8,9 +9,11 @@
 
 #include <llvm/Support/Threading.h>
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <numeric>
 #include <system_error>
 #include <thread>
@@ -45,17 +48,19 @@ void give_new_threads_deep_stacks() {
   pthread_attr_destroy(&attributes);
 }
 
-class PartCompiler {
+/// Makes one ELF object, with a machine that no other thread is using.
+struct ObjectTask {
+  std::uint64_t cost;
+  std::function<std::string(const Machine &, llvm::raw_ostream &log)> run;
+};
+
+class TaskRunner {
 public:
-  PartCompiler(const target::Manifest &program, std::span<const Part> parts,
-               const BuildRequest &request)
-      : program_(program), parts_(parts), request_(request), results_(parts.size()),
-        order_(parts.size()) {
+  explicit TaskRunner(std::span<const ObjectTask> tasks)
+      : tasks_(tasks), results_(tasks.size()), order_(tasks.size()) {
     // The dearest go first, so that no thread is left with one at the end.
     std::iota(order_.begin(), order_.end(), 0);
-    llvm::sort(order_, [&](std::size_t left, std::size_t right) {
-      return cost_of(parts[left]) > cost_of(parts[right]);
-    });
+    std::ranges::sort(order_, std::greater{}, [&](std::size_t task) { return tasks[task].cost; });
   }
 
   /// Any number of threads may call this at once, each with a machine of its own.
@@ -64,7 +69,7 @@ public:
       Result &result = results_[order_[next]];
       llvm::raw_string_ostream log(result.log);
       try {
-        result.object = compile(parts_[order_[next]], machine, log);
+        result.object = tasks_[order_[next]].run(machine, log);
       } catch (...) {
         result.failure = std::current_exception();
       }
@@ -90,33 +95,54 @@ private:
     std::exception_ptr failure;
   };
 
-  std::string compile(Part part, const Machine &machine, llvm::raw_ostream &log) const {
-    Context context(log, false);
-    const std::unique_ptr<llvm::Module> module = open_object(program_.object, "bitcode", context);
-    std::vector<std::string> names;
-    for (const target::ManifestKernel &kernel : part) {
-      names.push_back(kernel.signature.name);
-    }
-    keep_kernels(*module, names);
-
-    LibraryPart place{.first_kernel = static_cast<std::size_t>(part.data() - parts_[0].data()),
-                      .kernels_in_all_parts = program_.kernels.size()};
-    if (place.first_kernel == 0 && request_.embeds_bitcode) {
-      place.manifest = program_.encode();
-    }
-    llvm::raw_null_ostream no_remarks;
-    run_pipeline(*module, {machine, request_.build, request_.debug, "",
-                           request_.build.remarks ? log : no_remarks, std::move(place)});
-    return generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
-  }
-
-  const target::Manifest &program_;
-  std::span<const Part> parts_;
-  const BuildRequest &request_;
+  std::span<const ObjectTask> tasks_;
   std::vector<Result> results_;
   std::vector<std::size_t> order_;
   std::atomic<std::size_t> next_{0};
 };
+
+/// The calling thread works with `own_machine`, and each of the others with a copy.
+std::vector<std::string> run_tasks(std::span<const ObjectTask> tasks, const Machine &own_machine,
+                                   unsigned jobs) {
+  const std::size_t thread_count =
+      std::min<std::size_t>(tasks.size(), llvm::hardware_concurrency(jobs).compute_thread_count());
+  const std::deque<Machine> machines(thread_count - 1, own_machine);
+  give_new_threads_deep_stacks();
+  TaskRunner runner(tasks);
+  {
+    std::vector<std::jthread> threads;
+    for (const Machine &machine : machines) {
+      try {
+        threads.emplace_back([&runner, &machine] { runner.work(machine); });
+      } catch (const std::system_error &) {
+        break; // A limit on threads costs only time.
+      }
+    }
+    runner.work(own_machine);
+  }
+  return runner.take_objects();
+}
+
+std::string compile_part(const target::Manifest &program, Part part, const BuildRequest &request,
+                         const Machine &machine, llvm::raw_ostream &log) {
+  Context context(log, false);
+  const std::unique_ptr<llvm::Module> module = open_object(program.object, "bitcode", context);
+  std::vector<std::string> names;
+  for (const target::ManifestKernel &kernel : part) {
+    names.push_back(kernel.signature.name);
+  }
+  keep_kernels(*module, names);
+
+  LibraryPart place{.first_kernel = static_cast<std::size_t>(part.data() - program.kernels.data()),
+                    .kernels_in_all_parts = program.kernels.size()};
+  if (place.first_kernel == 0 && request.embeds_bitcode) {
+    place.manifest = program.encode();
+  }
+  llvm::raw_null_ostream no_remarks;
+  run_pipeline(*module, {machine, request.build, request.debug, "",
+                         request.build.remarks ? log : no_remarks, std::move(place)});
+  return generate_code(*module, machine.llvm(), llvm::CodeGenFileType::ObjectFile);
+}
 
 } // namespace
 
@@ -135,28 +161,32 @@ std::vector<Part> divide_into_parts(std::span<const target::ManifestKernel> kern
 }
 
 std::vector<std::string> compile_parts(const target::Manifest &program, std::span<const Part> parts,
-                                       const BuildRequest &request, const std::string &target) {
-  const std::size_t thread_count = std::min<std::size_t>(
-      parts.size(), llvm::hardware_concurrency(request.jobs).compute_thread_count());
-  // Making a machine writes to LLVM's registry of targets, so all are made before any is used.
-  std::deque<Machine> machines;
-  while (machines.size() < thread_count) {
-    machines.emplace_back(target, request.build.optimize);
+                                       const BuildRequest &request, const Machine &machine) {
+  std::vector<ObjectTask> tasks;
+  for (const Part part : parts) {
+    tasks.push_back({cost_of(part), [&, part](const Machine &own, llvm::raw_ostream &log) {
+                       return compile_part(program, part, request, own, log);
+                     }});
   }
-  give_new_threads_deep_stacks();
-  PartCompiler compiler(program, parts, request);
-  {
-    std::vector<std::jthread> threads;
-    for (const Machine &machine : llvm::drop_begin(machines)) {
-      try {
-        threads.emplace_back([&compiler, &machine] { compiler.work(machine); });
-      } catch (const std::system_error &) {
-        break; // A limit on threads costs only time.
-      }
+  return run_tasks(tasks, machine, request.jobs);
+}
+
+std::vector<std::string> generate_in_pieces(llvm::Module &module, const Machine &machine,
+                                            unsigned jobs) {
+  const ModulePieces pieces(module);
+  const auto generate = [&](std::size_t piece, const Machine &own, llvm::raw_ostream &log) {
+    constexpr auto type = llvm::CodeGenFileType::ObjectFile;
+    if (piece == 0) {
+      return generate_code(module, own.llvm(), type);
     }
-    compiler.work(machines.front());
+    Context context(log, false);
+    return generate_code(*pieces.read(piece, context), own.llvm(), type);
+  };
+  std::vector<ObjectTask> tasks;
+  for (const std::uint64_t size : pieces.sizes()) {
+    tasks.push_back({size, std::bind_front(generate, tasks.size())});
   }
-  return compiler.take_objects();
+  return run_tasks(tasks, machine, jobs);
 }
 
 } // namespace cpudev::compiler

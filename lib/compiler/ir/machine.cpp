@@ -167,6 +167,14 @@ Machine::Machine(std::string_view target, bool optimize) : target_(resolve_targe
   }
 }
 
+Machine::Machine(const Machine &other, llvm::CodeGenOptLevel level)
+    : target_(other.target_), tuning_(other.tuning_) {
+  const llvm::TargetMachine &model = other.llvm();
+  machine_.reset(model.getTarget().createTargetMachine(
+      model.getTargetTriple().str(), model.getTargetCPU(), model.getTargetFeatureString(), {},
+      llvm::Reloc::PIC_, std::nullopt, level));
+}
+
 bool Machine::has_fma() const {
   return target::Isa{.features = target_.features, .identity{}}.has_fma();
 }

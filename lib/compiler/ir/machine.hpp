@@ -14,6 +14,11 @@ public:
   /// `target` is as docs/reference/targets.md has it, or "native". Throws a Failure.
   Machine(std::string_view target, bool optimize);
 
+  /// Only one thread at a time may use a machine, so each needs a copy.
+  Machine(const Machine &other) : Machine(other, other.machine_->getOptLevel()) {}
+  Machine(const Machine &other, llvm::CodeGenOptLevel level);
+  Machine(Machine &&) = default;
+
   /// What the code needs of a CPU, spelt canonically.
   std::string name() const { return target_.name(); }
 

@@ -222,6 +222,22 @@ static void the_output_does_not_depend_on_the_threads(void **state) {
   assert_int_equal(answer_of("5.so"), 6 * (3 + 5));
 }
 
+/* Each function is long enough for a piece of its own. The loader would call a global `_init`. */
+static void threads_share_one_kernel(void **state) {
+  (void)state;
+  write_text("long.cl",
+             "#define TEN(x) x x x x x x x x x x\n"
+             "#define LONG(name) __attribute__((noinline)) int name(global int *p) { \\\n"
+             "  TEN(TEN(*p += table[*p & 1] * (p[*p >> 16] >= 0);)) return *p; }\n"
+             "constant int table[] = {3, 5};\n"
+             "LONG(_init) LONG(second) LONG(third)\n"
+             "kernel void k(global int *out) { _init(out); second(out); third(out); }\n");
+  assert_quiet(CC("long.cl", "--jobs=1", "-o", "one.so"));
+  assert_quiet(CC("long.cl", "--jobs=3", "-o", "3.so"));
+  assert_quiet(RUN("cmp", "one.so", "3.so"));
+  assert_int_equal(answer_of("3.so"), 150 * (3 + 5));
+}
+
 static void one_kernel_can_be_compiled_alone(void **state) {
   (void)state;
   write_many_kernels();
@@ -306,6 +322,7 @@ int main(void) {
       cmocka_unit_test(passes_are_timed),
       cmocka_unit_test(several_targets_make_variants),
       cmocka_unit_test(the_output_does_not_depend_on_the_threads),
+      cmocka_unit_test(threads_share_one_kernel),
       cmocka_unit_test(one_kernel_can_be_compiled_alone),
       cmocka_unit_test(a_file_has_bitcode_only_on_request),
       cmocka_unit_test(native_obeys_the_ceiling),
