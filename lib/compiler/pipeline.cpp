@@ -51,9 +51,11 @@
 #include "transforms/set_target_attributes.hpp"
 #include "transforms/strengthen_atomics.hpp"
 #include "transforms/strip_assumptions.hpp"
+#include "transforms/unroll_trees.hpp"
 #include "vectorize/vectorize.hpp"
 #include "workgroup/build_entries.hpp"
 #include "workgroup/dispatch_axes.hpp"
+#include "workgroup/narrow_regions.hpp"
 #include "workgroup/split_barriers.hpp"
 
 namespace cpudev::compiler {
@@ -102,12 +104,14 @@ constexpr Pass ordered_passes[] = {
     // Of cost/, but early: the passes from here on treat axis 0 as the vector's.
     {"choose-vector-axis", on_items<choose_vector_axis>},
     {"choose-layout", on_items<choose_layout>},
+    {"unroll-trees", on_items<unroll_trees>},
     {"defer-atomic-adds", on_items<defer_atomic_adds>},
     {"expand-short-copies", on_items<expand_short_copies>},
     {"index-vectors-in-memory", on_items_and_subroutines<index_vectors_in_memory>},
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},
+    {"narrow-regions", on_regions<narrow_region>},
     {"choose-widths", on_regions<choose_width>},
     {"report-widths", on_module<report_widths>},
     {"vectorize", on_regions<vectorize>},

@@ -1,6 +1,7 @@
 #include "analysis/active_items.hpp"
 
 #include "analysis/memory_order.hpp"
+#include "support/limits.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -32,15 +33,6 @@ bool is_group_invariant(const Value *value, unsigned depth = 0) {
               [&](const Value *operand) { return is_group_invariant(operand, depth + 1); }));
 }
 
-std::optional<unsigned> axis_of_local_id(const Value *value) {
-  const auto *parameter =
-      dyn_cast<Argument>(isa<ZExtInst, SExtInst>(value) ? cast<User>(value)->getOperand(0) : value);
-  if (!parameter || parameter->getArgNo() - field::local_id >= axes) {
-    return std::nullopt;
-  }
-  return parameter->getArgNo() - field::local_id;
-}
-
 using BlockBounds = std::array<ActiveItems::Bound, axes>;
 
 void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
@@ -70,6 +62,15 @@ void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
 }
 
 } // namespace
+
+std::optional<unsigned> axis_of_local_id(const Value *value) {
+  const auto *parameter =
+      dyn_cast<Argument>(isa<ZExtInst, SExtInst>(value) ? cast<User>(value)->getOperand(0) : value);
+  if (!parameter || parameter->getArgNo() - field::local_id >= axes) {
+    return std::nullopt;
+  }
+  return parameter->getArgNo() - field::local_id;
+}
 
 ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
   if (!compilation.options.optimize || fact::items_may_leave.of(region) ||
@@ -106,11 +107,17 @@ ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
   }
 }
 
-bool ActiveItems::is_one_item(unsigned axis) const {
-  return is_bounded(axis) && all_of(bounds_[axis], [](const Bound &bound) {
-           const auto *limit = dyn_cast<ConstantInt>(bound.limit);
-           return limit && limit->equalsInt(bound.inclusive ? 0 : 1);
-         });
+uint64_t ActiveItems::constant_count(unsigned axis) const {
+  uint64_t count = 0;
+  for (const Bound &bound : bounds_[axis]) {
+    const auto *limit = dyn_cast<ConstantInt>(bound.limit);
+    if (!limit || limit->getValue().uge(limits::group_size.most)) {
+      return 0;
+    }
+    // The first item always runs.
+    count = std::max({count, limit->getZExtValue() + (bound.inclusive ? 1 : 0), uint64_t{1}});
+  }
+  return count;
 }
 
 } // namespace cpudev::compiler

@@ -22,6 +22,9 @@
 
 namespace cpudev::compiler {
 
+/// The axis whose local id `value` is, or extends.
+std::optional<unsigned> axis_of_local_id(const llvm::Value *value);
+
 class ActiveItems {
 public:
   /// An active item's local id is below `limit`, or equal to it if the bound is inclusive.
@@ -41,7 +44,9 @@ public:
   llvm::ArrayRef<Bound> bounds(unsigned axis) const { return bounds_[axis]; }
   bool is_bounded(unsigned axis) const { return !bounds_[axis].empty(); }
   /// Whether only the first item on `axis` ever runs.
-  bool is_one_item(unsigned axis = 0) const;
+  bool is_one_item(unsigned axis = 0) const { return constant_count(axis) == 1; }
+  /// How many items on `axis` run at most, if all its bounds are constant. Otherwise zero.
+  uint64_t constant_count(unsigned axis) const;
 
 private:
   std::array<llvm::SmallVector<Bound, 1>, axes> bounds_;

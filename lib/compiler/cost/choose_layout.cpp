@@ -6,6 +6,7 @@
 #include "ir/item.hpp"
 #include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/unroll_trees.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/layouts.hpp"
 
@@ -181,9 +182,11 @@ private:
       each *= uncached_slowdown;
     }
     const uint64_t items = loop_length(copy, 0) * loop_length(copy, 1) * loop_length(copy, 2);
-    const double overhead = sees_groups(copy) ? (group_cycles + cycles.barriers * barrier_cycles) /
-                                                    static_cast<double>(items)
-                                              : 0;
+    // The levels of an unrolled tree follow one another at no cost.
+    const double barriers = std::max(cycles.barriers - count_tree_levels(copy), 0.0);
+    const double overhead =
+        sees_groups(copy) ? (group_cycles + barriers * barrier_cycles) / static_cast<double>(items)
+                          : 0;
     const double wasted = overhead + cycles.scattered / cycles.lanes;
     return {each + overhead,
             fills_vectors(row) && fills_vectors(cycles.lanes) && wasted < tolerable_waste * each};

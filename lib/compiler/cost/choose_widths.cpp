@@ -13,12 +13,18 @@ using namespace llvm;
 
 namespace {
 
+/// The work-items that run in a whole row, or zero if that is unknown.
+uint64_t row_length(const Function &region) {
+  const uint64_t narrowed = fact::narrowed_row.of(region);
+  return narrowed != 0 ? narrowed : loop_length(region, 0);
+}
+
 /// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
 unsigned likely_row(const Function &region, const VectorUnit &unit) {
   if (fact::joins_groups.of(region)) {
     return std::numeric_limits<unsigned>::max();
   }
-  if (const uint64_t length = loop_length(region, 0); length != 0) {
+  if (const uint64_t length = row_length(region); length != 0) {
     const uint64_t divisor = uint64_t{1} << countr_zero(length);
     return std::max<uint64_t>(
         {divisor, std::min<uint64_t>(unit.native_lanes(), bit_ceil(length)), 2});
@@ -41,10 +47,15 @@ WidthPlan plan_region(Function &region, Compilation &compilation) {
   const bool rows_vary = fact::joins_groups.of(region) || fact::fused_groups.of(region) != 0;
   const WidthLimits limits{.forced = compilation.options.width,
                            .likely_row = likely_row(region, unit),
-                           .required_row = rows_vary ? 0 : loop_length(region, 0),
+                           .required_row = rows_vary ? 0 : row_length(region),
                            .is_narrowed = active.is_bounded(0),
                            .rows_may_be_short = !fact::specialized.of(region)};
-  return plan_width(region, limits, unit, compilation);
+  WidthPlan plan = plan_width(region, limits, unit, compilation);
+  // So little of the kernel's work is not worth a remark.
+  if (const uint64_t row = fact::narrowed_row.of(region); row != 0 && row < unit.native_lanes()) {
+    plan.obstacle = nullptr;
+  }
+  return plan;
 }
 
 } // namespace

@@ -127,6 +127,8 @@ inline constexpr Flag items_may_leave{"cpudev.items-may-leave"};
 inline constexpr Flag joins_groups{"cpudev.joins-groups"};
 /// The loops walk down columns: rows are likely to be of one or two vectors, or share cache lines.
 inline constexpr Flag tiled{"cpudev.tiled"};
+/// If not zero, only this many work-items at the start of each row run the region.
+inline constexpr Number narrowed_row{"cpudev.narrowed-row"};
 
 // From the choice of a width on.
 

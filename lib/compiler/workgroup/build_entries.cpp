@@ -44,7 +44,8 @@ public:
     }
     builder_.CreateRet(builder_.getInt32(0));
     const bool any_scalar = any_of(code_, [](const RegionCode &code) {
-      return !code.is_vector() && !code.active_items.is_one_item();
+      return !code.is_vector() && !code.active_items.is_one_item() &&
+             fact::narrowed_row.of(*code.scalar) == 0;
     });
     const Passes thorough = any_scalar ? Passes::ScalarLoops : Passes::VectorLoops;
     builder_.finish(compilation_,
@@ -99,8 +100,11 @@ private:
           load_state(wide, offsetof(cpudev_kernel_state, global_offset) + step);
       launch_[field::global_size + axis] =
           load_state(wide, offsetof(cpudev_kernel_state, global_size) + step);
+      const std::optional<target::LaunchShape> &shape = compilation_.options.launch_shape;
       launch_[field::group_count + axis] =
-          load_state(wide, offsetof(cpudev_kernel_state, group_count) + step);
+          shape && launch_axis(entry_, axis) >= shape->rank
+              ? builder_.getInt64(1)
+              : load_state(wide, offsetof(cpudev_kernel_state, group_count) + step);
       geometry_.global_size[axis] = launch_[field::global_size + axis];
       geometry_.group_count[axis] = launch_[field::group_count + axis];
       const uint64_t required = required_size(entry_, axis);

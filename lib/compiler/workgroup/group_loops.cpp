@@ -61,15 +61,18 @@ void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, Valu
     id[axis] = add_variable(builder, builder.getInt64Ty());
     builder.CreateStore(axis == 0 ? launch.first_group : builder.getInt64(0), id[axis]);
   }
-  // A 1-D launch never takes this branch, and so avoids the divisions.
-  build_if(builder, builder.CreateICmpUGE(launch.first_group, launch.group_count[0]), [&] {
-    Value *row = builder.CreateUDiv(launch.first_group, launch.group_count[0]);
-    builder.CreateStore(builder.CreateURem(launch.first_group, launch.group_count[0]), id[0]);
-    builder.CreateStore(builder.CreateURem(row, launch.group_count[1]), id[1]);
-    builder.CreateStore(builder.CreateUDiv(row, launch.group_count[1]), id[2]);
-  });
+  Value *one = builder.getInt64(1);
+  const bool is_one_row = launch.group_count[1] == one && launch.group_count[2] == one;
+  if (!is_one_row) {
+    // A 1-D launch never takes this branch, and so avoids the divisions.
+    build_if(builder, builder.CreateICmpUGE(launch.first_group, launch.group_count[0]), [&] {
+      Value *row = builder.CreateUDiv(launch.first_group, launch.group_count[0]);
+      builder.CreateStore(builder.CreateURem(launch.first_group, launch.group_count[0]), id[0]);
+      builder.CreateStore(builder.CreateURem(row, launch.group_count[1]), id[1]);
+      builder.CreateStore(builder.CreateUDiv(row, launch.group_count[1]), id[2]);
+    });
+  }
   emit_cancellable_loop(builder, launch, [&](Value *left) {
-    Value *one = builder.getInt64(1);
     Value *groups = one;
     if (most_groups != one) {
       groups = lesser(builder, lesser(builder, left, most_groups),
@@ -80,6 +83,10 @@ void for_each_in_rows(IRBuilderBase &builder, const LaunchGeometry &launch, Valu
       cover(builder, launch, axis, read(builder, id[axis]), axis == 0 ? groups : one, range);
     }
     run(range);
+    if (is_one_row) {
+      builder.CreateStore(builder.CreateAdd(range.group_id[0], groups), id[0]);
+      return groups;
+    }
     Value *carry = groups;
     for (unsigned axis = 0; axis < axes; ++axis) {
       Value *next = builder.CreateAdd(range.group_id[axis], carry);

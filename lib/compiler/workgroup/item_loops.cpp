@@ -264,6 +264,9 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
                      std::array<Value *, axes> counts, AllocaInst &slots,
                      Compilation &compilation) {
   assert(first.size() == code.scalar->arg_size());
+  if (const uint64_t narrowed = fact::narrowed_row.of(*code.scalar); narrowed != 0) {
+    counts[0] = lesser(builder, counts[0], builder.getInt32(narrowed));
+  }
   Value *row_length = counts[0];
   for (unsigned axis = 0; axis < axes; ++axis) {
     counts[axis] = emit_active_count(builder, code.active_items, axis, counts[axis], first);
