@@ -6,6 +6,7 @@
 #include "ir/address_space.hpp"
 #include "ir/cloning.hpp"
 #include "ir/item.hpp"
+#include "ir/prefetch.hpp"
 #include "ir/structured_control.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/optimize.hpp"
@@ -23,13 +24,15 @@ namespace {
 /// Each holds a counter's address and a sum. A larger table takes every call longer to clear and
 /// to flush.
 constexpr uint64_t table_entries = 1024;
-constexpr StringLiteral adder_name = "cpudev.defer.add";
+constexpr StringLiteral adder_prefix = "cpudev.defer.add.i";
 
 bool is_blind_add(const Instruction &instruction) {
   const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-  return atomic && atomic->use_empty() && atomic->getType()->isIntegerTy(32) &&
+  return atomic && atomic->use_empty() &&
+         (atomic->getType()->isIntegerTy(32) || atomic->getType()->isIntegerTy(64)) &&
          atomic->getPointerAddressSpace() == space::global_memory &&
-         atomic->getOperation() == AtomicRMWInst::Add;
+         (atomic->getOperation() == AtomicRMWInst::Add ||
+          atomic->getOperation() == AtomicRMWInst::Sub);
 }
 
 bool is_observer(const Instruction &instruction, ArrayRef<AtomicRMWInst *> adds) {
@@ -81,46 +84,60 @@ bool may_reorder_adds(const Function &item) {
 }
 
 StructType *entry_type(IRBuilderBase &builder) {
-  return StructType::get(builder.getPtrTy(space::global_memory), builder.getInt32Ty());
+  return StructType::get(builder.getPtrTy(space::global_memory), builder.getInt64Ty());
 }
 
-void flush_entry(IRBuilderBase &builder, Value *entry) {
-  Value *sum = builder.CreateLoad(builder.getInt32Ty(),
-                                  builder.CreateStructGEP(entry_type(builder), entry, 1));
+/// An entry holds a counter's address plus a tag, which is one if the counter has 64 bits.
+Value *move_by_tag(IRBuilderBase &builder, Value *address, const Type *counter, int64_t sign) {
+  return counter->isIntegerTy(64) ? builder.CreatePtrAdd(address, builder.getInt64(sign)) : address;
+}
+
+Value *sum_in(IRBuilderBase &builder, Value *entry) {
+  return builder.CreateStructGEP(entry_type(builder), entry, 1);
+}
+
+void flush_entry(IRBuilderBase &builder, Value *entry, Type *type) {
+  Value *sum = builder.CreateLoad(type, sum_in(builder, entry));
   build_if(builder, builder.CreateIsNotNull(sum), [&] {
-    builder.CreateAtomicRMW(AtomicRMWInst::Add,
-                            builder.CreateLoad(builder.getPtrTy(space::global_memory), entry), sum,
-                            Align(4), AtomicOrdering::SequentiallyConsistent);
+    Value *tagged = builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
+    builder.CreateAtomicRMW(AtomicRMWInst::Add, move_by_tag(builder, tagged, type, -1), sum,
+                            MaybeAlign(), AtomicOrdering::SequentiallyConsistent);
   });
 }
 
-Function *find_adder(Function &item) {
-  if (Function *existing = item.getParent()->getFunction(adder_name)) {
+Function *find_adder(Function &item, Type *type) {
+  const unsigned bits = type->getIntegerBitWidth();
+  const std::string name = (adder_prefix + Twine(bits)).str();
+  if (Function *existing = item.getParent()->getFunction(name)) {
     return existing;
   }
   IRBuilder<> builder(item.getContext());
-  FunctionType *type = FunctionType::get(
-      builder.getVoidTy(),
-      {builder.getPtrTy(), builder.getPtrTy(space::global_memory), builder.getInt32Ty()}, false);
-  Function *adder = create_sibling(item, type, adder_name);
+  Function *adder = create_sibling(
+      item,
+      FunctionType::get(builder.getVoidTy(),
+                        {builder.getPtrTy(), builder.getPtrTy(space::global_memory), type}, false),
+      name);
   builder.SetInsertPoint(BasicBlock::Create(item.getContext(), "", adder));
   Value *counter = adder->getArg(1);
-  Value *word = builder.CreateLShr(builder.CreatePtrToInt(counter, builder.getInt64Ty()), 2);
+  Value *word =
+      builder.CreateLShr(builder.CreatePtrToInt(counter, builder.getInt64Ty()), Log2_32(bits / 8));
   Value *entry = builder.CreateGEP(entry_type(builder), adder->getArg(0),
                                    builder.CreateAnd(word, table_entries - 1));
-  Value *sum = builder.CreateStructGEP(entry_type(builder), entry, 1);
+  Value *sum = sum_in(builder, entry);
+  Value *tagged = move_by_tag(builder, counter, type, 1);
   build_choice(
-      builder, builder.CreateICmpEQ(builder.CreateLoad(counter->getType(), entry), counter),
+      builder, builder.CreateICmpEQ(builder.CreateLoad(counter->getType(), entry), tagged),
       Odds::Likely,
       [&] {
-        builder.CreateStore(
-            builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), sum), adder->getArg(2)),
-            sum);
+        builder.CreateStore(builder.CreateAdd(builder.CreateLoad(type, sum), adder->getArg(2)),
+                            sum);
         return nullptr;
       },
       [&] {
-        flush_entry(builder, entry);
-        builder.CreateStore(counter, entry);
+        // An atomic operation waits for its cache line alone, where prefetches overlap.
+        emit_prefetch(builder, counter);
+        flush_entry(builder, entry, type);
+        builder.CreateStore(tagged, entry);
         builder.CreateStore(adder->getArg(2), sum);
         return nullptr;
       });
@@ -140,6 +157,10 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
   SmallVector<AtomicRMWInst *> adds;
   for (Instruction &add : make_filter_range(instructions(item), is_blind_add)) {
     adds.push_back(cast<AtomicRMWInst>(&add));
+  }
+  // The carry out of a word makes adds of two widths depend on their order.
+  if (!all_equal(map_range(adds, [](const AtomicRMWInst *add) { return add->getType(); }))) {
+    return;
   }
   DenseSet<const Instruction *> observers;
   for (const Instruction &instruction : instructions(item)) {
@@ -163,8 +184,12 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
     append_range(deferred, uniform);
   }
   for (AtomicRMWInst *add : deferred) {
-    IRBuilder<>(add).CreateCall(find_adder(item), {item.getArg(field::deferred_adds),
-                                                   add->getPointerOperand(), add->getValOperand()});
+    IRBuilder<> builder(add);
+    Value *amount = add->getOperation() == AtomicRMWInst::Sub
+                        ? builder.CreateNeg(add->getValOperand())
+                        : add->getValOperand();
+    builder.CreateCall(find_adder(item, add->getType()),
+                       {item.getArg(field::deferred_adds), add->getPointerOperand(), amount});
     add->eraseFromParent();
   }
   fact::defers_adds.set(item, !deferred.empty());
@@ -180,14 +205,21 @@ Value *open_deferred_adds(IRBuilderBase &builder) {
 
 void flush_deferred_adds(IRBuilderBase &builder, Value *table) {
   build_count(builder, builder.getInt64(table_entries), builder.getInt64(1), [&](Value *index) {
-    flush_entry(builder, builder.CreateGEP(entry_type(builder), table, index));
+    Value *entry = builder.CreateGEP(entry_type(builder), table, index);
+    Value *tagged = builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
+    build_choice(
+        builder, builder.CreatePtrToInt(tagged, builder.getInt1Ty()), Odds::Even,
+        [&] { return flush_entry(builder, entry, builder.getInt64Ty()), nullptr; },
+        [&] { return flush_entry(builder, entry, builder.getInt32Ty()), nullptr; });
   });
 }
 
 void inline_deferred_adds(Module &module) {
-  if (Function *adder = module.getFunction(adder_name)) {
-    for (User *call : make_early_inc_range(adder->users())) {
-      inline_call(*cast<CallInst>(call));
+  for (Function &adder : module) {
+    if (adder.getName().starts_with(adder_prefix)) {
+      for (User *call : make_early_inc_range(adder.users())) {
+        inline_call(*cast<CallInst>(call));
+      }
     }
   }
 }

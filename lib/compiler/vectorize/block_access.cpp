@@ -3,6 +3,7 @@
 #include "analysis/aliasing.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
+#include "ir/prefetch.hpp"
 #include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
@@ -122,11 +123,7 @@ private:
     constexpr int64_t line = 64;
     const int64_t bytes = spacing_ * element_size_ * builder_.lanes();
     for (int64_t offset = 0; offset < bytes; offset += line) {
-      Value *address = start((std::max(bytes, 2 * line) + offset) / element_size_);
-      // To read, into the second-level cache, as data.
-      builder_.CreateIntrinsic(
-          Intrinsic::prefetch, {address->getType()},
-          {address, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+      emit_prefetch(builder_, start((std::max(bytes, 2 * line) + offset) / element_size_));
     }
   }
 

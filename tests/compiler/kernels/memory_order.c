@@ -206,6 +206,35 @@ static void coherence(void **state) {
   assert_in_range(data_seen_with_first_flag(body, "coherence.so"), 0, GROUP);
 }
 
+/* The counters are more than the table of deferred additions holds, and each sum has a carry. */
+static void wide_counters_get_their_sums(void **state) {
+  (void)state;
+  enum { WORDS = 1500, ROUNDS = 5 };
+  const char *body = "for (int i = ID; i < 5 * n; i += get_global_size(0)) {"
+                     "  atom_add((global long *)data + i % n, 0xF0000000L);"
+                     "  atom_sub((global long *)data + i % n, i % n);"
+                     "}";
+  assert_non_null(strstr(code_of(body, "--emit-llvm", "x86-64"), "alloca [1024 x"));
+  assert_quiet(CC_TEXT(kernel_with(body), "-cl-std=CL3.0", "-o", "wide.so"));
+  static int64_t sums[WORDS];
+  const void *data = sums;
+  const void *flag = NULL;
+  const int n = WORDS;
+  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(data), CPUDEV_ARGUMENT(flag),
+                                       CPUDEV_ARGUMENT(n)};
+  const cpudev_launch launch = {.struct_size = sizeof launch,
+                                .kernel = load_kernel("wide.so", "k"),
+                                .global_size = {(size_t)3 * GROUP},
+                                .local_size = {GROUP},
+                                .arguments = arguments,
+                                .argument_count = COUNT_OF(arguments)};
+  assert_ok(cpudev_device_launch(the_device(), &launch));
+  assert_ok(cpudev_kernel_release(launch.kernel));
+  for (int i = 0; i < WORDS; ++i) {
+    assert_int_equal(sums[i], ROUNDS * (INT64_C(0xF0000000) - i));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(store_buffering),
@@ -214,6 +243,7 @@ int main(void) {
       cmocka_unit_test(only_unordered_additions_are_deferred),
       cmocka_unit_test(message_passing),
       cmocka_unit_test(coherence),
+      cmocka_unit_test(wide_counters_get_their_sums),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -10,7 +10,7 @@ declare void @cpudev.barrier(i32)
 
 ; An add is deferred. What comes before it does not matter.
 ; CHECK-LABEL: @histogram.item(
-; CHECK: call void @cpudev.defer.add(ptr %deferred_adds, ptr addrspace(1) %bin, i32 1)
+; CHECK: call void @cpudev.defer.add.i32(ptr %deferred_adds, ptr addrspace(1) %bin, i32 1)
 ; CHECK-NEXT: ret void
 define void @histogram(ptr addrspace(1) %bins, ptr addrspace(1) %other) "cpudev.stage"="kernel" {
   %id = call i64 @cpudev.global.id(i32 0)
@@ -32,12 +32,24 @@ define void @used(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
   ret void
 }
 
-; The table holds sums of 32 bits.
+; So is one of 64 bits, and a subtraction.
 ; CHECK-LABEL: @wide.item(
-; CHECK: atomicrmw add ptr addrspace(1) %bin,
+; CHECK: call void @cpudev.defer.add.i64(ptr %deferred_adds, ptr addrspace(1) %bin, i64 -3)
 define void @wide(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
   %id = call i64 @cpudev.global.id(i32 0)
-  %bin = getelementptr i32, ptr addrspace(1) %bins, i64 %id
+  %bin = getelementptr i64, ptr addrspace(1) %bins, i64 %id
+  atomicrmw sub ptr addrspace(1) %bin, i64 3 monotonic
+  ret void
+}
+
+; Adds of two widths do not commute.
+; CHECK-LABEL: @two_widths.item(
+; CHECK-NOT: cpudev.defer.add
+; CHECK: ret void
+define void @two_widths(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
+  %id = call i64 @cpudev.global.id(i32 0)
+  %bin = getelementptr i64, ptr addrspace(1) %bins, i64 %id
+  atomicrmw add ptr addrspace(1) %bin, i32 1 monotonic
   atomicrmw add ptr addrspace(1) %bin, i64 1 monotonic
   ret void
 }

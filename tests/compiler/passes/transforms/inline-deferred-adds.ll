@@ -11,10 +11,11 @@ define void @helper() {
 ; other functions are left.
 ; CHECK-LABEL: @histogram.item(
 ; CHECK: call void @helper()
-; CHECK: %[[ENTRY:.*]] = getelementptr { ptr addrspace(1), i32 }, ptr %deferred_adds
+; CHECK: %[[ENTRY:.*]] = getelementptr { ptr addrspace(1), i64 }, ptr %deferred_adds
 ; CHECK: %[[HELD:.*]] = load ptr addrspace(1), ptr %[[ENTRY]]
 ; CHECK: icmp eq ptr addrspace(1) %[[HELD]], %bin
 ; CHECK: add i32 %{{.*}}, 5
+; CHECK: call void @llvm.prefetch.p1(ptr addrspace(1) %bin,
 ; CHECK: %[[EVICTED:.*]] = load ptr addrspace(1), ptr %[[ENTRY]]
 ; CHECK-NEXT: atomicrmw add ptr addrspace(1) %[[EVICTED]], {{.*}} seq_cst
 ; CHECK: store ptr addrspace(1) %bin, ptr %[[ENTRY]]
