@@ -7,6 +7,7 @@
 #include "vectorize/gather.hpp"
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/permuted_blocks.hpp"
+#include "vectorize/short_arrays.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -39,7 +40,9 @@ void widen_load(LaneValues &values, LoadInst &load, Value *mask) {
   if (kind == Access::LaneByLane) {
     result = lane_by_lane();
   } else if (kind == Access::Scattered) {
-    result = gather(values, load, mask);
+    result = short_array_length(load, values.shapes(), builder.unit()) != 0
+                 ? load_from_short_array(values, load)
+                 : gather(values, load, mask);
   } else {
     result = build_choice(
         builder, values.holds(load.getPointerOperand()), Odds::Likely,
@@ -67,6 +70,9 @@ void widen_store(LaneValues &values, StoreInst &store, Value *mask) {
     values.copy_on_bases(store);
   } else if (kind == Access::Uniform || kind == Access::LaneByLane) {
     lane_by_lane();
+  } else if (kind == Access::Scattered &&
+             short_array_length(store, values.shapes(), builder.unit()) != 0) {
+    store_to_short_array(values, store, mask);
   } else if (kind == Access::Scattered) {
     scatter(values, store, mask);
   } else {
