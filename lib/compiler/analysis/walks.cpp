@@ -20,7 +20,7 @@ public:
   WalkFinder(const Loop &loop, ScalarEvolution &evolution) : loop_(loop), evolution_(evolution) {}
 
   std::optional<Walk> find(const SCEV *address) {
-    if (!add(address, 1) || walk_.advance() < 0) {
+    if (!add(address, 1)) {
       return std::nullopt;
     }
     walk_.base = evolution_.getAddExpr(invariants_);
@@ -33,6 +33,15 @@ private:
     return recurrence && recurrence->getLoop() == &loop_ && recurrence->isAffine()
                ? short_constant(recurrence->getOperand(1))
                : std::nullopt;
+  }
+
+  /// LLVM extends an `int` that is not negative with zeros, and its scalar evolution then sees
+  /// through the extension only if the `int` counts up.
+  bool counts_down_to_zero(const SCEV *index) const {
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(index);
+    return step_of(index).value_or(0) < 0 &&
+           evolution_.isKnownOnEveryIteration(CmpInst::ICMP_SGE, counter,
+                                              evolution_.getZero(counter->getType()));
   }
 
   bool add(const SCEV *term, int64_t scale) {
@@ -59,8 +68,12 @@ private:
         !parts[0]->getType()->isIntegerTy(32)) {
       return false;
     }
+    if (isa<SCEVZeroExtendExpr>(term) && counts_down_to_zero(parts[0])) {
+      walk_.step += scale * step_of(parts[0]).value_or(0);
+      return add(evolution_.getZeroExtendExpr(parts[0]->operands()[0], term->getType()), scale);
+    }
     walk_.index_step = step_of(parts[0]).value_or(0);
-    if (walk_.index_step <= 0) {
+    if (walk_.index_step == 0) {
       return false;
     }
     walk_.index = parts[0]->operands()[0];

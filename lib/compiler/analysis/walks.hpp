@@ -15,7 +15,7 @@ namespace cpudev::compiler {
 
 /// In iteration k, the address is `base + step * k + scale * extend(index + index_step * k)`.
 struct Walk {
-  /// From one iteration to the next, unless the index wraps. It is not negative.
+  /// From one iteration to the next, unless the index wraps.
   int64_t advance() const { return step + scale * index_step; }
 
   const llvm::SCEV *base = nullptr;

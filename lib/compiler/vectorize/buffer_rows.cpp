@@ -3,6 +3,7 @@
 #include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "transforms/optimize.hpp"
+#include "vectorize/forward_stores.hpp"
 #include "vectorize/row_copies.hpp"
 #include "vectorize/row_streams.hpp"
 
@@ -59,7 +60,7 @@ public:
 
   /// Adds the variables that it leaves to be promoted.
   void rewrite(SmallVectorImpl<AllocaInst *> &variables) {
-    for (AllocaInst **variable : {&strip_start_, &position_, &strip_end_}) {
+    for (AllocaInst **variable : {&strip_start_, &position_, &strip_end_, &last_position_}) {
       *variable = variables.emplace_back(add_variable(builder_, builder_.getInt64Ty()));
       builder_.CreateStore(builder_.getInt64(0), *variable);
     }
@@ -155,12 +156,26 @@ private:
     return builder_.CreatePtrAdd(row.base, offset);
   }
 
+  /// What the first byte of the buffer stands for, in the strip from `start`.
+  Value *lowest_address(const Row &row, Value *start) {
+    return address_in(row, row.stream.is_backward()
+                               ? builder_.CreateAdd(start, read(builder_, last_position_))
+                               : start);
+  }
+
+  /// How many iterations follow `start` in a strip of up to `length`.
+  Value *steps_from(Value *start, Value *length) {
+    return lesser(builder_, builder_.CreateSub(last_iteration_, start),
+                  builder_.CreateSub(length, builder_.getInt64(1)));
+  }
+
   void drain(Value *start) {
     for (const Row &row : buffered()) {
       if (row.stream.stores()) {
         Value *count = builder_.CreateTrunc(read(builder_, position_), builder_.getInt32Ty());
-        emit_row_copy(builder_, address_in(row, start), row.buffer,
-                      times(count, row.stream.walk.advance()), row.stream.granule());
+        emit_row_copy(builder_, lowest_address(row, start), row.buffer,
+                      times(count, row.stream.pace()), row.stream.granule(),
+                      row.stream.is_backward());
       }
     }
   }
@@ -175,6 +190,8 @@ private:
     builder_.CreateStore(start, strip_start_);
     builder_.CreateStore(builder_.getInt64(0), position_);
     builder_.CreateStore(length, strip_end_);
+    Value *last_position = steps_from(start, length);
+    builder_.CreateStore(last_position, last_position_);
     if (held_strip_) {
       builder_.SetInsertPoint(
           SplitBlockAndInsertIfThen(builder_.CreateICmpNE(read(builder_, held_strip_), start),
@@ -182,16 +199,29 @@ private:
       Value *is_whole = builder_.CreateICmpEQ(length, builder_.getInt64(strip_iterations_));
       builder_.CreateStore(builder_.CreateSelect(is_whole, start, no_strip()), held_strip_);
     }
-    Value *steps = builder_.CreateTrunc(lesser(builder_, builder_.CreateSub(last_iteration_, start),
-                                               builder_.CreateSub(length, builder_.getInt64(1))),
-                                        builder_.getInt32Ty());
+    Value *steps = builder_.CreateTrunc(last_position, builder_.getInt32Ty());
     for (const Row &row : buffered()) {
       if (!row.stream.stores()) {
-        Value *bytes = builder_.CreateAdd(times(steps, row.stream.walk.advance()),
+        Value *bytes = builder_.CreateAdd(times(steps, row.stream.pace()),
                                           builder_.getInt32(row.stream.extent()));
-        emit_row_copy(builder_, row.buffer, address_in(row, start), bytes, row.stream.granule());
+        emit_row_copy(builder_, row.buffer, lowest_address(row, start), bytes, row.stream.granule(),
+                      row.stream.is_backward());
       }
     }
+  }
+
+  Value *may_wrap(const Row &row, Value *start) {
+    const Walk &walk = row.stream.walk;
+    const APInt top = walk.is_signed ? APInt::getSignedMaxValue(32) : APInt::getMaxValue(32);
+    const CmpInst::Predicate above = walk.is_signed ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT;
+    if (walk.index_step > 0) {
+      return builder_.CreateICmp(above, index_in(row, start),
+                                 builder_.getInt(top - (strip_iterations_ - 1) * walk.index_step));
+    }
+    // An index often counts down to zero, so only the iterations that will run are tested.
+    Value *last =
+        builder_.CreateAdd(start, steps_from(start, builder_.getInt64(strip_iterations_)));
+    return builder_.CreateICmp(above, index_in(row, last), index_in(row, start));
   }
 
   /// Whether a whole strip from `start` could go wrong. Null if none can.
@@ -199,11 +229,7 @@ private:
     SmallVector<Value *> reasons;
     for (const Row &row : rows_) {
       if (row.index) {
-        const Walk &walk = row.stream.walk;
-        const APInt top = walk.is_signed ? APInt::getSignedMaxValue(32) : APInt::getMaxValue(32);
-        reasons.push_back(builder_.CreateICmp(
-            walk.is_signed ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT, index_in(row, start),
-            builder_.getInt(top - (strip_iterations_ - 1) * walk.index_step)));
+        reasons.push_back(may_wrap(row, start));
       }
     }
     for (const Hazard &hazard : hazards_) {
@@ -214,10 +240,7 @@ private:
       };
       Value *behind = number(earlier);
       Value *ahead = builder_.CreateSub(number(later), behind);
-      // They meet if `ahead` lies strictly between these.
-      const int64_t low = hazard.may_trail ? earlier.stream.walk.advance() - later.stream.extent()
-                                           : -later.stream.span(strip_iterations_);
-      const int64_t high = earlier.stream.span(strip_iterations_);
+      const auto [low, high] = meeting_distances(earlier.stream, later.stream, strip_iterations_);
       reasons.push_back(
           builder_.CreateICmpULT(builder_.CreateSub(ahead, builder_.getInt64(low + 1)),
                                  builder_.getInt64(high - low - 1)));
@@ -232,8 +255,12 @@ private:
   /// Makes a member use the buffer.
   void redirect(const Row &row, const RowStream::Member &member) {
     builder_.SetInsertPoint(member.access);
-    Value *offset = builder_.CreateAdd(times(read(builder_, position_), row.stream.walk.advance()),
-                                       builder_.getInt64(member.offset));
+    Value *steps = read(builder_, position_);
+    if (row.stream.is_backward()) {
+      steps = builder_.CreateSub(read(builder_, last_position_), steps);
+    }
+    Value *offset =
+        builder_.CreateAdd(times(steps, row.stream.pace()), builder_.getInt64(member.offset));
     const unsigned unit = unit_of(row);
     Value *whole =
         row.stream.granule() < unit ? builder_.CreateAnd(offset, -uint64_t{unit}) : offset;
@@ -305,10 +332,17 @@ private:
   AllocaInst *strip_start_ = nullptr;
   AllocaInst *position_ = nullptr;
   AllocaInst *strip_end_ = nullptr;
+  /// The position of the work-item's last iteration in the strip.
+  AllocaInst *last_position_ = nullptr;
   /// If an outer loop rereads the rows: its preheader, and where the strip in the buffers starts.
   BasicBlock *outer_preheader_ = nullptr;
   AllocaInst *held_strip_ = nullptr;
 };
+
+bool is_simple_inner_loop(const Loop *loop) {
+  return loop->isInnermost() && loop->isLoopSimplifyForm() &&
+         loop->getExitingBlock() == loop->getLoopLatch();
+}
 
 std::list<LoopRewriter> prepare_loops(Function &function, ComparedItems items,
                                       const VectorUnit &unit) {
@@ -325,8 +359,13 @@ std::list<LoopRewriter> prepare_loops(Function &function, ComparedItems items,
   const auto find_shapes = [&]() -> const Shapes & {
     return shapes ? *shapes : shapes.emplace(function, items);
   };
+  SmallVector<Loop *> candidates;
+  copy_if(loops.getLoopsInPreorder(), std::back_inserter(candidates), is_simple_inner_loop);
+  for (Loop *loop : candidates) {
+    forward_stores(*loop, evolution, dominators);
+  }
   std::vector<std::pair<Loop *, RowPlan>> plans;
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  for (Loop *loop : candidates) {
     if (auto plan = plan_row_buffers(*loop, loops, evolution, dominators, find_shapes)) {
       plans.emplace_back(loop, std::move(*plan));
     }

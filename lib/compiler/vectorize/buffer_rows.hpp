@@ -15,6 +15,8 @@
 // How it works. It looks at innermost loops that leave only at their end, after a number of
 // iterations that is known when they start. The number may differ between lanes. A stream that is
 // scattered and advances by up to 16 bytes gets a buffer, on a target that has masked loads.
+// One that walks backward needs a number that all lanes share, as its buffer ends with the strip's
+// first iteration. forward_stores.hpp first takes out the loads of simple recurrences.
 // If an outer loop reads the same rows again, as in a search for the nearest centre, strips are
 // longer, and one that a buffer still holds is not copied again. Otherwise a small loop is kept as
 // it was too, for short rows. row_streams.cpp chooses the streams, and row_copies.hpp builds the

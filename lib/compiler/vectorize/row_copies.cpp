@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "ir/cloning.hpp"
+#include "ir/prefetch.hpp"
 #include "ir/structured_control.hpp"
 #include "ir/vector_operations.hpp"
 
@@ -17,6 +18,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral granule_metadata = "cpudev.row-granule";
+constexpr StringLiteral backward_metadata = "cpudev.row-backward";
 constexpr StringLiteral any_lane_name = "cpudev.any.lane";
 /// Rows that end within this many bytes need only a part of the transposition.
 constexpr unsigned short_row_bytes = 16;
@@ -29,6 +31,7 @@ struct CopyKind {
   bool has_tails() const { return granule < mask_granule; }
 
   bool fills;
+  bool is_backward;
   unsigned granule;
   unsigned mask_granule;
   unsigned tile_rows;
@@ -160,11 +163,8 @@ private:
 
   /// The rows are more streams than the hardware follows.
   void prefetch_after(Value *address) {
-    // To read, into the second-level cache, as data.
-    builder_.CreateIntrinsic(
-        Intrinsic::prefetch, {address->getType()},
-        {builder_.CreatePtrAdd(address, builder_.getInt64(3 * row_piece_bytes)),
-         builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+    const int64_t ahead = (kind_.is_backward ? -3 : 3) * row_piece_bytes;
+    emit_prefetch(builder_, builder_.CreatePtrAdd(address, builder_.getInt64(ahead)));
   }
 
   /// Moves the first `bytes` of each row.
@@ -251,8 +251,9 @@ private:
 
 Function *find_copier(LaneBuilder &builder, const CopyKind &kind) {
   Function &caller = *builder.GetInsertBlock()->getParent();
-  const std::string name = formatv("cpudev.{0}.rows{1}.i{2}.p{3}", kind.fills ? "fill" : "drain",
-                                   kind.tile_rows, 8 * kind.granule, kind.address_space);
+  const std::string name =
+      formatv("cpudev.{0}.rows{1}.i{2}.p{3}{4}", kind.fills ? "fill" : "drain", kind.tile_rows,
+              8 * kind.granule, kind.address_space, kind.is_backward ? ".backward" : "");
   if (Function *existing = caller.getParent()->getFunction(name)) {
     return existing;
   }
@@ -282,7 +283,10 @@ void widen_row_copy(LaneValues &values, MemCpyInst &copy, Value *mask) {
       mdconst::extract<ConstantInt>(copy.getMetadata(granule_metadata)->getOperand(0))
           ->getZExtValue();
   const CopyKind kind{
-      fills, granule, builder.unit().has_x86_feature("+avx512bw") ? granule : row_unit(granule),
+      fills,
+      fills && copy.hasMetadata(backward_metadata),
+      granule,
+      builder.unit().has_x86_feature("+avx512bw") ? granule : row_unit(granule),
       std::min(builder.lanes(), builder.unit().register_bits() / 8 / row_unit(granule)),
       row->getType()->getPointerAddressSpace()};
   const auto on_stack = [&](Value *vector) {
@@ -304,11 +308,15 @@ void widen_row_copy(LaneValues &values, MemCpyInst &copy, Value *mask) {
 
 bool can_copy_rows(const VectorUnit &unit) { return unit.has_x86_feature("+avx2"); }
 
-void emit_row_copy(IRBuilderBase &builder, Value *to, Value *from, Value *bytes, unsigned granule) {
-  builder.CreateMemCpy(to, Align(1), from, Align(1), bytes)
-      ->setMetadata(
-          granule_metadata,
-          MDNode::get(builder.getContext(), ConstantAsMetadata::get(builder.getInt32(granule))));
+void emit_row_copy(IRBuilderBase &builder, Value *to, Value *from, Value *bytes, unsigned granule,
+                   bool is_backward) {
+  CallInst *copy = builder.CreateMemCpy(to, Align(1), from, Align(1), bytes);
+  copy->setMetadata(
+      granule_metadata,
+      MDNode::get(builder.getContext(), ConstantAsMetadata::get(builder.getInt32(granule))));
+  if (is_backward) {
+    copy->setMetadata(backward_metadata, MDNode::get(builder.getContext(), {}));
+  }
 }
 
 Value *emit_any_lane(IRBuilderBase &builder, Value *condition) {

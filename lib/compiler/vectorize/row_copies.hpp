@@ -24,9 +24,10 @@ inline unsigned row_unit(unsigned granule) { return std::max(granule, 4U); }
 
 bool can_copy_rows(const VectorUnit &unit);
 
-/// One of `to` and `from` is the buffer's variable. `bytes` has 32 bits.
+/// One of `to` and `from` is the buffer's variable. `bytes` has 32 bits. `is_backward` is a hint
+/// that the next copy will be from lower addresses.
 void emit_row_copy(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from,
-                   llvm::Value *bytes, unsigned granule);
+                   llvm::Value *bytes, unsigned granule, bool is_backward);
 /// A uniform value: whether `condition` holds in any active lane.
 llvm::Value *emit_any_lane(llvm::IRBuilderBase &builder, llvm::Value *condition);
 

@@ -35,7 +35,7 @@ bool fits_words(const RowStream &stream, const RowStream::Member &member) {
   const int64_t piece = std::min<int64_t>(bytes, 4);
   return !type->isPtrOrPtrVectorTy() && type->getScalarSizeInBits() % 8 == 0 &&
          isPowerOf2_64(type->getScalarSizeInBits()) && isPowerOf2_64(piece) && bytes % piece == 0 &&
-         member.offset % piece == 0 && stream.walk.advance() % piece == 0;
+         member.offset % piece == 0 && stream.pace() % piece == 0;
 }
 
 /// A vector such as float4 that is used whole would be transposed into the buffer and back again.
@@ -52,7 +52,7 @@ bool fills_its_steps(const RowStream &stream) {
   for (const RowStream::Member &member : stream.members) {
     written |= maskTrailingOnes<uint64_t>(accessed_bytes(*member.access)) << member.offset;
   }
-  return written == maskTrailingOnes<uint64_t>(stream.walk.advance());
+  return written == maskTrailingOnes<uint64_t>(stream.pace());
 }
 
 class RowPlanner {
@@ -67,7 +67,8 @@ public:
     }
     for (RowStream &stream : plan_.streams) {
       stream.is_buffered =
-          can_buffer(stream) && classify_access(stream.first(), shapes()) == Access::Scattered;
+          can_buffer(stream) && classify_access(stream.first(), shapes()) == Access::Scattered &&
+          !(stream.is_backward() && shapes().flow().entered_node(loop_.getHeader()).diverges);
     }
     size_strips();
     while (!find_hazards()) {
@@ -160,10 +161,9 @@ private:
 
   bool can_buffer(const RowStream &stream) const {
     const unsigned address_space = getLoadStoreAddressSpace(&stream.first());
-    if (!stream.has_walk() || stream.walk.advance() == 0 ||
-        stream.walk.advance() > longest_advance || stream.extent() > 2 * longest_advance ||
-        !always_runs(stream.first()) || address_space == space::private_memory ||
-        address_space == space::generic_memory) {
+    if (!stream.has_walk() || stream.pace() == 0 || stream.pace() > longest_advance ||
+        stream.extent() > 2 * longest_advance || !always_runs(stream.first()) ||
+        address_space == space::private_memory || address_space == space::generic_memory) {
       return false;
     }
     return all_of(stream.members, [&](const auto &member) { return fits_words(stream, member); }) &&
@@ -175,9 +175,8 @@ private:
   void size_strips() {
     for (const RowStream &stream : plan_.streams) {
       if (stream.is_buffered) {
-        plan_.strip_iterations =
-            std::max(plan_.strip_iterations,
-                     row_piece_bytes >> countr_zero<uint64_t>(stream.walk.advance()));
+        plan_.strip_iterations = std::max(plan_.strip_iterations,
+                                          row_piece_bytes >> countr_zero<uint64_t>(stream.pace()));
       }
     }
     int64_t bytes = 0;
@@ -240,7 +239,7 @@ private:
           first.is_buffered = second.is_buffered = false;
           return false;
         }
-        plan_.hazards.push_back({earlier, later, may_trail(first, second)});
+        plan_.hazards.push_back({earlier, later});
       }
     }
     return true;
@@ -252,16 +251,11 @@ private:
            order_.lookup(first.members.back().access) < order_.lookup(&second.first());
   }
 
-  static bool may_trail(const RowStream &first, const RowStream &second) {
-    return !first.stores() && first.walk.advance() == second.walk.advance();
-  }
-
   /// As in a recurrence. Every strip would have one iteration, which is slower than no buffer.
   bool always_meet(const RowStream &first, const RowStream &second) const {
     const std::optional<int64_t> ahead = distance_between(first.walk, second.walk, evolution_);
-    return ahead && *ahead < first.span(plan_.strip_iterations) &&
-           (may_trail(first, second) ? *ahead + second.extent() > first.walk.advance()
-                                     : -*ahead < second.span(plan_.strip_iterations));
+    const auto [low, high] = meeting_distances(first, second, plan_.strip_iterations);
+    return ahead && low < *ahead && *ahead < high;
   }
 
   Loop &loop_;
@@ -285,7 +279,7 @@ int64_t RowStream::extent() const {
 }
 
 unsigned RowStream::granule() const {
-  uint64_t bits = walk.advance() | 8;
+  uint64_t bits = pace() | 8;
   for (const Member &member : members) {
     const uint64_t bytes = accessed_bytes(*member.access);
     const uint64_t element = getLoadStoreType(member.access)->getScalarSizeInBits() / 8;
@@ -294,17 +288,27 @@ unsigned RowStream::granule() const {
   return 1U << countr_zero(bits);
 }
 
-int64_t RowStream::span(int64_t iterations) const {
-  return (iterations - 1) * walk.advance() + extent();
+int64_t RowStream::span(int64_t iterations) const { return (iterations - 1) * pace() + extent(); }
+
+std::pair<int64_t, int64_t> meeting_distances(const RowStream &earlier, const RowStream &later,
+                                              int64_t strip_iterations) {
+  // The bytes of the strip's iterations from `first` on, relative to the strip's first address.
+  const auto bytes_from = [&](const RowStream &stream, int64_t first) {
+    const int64_t one = first * stream.walk.advance();
+    const int64_t other = (strip_iterations - 1) * stream.walk.advance();
+    return std::pair(std::min(one, other), std::max(one, other) + stream.extent());
+  };
+  // Stores may follow loads over the same bytes, if they reach none that is still to be loaded.
+  const bool may_trail = !earlier.stores() && earlier.walk.advance() == later.walk.advance();
+  const auto [start, end] = bytes_from(earlier, may_trail ? 1 : 0);
+  const auto [later_start, later_end] =
+      may_trail ? std::pair<int64_t, int64_t>(0, later.extent()) : bytes_from(later, 0);
+  return {start - later_end, end - later_start};
 }
 
 std::optional<RowPlan> plan_row_buffers(Loop &loop, const LoopInfo &loops,
                                         ScalarEvolution &evolution, const DominatorTree &dominators,
                                         function_ref<const Shapes &()> shapes) {
-  if (!loop.isInnermost() || !loop.isLoopSimplifyForm() ||
-      loop.getExitingBlock() != loop.getLoopLatch()) {
-    return std::nullopt;
-  }
   return RowPlanner(loop, evolution, dominators).plan(loops, shapes);
 }
 

@@ -19,6 +19,9 @@ struct RowStream {
   llvm::Instruction &first() const { return *members.front().access; }
   bool has_walk() const { return walk.base != nullptr; }
   bool stores() const { return llvm::isa<llvm::StoreInst>(first()); }
+  bool is_backward() const { return walk.advance() < 0; }
+  /// The bytes from one iteration's address to the next's, in either direction.
+  int64_t pace() const { return std::abs(walk.advance()); }
   /// The bytes from the walk's address to the end of the last member.
   int64_t extent() const;
   /// A power of two that divides the advance, and all offsets and sizes. It is eight only for
@@ -38,9 +41,12 @@ struct RowStream {
 struct Hazard {
   size_t earlier;
   size_t later;
-  /// `earlier` loads, and advances as fast. The stores may then follow it over the same bytes.
-  bool may_trail;
 };
+
+/// The distances from the earlier stream's address to the later one's at which they meet within a
+/// strip. Neither end is among them.
+std::pair<int64_t, int64_t> meeting_distances(const RowStream &earlier, const RowStream &later,
+                                              int64_t strip_iterations);
 
 struct RowPlan {
   /// In the order of their first members.
@@ -55,7 +61,7 @@ struct RowPlan {
   const llvm::SCEV *last_iteration = nullptr;
 };
 
-/// Nothing if no stream is to be buffered.
+/// The loop must be innermost, and leave only at its end. Nothing if no stream is to be buffered.
 std::optional<RowPlan> plan_row_buffers(llvm::Loop &loop, const llvm::LoopInfo &loops,
                                         llvm::ScalarEvolution &evolution,
                                         const llvm::DominatorTree &dominators,

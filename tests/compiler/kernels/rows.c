@@ -56,8 +56,10 @@ static void rows_of_any_length_agree(void **state) {
   static const struct {
     const char *name;
     size_t element;
-  } kernels[] = {{"bytes", 1},  {"shorts", 2}, {"words", 4},  {"longs", 8},  {"pairs", 8},
-                 {"summed", 4}, {"uneven", 4}, {"fields", 4}, {"sparse", 4}, {"reread", 4}};
+  } kernels[] = {{"bytes", 1},    {"shorts", 2}, {"words", 4},          {"longs", 8},
+                 {"pairs", 8},    {"summed", 4}, {"uneven", 4},         {"fields", 4},
+                 {"sparse", 4},   {"reread", 4}, {"backward_bytes", 1}, {"backward_words", 4},
+                 {"mirrored", 4}, {"sweeps", 4}};
   static const uint32_t lengths[] = {1, 3, 5, 16, 17, 48, 64, 101, 200};
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
     for (size_t n = 0; n < sizeof lengths / sizeof *lengths; ++n) {
@@ -71,6 +73,7 @@ static void a_work_item_sees_its_own_stores(void **state) {
   (void)state;
   for (uint32_t distance = 0; distance < 18; ++distance) {
     compare("recurrence", 4, distance, 70, true);
+    compare("backward_recurrence", 4, distance, 70, true);
   }
 }
 
@@ -85,10 +88,13 @@ static void an_unsigned_index_may_wrap(void **state) {
   }
   uint32_t expected[ITEMS];
   uint32_t actual[ITEMS];
-  launch("plain.so", "wrapping", expected, in, UINT32_MAX - 200, 300);
-  for (int l = 0; l < LIBRARIES; ++l) {
-    launch(libraries[l], "wrapping", actual, in, UINT32_MAX - 200, 300);
-    assert_memory_equal(actual, expected, sizeof actual);
+  static const char *const kernels[] = {"wrapping", "backward_wrapping"};
+  for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
+    launch("plain.so", kernels[k], expected, in, UINT32_MAX - 200, 300);
+    for (int l = 0; l < LIBRARIES; ++l) {
+      launch(libraries[l], kernels[k], actual, in, UINT32_MAX - 200, 300);
+      assert_memory_equal(actual, expected, sizeof actual);
+    }
   }
   assert_int_equal(munmap(in, size + BYTES), 0);
 }

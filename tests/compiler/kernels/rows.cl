@@ -60,6 +60,32 @@ ROWS(reread, uint, {
   out[row] = sum;
 })
 
+#define BACKWARD_SUM                                                                               \
+  for (uint i = length; i-- > 0;) {                                                                \
+    out[row + i] = sum = sum * 3 + in[row + i];                                                    \
+  }
+
+ROWS(backward_bytes, uchar, BACKWARD_SUM)
+ROWS(backward_words, uint, if (id % 5 != 1) BACKWARD_SUM)
+
+// The loads and the stores cross in the middle of the row.
+ROWS(mirrored, uint, {
+  for (int i = length - 1; i >= 0; --i) {
+    (out + row)[i] = sum = sum * 3 + (in + row)[length - 1 - i];
+  }
+})
+
+// Each iteration loads what the last one stored, first forward and then backward.
+ROWS(sweeps, uint, {
+  global uint *own = out + row;
+  for (int i = 1; i < (int)length; ++i) {
+    own[i] = own[i - 1] * 3 + (in + row)[i];
+  }
+  for (int i = (int)length - 2; i >= 0; --i) {
+    own[i] += own[i + 1] * 5;
+  }
+})
+
 // Each work-item reads what it stored `first` iterations before.
 kernel void recurrence(global uint *out, global const uint *in, uint first, uint length) {
   const size_t row = get_global_id(0) * length;
@@ -67,6 +93,23 @@ kernel void recurrence(global uint *out, global const uint *in, uint first, uint
   for (uint i = first; i < length; ++i) {
     out[row + i] = sum = sum * 3 + in[row + i - first];
   }
+}
+
+kernel void backward_recurrence(global uint *out, global const uint *in, uint first, uint length) {
+  const size_t row = get_global_id(0) * length;
+  uint sum = 1;
+  for (uint i = length; i-- > first;) {
+    out[row + i - first] = sum = sum * 3 + in[row + i];
+  }
+}
+
+kernel void backward_wrapping(global uint *out, global const uchar *in, uint first, uint length) {
+  const uint row = first + get_global_id(0) + length;
+  uint sum = 1;
+  for (uint i = 0; i < length; ++i) {
+    sum = sum * 31 + in[row - i];
+  }
+  out[get_global_id(0)] = sum;
 }
 
 // The index passes from 2^32 - 1 to 0 within a row.
