@@ -315,7 +315,7 @@ static void a_fallback_declares_the_stack_for_its_values(void **state) {
   cpudev_program program;
   assert_ok(cpudev_program_load_file(root_device(), "long.so", &program));
   const cpudev_kernel kernel = take_kernel(program, "k");
-  assert_true(size_of(kernel, CPUDEV_KERNEL_INFO_STACK_SIZE) >= 1000 * 128);
+  assert_true(size_of(kernel, CPUDEV_KERNEL_INFO_STACK_SIZE) >= 128000);
   assert_ok(cpudev_kernel_release(kernel));
 }
 
