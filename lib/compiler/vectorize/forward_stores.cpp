@@ -14,6 +14,8 @@ using namespace llvm;
 namespace {
 
 constexpr size_t most_accesses_to_forward = 32;
+/// Each iteration of delay takes a register.
+constexpr int64_t longest_delay = 4;
 
 struct PlainAccesses {
   SmallVector<LoadInst *> loads;
@@ -38,17 +40,44 @@ PlainAccesses find_plain_accesses(const Loop &loop) {
                                                                               : PlainAccesses{};
 }
 
-/// The load's first address, if each iteration stores what the next one loads.
-const SCEV *recurrence_start(LoadInst &load, StoreInst &store, const Loop &loop,
-                             ScalarEvolution &evolution) {
+struct Recurrence {
+  Walk loaded;
+  /// The iterations from a store to the load of its value.
+  int64_t delay;
+};
+
+std::optional<Recurrence> find_recurrence(LoadInst &load, StoreInst &store, const Loop &loop,
+                                          ScalarEvolution &evolution) {
   const std::optional<Walk> from = find_walk(*load.getPointerOperand(), loop, evolution);
   if (!from || from->index || load.getType() != getLoadStoreType(&store) ||
       load.getDataLayout().getTypeStoreSize(load.getType()) >
           static_cast<uint64_t>(std::abs(from->step))) {
-    return nullptr;
+    return std::nullopt;
   }
   const std::optional<Walk> to = find_walk(*store.getPointerOperand(), loop, evolution);
-  return to && distance_between(*from, *to, evolution) == from->step ? from->base : nullptr;
+  const int64_t ahead = to ? distance_between(*from, *to, evolution).value_or(0) : 0;
+  const int64_t delay = ahead / from->step;
+  if (ahead % from->step != 0 || delay < 1 || delay > longest_delay) {
+    return std::nullopt;
+  }
+  return Recurrence{*from, delay};
+}
+
+/// What `stored` was so many iterations before. `start` is the first address that `load` reads.
+Value *delayed(Value *stored, const Recurrence &recurrence, const LoadInst &load, Value *start,
+               const Loop &loop) {
+  IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+  for (int64_t iteration = recurrence.delay - 1; iteration >= 0; --iteration) {
+    const int64_t offset = iteration * recurrence.loaded.step;
+    Value *first = builder.CreateAlignedLoad(load.getType(),
+                                             builder.CreatePtrAdd(start, builder.getInt64(offset)),
+                                             commonAlignment(load.getAlign(), offset));
+    PHINode *earlier = PHINode::Create(load.getType(), 2, "earlier", loop.getHeader()->begin());
+    earlier->addIncoming(first, loop.getLoopPreheader());
+    earlier->addIncoming(stored, loop.getLoopLatch());
+    stored = earlier;
+  }
+  return stored;
 }
 
 } // namespace
@@ -67,18 +96,14 @@ void forward_stores(Loop &loop, ScalarEvolution &evolution, const DominatorTree 
     }
     Instruction *before = loop.getLoopPreheader()->getTerminator();
     SCEVExpander expander(evolution, load->getDataLayout(), "first");
-    const SCEV *start = recurrence_start(*load, *writers[0], loop, evolution);
-    if (!start || !expander.isSafeToExpandAt(start, before)) {
+    const auto recurrence = find_recurrence(*load, *writers[0], loop, evolution);
+    if (!recurrence || !expander.isSafeToExpandAt(recurrence->loaded.base, before)) {
       continue;
     }
-    Value *address = expander.expandCodeFor(start, nullptr, before);
-    PHINode *last = PHINode::Create(load->getType(), 2, "last", loop.getHeader()->begin());
-    last->addIncoming(
-        IRBuilder<>(before).CreateAlignedLoad(load->getType(), address, load->getAlign()),
-        before->getParent());
-    last->addIncoming(writers[0]->getValueOperand(), loop.getLoopLatch());
+    Value *start = expander.expandCodeFor(recurrence->loaded.base, nullptr, before);
+    Value *value = delayed(writers[0]->getValueOperand(), *recurrence, *load, start, loop);
     evolution.forgetValue(load);
-    load->replaceAllUsesWith(last);
+    load->replaceAllUsesWith(value);
     load->eraseFromParent();
   }
 }

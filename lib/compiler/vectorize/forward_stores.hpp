@@ -1,13 +1,14 @@
-// Keeps in a register what one iteration of a loop stores and the next one loads. The load would
-// deny the store a buffer (buffer_rows.hpp), and in vector code wait for a scatter.
+// Keeps in a register what one iteration of a loop stores and one of the next few loads. The load
+// would deny the store a buffer (buffer_rows.hpp), and in vector code wait for a scatter.
 //
 //   for (i = 1...) c[i] = f(c[i - 1]);   becomes   last = c[0];
 //                                                  for (i = 1...) c[i] = last = f(last);
 //
 // Why it is correct. The load and the store have one type, and run in every iteration. Their walks
-// have no index that may wrap, and the store is one step ahead, by at least its size. So it writes
-// exactly what the next iteration loads, and nothing that its own does. No other instruction of the
-// loop may write there or order accesses, so another item could only by a data race.
+// have no index that may wrap, and steps no shorter than that type. The store is n steps ahead, so
+// it writes exactly what is loaded n iterations later. No other instruction of the loop may write
+// there or order accesses, so another item could only by a data race. What the first n iterations
+// load lies between the first load and the first store, so it can be read before the loop.
 //
 // Cost. An alias query for each pair of a load and a store, in a loop with at most 32 accesses.
 #pragma once

@@ -59,7 +59,7 @@ static void rows_of_any_length_agree(void **state) {
   } kernels[] = {{"bytes", 1},    {"shorts", 2}, {"words", 4},          {"longs", 8},
                  {"pairs", 8},    {"summed", 4}, {"uneven", 4},         {"fields", 4},
                  {"sparse", 4},   {"reread", 4}, {"backward_bytes", 1}, {"backward_words", 4},
-                 {"mirrored", 4}, {"sweeps", 4}};
+                 {"mirrored", 4}, {"sweeps", 4}, {"filtered", 4}};
   static const uint32_t lengths[] = {1, 3, 5, 16, 17, 48, 64, 101, 200};
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; ++k) {
     for (size_t n = 0; n < sizeof lengths / sizeof *lengths; ++n) {

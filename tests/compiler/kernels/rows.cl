@@ -86,6 +86,13 @@ ROWS(sweeps, uint, {
   }
 })
 
+ROWS(filtered, uint, {
+  global uint *own = out + row;
+  for (int i = 3; i < (int)length; ++i) {
+    own[i] = own[i - 1] * 3 + own[i - 3] * 7 + (in + row)[i];
+  }
+})
+
 // Each work-item reads what it stored `first` iterations before.
 kernel void recurrence(global uint *out, global const uint *in, uint first, uint length) {
   const size_t row = get_global_id(0) * length;

@@ -24,7 +24,7 @@ kernel void uneven(global float *out, global const float *in, global const int *
   out[get_global_id(0)] = sum;
 }
 
-// The value that the next iteration loads stays in a register, so the row gets buffers.
+// The value that a later iteration loads stays in a register, so the row gets buffers.
 // CHECK-LABEL: define {{.*}} @prefix_sums.item.wide(
 // CHECK: call void @cpudev.drain
 // CHECK: {{^}}}
@@ -32,6 +32,16 @@ kernel void prefix_sums(global float *out, global const float *in, int n) {
   global float *sums = out + get_global_id(0) * n;
   for (int i = 1; i < n; ++i) {
     sums[i] = sums[i - 1] + in[get_global_id(0) * n + i];
+  }
+}
+
+// CHECK-LABEL: define {{.*}} @second_order.item.wide(
+// CHECK: call void @cpudev.drain
+// CHECK: {{^}}}
+kernel void second_order(global float *out, int n) {
+  global float *row = out + get_global_id(0) * n;
+  for (int i = 2; i < n; ++i) {
+    row[i] = row[i - 1] + row[i - 2];
   }
 }
 
