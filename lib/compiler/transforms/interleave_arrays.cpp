@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "analysis/shapes.hpp"
+#include "transforms/interleave_webs.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -137,6 +138,7 @@ void interleave_arrays(Function &function, unsigned lanes) {
       variable->setMetadata(stride_metadata, stride_hint(context, static_cast<int64_t>(stride)));
     }
   }
+  interleave_remaining_webs(function, lanes);
 }
 
 } // namespace cpudev::compiler

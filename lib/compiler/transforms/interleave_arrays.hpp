@@ -12,7 +12,7 @@
 // Why it is correct. The new layout maps elements one to one, so it needs every access to be of
 // exactly one element. All must have one size, a power of two that divides every offset. And the
 // array's address must go only into offsets, loads, stores, fills and copies. Any other use, such
-// as a call, a phi or a cast to the generic address space, leaves the array as it is.
+// as a call, a phi or a cast to the generic address space, leaves the array to interleave_webs.hpp.
 //
 // Cost. Linear in the uses of the array.
 #pragma once

@@ -31,12 +31,15 @@ uint64_t stated_granule(const Argument &parameter) {
 
 class WebInterleaver {
 public:
-  WebInterleaver(Function &function, unsigned lanes)
+  WebInterleaver(Function &function, unsigned lanes, bool splits_wide_accesses)
       : function_(function), layout_(function.getDataLayout()), builder_(function.getContext()),
-        lanes_(lanes) {}
+        lanes_(lanes), splits_wide_accesses_(splits_wide_accesses) {}
 
   void run() {
     choose_granules();
+    if (granules_.empty()) {
+      return;
+    }
     for (Instruction *bulk : instructions_of<MemIntrinsic>()) {
       expand_bulk_access(*cast<MemIntrinsic>(bulk));
     }
@@ -61,6 +64,15 @@ private:
         make_pointer_range(make_filter_range(instructions(function_), IsaPred<Kinds...>)));
   }
 
+  bool has_wide_access(const PointerWeb &web) const {
+    return web.granule != 0 && any_of(web.pointers, [&](Value *pointer) {
+             return any_of(pointer->users(), [&](User *user) {
+               return isa<LoadInst, StoreInst>(user) &&
+                      layout_.getTypeStoreSize(getLoadStoreType(user)) > 2 * web.granule;
+             });
+           });
+  }
+
   void choose_granules() {
     PointerWebs webs;
     const auto assign = [this](const PointerWeb &web, uint64_t granule) {
@@ -72,9 +84,14 @@ private:
       }
     }
     for (AllocaInst *variable : private_variables(function_)) {
+      if (variable->hasMetadata(stride_metadata)) {
+        continue;
+      }
       if (!granules_.contains(variable)) {
         const PointerWeb web = webs.web_of(*variable);
-        assign(web, any_of(web.pointers, IsaPred<Argument>) ? 0 : web.granule);
+        const bool stays = any_of(web.pointers, IsaPred<Argument>) ||
+                           (!splits_wide_accesses_ && has_wide_access(web));
+        assign(web, stays ? 0 : web.granule);
       }
       if (const uint64_t granule = granules_[variable]; granule != 0) {
         variable->setMetadata(stride_metadata,
@@ -237,12 +254,19 @@ private:
   const DataLayout &layout_;
   IRBuilder<> builder_;
   unsigned lanes_;
+  bool splits_wide_accesses_;
   /// Of each pointer's web. Zero for one that keeps its layout.
   DenseMap<const Value *, uint64_t> granules_;
 };
 
 } // namespace
 
-void interleave_webs(Function &function, unsigned lanes) { WebInterleaver(function, lanes).run(); }
+void interleave_webs(Function &function, unsigned lanes) {
+  WebInterleaver(function, lanes, true).run();
+}
+
+void interleave_remaining_webs(Function &function, unsigned lanes) {
+  WebInterleaver(function, lanes, false).run();
+}
 
 } // namespace cpudev::compiler

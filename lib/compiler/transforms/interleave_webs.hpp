@@ -1,5 +1,7 @@
 // interleave-webs: does for a subroutine, or a function that calls one, what interleave-arrays does
-// for others. A private array or struct is then a block of whole vectors in the callee too.
+// for others. A private array or struct is then a block of whole vectors in the callee too. In
+// others it takes the variables that interleave-arrays has left: those with accesses of several
+// sizes, or whose address meets another in a phi, a select or a comparison.
 //
 //   byte b of item i is at   (b / granule * items + i) * granule + b % granule
 //
@@ -28,5 +30,9 @@ inline constexpr llvm::StringLiteral interleaved_key = "cpudev.interleaved";
 
 /// A subroutine must be an exact copy of the one that its callers saw.
 void interleave_webs(llvm::Function &function, unsigned lanes);
+
+/// For a function without subroutines. It leaves a web in which an access spans over two granules,
+/// as each of those may become a gather.
+void interleave_remaining_webs(llvm::Function &function, unsigned lanes);
 
 } // namespace cpudev::compiler

@@ -32,7 +32,7 @@ define void @loads(ptr addrspace(1) %a) #0 {
 
 ; Each lane has its own copy of a variable, also behind a generic pointer.
 ; CHECK-LABEL: @variable.
-; CHECK: %any = {{.*}}; stride 12{{$}}
+; CHECK: %any = {{.*}}; stride 4{{$}}
 ; CHECK: %x = {{.*}}; varying
 define void @variable() #0 {
   %array = alloca [3 x i32]

@@ -26,10 +26,10 @@ define void @filled(i64 %n) #0 {
   ret void
 }
 
-; Each of these may touch part of an element, or parts of two.
+; Each of these may touch part of an element, or parts of two. It is interleaved in smaller
+; units, if any will do.
 ; CHECK-LABEL: @partly_filled.
-; CHECK: %array = alloca [4 x i32], align 4{{$}}
-; CHECK-NEXT: %p = getelementptr inbounds i32
+; CHECK: %array = alloca {{.*}} !cpudev.stride ![[HALF:[0-9]+]]
 define void @partly_filled(i64 %n) #0 {
   %array = alloca [4 x i32]
   %p = getelementptr inbounds i32, ptr %array, i64 %n
@@ -50,8 +50,7 @@ define void @unknown_length(i64 %n) #0 {
 }
 
 ; CHECK-LABEL: @two_sizes.
-; CHECK: %array = alloca [4 x i32], align 4{{$}}
-; CHECK-NEXT: %p = getelementptr inbounds i32
+; CHECK: %array = alloca {{.*}} !cpudev.stride ![[STRIDE]]{{$}}
 define void @two_sizes(i64 %n) #0 {
   %array = alloca [4 x i32]
   %p = getelementptr inbounds i32, ptr %array, i64 %n
@@ -61,8 +60,7 @@ define void @two_sizes(i64 %n) #0 {
 }
 
 ; CHECK-LABEL: @odd_offset.
-; CHECK: %array = alloca [4 x i32], align 4{{$}}
-; CHECK-NEXT: %p = getelementptr inbounds i32
+; CHECK: %array = alloca {{.*}} !cpudev.stride ![[HALF]]{{$}}
 define void @odd_offset(i64 %n) #0 {
   %array = alloca [4 x i32]
   %p = getelementptr inbounds i32, ptr %array, i64 %n
@@ -84,9 +82,20 @@ define void @stored(i64 %n, ptr addrspace(3) %table) #0 {
   ret void
 }
 
-; CHECK-LABEL: @generic.
+; A whole vector would become four accesses.
+; CHECK-LABEL: @wide_access.
 ; CHECK: %array = alloca [4 x i32], align 4{{$}}
 ; CHECK-NEXT: %p = getelementptr inbounds i32
+define void @wide_access(i64 %n) #0 {
+  %array = alloca [4 x i32]
+  %p = getelementptr inbounds i32, ptr %array, i64 %n
+  store i32 1, ptr %p
+  %x = load <4 x i32>, ptr %array
+  ret void
+}
+
+; CHECK-LABEL: @generic.
+; CHECK: %array = alloca {{.*}} !cpudev.stride ![[STRIDE]]{{$}}
 define void @generic(i64 %n) #0 {
   %array = alloca [4 x i32]
   %p = getelementptr inbounds i32, ptr %array, i64 %n
@@ -97,5 +106,6 @@ define void @generic(i64 %n) #0 {
 }
 
 ; CHECK: ![[STRIDE]] = !{i64 4}
+; CHECK: ![[HALF]] = !{i64 2}
 
 attributes #0 = { "cpudev.stage"="kernel" }
