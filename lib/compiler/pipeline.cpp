@@ -4,6 +4,7 @@
 #include "builtins/relaxed_maths.hpp"
 #include "builtins/simplify_calls.hpp"
 #include "codegen/add_table.hpp"
+#include "codegen/align_spills.hpp"
 #include "codegen/divide_vectors.hpp"
 #include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
@@ -135,6 +136,7 @@ constexpr Pass ordered_passes[] = {
     {"multiply-in-place", on_functions<multiply_in_place>},
     {"emit-instructions", on_module<emit_instructions>},
     {"guard-ternary-logic", on_functions<guard_ternary_logic>},
+    {"align-spills", on_functions<align_spills>},
     {"split-long-blocks", on_functions<split_long_blocks>},
     {"add-table", on_module<add_table>},
 };
