@@ -37,7 +37,6 @@
 #include "transforms/expand_short_copies.hpp"
 #include "transforms/fold_permutations.hpp"
 #include "transforms/guard_zero_divisors.hpp"
-#include "transforms/index_vectors_in_memory.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/join_elements.hpp"
 #include "transforms/lower_fences.hpp"
@@ -108,7 +107,6 @@ constexpr Pass ordered_passes[] = {
     {"unroll-trees", on_items<unroll_trees>},
     {"defer-atomic-adds", on_items<defer_atomic_adds>},
     {"expand-short-copies", on_items<expand_short_copies>},
-    {"index-vectors-in-memory", on_items_and_subroutines<index_vectors_in_memory>},
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},

@@ -1,5 +1,6 @@
 #include "analysis/vector_layout.hpp"
 
+#include "analysis/rare_blocks.hpp"
 #include "ir/permutation.hpp"
 #include "ir/types.hpp"
 
@@ -27,7 +28,35 @@ double transposition(const Type *type) {
   return std::max(registers, count * 0.75) * Log2_32_Ceil(count);
 }
 
-/// Whether the vectorizer has the elements of `value` at hand, and its whole form only from those.
+bool takes_elements(const User *user) {
+  return isa<ExtractElementInst>(user) || is_held_split(user);
+}
+
+/// How often a phi of `block` takes a blend, for each time that the block runs. Lanes that leave a
+/// loop take one in each iteration.
+double blends_into(const BasicBlock &block, const Flow &flow) {
+  if (!flow.entered_node(&block).divergent_join) {
+    return 0;
+  }
+  double most = 0;
+  unsigned usual_ways = 0;
+  for (const BasicBlock *before : predecessors(&block)) {
+    if (!is_rare(*before, flow.dominators())) {
+      most = std::max(most, block_weight(flow, *before) / block_weight(flow, block));
+      ++usual_ways;
+    }
+  }
+  return usual_ways > 1 || most > 1 ? most : 0;
+}
+
+bool leaves_short_loop(const BasicBlock &block) {
+  constexpr size_t longest_short_loop = 10;
+  const BasicBlock *before = block.getSinglePredecessor();
+  return before && is_contained(successors(before), before) && before->size() <= longest_short_loop;
+}
+
+} // namespace
+
 bool is_held_split(const Value *value) {
   if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(value)) {
     return is_held_split(shuffle->getOperand(0));
@@ -35,12 +64,6 @@ bool is_held_split(const Value *value) {
   const auto *insert = dyn_cast<InsertElementInst>(value);
   return insert && !is_blended_in(*insert);
 }
-
-bool takes_elements(const User *user) {
-  return isa<ExtractElementInst>(user) || is_held_split(user);
-}
-
-} // namespace
 
 bool is_blended_in(const InsertElementInst &insert) {
   // A longer chain of blends costs more than a transposition.
@@ -55,8 +78,7 @@ bool is_blended_in(const InsertElementInst &insert) {
 }
 
 bool is_mask_to_bits(const Instruction &instruction) {
-  const Type *type = instruction.getType();
-  return isa<BitCastInst>(instruction) && (type->isIntegerTy(8) || type->isIntegerTy(16)) &&
+  return isa<BitCastInst>(instruction) && instruction.getType()->isIntegerTy() &&
          instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1);
 }
 
@@ -82,18 +104,30 @@ double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
     // The items of a vector of three straddle registers.
     return taken_apart + (is_used_whole ? registers * (element_count(type) == 3 ? 2 : 1) : 0);
   }
+  if (isa<PHINode>(instruction)) {
+    return taken_apart + registers * blends_into(*instruction.getParent(), shapes.flow());
+  }
   const auto *select = dyn_cast<SelectInst>(&instruction);
-  const bool stretches_mask =
-      select ? !select->getCondition()->getType()->isVectorTy() &&
-                   !shapes.of(select->getCondition()).is_uniform()
-             : isa<PHINode>(instruction) &&
-                   shapes.flow().entered_node(instruction.getParent()).divergent_join;
+  const bool stretches_mask = select && !select->getCondition()->getType()->isVectorTy() &&
+                              !shapes.of(select->getCondition()).is_uniform();
   return taken_apart + (stretches_mask ? registers : 0);
 }
 
 double shuffles_if_split(const Instruction &instruction, const Shapes &shapes,
                          const VectorUnit &unit) {
-  const bool needs_whole_operand = isa<StoreInst>(instruction) || is_mask_to_bits(instruction);
+  if (const auto *extract = dyn_cast<ExtractElementInst>(&instruction);
+      extract && !isa<Constant>(extract->getIndexOperand()) && !shapes.of(extract).is_uniform()) {
+    // A comparison and a select for each element.
+    return 2.0 * element_count(extract->getVectorOperandType());
+  }
+  if (isa<PHINode>(instruction) && leaves_short_loop(*instruction.getParent()) &&
+      2 * registers_for(instruction.getType()) >= unit.native_lanes()) {
+    // Such items do best one by one, which the width policy can see only in whole vectors.
+    return shuffles_if_whole(instruction, shapes);
+  }
+  const bool needs_whole_operand =
+      isa<StoreInst>(instruction) ||
+      (is_mask_to_bits(instruction) && instruction.getType()->getIntegerBitWidth() >= 8);
   const Value *value = needs_whole_operand ? instruction.getOperand(0) : &instruction;
   const Type *type = value->getType();
   if (shapes.of(value).is_uniform() || !type->isVectorTy() ||

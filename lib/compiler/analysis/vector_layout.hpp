@@ -18,11 +18,14 @@
 
 namespace cpudev::compiler {
 
+/// Whether the vectorizer has the elements of `value` at hand, and its whole form only from those.
+bool is_held_split(const llvm::Value *value);
+
 /// Whether the element goes into a whole vector by a blend. Otherwise the vector is put together
 /// from all its elements.
 bool is_blended_in(const llvm::InsertElementInst &insert);
 
-/// Whether it turns a vector of 8 or 16 conditions into the bits of an integer.
+/// Whether it turns a vector of conditions into the bits of an integer.
 bool is_mask_to_bits(const llvm::Instruction &instruction);
 
 /// The shuffles that `instruction` needs where vectors are whole.

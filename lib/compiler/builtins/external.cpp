@@ -1,6 +1,11 @@
 #include "builtins/external.hpp"
 
-#include <llvm/IR/Function.h>
+#include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 
 namespace cpudev::compiler {
@@ -67,12 +72,42 @@ std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lan
   }
   const unsigned width = extension->bits / lane_bits;
   if (is_instruction) {
+    name = callee.getReturnType()->isVectorTy() ? name.rsplit('.').first : name;
     return VectorForm{(name + "." + llvm::Twine(width)).str(), width};
   }
-  // Sleef_sind1_u10purec becomes Sleef_sind4_u10avx2.
-  const auto [function, accuracy] = name.split("purec").first.rsplit("1_");
+  // Sleef_sind1_u10purec and Sleef_sind2_u10sse4 become Sleef_sind4_u10avx2.
+  const auto [function, variant] = name.rsplit('_');
+  const llvm::StringRef accuracy =
+      variant.take_while([](char letter) { return letter == 'u' || llvm::isDigit(letter); });
   return VectorForm{
-      (function + llvm::Twine(width) + "_" + accuracy + extension->sleef_suffix).str(), width};
+      (function.rtrim("0123456789") + llvm::Twine(width) + "_" + accuracy + extension->sleef_suffix)
+          .str(),
+      width};
+}
+
+llvm::Value *call_vector_forms(llvm::IRBuilderBase &builder, const llvm::Function &callee,
+                               llvm::ArrayRef<llvm::Value *> arguments,
+                               const llvm::TargetMachine &machine) {
+  const unsigned lanes = element_count(arguments.front()->getType());
+  const std::optional<VectorForm> form = vector_form(callee, lanes, machine);
+  if (!form) {
+    return nullptr;
+  }
+  const auto narrow = [&](llvm::Type *type) -> llvm::Type * {
+    return llvm::FixedVectorType::get(type->getScalarType(), form->lanes);
+  };
+  const auto parameters = to_vector(map_range(callee.getFunctionType()->params(), narrow));
+  const llvm::FunctionCallee target = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      form->name, llvm::FunctionType::get(narrow(callee.getReturnType()), parameters, false),
+      llvm::AttributeList::get(builder.getContext(), callee.getAttributes().getFnAttrs(), {}, {}));
+  llvm::SmallVector<llvm::Value *> pieces;
+  for (unsigned first = 0; first < lanes; first += form->lanes) {
+    pieces.push_back(
+        builder.CreateCall(target, to_vector(map_range(arguments, [&](llvm::Value *argument) {
+                             return slice(builder, argument, first, form->lanes);
+                           }))));
+  }
+  return pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces);
 }
 
 } // namespace cpudev::compiler

@@ -2,7 +2,7 @@
 // stand for an instruction.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <optional>
@@ -23,10 +23,17 @@ struct VectorForm {
   unsigned lanes = 0;
 };
 
-/// The widest form of `callee` that has at most `lanes` lanes and that `machine` can call.
+/// The widest form of `callee` that has at most `lanes` lanes and that `machine` can call. The
+/// callee may be a vector form itself.
 ///
 /// A callee that stands for one instruction has forms that do so too.
 std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lanes,
                                       const llvm::TargetMachine &machine);
+
+/// Does the work of `callee` for each lane of the vectors `arguments`, by as many calls as that
+/// takes. Null if it has no form that is short enough.
+llvm::Value *call_vector_forms(llvm::IRBuilderBase &builder, const llvm::Function &callee,
+                               llvm::ArrayRef<llvm::Value *> arguments,
+                               const llvm::TargetMachine &machine);
 
 } // namespace cpudev::compiler

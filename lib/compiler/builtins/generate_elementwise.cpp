@@ -1,56 +1,11 @@
 // The vector overloads of the library's scalar functions.
 #include "builtins/generate.hpp"
-#include "ir/structured_control.hpp"
-
+#include "builtins/widen_function.hpp"
 #include "ir/address_space.hpp"
-
-#include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include "ir/structured_control.hpp"
 
 namespace cpudev::compiler {
 namespace {
-
-bool has_vector_equivalent(const llvm::Instruction &instruction) {
-  if (const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
-    return llvm::isTriviallyVectorizable(intrinsic->getIntrinsicID());
-  }
-  return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CmpInst, llvm::SelectInst,
-                   llvm::CastInst, llvm::FreezeInst, llvm::ReturnInst>(instruction);
-}
-
-/// Repeats a function of one block with vectors for its scalars.
-llvm::Value *widen_body(Definition &body, const llvm::Function &scalar,
-                        llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
-  llvm::DenseMap<const llvm::Value *, llvm::Value *> widened;
-  for (const auto [parameter, argument] : llvm::zip(scalar.args(), arguments)) {
-    widened[&parameter] = argument;
-  }
-  const auto widened_of = [&](llvm::Value *value) {
-    llvm::Value *copy = llvm::isa<llvm::Constant>(value) ? value : widened[value];
-    return copy->getType()->isVectorTy() ? copy : body.CreateVectorSplat(count, copy);
-  };
-
-  for (const llvm::Instruction &instruction : llvm::drop_end(scalar.front())) {
-    llvm::Type *type = llvm::FixedVectorType::get(instruction.getType(), count);
-    if (const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
-      llvm::SmallVector<llvm::Value *, 3> operands;
-      for (const llvm::Use &operand : call->args()) {
-        const bool stays = llvm::isVectorIntrinsicWithScalarOpAtArg(call->getIntrinsicID(),
-                                                                    operand.getOperandNo());
-        operands.push_back(stays ? operand.get() : widened_of(operand));
-      }
-      widened[call] = body.CreateIntrinsic(type, call->getIntrinsicID(), operands);
-      continue;
-    }
-    llvm::Instruction *copy = instruction.clone();
-    for (llvm::Use &operand : copy->operands()) {
-      operand = widened_of(operand);
-    }
-    copy->mutateType(type);
-    widened[&instruction] = body.Insert(copy);
-  }
-  return widened_of(scalar.front().getTerminator()->getOperand(0));
-}
 
 llvm::Value *call_for_each_element(Definition &body, const llvm::Function &scalar,
                                    llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
@@ -148,8 +103,9 @@ bool fits_element_count(const BuiltinType &type, unsigned count) {
 
 llvm::Value *apply_elementwise(Definition &body, const llvm::Function &scalar,
                                llvm::ArrayRef<llvm::Value *> arguments, unsigned count) {
-  if (count > 1 && scalar.size() == 1 && llvm::all_of(scalar.front(), has_vector_equivalent)) {
-    return widen_body(body, scalar, arguments, count);
+  // Two elements are quicker to take apart than to test together for a slow path.
+  if (count > (scalar.size() == 1 ? 1 : 2) && can_widen(scalar, count, body.library.machine())) {
+    return widen_function(body, scalar, arguments, count);
   }
   // LLVM unrolls the loop again if the function is short.
   return count >= 8 && !arguments.back()->getType()->isPointerTy()

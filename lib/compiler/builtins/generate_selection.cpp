@@ -43,25 +43,14 @@ llvm::Value *select_values(Definition &body) {
   return body.CreateSelect(second, body.argument(1), body.argument(0));
 }
 
-/// A long vector is folded in halves. The last few elements go one by one, since the vectorizer
-/// gives each a register of its own.
-llvm::Value *combine_signs(Definition &body, llvm::Instruction::BinaryOps operation) {
+llvm::Value *test_signs(Definition &body, bool wants_all) {
   if (!body.parameter(0).has_integers() || !body.result_type()->isIntegerTy(32)) {
     return nullptr;
   }
   llvm::Value *value = body.argument(0);
-  for (unsigned half = element_count(value->getType()) / 2; half >= 4; half /= 2) {
-    llvm::Value *low = slice(body, value, 0, half);
-    value = body.CreateBinOp(operation, low, slice(body, value, half, half));
-  }
-  llvm::Value *combined = value;
-  if (value->getType()->isVectorTy()) {
-    combined = body.CreateExtractElement(value, uint64_t{0});
-    for (unsigned i = 1; i < element_count(value->getType()); ++i) {
-      combined = body.CreateBinOp(operation, combined, body.CreateExtractElement(value, i));
-    }
-  }
-  return body.CreateZExt(body.CreateIsNeg(combined), body.result_type());
+  return body.CreateZExt(wants_all ? body.CreateNot(any_of_mask(body, body.CreateIsNotNeg(value)))
+                                   : any_of_mask(body, body.CreateIsNeg(value)),
+                         body.result_type());
 }
 
 /// `vector`, repeated or cut to `count` elements.
@@ -100,8 +89,8 @@ llvm::Value *generate_selection(Definition &body) {
   }
   return body.is("bitselect", 3)  ? select_bits(body)
          : body.is("select", 3)   ? select_values(body)
-         : body.is("any", 1)      ? combine_signs(body, llvm::Instruction::Or)
-         : body.is("all", 1)      ? combine_signs(body, llvm::Instruction::And)
+         : body.is("any", 1)      ? test_signs(body, /*wants_all=*/false)
+         : body.is("all", 1)      ? test_signs(body, /*wants_all=*/true)
          : body.is("shuffle", 2)  ? shuffle_elements(body, 1)
          : body.is("shuffle2", 3) ? shuffle_elements(body, 2)
                                   : nullptr;

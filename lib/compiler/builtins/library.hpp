@@ -19,6 +19,8 @@ public:
   Library(llvm::Module &program, const llvm::TargetMachine &machine)
       : program_(program), machine_(machine) {}
 
+  const llvm::TargetMachine &machine() const { return machine_; }
+
   /// The function as it is for this machine, or null. It stays the library's own.
   const llvm::Function *find(const Overload &overload);
 

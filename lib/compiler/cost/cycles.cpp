@@ -9,6 +9,7 @@
 #include "ir/permutation.hpp"
 #include "ir/subroutine.hpp"
 #include "ir/types.hpp"
+#include "ir/vector_operations.hpp"
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 
@@ -31,6 +32,8 @@ constexpr double load_cycles = 0.5;
 constexpr double store_cycles = 1;
 /// For taking a lane's address out of a vector, and moving its value in or out.
 constexpr double lane_cycles = 0.6;
+/// A load waits this long for the narrower store that changed one of its elements.
+constexpr double failed_forwarding_cycles = 15;
 /// What a loop loses in each iteration to its branch and to the latency of what it carries.
 constexpr double iteration_cycles = 2;
 constexpr double divergent_branch_cycles = 2;
@@ -94,7 +97,23 @@ double access_cycles(const Instruction &access) {
   return isa<StoreInst>(access) ? store_cycles : load_cycles;
 }
 
+/// The registers that one item's vector fills, if the instruction reads it at a variable index.
+double indexed_registers(const Instruction &instruction, const VectorUnit &unit) {
+  const auto *extract = dyn_cast<ExtractElementInst>(&instruction);
+  return extract && !isa<Constant>(extract->getIndexOperand())
+             ? static_cast<double>(extract->getVectorOperandType()->getPrimitiveSizeInBits()) /
+                   unit.register_bits()
+             : 0;
+}
+
 double one_item_cycles(const Instruction &instruction, const VectorUnit &unit) {
+  if (const double registers = indexed_registers(instruction, unit); registers > 0) {
+    return std::ceil(registers) * store_cycles + load_cycles;
+  }
+  if (isa<InsertElementInst>(instruction) && !isa<Constant>(instruction.getOperand(2)) &&
+      !unit.has_mask_registers() && registers_filled(instruction, 1, unit) > 1) {
+    return failed_forwarding_cycles;
+  }
   const double registers = registers_filled(instruction, 1, unit);
   if (isa<LoadInst, StoreInst>(instruction)) {
     return registers * access_cycles(instruction);
@@ -129,6 +148,15 @@ double all_lanes_cycles(const Instruction &instruction, const Shapes &shapes, un
   }
   if (isa<LoadInst, StoreInst>(instruction)) {
     return block_cycles(instruction, shapes, lanes, unit);
+  }
+  if (const std::optional<MaskTest> test = MaskTest::of(instruction)) {
+    // Each register of conditions is packed into bytes, and those are put in order.
+    const auto *source = dyn_cast<Instruction>(test->mask);
+    return 2 * vector_operation_cycles * (source ? registers_filled(*source, lanes, unit) : 1);
+  }
+  if (const double registers = indexed_registers(instruction, unit); registers > 0) {
+    return lanes * (registers > 1 ? 2 * registers * store_cycles + load_cycles + lane_cycles
+                                  : 2 * registers * vector_operation_cycles);
   }
   // scalarize-vectors splits a vector whose elements are moved about.
   if (isa<GetElementPtrInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(

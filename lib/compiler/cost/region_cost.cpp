@@ -1,6 +1,7 @@
 #include "cost/region_cost.hpp"
 
 #include "analysis/private_memory.hpp"
+#include "analysis/rare_blocks.hpp"
 #include "cost/own_vectors.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
@@ -42,6 +43,20 @@ double work_in_callee(const Instruction &instruction, const Shapes &shapes) {
              : 0;
 }
 
+/// The words of the OpenCL vector that the instruction works on, or zero. Loads and conversions
+/// mostly stand outside loops, and must not narrow those.
+double own_vector_words(const Instruction &instruction, const Shapes &shapes,
+                        const VectorUnit &unit) {
+  const bool counts = isa<BinaryOperator, IntrinsicInst>(instruction) ||
+                      (isa<LoadInst, CastInst>(instruction) && shapes.flow().loops().empty());
+  if (!counts || !instruction.getType()->isVectorTy()) {
+    return 0;
+  }
+  // Small integers are divided as floats.
+  return std::max<double>(words_of(instruction, shapes, unit),
+                          instruction.isIntDivRem() ? element_count(instruction.getType()) : 0);
+}
+
 bool is_block_load(const Instruction &instruction, const Shapes &shapes) {
   const auto *load = dyn_cast<LoadInst>(&instruction);
   return load && load->getPointerAddressSpace() == space::global_memory &&
@@ -56,19 +71,31 @@ void find_live_words(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
   double words = 0;
   double invariant_words = 0;
   const auto add = [&](const Value *value) {
+    const auto *made = dyn_cast<Instruction>(value);
+    if (made && is_rare(*made->getParent(), shapes.flow().dominators())) {
+      return;
+    }
     const double added = live.insert(value).second ? words_of(*value, shapes, unit) : 0;
     words += added;
     invariant_words += loop && loop->isLoopInvariant(value) ? added : 0;
   };
+  DenseMap<const Value *, const PHINode *> replaced;
   if (loop) {
     for (const PHINode &phi : loop->getHeader()->phis()) {
-      add(phi.getIncomingValueForBlock(loop->getLoopLatch()));
+      const Value *next = phi.getIncomingValueForBlock(loop->getLoopLatch());
+      add(next);
+      replaced[next] = &phi;
     }
   }
   const double carried = words;
   double most = words;
   for (const BasicBlock *block : reverse(blocks)) {
     for (const Instruction &instruction : reverse(*block)) {
+      if (loop && words_of(instruction, shapes, unit) > 0) {
+        const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+        cost.needs_spare_register |=
+            live.contains(replaced.lookup(&instruction)) || (shuffle && !shuffle->isZeroEltSplat());
+      }
       words -= live.erase(&instruction) ? words_of(instruction, shapes, unit) : 0;
       if (!isa<PHINode>(instruction) || !loop || block != loop->getHeader()) {
         for_each(instruction.operand_values(), add);
@@ -193,9 +220,8 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
           words_of(instruction, shapes, unit) + work_in_callee(instruction, shapes);
       const bool scattered = is_scattered(instruction, shapes, unit);
       cost.vector_work += scattered ? words + unit.native_lanes() : words;
-      if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isVectorTy()) {
-        cost.widest_vector_words = std::max(cost.widest_vector_words, words);
-      }
+      cost.widest_vector_words =
+          std::max(cost.widest_vector_words, own_vector_words(instruction, shapes, unit));
       cost.scattered_retries += is_scattered_retry(instruction, shapes) ? 1 : 0;
       cost.block_loads += is_block_load(instruction, shapes) ? 1 : 0;
       cost.scattered_work += scattered ? weight : 0;
@@ -205,7 +231,8 @@ RegionCost estimate_cost(const Shapes &shapes, const VectorUnit &unit) {
   const Loop *busiest = max_element(work_by_loop, less_second())->first;
   const auto blocks = to_vector_of<const BasicBlock *>(
       make_filter_range(flow.blocks(), [&](const BasicBlock *block) {
-        return (!busiest || busiest->contains(block)) && none_of(*block, is_row_copy);
+        return (!busiest || busiest->contains(block)) && none_of(*block, is_row_copy) &&
+               !is_rare(*block, flow.dominators());
       }));
   find_live_words(blocks, busiest, shapes, unit, cost);
   cost.usual_vector_words = usual_vector_words(shapes);

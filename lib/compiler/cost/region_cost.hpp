@@ -59,6 +59,9 @@ struct RegionCost {
   double live_words = 0;
   /// The most of them that are live at once, without those that the loop only reads.
   double changing_words = 0;
+  /// Whether the loop needs a register besides: for a shuffle's pattern, or because it makes a
+  /// value for the next iteration while it still needs this one's.
+  bool needs_spare_register = false;
 };
 
 bool is_scattered(const llvm::Instruction &instruction, const Shapes &shapes,

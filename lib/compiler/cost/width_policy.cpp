@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
+#include "analysis/rare_blocks.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
 #include "cost/period.hpp"
@@ -79,16 +80,18 @@ double registers_wanted(const RegionCost &cost, const Cycles &cycles, const Vect
 
 /// One if the items had better run one by one.
 unsigned lanes_for(const RegionCost &cost, const Cycles &cycles, const VectorUnit &unit) {
-  const double fitting = unit.registers() / std::max(cost.live_words, 0.5);
+  const double fitting =
+      (unit.registers() - (cost.needs_spare_register ? 1 : 0)) / std::max(cost.live_words, 0.5);
   const double items_in_register = unit.native_lanes() / cost.usual_vector_words;
   if (items_in_register <= 2 && cost.loop && cost.loop->diverges && !cost.loop->exits_on_index) {
     return 1;
   }
+  // Without a loop, a value that spills is stored and loaded only once.
+  const double held_words = cost.loop ? cost.changing_words : cost.live_words;
   // The factor rounds to the nearest power of two. One short-lived value may spill.
-  const double useful_items =
-      std::min(cost.items_to_hide_latency * std::numbers::sqrt2,
-               unit.registers() * unit.native_lanes() /
-                   std::max(cost.changing_words - cost.usual_vector_words, 1.0));
+  const double useful_items = std::min(cost.items_to_hide_latency * std::numbers::sqrt2,
+                                       unit.registers() * unit.native_lanes() /
+                                           std::max(held_words - cost.usual_vector_words, 1.0));
   if (items_in_register <= 1) {
     // More items save no instructions.
     const double items = std::min(useful_items, enough_chains * items_in_register);
@@ -122,16 +125,24 @@ bool retries_cost_too_much(const RegionCost &cost, const Cycles &cycles) {
 }
 
 /// Whether vector code without loops would lose more to its accesses than it gains elsewhere.
-bool moving_outweighs(const RegionCost &cost, Cycles cycles, const Shapes &shapes) {
+bool moving_outweighs(const RegionCost &cost, Cycles cycles, const Shapes &shapes,
+                      const VectorUnit &unit) {
   if (cost.usual_vector_words < 3) {
     return cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar;
   }
   for (const BasicBlock *block : shapes.flow().blocks()) {
+    if (is_rare(*block, shapes.flow().dominators())) {
+      continue;
+    }
     for (const Instruction &instruction : *block) {
       cycles.vector += shuffle_cycles * shuffles_if_whole(instruction, shapes);
     }
   }
-  return cycles.per_item(cycles.lanes) > own_vectors_margin * cycles.scalar;
+  // The cycles count instructions, but one item of a long chain would mostly wait.
+  const bool waits =
+      cost.items_to_hide_latency >= 2 && cost.usual_vector_words <= unit.native_lanes();
+  const double margin = waits ? scalar_margin : own_vectors_margin;
+  return cycles.per_item(cycles.lanes) > margin * cycles.scalar;
 }
 
 /// The innermost loops that load or store; with `vectors`, only those that move vectors.
@@ -181,7 +192,7 @@ std::optional<WidthPlan> scalar_plan(Function &region, const Estimated &estimate
     }
   }
   if (shapes.flow().loops().empty()
-          ? moving_outweighs(cost, cycles, shapes)
+          ? moving_outweighs(cost, cycles, shapes, unit)
           : cycles.scattered > cycles.vector / 2 &&
                 cycles.per_item(cycles.lanes) > scalar_margin * cycles.scalar) {
     return {{"its strided and scattered accesses would cost more than vectors save"}};

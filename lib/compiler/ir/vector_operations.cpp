@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cassert>
 
@@ -15,6 +16,32 @@ Value *slice(IRBuilderBase &builder, Value *vector, unsigned first, unsigned cou
   return count == element_count(vector->getType())
              ? vector
              : builder.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
+}
+
+Value *any_of_mask(IRBuilderBase &builder, Value *mask) {
+  const unsigned count = element_count(mask->getType());
+  if (isPowerOf2_32(count)) {
+    return builder.CreateIsNotNull(builder.CreateBitCast(mask, builder.getIntNTy(count)));
+  }
+  Value *any = builder.getFalse();
+  for (const unsigned index : seq(count)) {
+    any = builder.CreateOr(builder.CreateExtractElement(mask, index), any);
+  }
+  return any;
+}
+
+std::optional<MaskTest> MaskTest::of(const Instruction &instruction) {
+  using namespace PatternMatch;
+  ICmpInst::Predicate predicate{};
+  Value *mask = nullptr;
+  ConstantInt *bits = nullptr;
+  if (!match(&instruction, m_ICmp(predicate, m_BitCast(m_Value(mask)), m_ConstantInt(bits))) ||
+      !mask->getType()->isIntOrIntVectorTy(1) || !ICmpInst::isEquality(predicate) ||
+      !(bits->isZero() || bits->isMinusOne())) {
+    return std::nullopt;
+  }
+  return MaskTest{mask, bits->isZero() ? Instruction::Or : Instruction::And,
+                  bits->isZero() == (predicate == ICmpInst::ICMP_EQ)};
 }
 
 LaneExtractor::LaneExtractor(IRBuilderBase &builder, Value *vector)

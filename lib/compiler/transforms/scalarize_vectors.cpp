@@ -1,5 +1,6 @@
 #include "transforms/scalarize_vectors.hpp"
 
+#include "analysis/rare_blocks.hpp"
 #include "analysis/shapes.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
@@ -17,6 +18,9 @@ bool is_cheaper_split(Function &item, const VectorUnit &unit) {
   double whole = 0;
   double split = 0;
   for (BasicBlock *block : shapes.flow().blocks()) {
+    if (is_rare(*block, shapes.flow().dominators())) {
+      continue;
+    }
     const double weight = block_weight(shapes.flow(), *block);
     for (Instruction &instruction : *block) {
       whole += weight * shuffles_if_whole(instruction, shapes);

@@ -1,5 +1,7 @@
 #include "vectorize/lane_builder.hpp"
 
+#include "ir/permutation.hpp"
+#include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 
@@ -126,6 +128,13 @@ Value *LaneBuilder::component(Value *wide, unsigned index) {
     Value *packed = CreateBitCast(CreateFreeze(wide), widened(getIntNTy(bits * count)));
     return CreateTrunc(CreateLShr(packed, bits * index), widened(element));
   }
+  if (transposes_words(element, count)) {
+    const unsigned per_word = 32 / element->getScalarSizeInBits();
+    Value *words = CreateBitCast(CreateFreeze(wide),
+                                 FixedVectorType::get(getInt32Ty(), count / per_word * lanes_));
+    Value *word = CreateFreeze(component(words, index / per_word));
+    return CreateTrunc(CreateLShr(word, index % per_word * 32 / per_word), widened(element));
+  }
   if (transposes_in_blocks(element, count)) {
     return component_of_four(wide, index);
   }
@@ -134,6 +143,62 @@ Value *LaneBuilder::component(Value *wide, unsigned index) {
     return component(CreateFreeze(half), index / 2);
   }
   return CreateShuffleVector(wide, createStrideMask(index, count, lanes_));
+}
+
+Value *LaneBuilder::component_at(Value *wide, Value *indices) {
+  Type *element = wide->getType()->getScalarType();
+  const unsigned bits = element->getScalarSizeInBits();
+  const unsigned count = element_count(wide->getType()) / lanes_;
+  if (count == 1) {
+    return wide;
+  }
+  // An inactive lane's index may be anything.
+  indices = CreateAnd(CreateFreeze(indices), count - 1);
+  if (bits < 32) {
+    const unsigned per_word = 32 / bits;
+    Value *words = CreateBitCast(CreateFreeze(wide),
+                                 FixedVectorType::get(getInt32Ty(), count / per_word * lanes_));
+    Value *word = component_at(words, CreateLShr(indices, Log2_32(per_word)));
+    Value *shifted = CreateLShr(word, CreateShl(CreateAnd(indices, per_word - 1), Log2_32(bits)));
+    return CreateBitCast(CreateTrunc(shifted, widened(getIntNTy(bits))), widened(element));
+  }
+  if (bits * count <= unit_.register_bits()) {
+    return permute_components(wide, indices);
+  }
+  AllocaInst *copy = add_variable(*this, wide->getType());
+  CreateAlignedStore(wide, copy, copy->getAlign());
+  return CreateMaskedGather(
+      widened(element), CreateGEP(element, copy, CreateAdd(indices, steps(getInt32Ty(), count))),
+      Align(bits / 8));
+}
+
+Value *LaneBuilder::permute_components(Value *wide, Value *indices) {
+  const unsigned bits = wide->getType()->getScalarSizeInBits();
+  const unsigned count = element_count(wide->getType()) / lanes_;
+  const unsigned segment = std::min(count * lanes_, unit_.register_bits() / bits);
+  // Each register moves its items' elements to the places that they have in the result. So the
+  // registers share their indices, and blends join them.
+  SmallVector<int> lane_at;
+  for (const unsigned position : seq(count * lanes_)) {
+    lane_at.push_back(
+        static_cast<int>((alignDown(position / count, segment) + position % segment) % lanes_));
+  }
+  SmallVector<int> position_of;
+  for (const unsigned lane : seq(lanes_)) {
+    position_of.push_back(static_cast<int>(alignDown(lane * count, segment) + lane % segment));
+  }
+  Value *choices =
+      CreateZExt(CreateAdd(indices, steps(getInt32Ty(), count)), widened(getIntNTy(bits)));
+  const Permutation permutation{segment, CreateShuffleVector(choices, lane_at), {wide}};
+  return CreateShuffleVector(permutation.emit(*this), position_of);
+}
+
+bool LaneBuilder::transposes_words(const Type *element, unsigned count) const {
+  // AArch64 can part even and odd elements of any size, and AVX-512 can permute those of 16 bits.
+  const bool is_small =
+      element->isIntegerTy(8) || (element->isIntegerTy(16) && !unit_.has_mask_registers());
+  return is_small && count >= 4 && isPowerOf2_32(count) && !packs_into_integer(element, count) &&
+         unit_.machine().getTargetTriple().isX86();
 }
 
 bool LaneBuilder::transposes_by_halves(const Type *element, unsigned count) const {
@@ -172,6 +237,15 @@ Value *LaneBuilder::interleave(ArrayRef<Value *> components) {
   const unsigned count = components.size();
   if (count == 1 || (all_equal(components) && !packs_into_integer(element, count))) {
     return stretch(components.front(), count);
+  }
+  if (transposes_words(element, count)) {
+    const unsigned per_word = 32 / element->getScalarSizeInBits();
+    SmallVector<Value *> words;
+    for (unsigned first = 0; first < count; first += per_word) {
+      words.push_back(
+          CreateBitCast(interleave(components.slice(first, per_word)), widened(getInt32Ty())));
+    }
+    return CreateBitCast(interleave(words), FixedVectorType::get(element, count * lanes_));
   }
   if (transposes_in_blocks(element, count)) {
     return interleave_four(components);

@@ -33,12 +33,16 @@ public:
 
   /// Element `index` of every item's OpenCL vector.
   llvm::Value *component(llvm::Value *wide, unsigned index);
-  /// The reverse: takes an element from each of `components` in turn.
+  /// The same with an index of 32 bits for each item. The count of elements is a power of two.
+  llvm::Value *component_at(llvm::Value *wide, llvm::Value *indices);
+  /// The reverse of component(): takes an element from each of `components` in turn.
   llvm::Value *interleave(llvm::ArrayRef<llvm::Value *> components);
 
   llvm::Value *concatenate(llvm::ArrayRef<llvm::Value *> vectors);
 
 private:
+  /// Whether small elements move in whole words, which shifts take apart.
+  bool transposes_words(const llvm::Type *element, unsigned count) const;
   /// A transposition by halves shares its steps among the components: n log n shuffles, not n^2.
   bool transposes_by_halves(const llvm::Type *element, unsigned count) const;
   /// AVX2 shuffles quickly only within the halves of a register, each of which holds a float4.
@@ -46,6 +50,7 @@ private:
   /// Pairs items 4 apart in a register, and then transposes both halves at once.
   llvm::Value *component_of_four(llvm::Value *wide, unsigned index);
   llvm::Value *interleave_four(llvm::ArrayRef<llvm::Value *> components);
+  llvm::Value *permute_components(llvm::Value *wide, llvm::Value *indices);
 
   unsigned lanes_;
   const VectorUnit &unit_;

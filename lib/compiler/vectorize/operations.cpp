@@ -47,6 +47,10 @@ public:
   }
 
   Value *visitCmpInst(CmpInst &compare) {
+    if (const std::optional<MaskTest> test = MaskTest::of(compare)) {
+      Value *folded = fold_mask(*test);
+      return test->is_negated ? builder_.CreateNot(folded) : folded;
+    }
     Value *left = wide(compare, 0);
     return like(compare, builder_.CreateCmp(compare.getPredicate(), left, wide(compare, 1)));
   }
@@ -58,9 +62,7 @@ public:
              !is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
     };
     if (is_mask_to_bits(cast)) {
-      // Lanes will share an integer, where the poison of an inactive one must not spread.
-      return builder_.CreateBitCast(builder_.CreateFreeze(wide(cast, 0)),
-                                    builder_.widened(cast.getType()));
+      return mask_to_bits(cast);
     }
     if (isa<BitCastInst>(cast) && (is_odd(cast.getSrcTy()) || is_odd(cast.getDestTy()))) {
       return nullptr;
@@ -110,6 +112,11 @@ public:
   }
 
   Value *visitExtractElementInst(ExtractElementInst &extract) {
+    if (is_indexed_whole(extract)) {
+      Value *indices =
+          builder_.CreateZExtOrTrunc(wide(extract, 1), builder_.widened(builder_.getInt32Ty()));
+      return builder_.component_at(wide(extract, 0), indices);
+    }
     Value *result = PoisonValue::get(builder_.widened(extract.getType()));
     for (unsigned index = 0; index < element_count(extract.getVectorOperandType()); ++index) {
       result = choose_at(extract.getIndexOperand(), index, result,
@@ -176,6 +183,62 @@ private:
     return result;
   }
 
+  bool is_indexed_whole(const ExtractElementInst &extract) const {
+    const unsigned count = element_count(extract.getVectorOperandType());
+    const unsigned bits = extract.getType()->getScalarSizeInBits();
+    // With one index for all lanes, a few selects share a transposition that may leave the loop.
+    const unsigned fewest = values_.shape(extract.getIndexOperand()).is_uniform() ? 8 : 4;
+    return !isa<Constant>(extract.getIndexOperand()) && count >= fewest && isPowerOf2_32(count) &&
+           is_contained({8U, 16U, 32U, 64U}, bits) && !is_split(extract.getVectorOperand());
+  }
+
+  bool is_split(const Value *value) const {
+    return is_held_split(value) && !values_.shape(value).is_uniform();
+  }
+
+  Value *mask_to_bits(CastInst &cast) {
+    Type *type = builder_.widened(cast.getType());
+    const unsigned count = type->getScalarSizeInBits();
+    if (count == 8 || count == 16) {
+      // Lanes will share an integer, where the poison of an inactive one must not spread.
+      return builder_.CreateBitCast(builder_.CreateFreeze(wide(cast, 0)), type);
+    }
+    Value *bits = Constant::getNullValue(type);
+    for (const unsigned index : seq(count)) {
+      Value *bit = builder_.CreateZExt(values_.component(cast.getOperand(0), index), type);
+      bits = builder_.CreateOr(builder_.CreateShl(bit, index), bits);
+    }
+    return bits;
+  }
+
+  /// The conditions of a whole vector become bytes, and are tested a word at a time.
+  Value *fold_mask(const MaskTest &test) {
+    const unsigned count = element_count(test.mask->getType());
+    SmallVector<Value *> parts;
+    if (is_split(test.mask) || !isPowerOf2_32(count)) {
+      for (const unsigned index : seq(count)) {
+        parts.push_back(values_.component(test.mask, index));
+      }
+    } else {
+      Value *mask = builder_.CreateFreeze(values_.vector(test.mask));
+      mask = builder_.CreateSExt(mask, mask->getType()->getWithNewBitWidth(8));
+      const unsigned bits = count * 8;
+      const unsigned words = divideCeil(bits, 64);
+      mask = builder_.CreateBitCast(
+          mask, FixedVectorType::get(builder_.getIntNTy(bits / words), words * builder_.lanes()));
+      for (const unsigned index : seq(words)) {
+        parts.push_back(builder_.component(mask, index));
+      }
+    }
+    Value *folded = parts.front();
+    for (Value *part : drop_begin(parts)) {
+      folded = builder_.CreateBinOp(test.fold, folded, part);
+    }
+    return test.fold == Instruction::Or
+               ? builder_.CreateIsNotNull(folded)
+               : builder_.CreateICmpEQ(folded, Constant::getAllOnesValue(folded->getType()));
+  }
+
   /// `chosen` in the lanes where `selector` is `index`.
   Value *choose_at(Value *selector, unsigned index, Value *otherwise,
                    function_ref<Value *()> chosen) {
@@ -211,31 +274,24 @@ private:
   }
 
   Value *call_library(CallInst &call) {
-    const Function &callee = *call.getCalledFunction();
-    const std::optional<VectorForm> form =
-        vector_form(callee, builder_.lanes(), builder_.unit().machine());
-    if (!form) {
-      return nullptr;
-    }
-    const auto narrow = [&](Type *type) -> Type * {
-      return FixedVectorType::get(type, form->lanes);
+    const auto call_with = [&](function_ref<Value *(Value *)> form_of) {
+      return call_vector_forms(builder_, *call.getCalledFunction(),
+                               to_vector(map_range(call.args(), form_of)),
+                               builder_.unit().machine());
     };
-    FunctionType *type =
-        FunctionType::get(narrow(call.getType()),
-                          to_vector(map_range(callee.getFunctionType()->params(), narrow)), false);
-    const FunctionCallee target = call.getModule()->getOrInsertFunction(
-        form->name, type,
-        AttributeList::get(call.getContext(), callee.getAttributes().getFnAttrs(), {}, {}));
-    const auto arguments = to_vector(
-        map_range(call.args(), [this](Value *argument) { return values_.vector(argument); }));
-    SmallVector<Value *> pieces;
-    for (unsigned first = 0; first < builder_.lanes(); first += form->lanes) {
-      pieces.push_back(
-          builder_.CreateCall(target, to_vector(map_range(arguments, [&](Value *argument) {
-                                return slice(builder_, argument, first, form->lanes);
-                              }))));
+    if (!any_of(call.args(), [this](const Value *argument) { return is_split(argument); })) {
+      return call_with([this](Value *argument) { return values_.vector(argument); });
     }
-    return builder_.concatenate(pieces);
+    // The order of the lanes does not matter to the callee, so split vectors stay split.
+    const unsigned count = element_count(call.getType());
+    Value *results = call_with([&](Value *argument) {
+      return builder_.concatenate(to_vector(map_range(
+          seq(count), [&](unsigned index) { return values_.component(argument, index); })));
+    });
+    for (const unsigned index : seq(count)) {
+      components_.push_back(slice(builder_, results, index * builder_.lanes(), builder_.lanes()));
+    }
+    return nullptr;
   }
 
   LaneValues &values_;

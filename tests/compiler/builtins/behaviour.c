@@ -6,6 +6,7 @@
 #include "compiler/builtins/support.h"
 
 #define KERNELS BUILTINS_TESTS_DIR "/behaviour.cl"
+#define ELEMENTS BUILTINS_TESTS_DIR "/elements.cl"
 #define SHUFFLES BUILTINS_TESTS_DIR "/shuffles.cl"
 
 enum { ITEMS = 32 };
@@ -50,6 +51,16 @@ static void shuffles_by_data_pick_the_right_elements(void **state) {
   for (size_t i = distinct_targets(targets); i-- > 0;) {
     run_checks(targets[i], SHUFFLES, "--width=1");
     run_checks(targets[i], SHUFFLES, "--width=4");
+  }
+}
+
+static void whole_vectors_agree_with_their_elements(void **state) {
+  (void)state;
+  const char *targets[MOST_TARGETS];
+  const size_t count = distinct_targets(targets);
+  run_checks(targets[count - 1], ELEMENTS, "--width=1");
+  for (size_t i = 0; i < count; ++i) {
+    run_checks(targets[i], ELEMENTS, "--width=8");
   }
 }
 
@@ -180,6 +191,7 @@ int main(void) {
       cmocka_unit_test(the_kernels_pass_their_checks),
       cmocka_unit_test(they_pass_unoptimised_on_the_plainest_target),
       cmocka_unit_test(shuffles_by_data_pick_the_right_elements),
+      cmocka_unit_test(whole_vectors_agree_with_their_elements),
       cmocka_unit_test(the_hot_functions_need_no_library_on_any_target),
       cmocka_unit_test(relaxed_maths_takes_the_native_forms),
       cmocka_unit_test(relaxed_maths_keeps_huge_and_tiny_constants_apart),

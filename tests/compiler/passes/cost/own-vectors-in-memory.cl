@@ -25,3 +25,12 @@ kernel void row_sums(global const float4 *rows, global float4 *sums, int length)
   }
   sums[get_global_id(0)] = sum;
 }
+
+// Each register is permuted in place, with no way through the stack.
+// CHECK-LABEL: {{^}}chosen_elements:
+// CHECK-COUNT-8: vperm{{ps|d}}
+kernel void chosen_elements(global const float8 *rows, global const uint *choices,
+                            global float *out) {
+  const float8 row = rows[get_global_id(0)] + 1;
+  out[get_global_id(0)] = row[choices[get_global_id(0)]];
+}

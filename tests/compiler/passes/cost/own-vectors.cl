@@ -32,3 +32,20 @@ kernel void diverging(global float8 *values, global const int *rounds) {
   }
   values[get_global_id(0)] = x;
 }
+
+// At 64 items the two vectors would fill all 32 registers, and a rotation needs one more.
+// CHECK: kernel 'rotating': vectorized, 32 work-items wide
+kernel void rotating(global float4 *values, global const float4 *steps, int rounds) {
+  float4 x = values[get_global_id(0)], y = steps[get_global_id(0)];
+  for (int round = 0; round < rounds; ++round) {
+    x = x.yzwx + y;
+    y = y.wzyx - x;
+  }
+  values[get_global_id(0)] = x + y;
+}
+
+// The chain is too long for the CPU to overlap several items' by itself.
+// CHECK: kernel 'long_chain': vectorized
+kernel void long_chain(global float16 *values) {
+  values[get_global_id(0)] = pow(values[get_global_id(0)], 2.2f);
+}

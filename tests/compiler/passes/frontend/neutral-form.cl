@@ -24,11 +24,14 @@ __attribute__((overloadable)) float4 twice(float4 x) { return x + x; }
 // CHECK: call void @cpudev.barrier(i32 2)
 // CHECK: call i32 @"cpudev.builtin.atomic_max(global uint*, uint)"(
 // CHECK: #[[KERNEL]] = {{.*}} "cpudev.group-size"="8,1,1" "cpudev.stage"="kernel"
-// LINKED: define internal {{.*}}float @"cpudev.builtin.sin(float)"(
+// LINKED: define internal {{.*}}float> @"cpudev.builtin.sin(float4)"(
+// LINKED: call <4 x float> @Sleef_sinf4_u10avx2128(
+// LINKED: define internal {{.*}}float @"cpudev.builtin.tan(float)"(
 __attribute__((reqd_work_group_size(8, 1, 1), work_group_size_hint(8, 1, 1), vec_type_hint(float4)))
 kernel void k(global float4 *values, global uint *most) {
   const size_t i = get_global_id(0);
   values[i] = sin(twice(values[i]));
+  values[i].x = tan(values[i].y);
   barrier(CLK_GLOBAL_MEM_FENCE);
   atomic_max(most, 1u);
 }
