@@ -18,7 +18,7 @@ namespace {
 
 bool is_atomic_or_volatile_in(const Instruction &instruction, unsigned address_space) {
   if (!instruction.isAtomic() && !instruction.isVolatile()) {
-    return false;
+    return is_communicating_call(instruction);
   }
   return any_of(pointer_operands(instruction),
                 [&](const Value *pointer) { return may_be_written_in(pointer, address_space); });
@@ -60,7 +60,8 @@ bool fences_buffers(const Instruction &instruction) {
 
 bool observes_others(const Instruction &instruction) {
   return is_cross_item_access(instruction) &&
-         (!instruction.use_empty() || isa<MemTransferInst>(instruction));
+         (!instruction.use_empty() || isa<MemTransferInst>(instruction) ||
+          is_communicating_call(instruction));
 }
 
 bool signals_others(const Instruction &instruction) {
@@ -84,7 +85,7 @@ bool orders_accesses(const Instruction &instruction) {
   if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
     return isStrongerThanMonotonic(exchange->getMergedOrdering());
   }
-  return isa<FenceInst>(instruction);
+  return isa<FenceInst>(instruction) || is_communicating_call(instruction);
 }
 
 bool needs_fence_at_barriers(const Function &item) {

@@ -10,7 +10,8 @@
 // Why it is correct. One thread runs a whole group. So local memory needs ordering against the
 // compiler alone, and global memory against the hardware too. Every memory scope counts as the
 // widest. Volatile accesses count as atomic ones, since OpenCL C 1.2 has no atomic load or store.
-// A subroutine has none of these instructions, so a call of one only stands for plain accesses.
+// A call of a subroutine that communicates observes, signals and orders. Any other call only stands
+// for plain accesses.
 //
 // Cost. The tests of a whole function are linear in it.
 #pragma once

@@ -143,6 +143,9 @@ bool may_wait_for_others(Function &function) {
               [](const Instruction &any) { return observes_others(any) || isa<FenceInst>(any); })) {
     return false;
   }
+  if (any_of(instructions(function), is_communicating_call)) {
+    return true;
+  }
   // Unlike LoopInfo, this also has the loops that `goto` enters in the middle.
   CycleInfo loops;
   loops.compute(function);

@@ -15,8 +15,9 @@
 // Why it is correct. Without a race, a work-item learns of another's progress between barriers only
 // by an observation. If no exit depends on one made in the loop, the number of iterations is
 // settled when the loop starts. The dependences ignore order and offsets, so they err only towards
-// waiting, which costs speed. A subroutine has no observation or fence, so its own loops never
-// wait, and a call of it depends on, and feeds, all the memory that it can reach.
+// waiting, which costs speed. A subroutine that communicates is taken to wait. Any other has no
+// observation or fence, so its own loops never wait, and a call of it depends on, and feeds, all
+// the memory that it can reach.
 //
 // Cost. Linear in a function that has no observation or fence. Otherwise each loop takes time
 // linear in its size, plus an alias query for each pair of objects that it writes and reads.

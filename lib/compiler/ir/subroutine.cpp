@@ -30,6 +30,11 @@ Function *vectorizable_callee(const Instruction &instruction) {
   return callee && fact::obstacle.of(*callee).empty() ? callee : nullptr;
 }
 
+bool is_communicating_call(const Instruction &instruction) {
+  const Function *callee = called_subroutine(instruction);
+  return callee && fact::communicates.of(*callee);
+}
+
 SmallVector<CallInst *> subroutine_calls(Function &function) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function)) {

@@ -79,7 +79,7 @@ public:
     } else if (policy_.keeps(function, says_noinline)) {
       set_stage(function, Stage::Subroutine);
     }
-    forget_restrict_at_barriers(function);
+    forget_restrict_if_others_run(function);
     if (fact::outlined.of(function)) {
       optimize(function, Passes::Item, compilation_);
     }
@@ -87,8 +87,9 @@ public:
   }
 
 private:
-  static void forget_restrict_at_barriers(Function &function) {
-    if (any_of(instructions(function), is_barrier)) {
+  static void forget_restrict_if_others_run(Function &function) {
+    if (any_of(instructions(function), is_barrier) ||
+        any_of(instructions(function), is_communicating_call)) {
       for (Argument &argument : function.args()) {
         argument.removeAttr(Attribute::NoAlias);
       }
@@ -107,6 +108,7 @@ void inline_calls(Module &module, Compilation &compilation) {
   InliningPolicy policy(compilation);
   Flattener flattener(compilation, policy);
   for (Function *kernel : functions_at(Stage::Kernel, module)) {
+    policy.begin_kernel(*kernel);
     flattener.flatten(*kernel);
     // Not in its callees, where a size can become constant when they are inlined.
     if (any_of(private_variables(*kernel), has_variable_size)) {

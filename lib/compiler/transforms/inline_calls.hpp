@@ -1,12 +1,13 @@
 // inline-calls: makes each kernel one function, but for its calls of subroutines
-// (ir/subroutine.hpp). Later passes do not follow barriers or atomics through calls.
+// (ir/subroutine.hpp). Later passes do not follow barriers through calls.
 //
 // How it works. It visits callees before their callers. In each function it promotes variables to
 // values, and inlines the calls of all functions that have code but subroutines and outlined
 // built-ins. inlining_policy.hpp then decides whether the function becomes a subroutine, or for a
-// kernel, which subroutines it inlines too. A function that holds a barrier loses `restrict` on its
-// parameters. Recursion fails the build, and so does an alloca of variable size: later passes need
-// the size of all private memory. Last, pass_copies.hpp frees variables from the calls that stay.
+// kernel, which subroutines it inlines too. A function that holds a barrier, or a call that
+// communicates, loses `restrict` on its parameters. Recursion fails the build, and so does an
+// alloca of variable size: later passes need the size of all private memory. Last, pass_copies.hpp
+// frees variables from the calls that stay.
 //
 // Why it is correct. Inlining keeps the meaning of the code. LLVM takes `restrict` to mean that no
 // call can touch the memory, but at a barrier other work-items do. The attribute goes before the

@@ -24,6 +24,9 @@ constexpr double tiny_size = 16;
 /// A call costs some tens of instructions, as no vector register survives it.
 constexpr double least_size_to_keep = 150;
 constexpr double least_growth_to_keep = 1000;
+/// A call that communicates keeps its kernel scalar, so only nesting of this degree justifies one.
+constexpr double least_paths_for_each_call = 8;
+constexpr double least_growth_to_communicate = 8000;
 /// A subroutine that took in several longer functions would be too long to vectorize.
 constexpr size_t most_blocks_to_inline = 1000;
 constexpr double most_kernel_growth = 3000;
@@ -47,9 +50,12 @@ bool belongs_in_kernel(const Instruction &instruction) {
   }
   const auto *call = dyn_cast<CallBase>(&instruction);
   return (call && call->isInlineAsm()) || is_barrier(instruction) ||
-         called_intrinsic(instruction) == ItemIntrinsic::Fence || instruction.isAtomic() ||
-         is_cross_item_access(instruction) ||
          any_of(instruction.operand_values(), names_local_variable);
+}
+
+bool may_communicate(const Instruction &instruction) {
+  return called_intrinsic(instruction) == ItemIntrinsic::Fence || instruction.isAtomic() ||
+         is_cross_item_access(instruction);
 }
 
 bool can_be_subroutine(const Function &function) {
@@ -78,6 +84,27 @@ bool is_mostly_conditional(Function &function) {
 
 } // namespace
 
+double InliningPolicy::call_paths(const Function &function) {
+  // Recursion, which fails the build later, finds the zero.
+  if (const auto [known, is_new] = call_paths_.try_emplace(&function, 0); !is_new) {
+    return known->second;
+  }
+  double paths = 0;
+  for (const User *user : function.users()) {
+    if (const auto *call = dyn_cast<CallInst>(user)) {
+      paths += call_paths(*call->getFunction());
+    }
+  }
+  return call_paths_[&function] = paths;
+}
+
+bool InliningPolicy::multiplies_with_nesting(const Function &function) {
+  const double size = function.getInstructionCount();
+  const double paths = call_paths(function);
+  return size >= least_size_to_keep && size * paths >= least_growth_to_communicate &&
+         paths >= least_paths_for_each_call * function.getNumUses();
+}
+
 bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   const unsigned further_calls = function.getNumUses() - 1;
   const bool is_huge = function.size() > most_blocks_to_inline;
@@ -85,6 +112,11 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
       function.hasFnAttribute(Attribute::AlwaysInline) || !can_be_subroutine(function)) {
     return false;
   }
+  const bool communicates = any_of(instructions(function), may_communicate);
+  if (communicates && !multiplies_with_nesting(function)) {
+    return false;
+  }
+  fact::communicates.set(function, communicates);
   ScratchFunction unrolled;
   if (has_loops(function)) {
     unrolled = scratch_copy(function);
@@ -92,7 +124,7 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   }
   Function &body = unrolled ? *unrolled : function;
   const double size = body.getInstructionCount();
-  const bool must_stay = says_noinline && size > tiny_size;
+  const bool must_stay = communicates || (says_noinline && size > tiny_size);
   if (!must_stay && !is_huge &&
       (size < least_size_to_keep || size * further_calls < least_growth_to_keep)) {
     return false;

@@ -11,10 +11,10 @@
 // afford: everything if its growth is small, and otherwise the subroutines that it reaches by one
 // call, those that branch if a trial on a copy folds most of their code away, and the calls in its
 // loops if those are few. Inlined code knows its constant arguments, and keeps its arrays in
-// registers.
+// registers. A function that communicates stays a call only where nesting would multiply it.
 //
-// Why it is correct. Only can_be_subroutine() matters to that. The rest trades build time for
-// speed.
+// Why it is correct. Only can_be_subroutine() and may_communicate() matter to that. The rest trades
+// build time for speed.
 //
 // Cost. Linear in the function, plus the unrolling of a copy if it has loops and several callers.
 // A trial simplifies up to `largest_trial` instructions, once for a kernel.
@@ -30,6 +30,9 @@ namespace cpudev::compiler {
 class InliningPolicy {
 public:
   explicit InliningPolicy(Compilation &compilation) : compilation_(compilation) {}
+
+  /// Comes before the questions about a kernel's functions.
+  void begin_kernel(const llvm::Function &kernel) { call_paths_ = {{&kernel, 1}}; }
 
   /// For a function whose own calls are settled, before any call of it is inlined.
   bool keeps(llvm::Function &function, bool says_noinline);
@@ -51,6 +54,8 @@ private:
     bool must_stay = false;
   };
 
+  double call_paths(const llvm::Function &function);
+  bool multiplies_with_nesting(const llvm::Function &function);
   double total(double Sizes::*size, llvm::ArrayRef<llvm::CallInst *> calls) const;
   llvm::SmallVector<llvm::CallInst *> branching_calls(llvm::Function &function) const;
   bool branches_fold_away(llvm::Function &kernel) const;
@@ -59,6 +64,8 @@ private:
   Compilation &compilation_;
   llvm::DenseMap<const llvm::Function *, Sizes> subroutines_;
   ArgumentRanges ranges_;
+  /// From the current kernel to each function that has been asked about.
+  llvm::DenseMap<const llvm::Function *, double> call_paths_;
   /// The result of branches_fold_away() for each kernel that has been tried.
   llvm::DenseMap<const llvm::Function *, bool> trials_;
 };

@@ -3,7 +3,9 @@
 #include "analysis/aliasing.hpp"
 #include "analysis/vectorizable.hpp"
 #include "ir/subroutine.hpp"
+#include "transforms/lower_fences.hpp"
 #include "transforms/optimize.hpp"
+#include "transforms/strengthen_atomics.hpp"
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -114,6 +116,8 @@ void describe_subroutine(Function &subroutine) {
 
 void optimize_subroutines(Module &module, Compilation &compilation) {
   for (Function *subroutine : subroutines_below(functions_at(Stage::Item, module))) {
+    lower_fences(*subroutine);
+    strengthen_atomics(*subroutine);
     optimize(*subroutine, Passes::Item, compilation);
     describe_subroutine(*subroutine);
   }

@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "analysis/waiting.hpp"
+#include "ir/subroutine.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -13,8 +14,9 @@ void strengthen_atomics(Function &item) {
   const auto observes_threads = [](const Instruction &any) {
     return is_cross_thread_access(any) && observes_others(any);
   };
-  if (none_of(instructions(item), observes_threads) ||
-      (none_of(instructions(item), fences_buffers) && !may_wait_for_others(item))) {
+  if (!fact::communicates.of(item) &&
+      (none_of(instructions(item), observes_threads) ||
+       (none_of(instructions(item), fences_buffers) && !may_wait_for_others(item)))) {
     return;
   }
   for (Instruction &instruction : instructions(item)) {

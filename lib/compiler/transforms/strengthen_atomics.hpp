@@ -6,7 +6,7 @@
 // of global memory, and either fences global memory or has a loop that may wait
 // (analysis/waiting.hpp). Each relaxed read-modify-write that may reach global memory is then
 // strengthened. Atomic loads and stores stay as they are: the versions that have them can state an
-// order.
+// order. A subroutine cannot tell what its callers do, so all its updates are strengthened.
 //
 // Why it is correct. A stronger order allows only executions that the weaker one allows. A wrong
 // guess costs speed, or leaves the program with the order that it asked for.

@@ -104,17 +104,19 @@ static void structs_pass_through_calls_and_barriers(void **state) {
   }
 }
 
-/* Each level calls the one below twice. Only the lowest asks for an id. */
-static long size_with_levels(int levels, const char *library) {
-  char source[8192] = "ulong f0(ulong x) { return x * 3 + get_global_id(0); }";
-  size_t length = strlen(source);
+/* Each level calls the one below twice, down to `lowest`, which is the body of f0. */
+static long size_with_levels(const char *lowest, int levels, const char *library) {
+  char source[8192];
+  size_t length =
+      (size_t)snprintf(source, sizeof source, "ulong f0(global ulong *p, ulong x) { %s }", lowest);
   for (int level = 1; level <= levels; ++level) {
-    length += (size_t)snprintf(source + length, sizeof source - length,
-                               "ulong f%d(ulong x) { return f%d(f%d(x) ^ x >> 3); }", level,
-                               level - 1, level - 1);
+    length += (size_t)snprintf(
+        source + length, sizeof source - length,
+        "ulong f%d(global ulong *p, ulong x) { return f%d(p, f%d(p, x) ^ x >> 3); }", level,
+        level - 1, level - 1);
   }
   snprintf(source + length, sizeof source - length,
-           "kernel void k(global ulong *out) { out[get_global_id(0)] = f%d(1); }", levels);
+           "kernel void k(global ulong *out) { out[get_global_id(0)] = f%d(out, 1); }", levels);
   assert_quiet(CC_TEXT(source, "-o", library));
   struct stat file;
   assert_int_equal(stat(library, &file), 0);
@@ -127,12 +129,31 @@ static uint64_t at_level(int level, uint64_t x, uint64_t id) {
 
 static void code_does_not_grow_with_call_paths(void **state) {
   (void)state;
-  assert_true(size_with_levels(32, "deep.so") < 4 * size_with_levels(12, "shallow.so"));
+  const char *lowest = "return x * 3 + get_global_id(0);";
+  assert_true(size_with_levels(lowest, 32, "deep.so") <
+              4 * size_with_levels(lowest, 12, "shallow.so"));
   uint64_t out[ITEMS];
   launch_k("shallow.so", out);
   for (unsigned id = 0; id < ITEMS; ++id) {
     assert_int_equal(out[id], at_level(12, 1, id));
   }
+}
+
+/* The lowest level takes a lock in out[ITEMS], and counts its calls in the word after that. */
+static void nor_does_code_with_atomics(void **state) {
+  (void)state;
+  const char *lowest = "global int *lock = (global int *)(p + 44);"
+                       "while (atomic_xchg(lock, 1)) {}"
+                       "++p[45]; mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(lock, 0);"
+                       "return x * 3 + get_global_id(0);";
+  assert_true(size_with_levels(lowest, 32, "deep_lock.so") <
+              4 * size_with_levels(lowest, 12, "lock.so"));
+  uint64_t out[ITEMS + 2] = {0};
+  launch_k("lock.so", out);
+  for (unsigned id = 0; id < ITEMS; ++id) {
+    assert_int_equal(out[id], at_level(12, 1, id));
+  }
+  assert_int_equal(out[ITEMS + 1], ITEMS << 12);
 }
 
 static void a_kernel_reads_hundreds_of_parameters(void **state) {
@@ -170,6 +191,7 @@ int main(void) {
       cmocka_unit_test(structs_pass_through_calls_and_barriers),
       cmocka_unit_test(a_kernel_reads_hundreds_of_parameters),
       cmocka_unit_test(code_does_not_grow_with_call_paths),
+      cmocka_unit_test(nor_does_code_with_atomics),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
