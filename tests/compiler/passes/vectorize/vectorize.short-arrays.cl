@@ -1,5 +1,5 @@
-// RUN: cpudev-cc %s --target x86-64-v4 --width 16 --emit-llvm -o /dev/null --print-after vectorize \
-// RUN:   2>&1 | FileCheck %s
+// RUN: cpudev-cc %s --target x86-64-v4 --width 16 --emit-llvm -o /dev/null \
+// RUN:   --print-after vectorize 2>&1 | FileCheck %s
 
 #define KERNEL(name, length)                                                                       \
   kernel void name(global float *out, global const int *index) {                                   \
