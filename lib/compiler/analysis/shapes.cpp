@@ -1,5 +1,6 @@
 #include "analysis/shapes.hpp"
 
+#include "analysis/lane_alignment.hpp"
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
 #include "ir/address_space.hpp"
@@ -130,8 +131,13 @@ Derivation Shapes::derive_any(const Instruction &instruction) const {
                                 [this](const Value *operand) { return of(operand).is_uniform(); });
     return {uniform ? Shape::uniform() : Shape::varying()};
   }
-  Derivation derived = derive(
-      instruction, [this](const Value *value) { return of(value); }, std::max(items_.lanes, 2U));
+  const auto shape_of = [this](const Value *value) { return of(value); };
+  Derivation derived = derive(instruction, shape_of, std::max(items_.lanes, 2U));
+  if (derived.check != Check::None && !is_subroutine_ &&
+      passes_by_alignment(instruction, derived, shape_of, items_.lanes)) {
+    derived.check = Check::None;
+    derived.shape.no_signed_wrap = derived.shape.no_unsigned_wrap = true;
+  }
   if (derived.check != Check::None &&
       !(speculation_ && speculation_->suits(flow_, instruction, derived))) {
     derived.shape.conditional = true;
