@@ -42,6 +42,7 @@ bool has_constructors_or_destructors(const llvm::Module &module) {
 std::string options_after_front_end(const target::BuildOptions &options) {
   return concat(options.has_debug_info ? "-g " : "", options.optimize ? "" : "-O0 ",
                 options.vectorize ? "" : "--no-vectorize ",
+                "--sub-group-size=", options.sub_group_size, ' ',
                 options.layout ? concat("--layout=", options.layout->text(), ' ') : "",
                 options.width != 0 ? concat("--width=", options.width) : "");
 }

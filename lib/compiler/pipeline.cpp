@@ -1,5 +1,6 @@
 #include "pipeline.hpp"
 
+#include "builtins/allow_undefined_operands.hpp"
 #include "builtins/link_builtins.hpp"
 #include "builtins/relaxed_maths.hpp"
 #include "builtins/simplify_calls.hpp"
@@ -46,6 +47,7 @@
 #include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
 #include "transforms/relax_volatile_variables.hpp"
+#include "transforms/resolve_collectives.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
 #include "transforms/set_target_attributes.hpp"
@@ -55,6 +57,7 @@
 #include "vectorize/vectorize.hpp"
 #include "workgroup/build_entries.hpp"
 #include "workgroup/dispatch_axes.hpp"
+#include "workgroup/lay_out_sub_groups.hpp"
 #include "workgroup/narrow_regions.hpp"
 #include "workgroup/split_barriers.hpp"
 
@@ -82,6 +85,7 @@ constexpr Pass ordered_passes[] = {
     {"simplify-calls", on_module<simplify_calls>},
     {"withhold-reciprocals", on_functions<withhold_reciprocals>},
     {"withhold-reassociation", on_functions<withhold_reassociation>},
+    {"allow-undefined-operands", on_module<allow_undefined_operands>},
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
     {"set-target-attributes", on_functions<set_target_attributes>},
@@ -89,6 +93,7 @@ constexpr Pass ordered_passes[] = {
     {"inline-calls", on_module<inline_calls>},
     {"make-items", on_module<make_items>},
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},
+    {"resolve-collectives", on_items<resolve_collectives>},
     {"assume-launch", on_items<assume_launch>},
     {"lower-fences", on_items<lower_fences>},
     {"place-local-variables", on_module<place_local_variables>},
@@ -101,6 +106,7 @@ constexpr Pass ordered_passes[] = {
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
     {"mark-ordering", on_items<mark_ordering>},
     {"drop-barriers", on_items<drop_barriers>},
+    {"lay-out-sub-groups", on_items<lay_out_sub_groups>},
     // Of cost/, but early: the passes from here on treat axis 0 as the vector's.
     {"choose-vector-axis", on_items<choose_vector_axis>},
     {"choose-layout", on_items<choose_layout>},

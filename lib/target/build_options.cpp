@@ -24,6 +24,14 @@ void set_width(BuildOptions &options, const std::string &value) {
   options.width = static_cast<unsigned>(width);
 }
 
+void set_sub_group_size(BuildOptions &options, const std::string &value) {
+  const std::uint64_t size = parse::number(value).value_or(0);
+  if (!is_sub_group_size(size)) {
+    refuse_options("--sub-group-size takes ", sub_group_sizes_in_words, ", not \"", value, '"');
+  }
+  options.sub_group_size = static_cast<unsigned>(size);
+}
+
 void set_layout(BuildOptions &options, const std::string &value) {
   options.layout = Layout::parse(value);
   if (!options.layout) {
@@ -96,6 +104,7 @@ constexpr KnownOption known_options[]{
     {.name = "--no-vectorize", .apply = set_switch<&BuildOptions::vectorize, false>},
     {.name = "--remarks", .apply = set_switch<&BuildOptions::remarks, true>},
     {.name = "--width", .has_value = true, .apply = set_width},
+    {.name = "--sub-group-size", .has_value = true, .apply = set_sub_group_size},
     {.name = "--layout", .has_value = true, .apply = set_layout},
     // These are accepted and ignored: each permits what would gain nothing, or asks for what is
     // always done.

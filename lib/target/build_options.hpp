@@ -3,6 +3,7 @@
 
 #include "target/launch_shape.hpp"
 #include "target/layout.hpp"
+#include "target/sub_groups.hpp"
 
 #include <cpudev/build.h>
 
@@ -45,6 +46,8 @@ struct BuildOptions {
   bool has_uniform_groups = false;
   /// Zero leaves the choice to the compiler.
   unsigned width = 0;
+  /// For kernels that require none.
+  unsigned sub_group_size = default_sub_group_size;
   /// The one that specialized forms are to take, where it is correct.
   std::optional<Layout> layout;
   /// The only launches that the code need serve. No text of options sets it, as other launches

@@ -60,6 +60,21 @@ inline constexpr auto extensions = [] {
       {"cl_khr_local_int32_extended_atomics", language, clang_option},
       {"cl_khr_int64_base_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
       {"cl_khr_int64_extended_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
+      {"cl_khr_subgroups", language, clang_option},
+      {"cl_khr_subgroup_extended_types", language, prelude},
+      {"cl_khr_subgroup_non_uniform_vote", language, prelude},
+      {"cl_khr_subgroup_ballot", language, prelude},
+      {"cl_khr_subgroup_non_uniform_arithmetic", language, prelude},
+      {"cl_khr_subgroup_shuffle", language, prelude},
+      {"cl_khr_subgroup_shuffle_relative", language, prelude},
+      {"cl_khr_subgroup_clustered_reduce", language, prelude},
+      {"cl_khr_subgroup_rotate", language, prelude},
+      {"cl_khr_work_group_uniform_arithmetic", language, prelude},
+      {"cl_intel_subgroups", language, clang_option},
+      {"cl_intel_subgroups_char", language, prelude},
+      {"cl_intel_subgroups_short", language, clang_option},
+      {"cl_intel_subgroups_long", language, prelude},
+      {"cl_intel_required_subgroup_size", language, prelude},
 
       {"cl_khr_icd", platform_api, none},
 
@@ -69,6 +84,8 @@ inline constexpr auto extensions = [] {
       {"__opencl_c_atomic_order_seq_cst", feature, clang_option},
       {"__opencl_c_atomic_scope_device", feature, prelude},
       {"__opencl_c_atomic_scope_all_devices", feature, prelude},
+      {"__opencl_c_subgroups", feature, clang_option},
+      {"__opencl_c_work_group_collective_functions", feature, prelude},
   });
 }();
 

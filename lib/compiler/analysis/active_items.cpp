@@ -1,6 +1,7 @@
 #include "analysis/active_items.hpp"
 
 #include "analysis/memory_order.hpp"
+#include "ir/sub_group.hpp"
 #include "support/limits.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -35,6 +36,17 @@ bool is_group_invariant(const Value *value, unsigned depth = 0) {
 
 using BlockBounds = std::array<ActiveItems::Bound, axes>;
 
+/// LLVM turns `x == 0 && y == 0` into `(x | y) == 0`.
+void note_zero(Value *value, Value *zero, BlockBounds &bounds) {
+  if (const std::optional<unsigned> axis = axis_of_local_id(value)) {
+    bounds[*axis] = {zero, false, true};
+  } else if (const auto *both = dyn_cast<BinaryOperator>(value);
+             both && both->getOpcode() == Instruction::Or) {
+    note_zero(both->getOperand(0), zero, bounds);
+    note_zero(both->getOperand(1), zero, bounds);
+  }
+}
+
 void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
   using namespace PatternMatch;
   Value *left = nullptr;
@@ -53,6 +65,10 @@ void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
   if (axis_of_local_id(right)) {
     std::swap(left, right);
     predicate = CmpInst::getSwappedPredicate(predicate);
+  }
+  if (predicate == CmpInst::ICMP_EQ && match(right, m_Zero())) {
+    note_zero(left, right, bounds);
+    return;
   }
   const std::optional<unsigned> axis = axis_of_local_id(left);
   const bool inclusive = ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
@@ -90,7 +106,8 @@ ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
       }
     }
     by_block[node] = own;
-    if (any_of(*node->getBlock(), has_outward_effect)) {
+    if (any_of(*node->getBlock(), has_outward_effect) ||
+        any_of(*node->getBlock(), is_sub_group_operation)) {
       for (auto [all, bound] : zip(bounds_, own)) {
         if (all.size() <= most_bounds && !is_contained(all, bound)) {
           all.push_back(bound);

@@ -7,9 +7,9 @@
 // it, and the greatest of those counts. A region with no effect has one active item.
 //
 // Why it is correct. An item beyond all bounds reaches no effect, and saving a value in item memory
-// counts as one. It would still write the group's slots. But if every item reaches every barrier,
-// all write the same there, so it is enough that the first item always runs. Otherwise there are no
-// bounds.
+// counts as one, as does a sub-group operation. It would still write the group's slots. But if
+// every item reaches every barrier, all write the same there, so it is enough that the first item
+// always runs. Otherwise there are no bounds.
 //
 // Cost. One dominator tree, and a walk down it. `deepest_limit` bounds the search of
 // a limit's operands.

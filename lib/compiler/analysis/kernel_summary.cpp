@@ -5,6 +5,7 @@
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
+#include "ir/sub_group.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -19,7 +20,7 @@ namespace {
 constexpr ItemIntrinsic intrinsics_of_groups[]{
     ItemIntrinsic::LocalId,        ItemIntrinsic::GroupId,    ItemIntrinsic::LocalSize,
     ItemIntrinsic::WholeLocalSize, ItemIntrinsic::GroupCount, ItemIntrinsic::LocalLinearId,
-    ItemIntrinsic::Barrier};
+    ItemIntrinsic::ItemIndex,      ItemIntrinsic::Barrier};
 
 /// transforms/inlining_policy.hpp inlines about this much for a call that it could keep.
 constexpr uint64_t most_inlined_by_choice = 1000;
@@ -108,10 +109,13 @@ private:
     }
     KernelSummary &sum = found.summary;
     const Function *callee = call.getCalledFunction();
+    found.may_need_inlining |=
+        is_only_for_kernels(call) || called_intrinsic(call) == ItemIntrinsic::Fence;
     if (const std::optional<ItemIntrinsic> intrinsic = called_intrinsic(call)) {
       sum.sees_groups |= is_contained(intrinsics_of_groups, *intrinsic);
       sum.has_barrier |= *intrinsic == ItemIntrinsic::Barrier;
-      found.may_need_inlining |= sum.has_barrier || *intrinsic == ItemIntrinsic::Fence;
+    } else if (is_sub_group_operation(call)) {
+      sum.sees_groups = true;
     } else if (callee == nullptr || callee->hasFnAttribute("dontcall-error") ||
                callee->hasFnAttribute("dontcall-warn")) {
       sum.has_unchecked_code = true;

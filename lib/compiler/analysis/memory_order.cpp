@@ -4,6 +4,7 @@
 #include "ir/address_space.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
+#include "ir/sub_group.hpp"
 #include "ir/subroutine.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -133,7 +134,7 @@ bool has_outward_effect(const Instruction &instruction) {
     return !isa<AllocaInst>(object_of(intrinsic->getDest()));
   }
   return instruction.mayWriteToMemory() && !isAssumeLikeIntrinsic(&instruction) &&
-         !is_compiler_fence(instruction);
+         !is_compiler_fence(instruction) && !is_sub_group_operation(instruction);
 }
 
 } // namespace cpudev::compiler

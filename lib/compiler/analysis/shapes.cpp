@@ -5,6 +5,7 @@
 #include "analysis/private_memory.hpp"
 #include "ir/address_space.hpp"
 #include "ir/item.hpp"
+#include "ir/sub_group.hpp"
 
 #include <llvm/IR/Instructions.h>
 
@@ -110,6 +111,21 @@ Derivation Shapes::derive_phi(const PHINode &phi) const {
   return {shape.kind == Shape::Kind::Unknown ? Shape::uniform() : shape};
 }
 
+bool Shapes::is_same_in_sub_group(const Instruction &instruction) const {
+  using enum SubGroupOperation::Kind;
+  // Only the vectorizer compares the work-items of just one sub-group.
+  const auto operation = items_.serial ? std::nullopt : SubGroupOperation::of(instruction);
+  if (!operation || operation->kind == Meet || operation->kind == Ballot) {
+    return operation && operation->kind == Ballot;
+  }
+  if (operation->kind == Shuffle) {
+    return of(instruction.getOperand(0)).is_uniform() || of(instruction.getOperand(1)).is_uniform();
+  }
+  const auto *cluster = dyn_cast<ConstantInt>(instruction.getOperand(1));
+  return operation->fold.kind == compiler::Fold::Kind::Reduce && cluster &&
+         cluster->uge(items_.lanes);
+}
+
 Derivation Shapes::derive_any(const Instruction &instruction) const {
   if (const auto *phi = dyn_cast<PHINode>(&instruction)) {
     return derive_phi(*phi);
@@ -121,6 +137,9 @@ Derivation Shapes::derive_any(const Instruction &instruction) const {
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     const auto stride = static_cast<int64_t>(private_stride(*variable));
     return {items_.lanes == 0 ? Shape::varying() : Shape::strided(stride)};
+  }
+  if (is_same_in_sub_group(instruction)) {
+    return {Shape::uniform()};
   }
   if (instruction.mayWriteToMemory() || instruction.isTerminator() ||
       changing_reads_.contains(&instruction)) {

@@ -75,6 +75,7 @@ public:
 private:
   Shape of_parameter(const llvm::Argument &parameter) const;
   Derivation derive_phi(const llvm::PHINode &phi) const;
+  bool is_same_in_sub_group(const llvm::Instruction &instruction) const;
   Derivation derive_any(const llvm::Instruction &instruction) const;
   bool update();
 

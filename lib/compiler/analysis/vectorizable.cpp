@@ -7,15 +7,18 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
+bool has_asm_goto(const Function &function) {
+  return any_of(function, [](const BasicBlock &block) { return isa<CallBrInst>(block.back()); });
+}
+
 const char *vectorizer_disabled_by(const Function &function, const Compilation &compilation) {
   const target::BuildOptions &options = compilation.options;
   if (!options.optimize) {
     return "optimisation is off";
   }
-  const bool has_asm_goto =
-      any_of(function, [](const BasicBlock &block) { return isa<CallBrInst>(block.back()); });
-  return !options.vectorize || options.width == 1 || has_asm_goto ? "the vectorizer is off"
-                                                                  : nullptr;
+  return !options.vectorize || options.width == 1 || has_asm_goto(function)
+             ? "the vectorizer is off"
+             : nullptr;
 }
 
 const char *standing_obstacle(const Function &function, const Compilation &compilation) {

@@ -20,4 +20,6 @@ const char *standing_obstacle(const llvm::Function &function, const Compilation 
 
 bool is_too_long_to_vectorize(const llvm::Function &function);
 
+bool has_asm_goto(const llvm::Function &function);
+
 } // namespace cpudev::compiler

@@ -37,7 +37,9 @@ llvm::Value *generate_atomic(Definition &body);
 llvm::Value *generate_conversion(Definition &body);
 llvm::Value *generate_elementwise(Definition &body);
 llvm::Value *generate_selection(Definition &body);
+llvm::Value *generate_sub_group(Definition &body);
 llvm::Value *generate_vector_access(Definition &body);
+llvm::Value *generate_work_group(Definition &body);
 
 // What the families share.
 

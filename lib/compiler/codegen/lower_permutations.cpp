@@ -3,6 +3,7 @@
 #include "ir/permutation.hpp"
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
+#include "transforms/fold_permutations.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
@@ -145,6 +146,8 @@ private:
 } // namespace
 
 void lower_permutations(Function &function, const VectorUnit &unit) {
+  // Indices that come from the lanes' own numbers are constant only in the vector form.
+  fold_permutations(function);
   for (Instruction &call : make_early_inc_range(instructions(function))) {
     if (const std::optional<Permutation> permutation = Permutation::of(call)) {
       call.replaceAllUsesWith(PermutationLowering(call, *permutation, unit).lower());

@@ -225,7 +225,7 @@ private:
 
 void choose_layout(Function &item, Compilation &compilation) {
   const std::optional<target::LaunchShape> &shape = compilation.options.launch_shape;
-  if (shape && (shape->has_local_size() || !sees_groups(item)) &&
+  if (shape && !fact::flat.of(item) && (shape->has_local_size() || !sees_groups(item)) &&
       !vectorizer_disabled_by(item, compilation) &&
       compilation.vector_unit(item).native_lanes() >= 2) {
     LayoutChooser(item, *shape, compilation).choose();

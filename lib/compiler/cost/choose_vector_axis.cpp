@@ -24,8 +24,9 @@ double scattered_work(Function &item, const VectorUnit &unit, Compilation &compi
 
 void choose_vector_axis(Function &item, Compilation &compilation) {
   const VectorUnit unit = compilation.vector_unit(item);
-  if (fact::specialized.of(item) || vectorizer_disabled_by(item, compilation) ||
-      fact::may_wait.of(item) || unit.native_lanes() < 2 || is_too_long_to_vectorize(item) ||
+  if (fact::specialized.of(item) || fact::flat.of(item) ||
+      vectorizer_disabled_by(item, compilation) || fact::may_wait.of(item) ||
+      unit.native_lanes() < 2 || is_too_long_to_vectorize(item) ||
       !(asks_about_axis(item, 1) || asks_about_axis(item, 2))) {
     return;
   }

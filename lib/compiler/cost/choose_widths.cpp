@@ -5,6 +5,7 @@
 #include "analysis/waiting.hpp"
 #include "cost/width_policy.hpp"
 #include "ir/item.hpp"
+#include "ir/sub_group.hpp"
 
 #include <limits>
 
@@ -33,6 +34,9 @@ unsigned likely_row(const Function &region, const VectorUnit &unit) {
 }
 
 WidthPlan plan_region(Function &region, Compilation &compilation) {
+  if (runs_in_lockstep(region)) {
+    return plan_lockstep(region, row_length(region));
+  }
   if (const char *obstacle = standing_obstacle(region, compilation)) {
     return {obstacle};
   }

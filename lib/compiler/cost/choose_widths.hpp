@@ -6,10 +6,12 @@
 // items to hide latency, as far as the live values fit. The masked form is at most one register
 // wide. A long region gets only one of the two forms, to save compile time.
 //
+// A region with sub-group operations is as wide as a sub-group, whatever the options say.
+//
 // Why it is correct. Work-items may run in any order between barriers, so every width gives a
 // result that OpenCL allows. But lanes run in lockstep, and one that waited for another would never
 // finish. So `--width` overrides the estimates of speed, and not the test for waiting or the limits
-// on size.
+// on size. A sub-group's work-items may not wait for one another.
 //
 // Cost. One analysis copy at a register's width, and one for each wider width that is tried, up to
 // 64 lanes. A region whose busiest loop gathers also goes through LLVM's loop vectorizer once.

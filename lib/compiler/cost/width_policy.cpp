@@ -5,8 +5,10 @@
 #include "analysis/rare_blocks.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
+#include "common/failure.hpp"
 #include "cost/period.hpp"
 #include "cost/region_cost.hpp"
+#include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 
@@ -241,7 +243,33 @@ WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &
   return plan;
 }
 
+/// Why the region cannot be that wide, or null.
+const char *limit_on_size(Function &region, unsigned lanes) {
+  if (private_bytes(region) * lanes > most_private_bytes) {
+    return "its private arrays are too large to keep one for each lane";
+  }
+  return is_too_long_to_vectorize(region) ? "it is too long" : nullptr;
+}
+
 } // namespace
+
+WidthPlan plan_lockstep(Function &region, uint64_t row) {
+  const uint64_t size = fact::sub_group_size.of(region);
+  const auto lanes =
+      static_cast<unsigned>(row == 0 ? size : std::clamp<uint64_t>(bit_ceil(row), 2, size));
+  if (const char *obstacle =
+          has_asm_goto(region) ? "it has asm goto" : limit_on_size(region, lanes)) {
+    fail_build("the kernel '", kernel_name(region), "' uses sub-groups, which run as vectors, but ",
+               obstacle);
+  }
+  WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
+                 .masked_lanes = lanes,
+                 .fills_rows = row != 0 && row % lanes == 0};
+  if (region.getInstructionCount() > most_instructions_to_build_twice) {
+    (plan.fills_rows && fact::whole_groups.of(region) ? plan.masked_lanes : plan.wide_lanes) = 0;
+  }
+  return plan;
+}
 
 WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Compilation &compilation) {
@@ -250,11 +278,8 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   if (native < 2) {
     return {"the target has no vector instructions"};
   }
-  if (bytes * std::max(native, limits.forced) > most_private_bytes) {
-    return {"its private arrays are too large to keep one for each lane"};
-  }
-  if (is_too_long_to_vectorize(region)) {
-    return {"it is too long"};
+  if (const char *obstacle = limit_on_size(region, std::max(native, limits.forced))) {
+    return {obstacle};
   }
   const unsigned tried = std::min(native, limits.likely_row);
   const Estimated estimated = limits.forced != 0

@@ -38,4 +38,7 @@ struct WidthPlan {
 WidthPlan plan_width(llvm::Function &region, const WidthLimits &limits, const VectorUnit &unit,
                      Compilation &compilation);
 
+/// Each vector is one sub-group, or as much of one as a whole `row` has, if that is not zero.
+WidthPlan plan_lockstep(llvm::Function &region, uint64_t row);
+
 } // namespace cpudev::compiler

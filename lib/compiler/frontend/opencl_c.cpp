@@ -3,6 +3,7 @@
 #include "common/failure.hpp"
 #include "frontend/clang_arguments.hpp"
 #include "frontend/clang_module.hpp"
+#include "frontend/more_builtins.hpp"
 #include "frontend/syntax_checks.hpp"
 #include "frontend/virtual_headers.hpp"
 
@@ -115,6 +116,7 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
   const auto files = std::make_shared<IncludedFiles>();
   clang.addDependencyCollector(files);
 
+  offer_more_builtins(clang);
   EmitModule action(&context);
   if (!clang.ExecuteAction(action)) {
     fail_build();

@@ -6,6 +6,7 @@
 #include "ir/kernel_abi.hpp"
 #include "ir/source_name.hpp"
 #include "support/limits.hpp"
+#include "target/sub_groups.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -113,6 +114,9 @@ std::string read_attributes(const llvm::Function &kernel) {
                                   number_at(*size, 2), ')'));
     }
   }
+  if (const std::uint64_t size = fact::required_sub_group_size.of(kernel); size != 0) {
+    attributes.push_back(concat("intel_reqd_sub_group_size(", size, ')'));
+  }
   if (const llvm::MDNode *hint = kernel.getMetadata("vec_type_hint")) {
     attributes.push_back(concat("vec_type_hint(", hinted_type(*hint), ')'));
   }
@@ -123,6 +127,13 @@ Signature read_signature(llvm::Function &kernel) {
   Signature signature;
   signature.name = source_name(kernel);
   signature.symbol = kernel.getName();
+  if (const llvm::MDNode *size = kernel.getMetadata("intel_reqd_sub_group_size")) {
+    if (!target::is_sub_group_size(number_at(*size, 0))) {
+      fail_build("the kernel '", signature.name, "' requires sub-groups of ", number_at(*size, 0),
+                 " work-items, but they can have ", target::sub_group_sizes_in_words);
+    }
+    fact::required_sub_group_size.set(kernel, number_at(*size, 0));
+  }
   signature.attributes = read_attributes(kernel);
   if (const llvm::MDNode *size = kernel.getMetadata("reqd_work_group_size")) {
     signature.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};

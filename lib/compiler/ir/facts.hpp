@@ -80,6 +80,8 @@ inline constexpr Flag outlined{"cpudev.outlined"};
 
 /// The size that the kernel requires of its groups on each axis of a launch. Empty for any size.
 inline constexpr Numbers group_size{"cpudev.group-size"};
+/// The size that it requires of its sub-groups, or zero.
+inline constexpr Number required_sub_group_size{"cpudev.required-sub-group-size"};
 
 // From item functions on.
 
@@ -92,6 +94,9 @@ inline constexpr Numbers argument_offsets{"cpudev.argument-offsets"};
 inline constexpr Scope scope{"cpudev.scope"};
 /// The bytes of the kernel's `__local` variables.
 inline constexpr Number local_memory_size{"cpudev.local-memory-size"};
+/// The bytes that each work-item keeps across barriers. Until those are split, it counts only the
+/// columns of the work-group functions.
+inline constexpr Number item_memory_size{"cpudev.item-memory-size"};
 /// A work-item may wait for another: see analysis/waiting.hpp.
 inline constexpr Flag may_wait{"cpudev.may-wait"};
 /// Another thread could notice if the group passed no fence at its barriers.
@@ -104,6 +109,8 @@ inline constexpr Flag specialized{"cpudev.specialized"};
 inline constexpr Flag whole_groups{"cpudev.whole-groups"};
 /// Its launches have too few work-items on any axis to fill a vector.
 inline constexpr Flag few_items{"cpudev.few-items"};
+/// The work-items of a sub-group. Zero for a kernel that uses no sub-group function.
+inline constexpr Number sub_group_size{"cpudev.sub-group-size"};
 /// The local id on axis 0 counts all the items of a group: see workgroup/layouts.hpp.
 inline constexpr Flag flat{"cpudev.flat"};
 /// If not zero, up to this many groups run as one, with one of them in each lane.
@@ -119,8 +126,6 @@ inline constexpr Flag defers_adds{"cpudev.defers-adds"};
 inline constexpr Number region_number{"cpudev.region"};
 /// The regions that can follow. Zero stands for the kernel's end, as the first never follows.
 inline constexpr Numbers next_regions{"cpudev.next-regions"};
-/// The bytes that each work-item keeps across barriers.
-inline constexpr Number item_memory_size{"cpudev.item-memory-size"};
 /// Work-items can return while others go on to a barrier.
 inline constexpr Flag items_may_leave{"cpudev.items-may-leave"};
 /// The kernel cannot tell groups apart, so those that lie side by side can run as one long group.

@@ -1,5 +1,7 @@
 #include "ir/intrinsics.hpp"
 
+#include "ir/sub_group.hpp"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
@@ -19,15 +21,25 @@ struct IntrinsicRow {
 
 /// In the order of ItemIntrinsic.
 constexpr IntrinsicRow intrinsic_rows[] = {
-    {"cpudev.global.id", Result::Wide, 1},        {"cpudev.local.id", Result::Wide, 1},
-    {"cpudev.group.id", Result::Wide, 1},         {"cpudev.local.size", Result::Wide, 1},
-    {"cpudev.whole.local.size", Result::Wide, 1}, {"cpudev.global.size", Result::Wide, 1},
-    {"cpudev.global.offset", Result::Wide, 1},    {"cpudev.group.count", Result::Wide, 1},
-    {"cpudev.global.linear.id", Result::Wide, 0}, {"cpudev.local.linear.id", Result::Wide, 0},
-    {"cpudev.rank", Result::Narrow, 0},           {"cpudev.services", Result::Pointer, 0},
-    {"cpudev.barrier", Result::None, 1},          {"cpudev.fence", Result::None, 2},
+    {"cpudev.global.id", Result::Wide, 1},
+    {"cpudev.local.id", Result::Wide, 1},
+    {"cpudev.group.id", Result::Wide, 1},
+    {"cpudev.local.size", Result::Wide, 1},
+    {"cpudev.whole.local.size", Result::Wide, 1},
+    {"cpudev.global.size", Result::Wide, 1},
+    {"cpudev.global.offset", Result::Wide, 1},
+    {"cpudev.group.count", Result::Wide, 1},
+    {"cpudev.global.linear.id", Result::Wide, 0},
+    {"cpudev.local.linear.id", Result::Wide, 0},
+    {"cpudev.rank", Result::Narrow, 0},
+    {"cpudev.services", Result::Pointer, 0},
+    {"cpudev.fence", Result::None, 2},
+    {"cpudev.sub.group.size", Result::Narrow, 0},
+    {"cpudev.item.index", Result::Narrow, 0},
+    {"cpudev.group.column", Result::Pointer, 1},
+    {"cpudev.barrier", Result::None, 1},
 };
-static_assert(std::size(intrinsic_rows) == to_underlying(ItemIntrinsic::Fence) + 1);
+static_assert(std::size(intrinsic_rows) == to_underlying(ItemIntrinsic::Barrier) + 1);
 
 } // namespace
 
@@ -69,6 +81,11 @@ std::optional<ItemIntrinsic> called_intrinsic(const Instruction &instruction) {
 
 bool is_barrier(const Instruction &instruction) {
   return called_intrinsic(instruction) == ItemIntrinsic::Barrier;
+}
+
+bool is_only_for_kernels(const Instruction &instruction) {
+  return called_intrinsic(instruction) >= ItemIntrinsic::SubGroupSize ||
+         is_sub_group_operation(instruction);
 }
 
 bool may_fence_global_memory(const CallInst &call) {

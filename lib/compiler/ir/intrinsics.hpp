@@ -1,7 +1,7 @@
 // The work-item intrinsics: calls by which a kernel asks where it runs, or waits for its group.
 //
 // The front end writes them, whatever the source language. The built-ins may call them too. The
-// passes resolve-queries, lower-fences and split-barriers replace them.
+// passes resolve-queries, resolve-collectives, lower-fences and split-barriers replace them.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
@@ -25,10 +25,18 @@ enum class ItemIntrinsic : uint8_t {
   Rank,
   /// The launch's cpudev_kernel_services.
   Services,
-  /// Takes fence flags.
-  Barrier,
   /// Takes fence flags and a MemoryOrder. Neither need be a constant.
   Fence,
+  // The rest are only for kernels.
+  /// The kernel's size of sub-groups, as an i32.
+  SubGroupSize,
+  /// LocalLinearId as an i32, for a kernel that has sub-groups.
+  ItemIndex,
+  /// Takes 0 or 1, and gives one of two arrays that the whole group shares. Each has 8 bytes for
+  /// every work-item and for 64 more.
+  GroupColumn,
+  /// Takes fence flags.
+  Barrier,
 };
 
 /// Among the fence flags, the one that orders accesses to buffers.
@@ -49,6 +57,9 @@ llvm::Function *declare_intrinsic(llvm::Module &module, ItemIntrinsic intrinsic)
 std::optional<ItemIntrinsic> called_intrinsic(const llvm::Instruction &instruction);
 
 bool is_barrier(const llvm::Instruction &instruction);
+
+/// Whether it calls something that only an item function can have, and so no subroutine.
+bool is_only_for_kernels(const llvm::Instruction &instruction);
 
 /// For a call of the barrier or the fence.
 bool may_fence_global_memory(const llvm::CallInst &call);

@@ -43,10 +43,11 @@ void set_range(Function &function, unsigned index, uint64_t least, uint64_t most
 
 bool has_barrier(const Function &function) { return any_of(instructions(function), is_barrier); }
 
-bool uses_local_memory(const Function &function) {
-  return any_of(function.args(), [](const Argument &parameter) {
-    return is_local_pointer(parameter) && !parameter.use_empty();
-  });
+bool shares_memory(const Function &function) {
+  return fact::item_memory_size.of(function) != 0 ||
+         any_of(function.args(), [](const Argument &parameter) {
+           return is_local_pointer(parameter) && !parameter.use_empty();
+         });
 }
 
 bool asks_about_axis(const Function &function, unsigned axis) {
@@ -62,7 +63,7 @@ bool sees_groups(const Function &function) {
             index == field::item_index);
   };
   return fact::flat.of(function) || fact::fused_groups.of(function) != 0 ||
-         any_of(function.args(), asks_about_group) || uses_local_memory(function) ||
+         any_of(function.args(), asks_about_group) || shares_memory(function) ||
          has_barrier(function);
 }
 

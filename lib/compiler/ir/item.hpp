@@ -54,7 +54,8 @@ uint64_t loop_length(const llvm::Function &function, unsigned axis);
 void set_range(llvm::Function &function, unsigned index, uint64_t least, uint64_t most);
 
 bool has_barrier(const llvm::Function &function);
-bool uses_local_memory(const llvm::Function &function);
+/// Whether it uses local memory, or the columns of the work-group functions.
+bool shares_memory(const llvm::Function &function);
 
 /// Whether the code uses an id on `axis`.
 bool asks_about_axis(const llvm::Function &function, unsigned axis);

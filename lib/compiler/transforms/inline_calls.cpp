@@ -5,6 +5,7 @@
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/source_name.hpp"
+#include "ir/sub_group.hpp"
 #include "ir/subroutine.hpp"
 #include "transforms/flatten_switches.hpp"
 #include "transforms/inlining_policy.hpp"
@@ -88,8 +89,12 @@ public:
 
 private:
   static void forget_restrict_if_others_run(Function &function) {
-    if (any_of(instructions(function), is_barrier) ||
-        any_of(instructions(function), is_communicating_call)) {
+    const auto lets_others_run = [](const Instruction &any) {
+      const std::optional<SubGroupOperation> operation = SubGroupOperation::of(any);
+      return is_barrier(any) || is_communicating_call(any) ||
+             (operation && operation->kind == SubGroupOperation::Kind::Meet);
+    };
+    if (any_of(instructions(function), lets_others_run)) {
       for (Argument &argument : function.args()) {
         argument.removeAttr(Attribute::NoAlias);
       }

@@ -49,7 +49,7 @@ bool belongs_in_kernel(const Instruction &instruction) {
     return !variable->isStaticAlloca();
   }
   const auto *call = dyn_cast<CallBase>(&instruction);
-  return (call && call->isInlineAsm()) || is_barrier(instruction) ||
+  return (call && call->isInlineAsm()) || is_only_for_kernels(instruction) ||
          any_of(instruction.operand_values(), names_local_variable);
 }
 

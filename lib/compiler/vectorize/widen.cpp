@@ -12,6 +12,7 @@
 #include "vectorize/retry_loops.hpp"
 #include "vectorize/row_copies.hpp"
 #include "vectorize/stride_checks.hpp"
+#include "vectorize/sub_groups.hpp"
 #include "vectorize/subroutine_forms.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -115,7 +116,8 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
 void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
                        BasicBlock *bail_out) {
   if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction) ||
-      widen_row_operation(values, instruction, mask)) {
+      widen_row_operation(values, instruction, mask) ||
+      widen_sub_group_operation(values, instruction, mask)) {
     return;
   }
   const Shape shape = values.shape(&instruction);

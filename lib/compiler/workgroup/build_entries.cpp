@@ -193,6 +193,10 @@ private:
       first[field::local_size + axis] =
           fact::joins_groups.of(entry_) ? launch_[field::whole_local_size + axis] : length;
     }
+    if (fact::flat.of(entry_) && !fact::whole_groups.of(entry_)) {
+      counts = {builder_.CreateMul(builder_.CreateMul(counts[0], counts[1]), counts[2]),
+                builder_.getInt32(1), builder_.getInt32(1)};
+    }
     run_regions(first, counts);
   }
 

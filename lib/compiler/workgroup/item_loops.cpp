@@ -37,7 +37,9 @@ Arguments moved_along(IRBuilderBase &builder, const Function &region, Arguments 
 
 /// Whether the ids of `count` items, from the one of `arguments` on, cross no multiple of 2^31.
 Value *ids_are_consecutive(IRBuilderBase &builder, const Arguments &arguments, Value *count) {
-  if (fact::specialized.of(*builder.GetInsertBlock()->getParent())) {
+  // A flat function works out its global ids itself.
+  const Function &function = *builder.GetInsertBlock()->getParent();
+  if (fact::specialized.of(function) || fact::flat.of(function)) {
     return builder.getTrue();
   }
   Value *first = builder.CreateTrunc(arguments[field::global_id], builder.getInt32Ty());

@@ -18,6 +18,9 @@ public:
     uint64_t extra_alignment = 0;
   };
 
+  /// Each item already has `taken` bytes in other columns.
+  explicit ItemMemory(uint64_t taken) : size_(taken) {}
+
   Column add(uint64_t size, uint64_t stride);
   /// Emits target::item_capacity().
   static llvm::Value *capacity(llvm::IRBuilderBase &builder, llvm::Value *group_items);
@@ -31,7 +34,7 @@ public:
 private:
   Column add_variable(llvm::AllocaInst &variable);
 
-  uint64_t size_ = 0;
+  uint64_t size_;
 };
 
 } // namespace cpudev::compiler

@@ -5,6 +5,7 @@
 #include "ir/folding_builder.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
+#include "support/limits.hpp"
 #include "workgroup/interleave_local_memory.hpp"
 #include "workgroup/recombine_ids.hpp"
 
@@ -22,8 +23,8 @@ namespace {
 /// Gives the code of an item function new ids, which are computed from its parameters.
 class IdRewriter {
 public:
-  IdRewriter(Function &item, const target::LaunchShape &shape)
-      : item_(item), has_offset_(shape.has_offset), builder_(item) {
+  IdRewriter(Function &item, bool has_offset)
+      : item_(item), has_offset_(has_offset), builder_(item) {
     builder_.SetInsertPointPastAllocas(&item);
     // Stand-ins keep the uses of the old ids apart from those that compute the new ones.
     for (unsigned index = 0; index < field::local_size; ++index) {
@@ -55,6 +56,23 @@ public:
       return builder_.CreateAdd(place, cast(offset(axis)), "", true, true);
     };
     set(axis, global_id(builder_.getInt64Ty()), global_id(builder_.getInt32Ty()), group, local);
+  }
+
+  /// For the item that is number `index` in a group of any size, in a launch of any size.
+  void set_from_index(Value *index) {
+    Type *wide = builder_.getInt64Ty();
+    for (unsigned axis = 0; axis < axes; ++axis) {
+      Value *length = item_.getArg(field::local_size + axis);
+      Value *local = axis + 1 < axes ? builder_.CreateURem(index, length) : index;
+      index = builder_.CreateUDiv(index, length);
+      Value *group = item_.getArg(field::group_id + axis);
+      Value *whole = builder_.CreateZExt(item_.getArg(field::whole_local_size + axis), wide);
+      Value *start = builder_.CreateAdd(builder_.CreateMul(group, whole),
+                                        item_.getArg(field::global_offset + axis));
+      Value *global = builder_.CreateAdd(start, builder_.CreateZExt(local, wide));
+      set(axis, global, builder_.CreateAdd(builder_.CreateTrunc(start, local->getType()), local),
+          group, local);
+    }
   }
 
   /// Returns the local id and the group's, as the digits of the item's place in the launch.
@@ -167,7 +185,7 @@ Function *transposed_copy(Function &item, unsigned axis) {
 void flatten_items(Function &item, const target::LaunchShape &shape) {
   fact::flat.set(item);
   describe_loops(item);
-  IdRewriter ids(item, shape);
+  IdRewriter ids(item, shape.has_offset);
   Value *index = ids.narrow(field::local_id);
   SmallVector<Digit> digits;
   uint64_t place_value = 1;
@@ -183,12 +201,18 @@ void flatten_items(Function &item, const target::LaunchShape &shape) {
   recombine_ids(item, digits);
 }
 
-bool can_join_groups(const Function &item) {
-  return !has_barrier(item) && !uses_local_memory(item);
+void flatten_any_group(Function &item) {
+  fact::flat.set(item);
+  // Zero, for any size, wraps to the greatest number.
+  const uint64_t items = required_items(item);
+  set_range(item, field::local_id, 0, std::min(items - 1, limits::group_size.most - 1));
+  IdRewriter(item, true).set_from_index(item.getArg(field::local_id));
 }
 
+bool can_join_groups(const Function &item) { return !has_barrier(item) && !shares_memory(item); }
+
 void join_groups(Function &item, const target::LaunchShape &shape) {
-  IdRewriter ids(item, shape);
+  IdRewriter ids(item, shape.has_offset);
   const std::array<Digit, 2> digits = ids.set_from_global(0);
   for (unsigned axis = 1; axis < axes; ++axis) {
     ids.set_from_global(axis);
@@ -199,7 +223,7 @@ void join_groups(Function &item, const target::LaunchShape &shape) {
 }
 
 bool can_fuse_groups(Function &item) {
-  return can_interleave_local_memory(item) &&
+  return fact::item_memory_size.of(item) == 0 && can_interleave_local_memory(item) &&
          (!has_barrier(item) || barriers_agree_across_groups(item));
 }
 
@@ -210,7 +234,7 @@ void fuse_groups(Function &item, const target::LaunchShape &shape, unsigned grou
   describe_loops(item);
   // The groups together may have more items than any one can.
   set_range(item, field::item_index, 0, groups * required_items(item) - 1);
-  IdRewriter ids(item, shape);
+  IdRewriter ids(item, shape.has_offset);
   for (unsigned axis = 0; axis < axes; ++axis) {
     ids.set_from_group(axis,
                        ids.narrow((axis == 0 ? field::narrow_global_id : field::group_id) + axis),

@@ -7,8 +7,8 @@
 //   joined       rows run on through the groups, whose ids are worked out from the global ones
 //   fused        each lane has a group of its own, and axis 1 counts the items within the groups
 //
-// A transposed function may be joined or fused in turn. All but transposing need a specialized
-// form that knows its local size.
+// A transposed function may be joined or fused in turn. Both need a specialized form that knows its
+// local size.
 //
 // Why it is correct. Each item computes the ids that it had before, so only the order of the items
 // changes. A flat layout keeps even that. The others do not suit a kernel that may wait.
@@ -29,6 +29,8 @@ namespace cpudev::compiler {
 llvm::Function *transposed_copy(llvm::Function &item, unsigned axis);
 
 void flatten_items(llvm::Function &item, const target::LaunchShape &shape);
+/// The same for a generic form, which divides at run time.
+void flatten_any_group(llvm::Function &item);
 
 bool can_join_groups(const llvm::Function &item);
 void join_groups(llvm::Function &item, const target::LaunchShape &shape);

@@ -308,7 +308,7 @@ private:
   Function &item_;
   Compilation &compilation_;
   Barriers barriers_;
-  ItemMemory memory_;
+  ItemMemory memory_{fact::item_memory_size.of(item_)};
   /// The variables of which each region has its own. Null for one that has proved dead.
   SmallVector<WeakVH> on_stack_;
   /// Nonzero until the item returns. Used only if items may leave.

@@ -1,0 +1,63 @@
+#include "ir/sub_group.hpp"
+
+#include "ir/facts.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace cpudev::compiler {
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral sub_group_prefix = "cpudev.sub-group.";
+/// In the order of SubGroupOperation::Kind. A fold has its own text.
+constexpr StringLiteral sub_group_kind_names[] = {"", "shuffle", "ballot", "meet"};
+
+} // namespace
+
+std::optional<SubGroupOperation> SubGroupOperation::of(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const Function *callee = call && call->isConvergent() ? call->getCalledFunction() : nullptr;
+  StringRef name = callee ? callee->getName() : "";
+  if (!name.consume_front(sub_group_prefix)) {
+    return std::nullopt;
+  }
+  if (const std::optional<Fold> found = Fold::take(name)) {
+    return SubGroupOperation{Kind::Fold, *found};
+  }
+  return SubGroupOperation{
+      static_cast<Kind>(find(sub_group_kind_names, name.split('.').first) - sub_group_kind_names)};
+}
+
+Value *SubGroupOperation::emit(IRBuilderBase &builder, ArrayRef<Value *> operands) const {
+  std::string name;
+  raw_string_ostream stream(name);
+  stream << sub_group_prefix << sub_group_kind_names[to_underlying(kind)]
+         << (kind == Kind::Fold ? fold.text() : "");
+  Type *result = kind == Kind::Ballot ? builder.getInt64Ty() : builder.getVoidTy();
+  if (kind == Kind::Fold || kind == Kind::Shuffle) {
+    result = operands[0]->getType();
+    stream << '.' << *result;
+  }
+  const auto parameters = to_vector(map_range(operands, std::mem_fn(&Value::getType)));
+  Module &module = *builder.GetInsertBlock()->getModule();
+  auto *callee = cast<Function>(
+      module.getOrInsertFunction(name, FunctionType::get(result, parameters, false)).getCallee());
+  callee->setConvergent();
+  callee->setOnlyAccessesInaccessibleMemory();
+  callee->setDoesNotThrow();
+  callee->setWillReturn();
+  return builder.CreateCall(callee, operands);
+}
+
+bool is_sub_group_operation(const Instruction &instruction) {
+  return SubGroupOperation::of(instruction).has_value();
+}
+
+bool runs_in_lockstep(const Function &region) {
+  return fact::sub_group_size.of(region) != 0 &&
+         any_of(instructions(region), is_sub_group_operation);
+}
+
+} // namespace cpudev::compiler
