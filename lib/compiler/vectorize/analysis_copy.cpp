@@ -12,32 +12,30 @@
 #include "vectorize/subroutine_forms.hpp"
 #include "vectorize/unroll_row_loops.hpp"
 
-#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
 
-namespace {
-
-Function *plain_copy(Function &function) {
-  ValueToValueMapTy copies;
-  return CloneFunction(&function, copies);
-}
-
-} // namespace
-
 AnalysisCopy::AnalysisCopy(Function &region, ComparedItems items, Compilation &compilation)
-    : copy_(plain_copy(region)) {
+    : copy_(scratch_copy(region)) {
   analyse(items, compilation);
 }
 
 AnalysisCopy::AnalysisCopy(const Function &form, Compilation &compilation)
-    : copy_(plain_copy(*fact::form_of.of(form))) {
+    : copy_(scratch_copy(*fact::form_of.of(form))) {
   state_pattern(form, *copy_);
   analyse({.lanes = static_cast<unsigned>(fact::masked_lanes.of(form))}, compilation);
 }
 
 void AnalysisCopy::analyse(ComparedItems items, Compilation &compilation) {
+  // A retry runs as scalar code, so it must have left before its variables could be interleaved.
+  if (any_of(instructions(*copy_), std::mem_fn(&Instruction::isAtomic))) {
+    optimize(*copy_, Passes::Structure, compilation);
+    for (Function *retry : outline_retries(*copy_, compilation)) {
+      retries_.emplace_back(retry);
+    }
+  }
   const bool is_subroutine = is_at(Stage::Subroutine, *copy_);
   const bool has_webs = is_subroutine || !subroutine_calls(*copy_).empty();
   if (has_webs) {
@@ -48,9 +46,6 @@ void AnalysisCopy::analyse(ComparedItems items, Compilation &compilation) {
     expand_short_copies(*copy_, compilation);
   }
   optimize(*copy_, Passes::Structure, compilation);
-  for (Function *retry : outline_retries(*copy_, compilation)) {
-    retries_.emplace_back(retry);
-  }
   buffer_rows(*copy_, items, compilation);
   unroll_row_loops(*copy_, items, compilation);
   if (!has_webs) {

@@ -4,6 +4,7 @@
 
 #include "analysis/shapes.hpp"
 #include "ir/compilation.hpp"
+#include "ir/scratch_function.hpp"
 
 namespace cpudev::compiler {
 
@@ -22,13 +23,9 @@ public:
 private:
   void analyse(ComparedItems items, Compilation &compilation);
 
-  struct Eraser {
-    void operator()(llvm::Function *function) const { function->eraseFromParent(); }
-  };
-
   /// They outlive the copy, which calls them.
-  std::vector<std::unique_ptr<llvm::Function, Eraser>> retries_;
-  std::unique_ptr<llvm::Function, Eraser> copy_;
+  std::vector<ScratchFunction> retries_;
+  ScratchFunction copy_;
   std::unique_ptr<Shapes> shapes_;
 };
 

@@ -156,6 +156,31 @@ static void nor_does_code_with_atomics(void **state) {
   assert_int_equal(out[ITEMS + 1], ITEMS << 12);
 }
 
+static void a_retry_loop_passes_a_private_array(void **state) {
+  (void)state;
+  assert_quiet(
+      CC_TEXT("__attribute__((noinline)) uint mix(uint old, const uint *terms, uint count) {"
+              "  for (uint i = 0; i < count; ++i) old = old * 31 + terms[i & 7] + (old >> 3);"
+              "  return old; }"
+              "kernel void k(global ulong *out) {"
+              "  uint id = get_global_id(0), terms[8], seen, old = 0;"
+              "  for (uint i = 0; i < 8; ++i) terms[i] = id * 77 + i;"
+              "  do { seen = old;"
+              "       old = atomic_cmpxchg((global uint *)(out + id), seen,"
+              "                            mix(seen, terms, get_global_size(0)));"
+              "  } while (old != seen); }",
+              "--width=8", "-o", "retry.so"));
+  uint64_t out[ITEMS] = {0};
+  launch_k("retry.so", out);
+  for (uint32_t id = 0; id < ITEMS; ++id) {
+    uint32_t expected = 0;
+    for (uint32_t i = 0; i < ITEMS; ++i) {
+      expected = expected * 31 + id * 77 + (i & 7) + (expected >> 3);
+    }
+    assert_int_equal(out[id], expected);
+  }
+}
+
 static void a_kernel_reads_hundreds_of_parameters(void **state) {
   (void)state;
   enum { TERMS = 300 };
@@ -189,6 +214,7 @@ static void a_kernel_reads_hundreds_of_parameters(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(structs_pass_through_calls_and_barriers),
+      cmocka_unit_test(a_retry_loop_passes_a_private_array),
       cmocka_unit_test(a_kernel_reads_hundreds_of_parameters),
       cmocka_unit_test(code_does_not_grow_with_call_paths),
       cmocka_unit_test(nor_does_code_with_atomics),
