@@ -14,9 +14,9 @@ namespace {
 constexpr std::uint64_t most_inlined_instructions = 4'000'000;
 /// Vector forms have up to 64 copies of a private variable, and a kernel has several forms.
 constexpr std::uint64_t most_deferred_bytes = limits::stack_bytes.most / 256;
-/// With up to twice this much kept across barriers, a kernel still takes the largest group.
+/// With up to four times this much kept across barriers, a kernel still takes the largest group.
 constexpr std::uint64_t most_deferred_bytes_at_barriers =
-    limits::item_memory.most / target::item_capacity(limits::group_size.most) / 2;
+    limits::item_memory.most / target::item_capacity(limits::group_size.most) / 4;
 
 bool is_far_from_limits(const Signature &signature, const KernelSummary &summary) {
   const auto [x, y, z] = signature.required_group_size;

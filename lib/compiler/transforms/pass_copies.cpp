@@ -12,6 +12,9 @@ using namespace llvm;
 
 namespace {
 
+/// The copy is as large as the variable, and a larger one would not become values anyway.
+constexpr uint64_t largest_copied_variable = 2048;
+
 /// An argument that points into the variable. The range is from the variable's start.
 struct PassedPart {
   Use *argument;
@@ -93,8 +96,9 @@ bool pass_copies(Function &function, const ArgumentRanges &ranges,
     const auto is_short = [&](const auto &call) {
       return bytes_passed(call.second) <= most_bytes(*call.first->getCalledFunction());
     };
-    if (variable->isStaticAlloca() && find_passed_parts(*variable, *variable, ranges, calls) &&
-        any_of(calls, is_partial) && all_of(calls, is_short)) {
+    if (variable->isStaticAlloca() && private_stride(*variable) <= largest_copied_variable &&
+        find_passed_parts(*variable, *variable, ranges, calls) && any_of(calls, is_partial) &&
+        all_of(calls, is_short)) {
       redirect_to_copy(*variable, calls);
       changed = true;
     }

@@ -4,8 +4,8 @@
 //   compress(&hash.words);   becomes   copy.words = hash.words; compress(&copy.words);
 //                                      hash.words = copy.words;
 //
-// How it works. It takes a variable if some call uses only a part of it, and the range of each call
-// is known (analysis/argument_ranges.hpp) and short. All the calls share one copy.
+// How it works. It takes a small variable if some call uses only a part of it, and the range of
+// each call is known (analysis/argument_ranges.hpp) and short. All the calls share one copy.
 //
 // Why it is correct. The variable's address goes only into accesses and these calls, so a callee
 // cannot reach it except by its arguments. Those keep their offsets in the copy, and so overlap as

@@ -323,7 +323,7 @@ private:
 
 void split_barriers(Function &item, Compilation &compilation) {
   Regions regions{&item};
-  if (any_of(instructions(item), is_barrier)) {
+  if (has_barrier(item)) {
     regions = Splitter(item, compilation).split();
   } else {
     fact::next_regions.set(item, {0});

@@ -17,6 +17,9 @@ using namespace llvm;
 
 namespace {
 
+/// Copying more at every barrier would cost more than the callee's gathers.
+constexpr uint64_t most_shadowed_bytes = 512;
+
 bool computes_address(const Value *value) {
   return isa<GetElementPtrInst, AddrSpaceCastInst>(value);
 }
@@ -114,7 +117,12 @@ SmallVector<AllocaInst *> keep_on_stack(Function &item) {
       continue;
     }
     const SmallVector<Instruction *> crossed = barriers_between_uses(web, barriers);
-    if (!crossed.empty() && any_of(web.pointers, IsaPred<PHINode, SelectInst, FreezeInst>)) {
+    const auto resists_shadow = [](const Value *pointer) {
+      const auto *root = dyn_cast<AllocaInst>(pointer);
+      return root ? private_stride(*root) > most_shadowed_bytes
+                  : isa<PHINode, SelectInst, FreezeInst>(pointer);
+    };
+    if (!crossed.empty() && any_of(web.pointers, resists_shadow)) {
       continue;
     }
     for (Value *root : to_vector(make_filter_range(web.pointers, IsaPred<AllocaInst>))) {

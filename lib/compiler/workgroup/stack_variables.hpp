@@ -11,6 +11,7 @@
 // select could carry its address across the barrier.
 //
 // Cost. Two walks of the blocks for each variable, and two loops for each barrier that it crosses.
+// Those copy all of it whenever they run, so a large variable goes to item memory instead.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
