@@ -103,6 +103,16 @@ target::LaunchShape shape_of(std::uint64_t key, std::vector<std::uint64_t> local
   return shape;
 }
 
+/// The key with each length rounded up to a power of two.
+std::uint64_t coarse_key(std::uint64_t key) noexcept {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t shift = first_axis_bit + axis * axis_bits;
+    const std::uint64_t length = key >> shift & ((1 << length_bits) - 1);
+    key ^= (length ^ std::bit_ceil(length)) << shift;
+  }
+  return key;
+}
+
 /// A specialized form may need more memory than the generic one.
 bool is_within_limits(const Form &form, const target::LaunchShape &shape) {
   std::uint64_t local_bytes = form.local_memory_size;
@@ -181,6 +191,20 @@ inline ShapeRecord *KernelForms::find(std::uint64_t key,
   return record;
 }
 
+/// Lengths are only hints, so a solver that shrinks its launch step by step needs no form for each.
+const Form *KernelForms::find_similar(std::uint64_t key,
+                                      const FormRequest &request) const noexcept {
+  for (const ShapeRecord *record = newest_.load(std::memory_order_acquire); record != nullptr;
+       record = record->older_) {
+    if (coarse_key(record->key_) == coarse_key(key) && record->has_local_bytes_of(request) &&
+        record->final_form_.load(std::memory_order_acquire) == &record->specialized_.form) {
+      tsan::acquire(record);
+      return &record->specialized_.form;
+    }
+  }
+  return nullptr;
+}
+
 /// Returns null if the kernel has too many shapes.
 [[gnu::noinline]] ShapeRecord *KernelForms::add(std::uint64_t key, const FormRequest &request) {
   const Specialization setting = compiler_.machine().settings.specialization;
@@ -205,8 +229,10 @@ inline ShapeRecord *KernelForms::find(std::uint64_t key,
                           has_generic_.load(std::memory_order_relaxed);
     const bool is_eager = is_forced || (!has_code && shape_count_ < most_eager_shapes);
     const bool is_wanted = setting != Specialization::never;
-    if (!is_wanted ||
-        !specialize(*record, request, is_eager ? Origin::cache_or_compiler : Origin::cache)) {
+    if (const Form *similar = is_forced ? nullptr : find_similar(key, request)) {
+      record->final_form_ = similar;
+    } else if (!is_wanted || !specialize(*record, request,
+                                         is_eager ? Origin::cache_or_compiler : Origin::cache)) {
       const Form &fallback = generic(request.kernel);
       record->final_form_ = is_eager || !is_wanted ? &fallback : nullptr;
       start_counting(*record, request);

@@ -148,6 +148,7 @@ private:
 
   void remember(const cpudev_launch &launch, const FormRequest &request, ShapeRecord &record);
   ShapeRecord *find(std::uint64_t key, const FormRequest &request) const noexcept;
+  const Form *find_similar(std::uint64_t key, const FormRequest &request) const noexcept;
   ShapeRecord *add(std::uint64_t key, const FormRequest &request);
   void start_counting(ShapeRecord &record, const FormRequest &request) const noexcept;
   Choice count_launch(ShapeRecord &record, const FormRequest &request);

@@ -182,6 +182,23 @@ static void a_kernel_that_sees_no_groups_has_one_form_for_all(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static void shapes_of_similar_lengths_share_a_form(void **state) {
+  (void)state;
+  const cpudev_kernel kernel = on_demand("mirror");
+  const uint64_t lengths[] = {31, 30, 17, 16};
+  for (size_t index = 0; index < COUNT_OF(lengths); ++index) {
+    run one;
+    cpudev_launch *launch = prepare(&one, kernel, 3, 12);
+    launch->rank = 2;
+    launch->global_size[0] = 3 * lengths[index];
+    launch->global_size[1] = launch->local_size[1] = 1;
+    assert_ok(cpudev_device_launch(root_device(), launch));
+    assert_int_equal(one.values[3 * lengths[index] - 1], 3 * lengths[index] - 3);
+    assert_int_equal(all_runs(), lengths[index] > 16 ? 2 : 3);
+  }
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void many_shapes_and_partial_groups_share_the_generic_form(void **state) {
   (void)state;
   const cpudev_kernel kernel = on_demand("mirror");
@@ -594,6 +611,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       listing_runs(only_launched_kernels_are_compiled),
       listing_runs(a_kernel_that_sees_no_groups_has_one_form_for_all),
+      listing_runs(shapes_of_similar_lengths_share_a_form),
       listing_runs(many_shapes_and_partial_groups_share_the_generic_form),
       listing_runs(repeated_sizes_keep_their_own_geometry),
       listing_runs(a_later_process_compiles_nothing),
