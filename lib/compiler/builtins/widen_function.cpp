@@ -2,6 +2,7 @@
 
 #include "analysis/rare_blocks.hpp"
 #include "builtins/external.hpp"
+#include "ir/facts.hpp"
 #include "ir/structured_control.hpp"
 #include "ir/vector_operations.hpp"
 
@@ -17,7 +18,12 @@ namespace {
 
 using BlockOrder = ReversePostOrderTraversal<const Function *>;
 
-bool has_vector_equivalent(const Instruction &instruction, unsigned count,
+bool has_external_form(const CallInst &call, unsigned count, const TargetMachine &machine) {
+  return isPowerOf2_32(count) && vector_form(*call.getCalledFunction(), count, machine);
+}
+
+/// In a rare block, a call may also run for each element in turn.
+bool has_vector_equivalent(const Instruction &instruction, unsigned count, bool is_rare,
                            const TargetMachine &machine) {
   if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
     return isa<Argument>(store->getPointerOperand());
@@ -29,7 +35,10 @@ bool has_vector_equivalent(const Instruction &instruction, unsigned count,
     return isTriviallyVectorizable(intrinsic->getIntrinsicID());
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
-    return isPowerOf2_32(count) && vector_form(*call->getCalledFunction(), count, machine);
+    const Function &callee = *call->getCalledFunction();
+    return has_external_form(*call, count, machine) ||
+           (is_rare && fact::outlined.of(callee) && callee.doesNotAccessMemory() &&
+            !callee.hasLocalLinkage());
   }
   if (instruction.isIntDivRem()) {
     return instruction.getParent()->isEntryBlock();
@@ -100,7 +109,7 @@ private:
                mask);
       } else if (!isa<BranchInst>(instruction)) {
         Value *widened = isa<PHINode>(instruction) ? read(body_, phis_[&instruction])
-                                                   : widen_computation(instruction);
+                                                   : widen_computation(instruction, mask);
         widened_[&instruction] = widened;
       }
     }
@@ -119,19 +128,20 @@ private:
     branch_on(body_, body_.CreateNot(any_of_mask(body_, mask)), after, rare, Odds::Likely);
     body_.SetInsertPoint(rare);
     run(block, mask);
+    BasicBlock *rare_end = body_.GetInsertBlock();
     body_.CreateBr(after);
     body_.SetInsertPoint(after);
     for (const Instruction &instruction : block) {
       if (Value *widened = widened_.lookup(&instruction)) {
         PHINode *phi = body_.CreatePHI(widened->getType(), 2);
         phi->addIncoming(PoisonValue::get(widened->getType()), before);
-        phi->addIncoming(widened, rare);
+        phi->addIncoming(widened, rare_end);
         widened_[&instruction] = phi;
       }
     }
   }
 
-  Value *widen_computation(const Instruction &instruction) {
+  Value *widen_computation(const Instruction &instruction, Value *mask) {
     Type *type = vector_of(instruction.getType());
     const auto *call = dyn_cast<CallInst>(&instruction);
     if (!call) {
@@ -148,9 +158,28 @@ private:
           isVectorIntrinsicWithScalarOpAtArg(call->getIntrinsicID(), operand.getOperandNo());
       operands.push_back(stays ? operand.get() : widened_of(operand));
     }
-    return isa<IntrinsicInst>(call) ? body_.CreateIntrinsic(type, call->getIntrinsicID(), operands)
-                                    : call_vector_forms(body_, *call->getCalledFunction(), operands,
-                                                        body_.library.machine());
+    if (isa<IntrinsicInst>(call)) {
+      return body_.CreateIntrinsic(type, call->getIntrinsicID(), operands);
+    }
+    const TargetMachine &machine = body_.library.machine();
+    return has_external_form(*call, count_, machine)
+               ? call_vector_forms(body_, *call->getCalledFunction(), operands, machine)
+               : call_for_mask(*call->getCalledFunction(), operands, mask);
+  }
+
+  Value *call_for_mask(const Function &callee, ArrayRef<Value *> operands, Value *mask) {
+    Value *results = PoisonValue::get(vector_of(callee.getReturnType()));
+    for (const unsigned index : seq(count_)) {
+      const auto element = [&](Value *vector) { return body_.CreateExtractElement(vector, index); };
+      const auto with_result = [&] {
+        Value *result = body_.CreateCall(body_.library.declare(callee),
+                                         to_vector(map_range(operands, element)));
+        return body_.CreateInsertElement(results, result, index);
+      };
+      results =
+          build_choice(body_, element(mask), Odds::Even, with_result, [&] { return results; });
+    }
+    return results;
   }
 
   Type *vector_of(Type *element) const { return FixedVectorType::get(element, count_); }
@@ -184,13 +213,15 @@ private:
 } // namespace
 
 bool can_widen(const Function &scalar, unsigned count, const TargetMachine &machine) {
+  // It changes nothing.
+  const DominatorTree dominators(const_cast<Function &>(scalar));
   SmallPtrSet<const BasicBlock *, 8> earlier;
   return all_of(BlockOrder(&scalar), [&](const BasicBlock *block) {
     earlier.insert(block);
     return none_of(successors(block),
                    [&](const BasicBlock *next) { return earlier.contains(next); }) &&
            all_of(*block, [&](const Instruction &instruction) {
-             return has_vector_equivalent(instruction, count, machine);
+             return has_vector_equivalent(instruction, count, is_rare(*block, dominators), machine);
            });
   });
 }

@@ -4,7 +4,8 @@
 // takes an edge that the library marks RARELY.
 //
 // How it works. The blocks are repeated in order, with vectors for scalars and selects for phis.
-// A branch skips each rare block unless its mask has an element.
+// A branch skips each rare block unless its mask has an element. A call there that has no vector
+// form runs once for each element of the mask.
 //
 // Why it is correct. An element outside a block's mask may compute anything there, even poison, as
 // the instructions neither trap nor touch memory. The selects drop those values.

@@ -27,6 +27,7 @@ kernel void slow_paths(PARAMETERS) {
   CHECK_MATHS(float, 3, exp(x))
   CHECK_MATHS(float, 4, pow(x, x))
   CHECK_MATHS(float, 8, sincos(x, &second))
+  CHECK_MATHS(float, 4, fmod(x, (x - x) + 0.7f))
   CHECK_MATHS(double, 4, log(x))
   failed_line[get_local_id(0)] = failed;
 }

@@ -2,7 +2,8 @@
 
 CONST T PASTE(libm_fmod, BITS)(T, T) __asm(PICK("fmodf", "fmod"));
 
-static OUTLINED T PASTE(cpudev_long_fmod, BITS)(T x, T y) { return PASTE(libm_fmod, BITS)(x, y); }
+// Not static, as the vector overloads call it from outside the library.
+OUTLINED T PASTE(cpudev_long_fmod, BITS)(T x, T y) { return PASTE(libm_fmod, BITS)(x, y); }
 
 // Of numbers that are not negative.
 HELPER T unsigned_fmod(T x, T y) {
