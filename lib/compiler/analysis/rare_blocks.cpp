@@ -15,8 +15,8 @@ bool is_rarely_taken(const Instruction &branch, unsigned successor) {
 }
 
 bool is_rare(const BasicBlock &block, const DominatorTree &dominators) {
-  // Slow paths are shallow, and a bound keeps the estimates linear.
-  constexpr unsigned deepest_path = 4;
+  // The bound keeps the estimates linear. A slow path may branch for each of 16 elements.
+  constexpr unsigned deepest_path = 20;
   const DomTreeNode *node = dominators.getNode(&block);
   for (unsigned depth = 0; node && depth < deepest_path; ++depth, node = node->getIDom()) {
     const BasicBlock *before = node->getBlock()->getSinglePredecessor();

@@ -95,7 +95,10 @@ double shuffles_if_whole(const Instruction &instruction, const Shapes &shapes) {
            : shuffle && shuffle->isZeroEltSplat() ? registers
                                                   : transposition(type);
   }
-  const auto extracted = static_cast<double>(count_if(instruction.users(), takes_elements));
+  const auto extracted = static_cast<double>(count_if(instruction.users(), [&](const User *user) {
+    return takes_elements(user) &&
+           !is_rare(*cast<Instruction>(user)->getParent(), shapes.flow().dominators());
+  }));
   const double taken_apart = std::min(extracted * registers, transposition(type));
   if (isa<InsertElementInst>(instruction)) {
     return taken_apart + (is_used_whole ? 2 * registers : 0);

@@ -71,10 +71,6 @@ void find_live_words(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
   double words = 0;
   double invariant_words = 0;
   const auto add = [&](const Value *value) {
-    const auto *made = dyn_cast<Instruction>(value);
-    if (made && is_rare(*made->getParent(), shapes.flow().dominators())) {
-      return;
-    }
     const double added = live.insert(value).second ? words_of(*value, shapes, unit) : 0;
     words += added;
     invariant_words += loop && loop->isLoopInvariant(value) ? added : 0;
@@ -97,8 +93,15 @@ void find_live_words(ArrayRef<const BasicBlock *> blocks, const Loop *loop, cons
             live.contains(replaced.lookup(&instruction)) || (shuffle && !shuffle->isZeroEltSplat());
       }
       words -= live.erase(&instruction) ? words_of(instruction, shapes, unit) : 0;
-      if (!isa<PHINode>(instruction) || !loop || block != loop->getHeader()) {
+      const auto *phi = dyn_cast<PHINode>(&instruction);
+      if (!phi) {
         for_each(instruction.operand_values(), add);
+      } else if (!loop || block != loop->getHeader()) {
+        for (const auto [value, before] : zip(phi->incoming_values(), phi->blocks())) {
+          if (!is_rare(*before, shapes.flow().dominators())) {
+            add(value);
+          }
+        }
       }
       most = std::max(most, words);
       cost.changing_words = std::max(cost.changing_words, words - invariant_words);

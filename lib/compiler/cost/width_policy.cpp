@@ -44,6 +44,8 @@ constexpr double further_retry_cycles = 25;
 constexpr double scalar_margin = 1.2;
 /// Scalar code on types such as float4 already uses vector instructions, and is quicker to build.
 constexpr double own_vectors_margin = 0.8;
+/// Without a loop, a value that spills is stored and loaded only once, so it counts for less.
+constexpr double passing_value_weight = 0.25;
 constexpr double shuffle_cycles = 0.5;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
@@ -88,8 +90,7 @@ unsigned lanes_for(const RegionCost &cost, const Cycles &cycles, const VectorUni
   if (items_in_register <= 2 && cost.loop && cost.loop->diverges && !cost.loop->exits_on_index) {
     return 1;
   }
-  // Without a loop, a value that spills is stored and loaded only once.
-  const double held_words = cost.loop ? cost.changing_words : cost.live_words;
+  const double held_words = cost.changing_words * (cost.loop ? 1 : passing_value_weight);
   // The factor rounds to the nearest power of two. One short-lived value may spill.
   const double useful_items = std::min(cost.items_to_hide_latency * std::numbers::sqrt2,
                                        unit.registers() * unit.native_lanes() /
