@@ -25,11 +25,10 @@ const char *standing_obstacle(const Function &function, const Compilation &compi
   if (const char *reason = vectorizer_disabled_by(function, compilation)) {
     return reason;
   }
-  if (fact::few_items.of(function)) {
-    return "the launch has too few work-items";
+  if (loop_length(function, 0) == 1 && sees_groups(function)) {
+    return "its groups are one work-item wide";
   }
-  const bool has_rows_of_one = loop_length(function, 0) == 1 && sees_groups(function);
-  return has_rows_of_one ? "its groups are one work-item wide" : nullptr;
+  return fact::few_items.of(function) ? "the launch has too few work-items" : nullptr;
 }
 
 bool is_too_long_to_vectorize(const Function &function) {

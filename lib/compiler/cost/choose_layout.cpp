@@ -55,9 +55,14 @@ public:
       fact::few_items.set(item_);
       return;
     }
-    const auto [layout, best] = layouts.size() == 1 || is_too_long_to_vectorize(item_)
+    // Fusing spreads each group's local memory out, which scalar code would pay for.
+    const bool is_plain = layouts[0].kind != Layout::Kind::fused || !shares_memory(item_);
+    const auto [layout, best] = (layouts.size() == 1 && is_plain) || is_too_long_to_vectorize(item_)
                                     ? Choice{layouts[0], rewritten(layouts[0])}
                                     : quickest(layouts);
+    if (!best) {
+      return;
+    }
     compilation_.remarks << "kernel '" << kernel_name(item_) << "': has the layout "
                          << layout.text() << '\n';
     best->takeName(&item_);
@@ -67,6 +72,7 @@ public:
 private:
   struct Choice {
     Layout layout;
+    /// Null if the groups had better run one by one, as they are.
     Function *item;
   };
 
@@ -74,6 +80,7 @@ private:
     /// For each work-item.
     double cycles;
     bool is_good;
+    bool stays_scalar;
   };
 
   bool fills_vectors(uint64_t row) const { return row % unit_.native_lanes() == 0; }
@@ -189,7 +196,8 @@ private:
                           : 0;
     const double wasted = overhead + cycles.scattered / cycles.lanes;
     return {each + overhead,
-            fills_vectors(row) && fills_vectors(cycles.lanes) && wasted < tolerable_waste * each};
+            fills_vectors(row) && fills_vectors(cycles.lanes) &&
+                wasted<tolerable_waste * each, cycles.per_item(row)> cycles.scalar};
   }
 
   Choice quickest(ArrayRef<Layout> layouts) const {
@@ -208,6 +216,10 @@ private:
         std::swap(best, other);
       }
       other.item->eraseFromParent();
+    }
+    if (best.layout.kind == Layout::Kind::fused && to_beat.stays_scalar &&
+        required_items(item_) == 1) {
+      std::exchange(best.item, nullptr)->eraseFromParent();
     }
     return best;
   }

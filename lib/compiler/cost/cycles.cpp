@@ -1,7 +1,9 @@
 #include "cost/cycles.hpp"
 
 #include "analysis/aliasing.hpp"
+#include "analysis/loop_counts.hpp"
 #include "cost/region_cost.hpp"
+#include "cost/row_walks.hpp"
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
@@ -13,9 +15,6 @@
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -37,24 +36,20 @@ constexpr double failed_forwarding_cycles = 15;
 /// What a loop loses in each iteration to its branch and to the latency of what it carries.
 constexpr double iteration_cycles = 2;
 constexpr double divergent_branch_cycles = 2;
+constexpr double row_walk_factor = 7;
+/// For each lane of a gather instruction, on a CPU that splits it into many operations.
+constexpr double slow_gather_lane_cycles = 2.8;
 constexpr double assumed_trip_count = 16;
 /// The share of a sweep's distances that are shorter than a vector.
 constexpr double sweep_failure_rate = 0.6;
 
 /// How often each loop's body runs, for each time that the function does.
 DenseMap<const Loop *, double> loop_weights(const Flow &flow) {
-  Function &function = *flow.root().block->getParent();
-  const TargetLibraryInfoImpl library_facts;
-  TargetLibraryInfo library(library_facts);
-  AssumptionCache assumptions(function);
-  // It changes neither.
-  ScalarEvolution evolution(function, library, assumptions,
-                            const_cast<DominatorTree &>(flow.dominators()),
-                            const_cast<LoopInfo &>(flow.loops()));
+  LoopCounts counts(*flow.root().block->getParent(), flow.dominators(), flow.loops());
   DenseMap<const Loop *, double> weights{{nullptr, 1.0}};
   for (const Loop *loop : flow.loops().getLoopsInPreorder()) {
-    const double exact = evolution.getSmallConstantTripCount(loop);
-    const double most = evolution.getSmallConstantMaxTripCount(loop);
+    const double exact = counts.exact(*loop);
+    const double most = counts.most(*loop);
     const double count = exact != 0 ? exact : std::min(most != 0 ? most : 1e9, assumed_trip_count);
     weights[loop] = weights.lookup(loop->getParentLoop()) * count;
   }
@@ -234,10 +229,24 @@ double distance_factor(const Instruction &access, const Shapes &shapes, unsigned
   }
   const Shape shape = shapes.of(address);
   const uint64_t distance = std::abs(shape.stride);
+  if (!shape.is_strided() && lanes >= 8 && walks_own_row(access, shapes)) {
+    return row_walk_factor;
+  }
   if (!shape.is_strided() || distance < 1024) {
     return shape.is_strided() && distance <= 64 ? 1 : 1.3;
   }
   return lanes < 8 ? 1.5 : distance % 1024 == 0 ? 3.5 : 2;
+}
+
+/// Whether the code has so many gathers that they stay instructions, although those are slow.
+bool keeps_slow_gathers(const Shapes &shapes, unsigned lanes, const VectorUnit &unit) {
+  size_t gathers = 0;
+  for (const BasicBlock *block : shapes.flow().blocks()) {
+    gathers += count_if(*block, [&](const Instruction &any) {
+      return isa<LoadInst>(any) && is_scattered(any, shapes, unit);
+    });
+  }
+  return gathers * lanes > most_separate_loads && !unit.has_fast_gather();
 }
 
 bool is_free(const Instruction &instruction) {
@@ -253,6 +262,7 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
   const DenseMap<const Loop *, double> weights = loop_weights(flow);
   Cycles cycles{lanes};
   FailureRates failures(shapes, lanes);
+  const bool gathers_slowly = keeps_slow_gathers(shapes, lanes, unit);
   for (const BasicBlock *block : flow.blocks()) {
     const double weight =
         weights.lookup(flow.loops().getLoopFor(block)) * share_of_iterations(*block);
@@ -272,9 +282,13 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
                                          ? 1
                                          : failures.of(getLoadStorePointerOperand(&instruction));
       const double elements = element_count(computed_type(instruction));
+      // Under a mask, vector code also gains by skipping many idle items at once.
+      const bool is_slow_gather = gathers_slowly && isa<LoadInst>(instruction) && elements == 1 &&
+                                  flow.block_node(block).has_all_lanes;
+      const double each_lane =
+          distance_factor(instruction, shapes, lanes) * (alone + lane_cycles * std::sqrt(elements));
       cycles.scattered += weight * scattered_share * lanes *
-                          distance_factor(instruction, shapes, lanes) *
-                          (alone + lane_cycles * std::sqrt(elements));
+                          std::max(each_lane, is_slow_gather ? slow_gather_lane_cycles : 0);
       if (scattered_share < 1) {
         cycles.vector += weight * all_lanes_cycles(instruction, shapes, lanes, unit);
       }

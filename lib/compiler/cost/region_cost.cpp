@@ -12,6 +12,7 @@
 #include "vectorize/operations.hpp"
 #include "vectorize/retry_loops.hpp"
 #include "vectorize/row_copies.hpp"
+#include "vectorize/short_arrays.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -150,6 +151,13 @@ bool comes_from_data(const Value &value, const Shapes &shapes) {
     if (!step || shapes.of(step).is_strided() || !seen.insert(step).second) {
       continue;
     }
+    // A stack's depth, say, comes from data by the branches that push.
+    if (const BasicBlock *block = step->getParent();
+        isa<PHINode>(step) && shapes.flow().is_in_divergent_loop(block) &&
+        !shapes.flow().loops().isLoopHeader(block) &&
+        shapes.flow().block_node(block).divergent_join) {
+      return true;
+    }
     if (!step->mayReadFromMemory()) {
       append_range(pending, step->operand_values());
       continue;
@@ -169,6 +177,7 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
     // This block runs once in a strip, and stands for the accesses that were scattered.
     if (const auto copies = count_if(*block, is_row_copy); copies != 0) {
       cost.scattered_accesses += static_cast<double>(copies);
+      cost.lane_accesses += static_cast<double>(copies);
       continue;
     }
     if (loop.isLoopExiting(block)) {
@@ -179,9 +188,10 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
       cost.vector_work += words_of(instruction, shapes, unit) + work_in_callee(instruction, shapes);
-      if (address && address->getType()->getPointerAddressSpace() == space::global_memory &&
-          is_scattered(instruction, shapes, unit)) {
-        ++cost.scattered_accesses;
+      if (address && is_scattered(instruction, shapes, unit)) {
+        cost.scattered_accesses +=
+            address->getType()->getPointerAddressSpace() == space::global_memory ? 1 : 0;
+        cost.lane_accesses += isa<StoreInst>(instruction) ? 3 : 1;
       }
     }
   }
@@ -200,7 +210,8 @@ bool is_scattered(const Instruction &instruction, const Shapes &shapes, const Ve
     return false;
   }
   if (isa<LoadInst, StoreInst>(instruction)) {
-    return accesses_each_lane(classify_access(instruction, shapes));
+    return accesses_each_lane(classify_access(instruction, shapes)) &&
+           short_array_length(instruction, shapes, unit) == 0;
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
     return !isAssumeLikeIntrinsic(call) && !vectorizable_callee(*call) &&

@@ -24,6 +24,8 @@ struct LoopCost {
   double vector_work = 0;
   /// Gathers from buffers, and scatters to them.
   double scattered_accesses = 0;
+  /// The same in any memory, with a scatter counted thrice, as under a mask it is a loop.
+  double lane_accesses = 0;
   /// Whether lanes may leave in different iterations.
   bool diverges = false;
   /// They leave by comparing an index with a bound, and so within an iteration of one another.

@@ -11,6 +11,7 @@
 #include "ir/source_name.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
+#include "vectorize/choose_gather_or_block.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -116,7 +117,7 @@ unsigned lanes_for(const RegionCost &cost, const Cycles &cycles, const VectorUni
 /// As in a sparse product: lanes would idle, and every load would be a gather.
 bool diverges_and_gathers(const LoopCost &loop) {
   return loop.diverges && loop.exits_on_data &&
-         loop.scattered_accesses * gather_cost >= loop.vector_work;
+         loop.lane_accesses * gather_cost >= loop.vector_work;
 }
 
 /// Lanes often update the same word, so each retry waits for the previous lane's. Scalar code
@@ -222,6 +223,16 @@ unsigned lanes_keeping_strides(Function &region, unsigned lanes, const RegionCos
   return lanes;
 }
 
+/// Each such store is masked, over several registers. Wider code is slower, and far slower to
+/// build.
+bool has_spaced_store(const Shapes &shapes) {
+  return any_of(shapes.flow().blocks(), [&](const BasicBlock *block) {
+    return any_of(*block, [&](const Instruction &access) {
+      return isa<StoreInst>(access) && classify_access(access, shapes) == Access::Spaced;
+    });
+  });
+}
+
 /// Which forms a region of that width needs, for the rows that it may get.
 WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
                      const Estimated &estimated, const VectorUnit &unit) {
@@ -296,7 +307,8 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     const bool has_period = estimated.cycles.lanes < tried;
     lanes = std::min(lanes_for(cost, estimated.cycles, unit),
                      has_period ? estimated.cycles.lanes : limits.likely_row);
-    if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes) {
+    if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes ||
+        has_spaced_store(estimated.copy->shapes())) {
       lanes = std::min(lanes, native);
     }
     lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);
