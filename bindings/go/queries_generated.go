@@ -89,7 +89,7 @@ var (
 	DeviceInfoMaxWorkGroups = Query[*Device, uint]{C.CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS, decodeValue[uint]}
 	// The same on each of the three axes.
 	DeviceInfoMaxWorkGroups3D = Query[*Device, []uint]{C.CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS_3D, decodeList[uint]}
-	// Just 1.
+	// Ascending: 1, for kernels in C, C++ and Rust, and then those of OpenCL C.
 	DeviceInfoSubGroupSizes = Query[*Device, []uint32]{C.CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES, decodeList[uint32]}
 	// The most sub-groups in a group.
 	DeviceInfoMaxNumSubGroups = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS, decodeValue[uint32]}
@@ -134,6 +134,8 @@ var (
 	DeviceInfoPartitionAffinityDomain = Query[*Device, AffinityDomain]{C.CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN, decodeValue[AffinityDomain]}
 	// The request that made this part, with the actual domain; empty for any other device.
 	DeviceInfoPartitionType = Query[*Device, []PartitionProperty]{C.CPUDEV_DEVICE_INFO_PARTITION_TYPE, decodeList[PartitionProperty]}
+	// The sub-group size of an OpenCL C kernel that requires none. Since 1.1.
+	DeviceInfoDefaultSubGroupSize = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, decodeValue[uint32]}
 )
 
 // Queries about [Device].
@@ -428,6 +430,10 @@ var (
 	KernelInfoItemMemorySize = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE, decodeValue[uint64]}
 	// the most work-items in its groups.
 	KernelInfoMaxGroupSize = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, decodeValue[uint64]}
+	// the work-items of a whole sub-group, or zero if it has none. Since 1.1.
+	KernelInfoSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, decodeValue[uint32]}
+	// the sub-group size that its source asks for, or zero. Since 1.1.
+	KernelInfoRequiredSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, decodeValue[uint32]}
 )
 
 // Queries about [parameterOf].

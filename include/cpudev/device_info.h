@@ -1,9 +1,8 @@
 /** @file
  * Queries about a device. Each one's comment starts with the type of its answer.
  *
- * The answers about sub-groups and half precision hold for kernels in C, C++ and Rust, where a
- * sub-group is one work-item. OpenCL C has neither here: #CPUDEV_DEVICE_INFO_EXTENSIONS lists what
- * it has.
+ * The answers about half precision hold for kernels in C, C++ and Rust.
+ * #CPUDEV_DEVICE_INFO_EXTENSIONS lists what OpenCL C has.
  */
 #ifndef CPUDEV_DEVICE_INFO_H
 #define CPUDEV_DEVICE_INFO_H
@@ -99,7 +98,7 @@ enum {
   CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS = 209,
   /** `size_t[]`: The same on each of the three axes. */
   CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS_3D = 210,
-  /** `uint32_t[]`: Just 1. */
+  /** `uint32_t[]`: Ascending: 1, for kernels in C, C++ and Rust, and then those of OpenCL C. */
   CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES = 211,
   /** `uint32_t`: The most sub-groups in a group. */
   CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS = 212,
@@ -145,7 +144,9 @@ enum {
   CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN = 231,
   /** `cpudev_partition_property[]`: The request that made this part, with the actual domain; empty
    * for any other device. */
-  CPUDEV_DEVICE_INFO_PARTITION_TYPE = 232
+  CPUDEV_DEVICE_INFO_PARTITION_TYPE = 232,
+  /** `uint32_t`: The sub-group size of an OpenCL C kernel that requires none. Since 1.1. */
+  CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE = 233
 };
 
 /** Values of #cpudev_device_info: arithmetic. */

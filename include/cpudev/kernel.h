@@ -157,6 +157,11 @@ typedef struct cpudev_kernel_desc {
   /** The work-items that the entry runs side by side, or zero. If that is several groups, calls get
    * multiples of them, as far as that leaves no thread idle. Since 1.1. */
   uint64_t vector_items;
+  /** The work-items of a whole sub-group: a power of two up to 64, or zero if it has none. A group
+   * size that the library chooses is a multiple of it, where the launch allows. Since 1.1. */
+  uint32_t sub_group_size;
+  /** The same if its source asks for that size, and otherwise zero. Since 1.1. */
+  uint32_t required_sub_group_size;
 } cpudev_kernel_desc;
 
 /** The kernels of one library. */
@@ -291,7 +296,8 @@ typedef struct cpudev_call_ {
   CPUDEV_DEFINE_(needs, CPUDEV_FIRST_(__VA_ARGS__, ~), CPUDEV_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 /** A kernel's required group size, and its bytes of local memory and of stack. Any may be zero. */
-#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes) ({x, y, z}, local_bytes, stack_bytes, 0, 0)
+#define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes)                                            \
+  ({x, y, z}, local_bytes, stack_bytes, 0, 0, 0, 0)
 
 /** A parameter that points to local memory, whose size each launch gives. */
 #define CPUDEV_LOCAL(pointer_type, name) (pointer_type, name, LOCAL_SLOT_)

@@ -139,7 +139,11 @@ enum {
   CPUDEV_KERNEL_INFO_ATTRIBUTES = 7,          /**< `char[]`. */
   CPUDEV_KERNEL_INFO_REFERENCE_COUNT = 8,     /**< `uint32_t`: the references held by its handle. */
   CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE = 9,    /**< `uint64_t`: bytes for each work-item, or zero. */
-  CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE = 10      /**< `uint64_t`: the most work-items in its groups. */
+  CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE = 10,     /**< `uint64_t`: the most work-items in its groups. */
+  /** `uint32_t`: the work-items of a whole sub-group, or zero if it has none. Since 1.1. */
+  CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE = 11,
+  /** `uint32_t`: the sub-group size that its source asks for, or zero. Since 1.1. */
+  CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE = 12
 };
 
 /** Answers a query about a kernel, by the protocol in base.h. */

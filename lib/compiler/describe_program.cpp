@@ -12,6 +12,9 @@ namespace {
 
 /// Inlining gives up on a function of a few million instructions, once they are simplified.
 constexpr std::uint64_t most_inlined_instructions = 4'000'000;
+/// A kernel with sub-groups must be vectorized, which has lower limits: see
+/// is_too_long_to_vectorize.
+constexpr std::uint64_t most_instructions_with_sub_groups = 16'000;
 /// Vector forms have up to 64 copies of a private variable, and a kernel has several forms.
 constexpr std::uint64_t most_deferred_bytes = limits::stack_bytes.most / 256;
 /// With up to four times this much kept across barriers, a kernel still takes the largest group.
@@ -22,7 +25,9 @@ bool is_far_from_limits(const Signature &signature, const KernelSummary &summary
   const auto [x, y, z] = signature.required_group_size;
   return llvm::SaturatingMultiply(x * y, z) <= limits::group_size.most &&
          summary.local_bytes <= limits::local_memory.most / 2 &&
-         summary.inlined_instructions <= most_inlined_instructions &&
+         summary.inlined_instructions <= (signature.sub_group_size != 0
+                                              ? most_instructions_with_sub_groups
+                                              : most_inlined_instructions) &&
          summary.private_bytes <=
              (summary.has_barrier ? most_deferred_bytes_at_barriers : most_deferred_bytes);
 }

@@ -4,6 +4,7 @@
 #include "builtins/link_builtins.hpp"
 #include "builtins/relaxed_maths.hpp"
 #include "builtins/simplify_calls.hpp"
+#include "builtins/size_sub_groups.hpp"
 #include "codegen/add_table.hpp"
 #include "codegen/align_spills.hpp"
 #include "codegen/divide_vectors.hpp"
@@ -86,6 +87,7 @@ constexpr Pass ordered_passes[] = {
     {"withhold-reciprocals", on_functions<withhold_reciprocals>},
     {"withhold-reassociation", on_functions<withhold_reassociation>},
     {"allow-undefined-operands", on_module<allow_undefined_operands>},
+    {"size-sub-groups", on_module<size_sub_groups>},
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
     {"set-target-attributes", on_functions<set_target_attributes>},

@@ -84,6 +84,20 @@ std::optional<std::uint32_t> SettingReader::number(const char *name, std::uint64
   return static_cast<std::uint32_t>(*parsed);
 }
 
+std::optional<std::uint32_t> SettingReader::number_among(const char *name,
+                                                         std::span<const std::uint32_t> numbers,
+                                                         const char *in_words) const {
+  const std::string value = text(name);
+  if (value.empty()) {
+    return std::nullopt;
+  }
+  const auto found = std::ranges::find(numbers, parse::number(value).value_or(UINT64_MAX));
+  if (found == numbers.end()) {
+    reject(name, value, in_words);
+  }
+  return *found;
+}
+
 std::optional<CpuList> SettingReader::cpu_list(const char *name) const {
   const std::string value = text(name);
   if (value.empty()) {

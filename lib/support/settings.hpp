@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,10 @@ public:
   std::string text(const char *name) const;
   std::optional<std::uint32_t> number(const char *name, std::uint64_t least,
                                       std::uint64_t most) const;
+  /// `in_words` lists the `numbers` for the error.
+  std::optional<std::uint32_t> number_among(const char *name,
+                                            std::span<const std::uint32_t> numbers,
+                                            const char *in_words) const;
   std::optional<CpuList> cpu_list(const char *name) const;
   /// The index of the value among `words`. The first is the default.
   std::size_t choice(const char *name, std::initializer_list<std::string_view> words) const;
@@ -68,7 +73,8 @@ private:
   Environment environment_;
 };
 
-/// The table of settings: `Settings{SettingReader(environment)}` reads them all.
+/// The table of settings: `Settings{SettingReader(environment)}` reads them all, but for the one of
+/// target/sub_groups.hpp, which cpudev-cc reads too.
 struct Settings {
   SettingReader read;
 

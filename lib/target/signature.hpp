@@ -30,6 +30,9 @@ struct Signature {
   std::string attributes;
   std::uint32_t argument_size = 0;
   std::array<std::uint64_t, 3> required_group_size{};
+  /// As in cpudev_kernel_desc.
+  std::uint32_t sub_group_size = 0;
+  std::uint32_t required_sub_group_size = 0;
 };
 
 } // namespace cpudev::target

@@ -4,8 +4,10 @@
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
+#include "os/process.hpp"
 #include "support/limits.hpp"
 #include "support/parse.hpp"
+#include "support/settings.hpp"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Option/Arg.h>
@@ -148,6 +150,9 @@ constexpr OptionRow option_rows[]{
     {.name = "--width",
      .value = "N",
      .help = "Run N work-items at a time: a power of two up to 64"},
+    {.name = "--sub-group-size",
+     .value = "N",
+     .help = "4, 8, 16 (the default), 32 or 64, for kernels that require none"},
     {.name = "--layout",
      .value = "KIND[:AXIS]",
      .help = "In specialized forms: rows, flat, joined or fused"},
@@ -291,6 +296,12 @@ void parse_options(std::span<char *const> arguments, Options &options) {
   const std::vector<std::string> words(arguments.begin(), arguments.end());
   Reader reader{options};
   std::optional<std::string> first_fault;
+  try {
+    options.build.sub_group_size =
+        target::read_sub_group_setting(SettingReader(os::environment_variable));
+  } catch (const Error &fault) {
+    first_fault = fault.what();
+  }
   // Each parser advances `rest` before anything throws.
   for (target::Words rest = words; !rest.empty();) {
     reader.word = rest.front();

@@ -11,6 +11,7 @@ _cpudev_cc() {
   --target:*) choices='native x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64' ;;
   --layout:*) choices='rows flat joined fused' ;;
   --width:*) choices='1 2 4 8 16 32 64' ;;
+  --sub-group-size:*) choices='4 8 16 32 64' ;;
   --print-before:* | --print-after:*) choices=all ;;
   *:-cl-std=*) cur=${cur#*=} choices='CL1.0 CL1.1 CL1.2 CL3.0' ;;
   -I:*) _filedir -d ;;

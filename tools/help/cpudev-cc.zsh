@@ -32,6 +32,7 @@ _arguments \
   '-cl-fast-relaxed-math[trade accuracy for speed]' \
   '--no-vectorize[run one work-item at a time]' \
   '--layout=[choose which work-items share a vector]:layout:(rows flat joined fused)' \
+  '--sub-group-size=[give this size to sub-groups that require none]:size:(4 8 16 32 64)' \
   '--width=[run this many work-items at a time]:width:(1 2 4 8 16 32 64)' \
   '--remarks[say how each kernel was vectorized]' \
   '*--print-before=[print the IR before this pass]:pass:(all)' \

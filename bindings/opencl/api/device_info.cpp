@@ -3,6 +3,8 @@
 #include "api/entry.hpp"
 #include "api/extensions.hpp"
 #include "api/icd.hpp"
+#include "support/text.hpp"
+#include "target/sub_groups.hpp"
 
 namespace cpudev::opencl {
 namespace {
@@ -40,6 +42,7 @@ constexpr struct Forwarded {
     SAME(MAX_WORK_ITEM_DIMENSIONS, uint),
     SAME(MAX_WORK_GROUP_SIZE, size),
     SAME(MAX_WORK_ITEM_SIZES, sizes),
+    SAME(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, uint),
     SAME(MAX_PARAMETER_SIZE, size),
     SAME(EXECUTION_CAPABILITIES, bitfield),
     RENAMED(QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES, bitfield),
@@ -113,9 +116,6 @@ constexpr struct Unsupported {
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
     {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t)},
     {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t)},
-    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint)},
-    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_uint)},
-    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_uint)},
     {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_uint)},
     {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
@@ -160,6 +160,13 @@ std::vector<cl_name_version> language_versions() {
           {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
 }
 
+/// Programs key their caches of binaries by this text, and a binary keeps its sub-group size.
+std::string device_version(const Device &device) {
+  const auto size = device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE);
+  return concat(the_platform().version(),
+                size != target::default_sub_group_size ? concat(" sub-groups of ", size) : "");
+}
+
 Answer get_device_info(Device &device, cl_device_info query) {
   for (const Forwarded &row : forwarded_queries) {
     if (row.query == query) {
@@ -189,7 +196,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_PARTITION_TYPE:
     return partition_request(device);
   case CL_DEVICE_VERSION:
-    return the_platform().version();
+    return device_version(device);
   case CL_DEVICE_NUMERIC_VERSION:
     return Platform::numeric_version;
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
@@ -205,7 +212,12 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_OPENCL_C_FEATURES:
     return versioned_extensions({ExtensionKind::feature});
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+  case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     return true;
+  case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+    return static_cast<cl_uint>(device.max_group_size / target::sub_group_sizes.front());
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return std::vector<size_t>(target::sub_group_sizes.begin(), target::sub_group_sizes.end());
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
     return device.preferred_group_multiple();
   case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:

@@ -13,6 +13,9 @@ void *function_address(const char *name) {
   if (name != nullptr && std::string_view(name) == "clIcdGetPlatformIDsKHR") {
     return reinterpret_cast<void *>(dispatch_table.clGetPlatformIDs);
   }
+  if (name != nullptr && std::string_view(name) == "clGetKernelSubGroupInfoKHR") {
+    return reinterpret_cast<void *>(dispatch_table.clGetKernelSubGroupInfoKHR);
+  }
   return nullptr;
 }
 

@@ -1,8 +1,10 @@
-// The queries about a kernel, its work-groups and its parameters.
+// The queries about a kernel, its work-groups, its sub-groups and its parameters.
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/kernel.hpp"
+#include "support/rounding.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace cpudev::opencl {
@@ -54,14 +56,85 @@ Answer get_group_info(Kernel &kernel, cl_device_id device_handle, cl_kernel_work
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
     return std::array{static_cast<size_t>(x), static_cast<size_t>(y), static_cast<size_t>(z)};
   case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-    return device.preferred_group_multiple();
+    return std::max<size_t>(device.preferred_group_multiple(),
+                            code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE));
   case CL_KERNEL_LOCAL_MEM_SIZE:
     return count(CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE) + kernel.arguments.local_bytes();
   case CL_KERNEL_PRIVATE_MEM_SIZE:
+  case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
     return count(CPUDEV_KERNEL_INFO_STACK_SIZE) + count(CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE);
   default:
     unknown_query();
   }
+}
+
+/// The work-items of a group whose local size is the input of a query.
+size_t items_in_group(size_t input_size, const void *input) {
+  require(input != nullptr && input_size != 0 && input_size <= 3 * sizeof(size_t) &&
+              input_size % sizeof(size_t) == 0,
+          CL_INVALID_VALUE, "input_value is not a local size of 1, 2 or 3 axes");
+  std::array<size_t, 3> local{1, 1, 1};
+  std::memcpy(local.data(), input, input_size);
+  size_t items = 1;
+  for (const size_t length : local) {
+    require(!__builtin_mul_overflow(items, length, &items), CL_INVALID_VALUE,
+            "the local size in input_value overflows");
+  }
+  return items;
+}
+
+/// On as many axes as fit in `room` bytes. All are zero if no group has that many sub-groups.
+std::vector<size_t> local_size_for(const Kernel::Code &code, size_t sub_group_size, size_t count,
+                                   size_t room) {
+  std::vector<size_t> local(std::clamp<size_t>(room / sizeof(size_t), 1, 3));
+  const auto most = code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE);
+  const auto required =
+      code.fact<std::array<std::uint64_t, 3>>(CPUDEV_KERNEL_INFO_REQUIRED_GROUP_SIZE);
+  if (count != 0 && count <= most / sub_group_size &&
+      (required[0] == 0 || (required[0] == most && most == count * sub_group_size))) {
+    std::ranges::fill(local, 1);
+    local[0] = count * sub_group_size;
+  }
+  return local;
+}
+
+Answer sub_group_answer(const Kernel::Code &code, size_t size, cl_kernel_sub_group_info query,
+                        size_t input_size, const void *input, size_t room) {
+  switch (query) {
+  case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+    items_in_group(input_size, input);
+    return size; // As get_max_sub_group_size() gives it, even in a smaller group.
+  case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+    return static_cast<size_t>(divide_up(items_in_group(input_size, input), size));
+  case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+    require(input_size == sizeof(size_t), CL_INVALID_VALUE, "input_value is not one size_t");
+    return local_size_for(code, size, items_in_group(input_size, input), room);
+  case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+    return static_cast<size_t>(
+        divide_up(code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE), size));
+  case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+    return size_t{0}; // OpenCL C cannot ask for a number.
+  case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+    return size_t{code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE)};
+  default:
+    unknown_query();
+  }
+}
+
+/// It delivers its own answer, since the room for that says how many axes the caller wants.
+void get_sub_group_info(Kernel &kernel, cl_device_id device_handle, cl_kernel_sub_group_info query,
+                        size_t input_size, const void *input, size_t room, void *value,
+                        size_t *size_ret) {
+  const Device &device = device_of(kernel, device_handle);
+  const Kernel::Code &code = kernel.code_for(device);
+  const auto own_size = code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE);
+  // Programs ask a kernel that has no sub-groups, to learn the size that others would have.
+  const size_t size = own_size != 0
+                          ? own_size
+                          : device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE);
+  sub_group_answer(code, size, query, input_size, input,
+                   room != 0 || value != nullptr ? room : SIZE_MAX)
+      .deliver(room, value, size_ret);
 }
 
 cl_kernel_arg_address_qualifier address_qualifier(std::uint32_t space) noexcept {
@@ -109,6 +182,8 @@ Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query
 void add_kernel_info_calls(cl_icd_dispatch &table) noexcept {
   table.clGetKernelInfo = entry<get_kernel_info>;
   table.clGetKernelWorkGroupInfo = entry<get_group_info>;
+  table.clGetKernelSubGroupInfo = entry<get_sub_group_info>;
+  table.clGetKernelSubGroupInfoKHR = entry<get_sub_group_info>;
   table.clGetKernelArgInfo = entry<get_argument_info>;
 }
 

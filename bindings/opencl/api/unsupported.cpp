@@ -2,8 +2,8 @@
 // When a feature is added, its calls leave this file for one of their own.
 #include "api/entry.hpp"
 #include "api/icd.hpp"
-#include "core/kernel.hpp"
 #include "core/memory_object.hpp"
+#include "core/program.hpp"
 #include "core/queue.hpp"
 
 #include <tuple>
@@ -61,13 +61,11 @@ void add_unsupported_calls(cl_icd_dispatch &table) noexcept {
   refuse_all<void, CL_INVALID_SAMPLER>(table.clRetainSampler, table.clReleaseSampler,
                                        table.clGetSamplerInfo);
 
-  // Queues on the device, intermediate languages, clean-up kernels and sub-groups
+  // Queues on the device, intermediate languages and clean-up kernels
   refuse_all<Context, CL_INVALID_OPERATION>(table.clSetDefaultDeviceCommandQueue,
                                             table.clCreateProgramWithIL);
   refuse_all<Program, CL_INVALID_OPERATION>(table.clSetProgramSpecializationConstant,
                                             table.clSetProgramReleaseCallback);
-  refuse_all<Kernel, CL_INVALID_OPERATION>(table.clGetKernelSubGroupInfo,
-                                           table.clGetKernelSubGroupInfoKHR);
 
   // Extensions that the loader exports, whether a driver has them or not
   refuse_all<void, CL_INVALID_CONTEXT>(

@@ -92,9 +92,11 @@ using max_global_work_groups =
 template <int Rank = 3>
 using max_work_groups =
     query<CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS_3D, range<Rank>, detail::axes<std::size_t, INT_MAX>>;
-/// Just 1.
+/// Ascending: 1, for kernels in C, C++ and Rust, and then those of OpenCL C.
 using sub_group_sizes =
     query<CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES, std::vector<std::size_t>, detail::widened>;
+/// The sub-group size of an OpenCL C kernel that requires none.
+using default_sub_group_size = query<CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, std::uint32_t>;
 /// The most sub-groups in a group.
 using max_num_sub_groups = query<CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS, std::uint32_t>;
 /// False.

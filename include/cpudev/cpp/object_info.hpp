@@ -126,6 +126,10 @@ using reference_count = query<CPUDEV_KERNEL_INFO_REFERENCE_COUNT, std::uint32_t>
 using item_memory_size = query<CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE, std::uint64_t>;
 /// The most work-items in its groups.
 using max_group_size = query<CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, std::uint64_t>;
+/// The work-items of a whole sub-group, or zero if it has none.
+using sub_group_size = query<CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, std::uint32_t>;
+/// The sub-group size that its source asks for, or zero.
+using required_sub_group_size = query<CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, std::uint32_t>;
 
 } // namespace kernel_info
 

@@ -60,7 +60,8 @@ public:
     return global(record<cpudev_kernel_desc>(
         std::tuple{u32(parameters.size()), text(signature.name), code.entry, array(parameters),
                    text(signature.attributes), signature.argument_size, u32(code.item_memory_size),
-                   x, y, z, code.local_memory_size, stack_size, flags, code.vector_items}));
+                   x, y, z, code.local_memory_size, stack_size, flags, code.vector_items,
+                   signature.sub_group_size, signature.required_sub_group_size}));
   }
 
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,

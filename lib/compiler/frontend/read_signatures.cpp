@@ -133,6 +133,7 @@ Signature read_signature(llvm::Function &kernel) {
                  " work-items, but they can have ", target::sub_group_sizes_in_words);
     }
     fact::required_sub_group_size.set(kernel, number_at(*size, 0));
+    signature.required_sub_group_size = static_cast<std::uint32_t>(number_at(*size, 0));
   }
   signature.attributes = read_attributes(kernel);
   if (const llvm::MDNode *size = kernel.getMetadata("reqd_work_group_size")) {

@@ -7,6 +7,7 @@
 #include "os/hwloc.hpp"
 #include "os/lazy.hpp"
 #include "target/isa.hpp"
+#include "target/sub_groups.hpp"
 
 namespace cpudev::host {
 
@@ -53,6 +54,8 @@ struct Machine {
   }
 
   Settings settings;
+  /// For kernels that require none.
+  std::uint32_t sub_group_size = target::read_sub_group_setting(settings.read);
   bool is_this_system = true;
   Cgroups cgroups;
 

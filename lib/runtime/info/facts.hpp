@@ -72,4 +72,11 @@ inline cpudev_architecture architecture_of(target::Architecture base,
                                                  : CPUDEV_ARCHITECTURE_UNKNOWN;
 }
 
+/// A kernel that is not in OpenCL C has sub-groups of one work-item.
+inline constexpr auto all_sub_group_sizes = [] {
+  std::array<std::uint32_t, 1 + target::sub_group_sizes.size()> sizes{1};
+  std::ranges::copy(target::sub_group_sizes, sizes.begin() + 1);
+  return sizes;
+}();
+
 } // namespace cpudev::info

@@ -87,7 +87,7 @@ constexpr Row device_rows[] = {
     LIST(MAX_WORK_ITEM_SIZES, usize, on_each_axis(limits::group_size.most)),
     VALUE(MAX_WORK_GROUPS, usize, SIZE_MAX),
     LIST(MAX_WORK_GROUPS_3D, usize, on_each_axis(SIZE_MAX)),
-    LIST(SUB_GROUP_SIZES, u32, std::array{1U}),
+    LIST(SUB_GROUP_SIZES, u32, all_sub_group_sizes),
     VALUE(MAX_NUM_SUB_GROUPS, u32, limits::group_size.most),
     VALUE(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, boolean, false),
     LIST(PROGRESS_GUARANTEES, progress, progress_guarantees),
@@ -110,6 +110,7 @@ constexpr Row device_rows[] = {
     VALUE(PARTITION_MAX_SUB_DEVICES, u32, divisible_units(device)),
     VALUE(PARTITION_AFFINITY_DOMAIN, affinity_domain, usable_domains(device)),
     LIST(PARTITION_TYPE, partition_property, device.request()),
+    VALUE(DEFAULT_SUB_GROUP_SIZE, u32, machine.sub_group_size),
 
     VALUE(ISA_FEATURES, text, machine.feature_names),
     VALUE(X86_64_LEVEL, u32, machine.x86_64_level),

@@ -123,7 +123,15 @@ Build run_build(const host::Machine &machine, const BuildRequest &request, Origi
                                                  : std::string(request.target),
                           settings.build_seconds, machine.launch_threads};
   try {
-    return find_or_compile(compiler, BuildCache(machine), request, origin);
+    // The compiler gets none of our environment. As an option, the setting is in the cache's key,
+    // and yields to the caller's own.
+    BuildRequest with_setting = request;
+    const std::string options =
+        concat("--sub-group-size=", machine.sub_group_size, ' ', request.options);
+    if (machine.sub_group_size != target::default_sub_group_size) {
+      with_setting.options = options;
+    }
+    return find_or_compile(compiler, BuildCache(machine), with_setting, origin);
   } catch (const Error &error) {
     if (error.status() == CPUDEV_ERROR_NOT_FOUND) {
       fail_without_compiler(settings, error.what());

@@ -2,6 +2,9 @@
 
 #include "program/kernel_forms.hpp"
 #include "program/record.hpp"
+#include "target/sub_groups.hpp"
+
+#include <bit>
 
 namespace cpudev::program {
 namespace {
@@ -117,6 +120,22 @@ cpudev_kernel_flags flags_of(const cpudev_kernel_desc &desc) noexcept {
   return desc.struct_size >= offsetof(cpudev_kernel_desc, vector_items) ? desc.flags : 0;
 }
 
+void read_sub_group_sizes(const cpudev_kernel_desc &desc, Kernel &kernel) {
+  if (desc.struct_size <= offsetof(cpudev_kernel_desc, required_sub_group_size)) {
+    return;
+  }
+  const std::uint32_t size = kernel.sub_group_size = desc.sub_group_size;
+  const std::uint32_t required = kernel.required_sub_group_size = desc.required_sub_group_size;
+  if (std::popcount(size) > 1 || size > target::largest_sub_group) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "its sub_group_size is ", size,
+         "; it must be zero, or a power of two up to ", target::largest_sub_group);
+  }
+  if (required != 0 && required != size) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "it requires sub-groups of ", required,
+         ", but its sub_group_size is ", size);
+  }
+}
+
 /// All but the entry, which may be null.
 Kernel read_description(const cpudev_kernel_desc &desc) {
   Kernel kernel;
@@ -127,6 +146,7 @@ Kernel read_description(const cpudev_kernel_desc &desc) {
     limits::stack_bytes.check(desc.stack_size);
     limits::item_memory.check(kernel.item_memory_for(1));
     kernel.required_group_size = read_group_size(desc);
+    read_sub_group_sizes(desc, kernel);
     read_parameters(desc, kernel);
   } catch (const Error &error) {
     fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
@@ -153,6 +173,8 @@ Kernel read_manifest_kernel(const target::ManifestKernel &described) {
   desc.argument_size = signature.argument_size;
   std::ranges::copy(signature.required_group_size, desc.required_group_size);
   desc.local_memory_size = described.local_memory_size;
+  desc.sub_group_size = signature.sub_group_size;
+  desc.required_sub_group_size = signature.required_sub_group_size;
   desc.stack_size = described.stack_size;
   desc.item_memory_size = described.item_memory_size;
   return read_description(desc);
@@ -185,7 +207,8 @@ Kernel read_kernel(const cpudev_kernel_desc *desc) {
 }
 
 Form read_form(const cpudev_kernel_desc &desc) noexcept {
-  const std::uint64_t vector_items = desc.struct_size >= sizeof desc ? desc.vector_items : 0;
+  const std::uint64_t vector_items =
+      desc.struct_size >= offsetof(cpudev_kernel_desc, sub_group_size) ? desc.vector_items : 0;
   return {.entry = desc.entry,
           .local_memory_size = desc.local_memory_size,
           .stack_size = desc.stack_size,

@@ -41,6 +41,9 @@ struct alignas(64) Kernel : Form {
   std::uint32_t argument_size = 0;
   /// All zero if any size will do; otherwise none is zero.
   std::array<std::uint64_t, 3> required_group_size{};
+  /// As in cpudev_kernel_desc.
+  std::uint32_t sub_group_size = 0;
+  std::uint32_t required_sub_group_size = 0;
   /// The offsets of the parameters that are amounts of local memory.
   std::vector<std::uint32_t> local_slots;
   std::vector<Parameter> parameters;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <optional>
 #include <span>
 
@@ -74,6 +75,36 @@ void choose_whole_group(std::span<std::uint64_t> group, const Axes &global_size,
   }
 }
 
+/// Chooses in units of a block that holds one sub-group and divides the range. If there is none,
+/// some sub-group must be partial, and only axis 0 counts in whole ones.
+void choose_group_of_sub_groups(std::span<std::uint64_t> group, Axes global_size,
+                                std::uint64_t share, std::uint64_t widest, std::uint64_t size,
+                                bool must_be_whole) noexcept {
+  Axes unit{1, 1, 1};
+  std::uint64_t missing = size;
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    unit[axis] = std::gcd(global_size[axis], missing);
+    missing /= unit[axis];
+  }
+  if (missing != 1 && !must_be_whole) {
+    unit = {size, 1, 1};
+    missing = 1;
+  }
+  const std::uint64_t unit_items = size / missing;
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    global_size[axis] = divide_up(global_size[axis], unit[axis]);
+  }
+  const std::uint64_t ideal = ideal_group(share, must_be_whole ? share : share / 4);
+  std::uint64_t room = std::max(std::min(ideal, widest), size) / unit_items;
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    const std::uint64_t units = must_be_whole
+                                    ? vector_friendly_divisor(global_size[axis], room)
+                                    : std::clamp<std::uint64_t>(global_size[axis], 1, room);
+    group[axis] = units * unit[axis];
+    room = std::max<std::uint64_t>(room >> std::bit_width(units - 1), 1);
+  }
+}
+
 void check_group(const Axes &group, const Kernel &kernel) {
   if (std::ranges::find(group, 0) != group.end()) {
     fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "local_size is ", describe(group),
@@ -119,7 +150,10 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, const Form
     check_group(group, kernel);
   } else {
     const std::uint64_t share = *items >> std::bit_width(threads - 1);
-    if (must_be_whole) {
+    if (kernel.sub_group_size != 0) {
+      choose_group_of_sub_groups(std::span(group).first(rank), global_size, share,
+                                 widest_group(form), kernel.sub_group_size, must_be_whole);
+    } else if (must_be_whole) {
       choose_whole_group(std::span(group).first(rank), global_size, share, widest_group(form));
     } else {
       choose_group(std::span(group).first(rank), global_size, share, widest_group(form));

@@ -17,10 +17,17 @@
 #error a feature is missing
 #endif
 
-#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_fp16 || cl_khr_subgroups ||   \
+#if !cl_khr_subgroup_ballot || !cl_khr_subgroup_rotate || !cl_khr_work_group_uniform_arithmetic || \
+    !cl_intel_subgroups_char || (VERSION >= 120 && !cl_intel_subgroups) ||                         \
+    (VERSION == 300 &&                                                                             \
+     !(cl_khr_subgroups && __opencl_c_subgroups && __opencl_c_work_group_collective_functions))
+#error sub-groups or work-group functions are missing
+#endif
+
+#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_fp16 ||                       \
     cl_khr_3d_image_writes || cl_khr_integer_dot_product || cl_ext_float_atomics ||                \
-    cl_intel_subgroups || cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||             \
-    __opencl_c_generic_address_space || __opencl_c_work_group_collective_functions ||              \
+    cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||                                   \
+    __opencl_c_generic_address_space ||                                                            \
     __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
 #error too much is claimed
 #endif

@@ -28,6 +28,7 @@ static void a_bad_value_fails_discovery_until_it_is_mended(void **state) {
   }
   check_refused("CPUDEV_CPUS", "4294967296", "none of the CPUs");
   check_refused("CPUDEV_SPIN_US", "1000001", "\"1000001\"");
+  check_refused("CPUDEV_SUB_GROUP_SIZE", "12", "4, 8, 16, 32 or 64");
   check_refused("CPUDEV_MAX_ISA", "pentium9", "pentium9");
   check_refused("HWLOC_SYNTHETIC", "many cores", "many cores");
   check_refused("HWLOC_XMLFILE", "/no such/file.xml", "No such file");

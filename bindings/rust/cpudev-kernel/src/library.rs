@@ -135,6 +135,8 @@ pub const fn describe(
         stack_size: needs.stack,
         flags: 0,
         vector_items: 0,
+        sub_group_size: 0,
+        required_sub_group_size: 0,
     }
 }
 

@@ -879,6 +879,7 @@ pub const CPUDEV_DEVICE_INFO_SUPPORTED_PARTITIONS: cpudev_device_info = 229;
 pub const CPUDEV_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES: cpudev_device_info = 230;
 pub const CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN: cpudev_device_info = 231;
 pub const CPUDEV_DEVICE_INFO_PARTITION_TYPE: cpudev_device_info = 232;
+pub const CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: cpudev_device_info = 233;
 pub const CPUDEV_DEVICE_INFO_ISA_FEATURES: cpudev_device_info = 300;
 pub const CPUDEV_DEVICE_INFO_X86_64_LEVEL: cpudev_device_info = 301;
 pub const CPUDEV_DEVICE_INFO_TARGET: cpudev_device_info = 302;
@@ -1242,6 +1243,8 @@ pub struct cpudev_kernel_desc {
     pub stack_size: u64,
     pub flags: cpudev_kernel_flags,
     pub vector_items: u64,
+    pub sub_group_size: u32,
+    pub required_sub_group_size: u32,
 }
 impl Default for cpudev_kernel_desc {
     #[inline]
@@ -1418,6 +1421,8 @@ pub const CPUDEV_KERNEL_INFO_ATTRIBUTES: cpudev_kernel_info = 7;
 pub const CPUDEV_KERNEL_INFO_REFERENCE_COUNT: cpudev_kernel_info = 8;
 pub const CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE: cpudev_kernel_info = 9;
 pub const CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE: cpudev_kernel_info = 10;
+pub const CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE: cpudev_kernel_info = 11;
+pub const CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: cpudev_kernel_info = 12;
 extern "C" {
     pub fn cpudev_kernel_get_info(
         kernel: cpudev_kernel,

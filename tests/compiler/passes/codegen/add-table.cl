@@ -6,7 +6,7 @@
 // The record has the parameter, 8 bytes of arguments, the required size and 40 bytes of local
 // memory. A usual stack goes unstated.
 // CHECK: { i32 56, i32 1, i32 0, i32 8, i32 5, i32 1, i32 1, i32 0, ptr @{{.+}}, ptr @{{.+}}, i64 {{.+}} }
-// CHECK: { i32 104, i32 1, ptr @{{.+}}, ptr @plain, {{.+}}, i32 8, i32 0, i64 4, i64 2, i64 1, i64 40, i64 0, i64 0, i64 0 }
+// CHECK: { i32 112, i32 1, ptr @{{.+}}, ptr @plain, {{.+}}, i32 8, i32 0, i64 4, i64 2, i64 1, i64 40, i64 0, i64 0, i64 0, i32 0, i32 0 }
 kernel __attribute__((reqd_work_group_size(4, 2, 1))) void plain(global int *out) {
   local int shared[10];
   shared[out[0]] = 1;
@@ -18,7 +18,7 @@ kernel __attribute__((reqd_work_group_size(4, 2, 1))) void plain(global int *out
 #endif
 
 // A large stack is stated.
-// CHECK: ptr @large_stack, {{.+}}, i64 {{[1-9][0-9][0-9][0-9][0-9]+}}, i64 0, i64 {{[0-9]+}} }
+// CHECK: ptr @large_stack, {{.+}}, i64 {{[1-9][0-9][0-9][0-9][0-9]+}}, i64 0, i64 {{[0-9]+}}, i32 0, i32 0 }
 kernel void large_stack(global int *out) {
   int values[INTS];
   values[out[0]] = out[3];
@@ -27,7 +27,7 @@ kernel void large_stack(global int *out) {
 
 // Across a barrier, the array takes item memory instead. The runtime could not load a kernel with
 // 12 MB of that for each work-item.
-// CHECK: ptr @large_items, {{.+}}, i32 8, i32 40000, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 {{[0-9]+}} }
+// CHECK: ptr @large_items, {{.+}}, i32 8, i32 40000, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 {{[0-9]+}}, i32 0, i32 0 }
 // REFUSED: error: the kernel 'large_items': {{.+}} bytes of item memory
 kernel void large_items(global int *out) {
   int values[INTS];

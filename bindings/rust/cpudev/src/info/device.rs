@@ -64,8 +64,10 @@ queries! {
     MaxWorkGroups = CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS: usize,
     /// The same on each of the three axes.
     MaxWorkGroups3d = CPUDEV_DEVICE_INFO_MAX_WORK_GROUPS_3D: [usize; 3],
-    /// Just 1.
+    /// Ascending: 1, for kernels in C, C++ and Rust, and then those of OpenCL C.
     SubGroupSizes = CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES: Vec<u32>,
+    /// The sub-group size of an OpenCL C kernel that requires none.
+    DefaultSubGroupSize = CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: u32,
     /// The most sub-groups in a group.
     MaxNumSubGroups = CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS: u32,
     /// False.

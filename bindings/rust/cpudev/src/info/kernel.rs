@@ -22,4 +22,8 @@ queries! {
     ItemMemorySize = CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE: u64,
     /// The most work-items in its groups.
     MaxGroupSize = CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE: u64,
+    /// The work-items of a whole sub-group, or zero if it has none.
+    SubGroupSize = CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE: u32,
+    /// The sub-group size that its source asks for, or zero.
+    RequiredSubGroupSize = CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: u32,
 }
