@@ -48,10 +48,12 @@
 #include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
 #include "transforms/relax_volatile_variables.hpp"
+#include "transforms/resolve_address_spaces.hpp"
 #include "transforms/resolve_collectives.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
 #include "transforms/set_target_attributes.hpp"
+#include "transforms/specialize_functions.hpp"
 #include "transforms/strengthen_atomics.hpp"
 #include "transforms/strip_assumptions.hpp"
 #include "transforms/unroll_trees.hpp"
@@ -75,6 +77,7 @@ template <auto body> void on_items_and_subroutines(Module &module, Compilation &
 constexpr Pass ordered_passes[] = {
     // frontend/: to the neutral form.
     {"close-program", on_module<close_program>},
+    {"check-features", on_module<check_features>},
     {"name-symbols", on_module<name_symbols>},
     // Before check-program, which would take the built-ins on an image for undefined functions.
     {"read-signatures", on_module<read_signatures>},
@@ -92,7 +95,9 @@ constexpr Pass ordered_passes[] = {
     // transforms/: to one simple function of a work-item's ids.
     {"set-target-attributes", on_functions<set_target_attributes>},
     {"guard-zero-divisors", on_functions<guard_zero_divisors>},
+    {"specialize-functions", on_module<specialize_functions>},
     {"inline-calls", on_module<inline_calls>},
+    {"specialize-subroutines", on_module<specialize_functions>},
     {"make-items", on_module<make_items>},
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},
     {"resolve-collectives", on_items<resolve_collectives>},
@@ -103,6 +108,7 @@ constexpr Pass ordered_passes[] = {
     {"optimize-subroutines", on_module<optimize_subroutines>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
+    {"resolve-address-spaces", on_items_and_subroutines<resolve_address_spaces>},
     {"fold-permutations", on_functions<fold_permutations>},
     {"join-elements", on_items_and_subroutines<join_elements>},
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},

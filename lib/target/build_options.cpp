@@ -42,14 +42,15 @@ void set_layout(BuildOptions &options, const std::string &value) {
 }
 
 void set_language(BuildOptions &options, const std::string &value) {
-  // OpenCL treats a valid version that the device lacks as a failed build and not as a bad option,
-  // so CL2.0 passes here.
-  constexpr std::string_view versions[]{"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
+  constexpr std::string_view versions[]{"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                        "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
   options.language = value;
   std::ranges::replace(options.language, 'c', 'C');
   std::ranges::replace(options.language, 'l', 'L');
   if (std::ranges::count(versions, options.language) == 0) {
-    refuse_options("-cl-std takes CL1.0, CL1.1, CL1.2 or CL3.0, not \"", value, '"');
+    refuse_options(
+        "-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++, CLC++1.0 or CLC++2021, not \"",
+        value, '"');
   }
 }
 

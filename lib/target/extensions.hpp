@@ -84,6 +84,7 @@ inline constexpr auto extensions = [] {
       {"__opencl_c_atomic_order_seq_cst", feature, clang_option},
       {"__opencl_c_atomic_scope_device", feature, prelude},
       {"__opencl_c_atomic_scope_all_devices", feature, prelude},
+      {"__opencl_c_generic_address_space", feature, clang_option},
       {"__opencl_c_subgroups", feature, clang_option},
       {"__opencl_c_work_group_collective_functions", feature, prelude},
   });
@@ -128,7 +129,8 @@ inline std::string extension_macro_definitions() {
       lines.append("#define ").append(row.name).append(" 1\n");
     }
   }
-  return always + "#if __OPENCL_C_VERSION__ == 300\n" + features + "#endif\n";
+  return always + "#if __OPENCL_C_VERSION__ >= 200 || defined(__OPENCL_CPP_VERSION__)\n" +
+         features + "#endif\n";
 }
 
 } // namespace cpudev::target

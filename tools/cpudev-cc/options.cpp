@@ -131,7 +131,7 @@ constexpr OptionRow option_rows[]{
      [](Reader &r) { r.options.status_file = r.value; }},
 
     {.help = "Source:"},
-    {.name = "-cl-std=VERSION", .help = "CL1.0, CL1.1, CL1.2 (the default) or CL3.0"},
+    {.name = "-cl-std=VERSION", .help = "CL1.0 to CL3.0 (default: CL1.2), CLC++1.0 or CLC++2021"},
     {.name = "-D", .value = "NAME[=VALUE]", .help = "Define a macro"},
     {.name = "-U", .value = "NAME", .help = "Undefine a macro"},
     {.name = "-I", .value = "FOLDER", .help = "Search FOLDER for headers"},
@@ -255,9 +255,6 @@ void apply_option(Reader &reader, const llvm::opt::Arg *parsed) {
 
 /// Checks the options against each other, and fills in defaults.
 void complete(Options &options, bool wants_dependencies) {
-  if (options.build.language == "CL2.0") {
-    fail_build("OpenCL C 2.0 is not supported; use -cl-std=CL1.2 or -cl-std=CL3.0");
-  }
   if (options.inputs.empty() && options.bundle.empty()) {
     fail_usage("no input; see cpudev-cc --help");
   }

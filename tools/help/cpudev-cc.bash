@@ -13,7 +13,7 @@ _cpudev_cc() {
   --width:*) choices='1 2 4 8 16 32 64' ;;
   --sub-group-size:*) choices='4 8 16 32 64' ;;
   --print-before:* | --print-after:*) choices=all ;;
-  *:-cl-std=*) cur=${cur#*=} choices='CL1.0 CL1.1 CL1.2 CL3.0' ;;
+  *:-cl-std=*) cur=${cur#*=} choices='CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CLC++1.0 CLC++2021' ;;
   -I:*) _filedir -d ;;
   -D:* | -U:* | --table-symbol:* | --kernel:* | --jobs:*) ;;
   *:-*) choices=$("$program" --help | grep -oE -- ' --?[A-Za-z][A-Za-z-]*([ ,=]|$)' | tr -d ,) ;;

@@ -17,7 +17,7 @@ _arguments \
   '-MD[list the files that were read]' \
   '-MF+[write that list here]:file:_files' \
   '--status-file=[write the exit status here]:file:_files' \
-  '-cl-std=-[the version of OpenCL C]:version:(CL1.0 CL1.1 CL1.2 CL3.0)' \
+  '-cl-std=-[the version of OpenCL C]:version:(CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CLC++1.0 CLC++2021)' \
   '*-D+[define a macro]:name:' \
   '*-U+[undefine a macro]:name:' \
   '*-I+[search this folder for headers]:folder:_files -/' \

@@ -116,7 +116,6 @@ constexpr struct Unsupported {
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
     {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t)},
     {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t)},
-    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_uint)},
     {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
     {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
     {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield)},
@@ -213,6 +212,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
     return versioned_extensions({ExtensionKind::feature});
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+  case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return true;
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return static_cast<cl_uint>(device.max_group_size / target::sub_group_sizes.front());

@@ -32,6 +32,7 @@ struct Definition : llvm::IRBuilder<> {
 // The families. Each gives the result, or any value if the function has none. It gives null, and
 // writes nothing, unless the name, the parameters and the result all fit: a program may declare an
 // overload of its own, and leave it undefined.
+llvm::Value *generate_address_space(Definition &body);
 llvm::Value *generate_async_copy(Definition &body);
 llvm::Value *generate_atomic(Definition &body);
 llvm::Value *generate_conversion(Definition &body);

@@ -1,6 +1,7 @@
 #include "frontend/check_program.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/clang_module.hpp"
 #include "ir/builtin.hpp"
 #include "ir/source_name.hpp"
 
@@ -98,6 +99,14 @@ void check_no_recursion(Module &module) {
 }
 
 } // namespace
+
+void check_features(Module &module) {
+  for (const Function &function : module) {
+    if (function.hasFnAttribute(absent_feature_attribute)) {
+      fail_build(function.getFnAttribute(absent_feature_attribute).getValueAsString());
+    }
+  }
+}
 
 void check_program(Module &module) {
   check_definitions(module);

@@ -20,4 +20,8 @@ namespace cpudev::compiler {
 
 void check_program(llvm::Module &module);
 
+/// check-features: fails the build if a function that close-program has left uses a feature that
+/// the device lacks (absent_features.hpp).
+void check_features(llvm::Module &module);
+
 } // namespace cpudev::compiler

@@ -13,6 +13,8 @@ constexpr const char *fixed_arguments[]{
     "-triple=spir64", "-xcl",
     // Parsing their declarations instead would take longer than all the rest.
     "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
+    // Nothing runs when a program is released.
+    "-fno-c++-static-destructors",
     // The IR that optimisation wants, with lifetimes and aliasing, but no passes yet.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free", "-ffp-contract=on",
     "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-ferror-limit", "20"};

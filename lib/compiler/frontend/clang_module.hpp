@@ -8,6 +8,9 @@ namespace cpudev::compiler {
 /// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
 inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
 
+/// A function's attribute with the error for its use of a feature that the device lacks.
+inline constexpr const char *absent_feature_attribute = "cpudev.absent-feature";
+
 inline bool is_kernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }

@@ -46,6 +46,10 @@ void close_program(llvm::Module &module) {
       value.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
   }
+  // The linker would keep one part's copy of a C++ inline function, which no other part can see.
+  for (llvm::GlobalObject &object : module.global_objects()) {
+    object.setComdat(nullptr);
+  }
   llvm::ModuleAnalysisManager analyses;
   llvm::GlobalDCEPass().run(module, analyses);
 }

@@ -28,7 +28,8 @@ bool generated_code_may_call(StringRef symbol, const TargetLibraryInfoImpl &c_li
 
 bool is_printf(const Function &function) {
   LLVMContext &context = function.getContext();
-  return function.getName() == "printf" &&
+  // C++ mangles its name.
+  return (function.getName() == "printf" || function.getName() == "_Z6printfPU3AS2Kcz") &&
          function.getFunctionType() ==
              FunctionType::get(Type::getInt32Ty(context),
                                PointerType::get(context, space::constant_memory), true);
@@ -44,6 +45,23 @@ bool name_as_builtin(Function &function, StringRef readable) {
   return true;
 }
 
+/// The built-ins that take a pointer to void, which no overload can spell.
+constexpr std::pair<StringLiteral, StringLiteral> untyped_builtins[] = {
+    {"__to_global", "to_global(generic char*)"},
+    {"__to_local", "to_local(generic char*)"},
+    {"__to_private", "to_private(generic char*)"},
+    {"_Z9get_fencePU3AS4v", "get_fence(generic char*)"},
+    {"_Z9get_fencePU3AS4Kv", "get_fence(generic char*)"}};
+
+void name_untyped_builtins(Module &module) {
+  for (const auto &[symbol, overload] : untyped_builtins) {
+    if (Function *function = module.getFunction(symbol); function && function->isDeclaration()) {
+      fact::name_in_source.set(*function, readable_name(symbol));
+      name_as_builtin(*function, overload);
+    }
+  }
+}
+
 void name_overloaded(Function &function) {
   const std::string readable = readable_name(function.getName());
   fact::name_in_source.set(function, readable);
@@ -57,6 +75,15 @@ void rename_keeping_source_name(GlobalValue &value, const std::string &symbol) {
     fact::name_in_source.set(*function, function->getName());
   }
   value.setName(symbol);
+}
+
+void name_printf(Function &function) {
+  if (Function *of_other_language = function.getParent()->getFunction(printf_symbol)) {
+    function.replaceAllUsesWith(of_other_language);
+    function.eraseFromParent();
+  } else {
+    rename_keeping_source_name(function, printf_symbol.str());
+  }
 }
 
 void free_reserved_symbols(Module &module) {
@@ -79,14 +106,15 @@ void free_reserved_symbols(Module &module) {
 
 void name_symbols(Module &module) {
   free_reserved_symbols(module);
+  name_untyped_builtins(module);
   const TargetLibraryInfoImpl c_library;
-  for (GlobalValue &value : module.global_values()) {
+  for (GlobalValue &value : make_early_inc_range(module.global_values())) {
     const StringRef symbol = GlobalValue::dropLLVMManglingEscape(value.getName());
     auto *function = dyn_cast<Function>(&value);
-    if (function && is_mangled(symbol) && !is_kernel(*function)) {
+    if (function && function->isDeclaration() && is_printf(*function)) {
+      name_printf(*function);
+    } else if (function && is_mangled(symbol) && !is_kernel(*function)) {
       name_overloaded(*function);
-    } else if (function && function->isDeclaration() && is_printf(*function)) {
-      rename_keeping_source_name(value, printf_symbol.str());
     } else if (!value.isDeclaration() && generated_code_may_call(symbol, c_library)) {
       rename_keeping_source_name(value, concat(symbol, ".cl"));
     } else if (symbol == "llvm" && !value.isDeclaration()) {

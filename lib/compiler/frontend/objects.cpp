@@ -1,6 +1,7 @@
 #include "frontend/objects.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/adapt_calls.hpp"
 #include "frontend/demangle.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -78,6 +79,9 @@ std::unique_ptr<llvm::Module> ObjectLinker::take() {
   assert(!parts_.empty());
   while (parts_.size() > 1) {
     join_last_two();
+  }
+  if (added_ > 1) {
+    adapt_calls(*parts_.front());
   }
   return std::move(parts_.front());
 }

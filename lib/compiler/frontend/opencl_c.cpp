@@ -1,6 +1,7 @@
 #include "frontend/opencl_c.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/absent_features.hpp"
 #include "frontend/clang_arguments.hpp"
 #include "frontend/clang_module.hpp"
 #include "frontend/more_builtins.hpp"
@@ -52,6 +53,21 @@ void record_element_sizes(const clang::FunctionDecl &declaration, llvm::Function
   kernel.setMetadata(element_sizes_metadata, llvm::MDNode::get(kernel.getContext(), sizes));
 }
 
+/// `declaration` is null for a function that Clang has made up.
+void record_source_facts(const clang::FunctionDecl *declaration, llvm::Function &function) {
+  if (declaration == nullptr) {
+    // Clang makes kernels of enqueued blocks and of global constructors. No host launches those.
+    function.setCallingConv(llvm::CallingConv::SPIR_FUNC);
+    return;
+  }
+  if (is_kernel(function)) {
+    record_element_sizes(*declaration, function);
+  }
+  if (const std::string error = find_absent_feature(*declaration); !error.empty()) {
+    function.addFnAttr(absent_feature_attribute, error);
+  }
+}
+
 class EmitModule : public clang::EmitLLVMOnlyAction {
 public:
   using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
@@ -67,9 +83,10 @@ protected:
     }
     clang::CodeGenerator &generator = *getCodeGenerator();
     for (llvm::Function &function : *generator.GetModule()) {
-      if (is_kernel(function)) {
-        const clang::Decl *declaration = generator.GetDeclForMangledName(function.getName());
-        record_element_sizes(*llvm::cast<clang::FunctionDecl>(declaration), function);
+      if (!function.isDeclaration()) {
+        record_source_facts(llvm::dyn_cast_or_null<clang::FunctionDecl>(
+                                generator.GetDeclForMangledName(function.getName())),
+                            function);
       }
     }
   }

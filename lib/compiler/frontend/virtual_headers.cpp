@@ -19,6 +19,8 @@ constexpr const char *fixed_macros = R"(#pragma clang system_header
 #undef __IMAGE_SUPPORT__
 #define __OPENCL_VERSION__ 300
 #define __CPUDEV__ 1
+// Beside the generic overloads, Clang then declares those that need no cast.
+#define __opencl_c_named_address_space_builtins 1
 // Clang declares these as `long long`, which has 128 bits in OpenCL C, but gives them 64.
 #define __builtin_readcyclecounter() ((unsigned long)__builtin_readcyclecounter())
 #define __builtin_readsteadycounter() ((unsigned long)__builtin_readsteadycounter())

@@ -1,5 +1,6 @@
 #include "ir/intrinsics.hpp"
 
+#include "ir/address_space.hpp"
 #include "ir/sub_group.hpp"
 
 #include <llvm/IR/Constants.h>
@@ -15,8 +16,9 @@ enum class Result : uint8_t { None, Narrow, Wide, Pointer };
 struct IntrinsicRow {
   StringLiteral name;
   Result result;
-  /// Each is an i32.
   unsigned parameters;
+  /// Each parameter is a pointer into this space, or else an i32.
+  std::optional<unsigned> pointers_to = std::nullopt;
 };
 
 /// In the order of ItemIntrinsic.
@@ -37,6 +39,8 @@ constexpr IntrinsicRow intrinsic_rows[] = {
     {"cpudev.sub.group.size", Result::Narrow, 0},
     {"cpudev.item.index", Result::Narrow, 0},
     {"cpudev.group.column", Result::Pointer, 1},
+    {"cpudev.address.space", Result::Narrow, 1, space::generic_memory},
+    {"cpudev.fail", Result::None, 1, space::constant_memory},
     {"cpudev.barrier", Result::None, 1},
 };
 static_assert(std::size(intrinsic_rows) == to_underlying(ItemIntrinsic::Barrier) + 1);
@@ -52,9 +56,10 @@ Function *declare_intrinsic(Module &module, ItemIntrinsic intrinsic) {
   Type *narrow = Type::getInt32Ty(context);
   Type *results[] = {Type::getVoidTy(context), narrow, Type::getInt64Ty(context),
                      PointerType::getUnqual(context)};
+  Type *parameter = row.pointers_to ? PointerType::get(context, *row.pointers_to) : narrow;
   Function *function =
       Function::Create(FunctionType::get(results[to_underlying(row.result)],
-                                         SmallVector<Type *>(row.parameters, narrow), false),
+                                         SmallVector<Type *>(row.parameters, parameter), false),
                        GlobalValue::ExternalLinkage, row.name, module);
   function->setDoesNotThrow();
   function->setConvergent();

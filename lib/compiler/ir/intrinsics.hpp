@@ -35,6 +35,11 @@ enum class ItemIntrinsic : uint8_t {
   /// Takes 0 or 1, and gives one of two arrays that the whole group shares. Each has 8 bytes for
   /// every work-item and for 64 more.
   GroupColumn,
+  /// Takes a generic pointer, and gives the number of the space that it points into, as an i32.
+  /// For null it gives any number.
+  AddressSpace,
+  /// Takes a message in constant memory. It ends the work-item, and fails the launch.
+  Fail,
   /// Takes fence flags.
   Barrier,
 };

@@ -24,6 +24,10 @@ enum : uint8_t {
   rank = 27,
   services,
   local_memory,
+  /// The program's instance of its variables: see frontend/program_variables.hpp.
+  variables,
+  /// Where an item that fails the launch leaves its message.
+  failure,
   /// The item's place among all of its group's.
   item_index,
   item_memory,

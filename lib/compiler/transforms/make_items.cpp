@@ -21,10 +21,10 @@ constexpr uint64_t largest_group = limits::group_size.most;
 
 /// The parameters' names in the IR: first the fields that have axes, then the others.
 constexpr StringLiteral field_names[] = {
-    "global_id",        "narrow_global_id", "local_id",      "group_id",    "local_size",
-    "whole_local_size", "global_size",      "global_offset", "group_count", "rank",
-    "services",         "local_memory",     "item_index",    "item_memory", "item_capacity",
-    "group_slots",      "deferred_adds"};
+    "global_id",        "narrow_global_id", "local_id",      "group_id",     "local_size",
+    "whole_local_size", "global_size",      "global_offset", "group_count",  "rank",
+    "services",         "local_memory",     "variables",     "failure",      "item_index",
+    "item_memory",      "item_capacity",    "group_slots",   "deferred_adds"};
 constexpr unsigned fields_with_axes = field::rank / axes;
 static_assert(std::size(field_names) == fields_with_axes + field::count - field::rank);
 
@@ -41,6 +41,9 @@ Type *field_type(unsigned index, LLVMContext &context) {
   const auto within = [index](unsigned first) { return index >= first && index < first + axes; };
   if (index == field::local_memory) {
     return PointerType::get(context, space::local_memory);
+  }
+  if (index == field::variables || index == field::failure) {
+    return PointerType::get(context, space::global_memory);
   }
   if (is_contained<unsigned>(
           {field::services, field::item_memory, field::group_slots, field::deferred_adds}, index)) {

@@ -122,6 +122,9 @@ private:
         load_state(builder_.getPtrTy(), offsetof(cpudev_kernel_state, services));
     launch_[field::local_memory] = load_state(builder_.getPtrTy(space::local_memory),
                                               offsetof(cpudev_kernel_state, local_memory));
+    Type *global = builder_.getPtrTy(space::global_memory);
+    launch_[field::variables] = load_state(global, offsetof(cpudev_kernel_state, user));
+    launch_[field::failure] = Constant::getNullValue(global);
     launch_[field::item_memory] =
         load_state(builder_.getPtrTy(), offsetof(cpudev_kernel_state, item_memory));
     geometry_.has_whole_groups = fact::whole_groups.of(entry_);

@@ -54,6 +54,29 @@ static void every_overload_links(void **state) {
   assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
 }
 
+static void so_does_every_generic_overload(void **state) {
+  (void)state;
+  write_text("declarations.cl", "#undef __SPIR__\n#include <opencl-c.h>\n");
+  char *dump = strdup(assert_quiet(RUN(
+      CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
+      "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
+      "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+cl_khr_int64_base_atomics,"
+      "+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space")));
+  FILE *source = create_source();
+  fputs("kernel void k(void) { int never = 0; if (never) {\n", source);
+  int calls = 0;
+  for (char *rest = dump; rest != NULL;) {
+    char *line = strsep(&rest, "\n");
+    calls += strstr(line, "__generic") != NULL && write_call(source, line);
+  }
+  fputs("}}\n", source);
+  fclose(source);
+  free(dump);
+
+  assert_in_range(calls, 300, 1000);
+  assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
+}
+
 static void an_overload_that_is_no_builtin_is_named(void **state) {
   (void)state;
   /* The result, the function as the message names it, and the arguments. Only with an asm label
@@ -168,6 +191,7 @@ static void a_program_may_define_its_own(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_overload_links),
+      cmocka_unit_test(so_does_every_generic_overload),
       cmocka_unit_test(an_overload_that_is_no_builtin_is_named),
       cmocka_unit_test(misused_symbols_are_refused),
       cmocka_unit_test(a_program_and_the_builtins_keep_their_own_functions),

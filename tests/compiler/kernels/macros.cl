@@ -13,7 +13,7 @@
 
 #if VERSION == 300 && !(__opencl_c_fp64 && __opencl_c_int64 && __opencl_c_atomic_order_acq_rel &&  \
                         __opencl_c_atomic_order_seq_cst && __opencl_c_atomic_scope_device &&       \
-                        __opencl_c_atomic_scope_all_devices)
+                        __opencl_c_atomic_scope_all_devices && __opencl_c_generic_address_space)
 #error a feature is missing
 #endif
 
@@ -27,7 +27,6 @@
 #if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_fp16 ||                       \
     cl_khr_3d_image_writes || cl_khr_integer_dot_product || cl_ext_float_atomics ||                \
     cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||                                   \
-    __opencl_c_generic_address_space ||                                                            \
     __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
 #error too much is claimed
 #endif

@@ -21,7 +21,7 @@ static void invalid_options_end_with_2(void **state) {
       {"-cl-bogus", "unknown option"},
       {"-Wl,-z", "unknown option"},
       {"-cl-std=CL9", "-cl-std takes"},
-      {"-cl-std=CLC++", "-cl-std takes"},
+      {"-cl-std=CL2.1", "-cl-std takes"},
       {"--width=3", "power of two"},
       {"--width=128", "power of two"},
       {"--width=4294967304", "power of two"},
@@ -61,7 +61,6 @@ static void takes_every_option_of_opencl(void **state) {
                        "-cl-finite-math-only", "-cl-fast-relaxed-math", "-w", "-Werror",
                        "-cl-std=cl1.1", "-cl-kernel-arg-info", "-g", "-enable-link-options"));
   assert_int_equal(answer_of("k.so"), 1 + 10 + 1 + 4);
-  assert_logs(CC_TEXT("", "-S", "-cl-std=CL2.0"), 1, "OpenCL C 2.0 is not supported");
   assert_quiet(
       CC_TEXT(KERNEL("__OPENCL_C_VERSION__"), "-o", "k.so", "-cl-std=CL2.0", "-cl-std=CL3.0"));
   assert_int_equal(answer_of("k.so"), 300);

@@ -1,0 +1,72 @@
+/* OpenCL C 2.0 and C++ for OpenCL, and the errors for what the device lacks of them. */
+#include <stdio.h>
+
+#include "compiler/kernels/support.h"
+
+static void cpp_has_classes_templates_and_lambdas(void **state) {
+  (void)state;
+  const char *source =
+      "namespace shapes {\n"
+      "template <class T> struct Span {\n"
+      "  T *first; int count;\n"
+      "  T *begin() const { return first; }\n"
+      "  T *end() const { return first + count; }\n"
+      "};\n"
+      "struct Counter { int &total; ~Counter() { total += 1000; } };\n"
+      "int min(int a, int b) { return a + b; }\n"
+      "}\n"
+      "template <class T, class F> __attribute__((noinline)) void each(shapes::Span<T> s, F f) {\n"
+      "  for (T &x : s) f(x);\n"
+      "}\n"
+      "constexpr int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }\n"
+      "kernel void k(global int *out) {\n"
+      "  constexpr int first = factorial(4);\n"
+      "  int own[] = {first, min(3, 4), shapes::min(3, 4)}, total = 0;\n"
+      "  *out = 100;\n"
+      "  const auto add = [&](int x) { total += x; };\n"
+      "  { shapes::Counter counter{total}; each(shapes::Span<int>{own, 3}, add); }\n"
+      "  each(shapes::Span<int>{out, 1}, add);\n"
+      "  if (total < 0) printf(\"%d\", total);\n"
+      "  *out = total;\n"
+      "}\n";
+  static const char *const languages[] = {"-cl-std=CLC++1.0", "-cl-std=clc++2021"};
+  for (size_t index = 0; index < COUNT_OF(languages); ++index) {
+    assert_quiet(CC_TEXT(source, languages[index], "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 24 + 3 + 7 + 1000 + 100);
+  }
+}
+
+static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
+  (void)state;
+  const char *source =
+      "int take(read_only pipe int p) { int x; read_pipe(p, &x); return x; }\n"
+      "void spawn(global int *out) {\n"
+      "  enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *out = 1; }); }\n"
+      "int width(read_only image2d_t picture) { return get_image_width(picture); }\n"
+      "int add(int x) {\n"
+      "  int (^plus)(int) = ^(int y) { return x + y; }; return plus(2); }\n"
+      "kernel void k(global int *out PARAMETER) { *out = __OPENCL_C_VERSION__; USE; }\n";
+  assert_quiet(CC_TEXT(source, "-cl-std=CL2.0", "-DPARAMETER=", "-DUSE=", "-o", "k.so"));
+  assert_int_equal(answer_of("k.so"), 200);
+
+  static const char *const cases[][4] = {
+      {"-DPARAMETER=, pipe int p", "-DUSE=take(p)", ":1: 'take' takes 'p'", "pipes are not"},
+      {"-DPARAMETER=", "-DUSE=spawn(out)", ":3: 'spawn'", "device-side enqueue is not"},
+      {"-DPARAMETER=, image2d_t i", "-DUSE=", ":7: 'k' takes 'i'", "images are not"},
+      {"-DPARAMETER=", "-DUSE=add(1)", ":6: 'add'", "blocks are not"}};
+  for (size_t index = 0; index < COUNT_OF(cases); ++index) {
+    const char *const *each = cases[index];
+    assert_quiet(CC_TEXT(source, "-cl-std=CL2.0", each[0], each[1], "-c", "-o", "k.o"));
+    const outcome linked = CC("k.o", "-o", "never.so");
+    assert_logs(linked, 1, each[2]);
+    assert_has(linked.err, each[3]);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(cpp_has_classes_templates_and_lambdas),
+      cmocka_unit_test(only_a_reached_use_of_an_absent_feature_fails),
+  };
+  return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
