@@ -6,6 +6,7 @@
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/join_accesses.hpp"
+#include "vectorize/outline_waits.hpp"
 #include "vectorize/print_shapes.hpp"
 #include "vectorize/retry_loops.hpp"
 #include "vectorize/unroll_row_loops.hpp"
@@ -58,6 +59,7 @@ void print_step(Function &region, Compilation &compilation) {
 }
 
 constexpr Pass steps_on_copies[] = {
+    {"outline-waits", on_regions<outline_waits>},
     {"outline-retries", on_regions<outline_step>},
     {"buffer-rows", on_regions<buffer_step>},
     {"unroll-row-loops", on_regions<unroll_step>},

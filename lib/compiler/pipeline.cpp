@@ -33,6 +33,7 @@
 #include "frontend/read_signatures.hpp"
 #include "frontend/remove_events.hpp"
 #include "frontend/retarget.hpp"
+#include "transforms/anchor_loops.hpp"
 #include "transforms/assume_launch.hpp"
 #include "transforms/deferred_adds.hpp"
 #include "transforms/drop_barriers.hpp"
@@ -93,6 +94,7 @@ constexpr Pass ordered_passes[] = {
     {"size-sub-groups", on_module<size_sub_groups>},
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
+    {"anchor-loops", on_module<anchor_loops>},
     {"set-target-attributes", on_functions<set_target_attributes>},
     {"guard-zero-divisors", on_functions<guard_zero_divisors>},
     {"specialize-functions", on_module<specialize_functions>},
@@ -124,6 +126,7 @@ constexpr Pass ordered_passes[] = {
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},
+    {"drop-anchors", on_regions<drop_anchors>},
     {"narrow-regions", on_regions<narrow_region>},
     {"choose-widths", on_regions<choose_width>},
     {"report-widths", on_module<report_widths>},

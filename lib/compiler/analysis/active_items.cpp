@@ -107,7 +107,7 @@ ActiveItems::ActiveItems(Function &region, const Compilation &compilation) {
     }
     by_block[node] = own;
     if (any_of(*node->getBlock(), has_outward_effect) ||
-        any_of(*node->getBlock(), is_sub_group_operation)) {
+        any_of(*node->getBlock(), needs_lockstep)) {
       for (auto [all, bound] : zip(bounds_, own)) {
         if (all.size() <= most_bounds && !is_contained(all, bound)) {
           all.push_back(bound);

@@ -138,7 +138,7 @@ Derivation Shapes::derive_any(const Instruction &instruction) const {
     const auto stride = static_cast<int64_t>(private_stride(*variable));
     return {items_.lanes == 0 ? Shape::varying() : Shape::strided(stride)};
   }
-  if (is_same_in_sub_group(instruction)) {
+  if (is_anchor(instruction) || is_same_in_sub_group(instruction)) {
     return {Shape::uniform()};
   }
   if (instruction.mayWriteToMemory() || instruction.isTerminator() ||

@@ -4,6 +4,7 @@
 #include "analysis/memory_order.hpp"
 #include "analysis/termination.hpp"
 #include "ir/address_space.hpp"
+#include "ir/sub_group.hpp"
 #include "ir/subroutine.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -156,6 +157,23 @@ bool may_wait_for_others(Function &function) {
       return may_wait_in(*loop, dominators, post_dominators);
     });
   });
+}
+
+SmallVector<BasicBlock *> waits_of_single_items(Function &function) {
+  CycleInfo loops;
+  loops.compute(function);
+  const DominatorTree dominators(function);
+  const PostDominatorTree post_dominators(function);
+  SmallVector<BasicBlock *> waits;
+  for (BasicBlock &block : function) {
+    const Cycle *loop = loops.getCycle(&block);
+    if (any_of(block, is_communicating_call) ||
+        (loop && loop->getHeader() == &block && !has_sub_group_operation(loop->blocks()) &&
+         may_wait_in(*loop, dominators, post_dominators))) {
+      waits.push_back(&block);
+    }
+  }
+  return waits;
 }
 
 bool must_run_in_order(Function &region) {

@@ -11,7 +11,7 @@
 // Why it is correct. Work-items may run in any order between barriers, so every width gives a
 // result that OpenCL allows. But lanes run in lockstep, and one that waited for another would never
 // finish. So `--width` overrides the estimates of speed, and not the test for waiting or the limits
-// on size. A sub-group's work-items may not wait for one another.
+// on size. In a region with sub-group operations, outline-waits deals with those that wait.
 //
 // Cost. One analysis copy at a register's width, and one for each wider width that is tried, up to
 // 64 lanes. A region whose busiest loop gathers also goes through LLVM's loop vectorizer once.

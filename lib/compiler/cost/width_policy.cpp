@@ -269,8 +269,9 @@ WidthPlan plan_lockstep(Function &region, uint64_t row) {
   const uint64_t size = fact::sub_group_size.of(region);
   const auto lanes =
       static_cast<unsigned>(row == 0 ? size : std::clamp<uint64_t>(bit_ceil(row), 2, size));
-  if (const char *obstacle =
-          has_asm_goto(region) ? "it has asm goto" : limit_on_size(region, lanes)) {
+  if (const char *obstacle = has_asm_goto(region)               ? "it has asm goto"
+                             : is_too_long_to_vectorize(region) ? "it is too long"
+                                                                : nullptr) {
     fail_build("the kernel '", kernel_name(region), "' uses sub-groups, which run as vectors, but ",
                obstacle);
   }

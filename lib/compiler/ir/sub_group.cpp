@@ -12,7 +12,7 @@ namespace {
 
 constexpr StringLiteral sub_group_prefix = "cpudev.sub-group.";
 /// In the order of SubGroupOperation::Kind. A fold has its own text.
-constexpr StringLiteral sub_group_kind_names[] = {"", "shuffle", "ballot", "meet"};
+constexpr StringLiteral sub_group_kind_names[] = {"", "shuffle", "ballot", "meet", "anchor"};
 
 } // namespace
 
@@ -35,7 +35,9 @@ Value *SubGroupOperation::emit(IRBuilderBase &builder, ArrayRef<Value *> operand
   raw_string_ostream stream(name);
   stream << sub_group_prefix << sub_group_kind_names[to_underlying(kind)]
          << (kind == Kind::Fold ? fold.text() : "");
-  Type *result = kind == Kind::Ballot ? builder.getInt64Ty() : builder.getVoidTy();
+  Type *result = kind == Kind::Ballot   ? builder.getInt64Ty()
+                 : kind == Kind::Anchor ? builder.getInt1Ty()
+                                        : builder.getVoidTy();
   if (kind == Kind::Fold || kind == Kind::Shuffle) {
     result = operands[0]->getType();
     stream << '.' << *result;
@@ -55,9 +57,17 @@ bool is_sub_group_operation(const Instruction &instruction) {
   return SubGroupOperation::of(instruction).has_value();
 }
 
+bool is_anchor(const Instruction &instruction) {
+  const std::optional<SubGroupOperation> operation = SubGroupOperation::of(instruction);
+  return operation && operation->kind == SubGroupOperation::Kind::Anchor;
+}
+
+bool needs_lockstep(const Instruction &instruction) {
+  return is_sub_group_operation(instruction) && !is_anchor(instruction);
+}
+
 bool runs_in_lockstep(const Function &region) {
-  return fact::sub_group_size.of(region) != 0 &&
-         any_of(instructions(region), is_sub_group_operation);
+  return fact::sub_group_size.of(region) != 0 && any_of(instructions(region), needs_lockstep);
 }
 
 } // namespace cpudev::compiler

@@ -8,6 +8,7 @@
 #include "transforms/widen_indices.hpp"
 #include "vectorize/buffer_rows.hpp"
 #include "vectorize/join_accesses.hpp"
+#include "vectorize/outline_waits.hpp"
 #include "vectorize/retry_loops.hpp"
 #include "vectorize/subroutine_forms.hpp"
 #include "vectorize/unroll_row_loops.hpp"
@@ -29,6 +30,9 @@ AnalysisCopy::AnalysisCopy(const Function &form, Compilation &compilation)
 }
 
 void AnalysisCopy::analyse(ComparedItems items, Compilation &compilation) {
+  for (Function *wait : outline_waits(*copy_, compilation)) {
+    retries_.emplace_back(wait);
+  }
   // A retry runs as scalar code, so it must have left before its variables could be interleaved.
   if (any_of(instructions(*copy_), std::mem_fn(&Instruction::isAtomic))) {
     optimize(*copy_, Passes::Structure, compilation);

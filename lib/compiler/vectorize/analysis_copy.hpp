@@ -8,9 +8,9 @@
 
 namespace cpudev::compiler {
 
-/// It has been through outline-retries, buffer-rows, unroll-row-loops, interleave-arrays or
-/// interleave-webs, join-accesses and widen-indices. With its arrays interleaved it describes one
-/// lane, and cannot run as scalar code.
+/// It has been through outline-waits, outline-retries, buffer-rows, unroll-row-loops,
+/// interleave-arrays or interleave-webs, join-accesses and widen-indices. With its arrays
+/// interleaved it describes one lane, and cannot run as scalar code.
 class AnalysisCopy {
 public:
   AnalysisCopy(llvm::Function &region, ComparedItems items, Compilation &compilation);

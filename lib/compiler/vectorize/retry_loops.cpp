@@ -5,6 +5,7 @@
 #include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/structured_control.hpp"
+#include "ir/sub_group.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/lane_by_lane.hpp"
@@ -81,7 +82,8 @@ SmallVector<BasicBlock *> find_retry(Function &function) {
   const DominatorTree dominators(function);
   for (const Cycle *outermost : loops.toplevel_cycles()) {
     for (const Cycle *loop : depth_first(outermost)) {
-      if (loop->getNumChildren() == 0 && find_termination(*loop, dominators).is_lock_free) {
+      if (loop->getNumChildren() == 0 && find_termination(*loop, dominators).is_lock_free &&
+          !has_sub_group_operation(loop->blocks())) {
         SmallVector<BasicBlock *> blocks{loop->getCyclePreheader()};
         append_range(blocks, loop->blocks());
         return blocks;
@@ -92,7 +94,6 @@ SmallVector<BasicBlock *> find_retry(Function &function) {
 }
 
 Function *outline(SmallVector<BasicBlock *> blocks) {
-  Function &function = *blocks[0]->getParent();
   Instruction *exchange = nullptr;
   for (BasicBlock *block : drop_begin(blocks)) {
     for (Instruction &any : make_filter_range(*block, is_exchange)) {
@@ -102,20 +103,10 @@ Function *outline(SmallVector<BasicBlock *> blocks) {
   assert(exchange && "a lock-free loop has an exchange");
   blocks[0] = split_first_read(*blocks[0], exchange->getOperand(0));
   const bool self_contained = is_self_contained(blocks, *exchange);
-  Function *retry = CodeExtractor(blocks).extractCodeRegion(CodeExtractorAnalysisCache(function));
-  if (!retry) {
-    return nullptr;
-  }
-  clear_stage(*retry);
-  retry_function.set(*retry);
-  if (const auto *word = dyn_cast<Argument>(exchange->getOperand(0)); word && self_contained) {
+  Function *retry = outline_for_single_lanes(blocks);
+  if (const auto *word = dyn_cast<Argument>(exchange->getOperand(0));
+      retry && word && self_contained) {
     word_parameter.set(*retry, word->getArgNo() + 1);
-  }
-  // These are of the variables for its results. The vectorizer would run them lane by lane.
-  for (Instruction &any : make_early_inc_range(*cast<CallInst>(retry->user_back())->getParent())) {
-    if (any.isLifetimeStartOrEnd()) {
-      any.eraseFromParent();
-    }
   }
   return retry;
 }
@@ -198,6 +189,24 @@ Argument *word_of(Function &retry) {
 }
 
 } // namespace
+
+Function *outline_for_single_lanes(ArrayRef<BasicBlock *> blocks) {
+  Function *outlined =
+      CodeExtractor(blocks).extractCodeRegion(CodeExtractorAnalysisCache(*blocks[0]->getParent()));
+  if (!outlined) {
+    return nullptr;
+  }
+  clear_stage(*outlined);
+  retry_function.set(*outlined);
+  // These are of the variables for its results. The vectorizer would run them lane by lane.
+  for (Instruction &any :
+       make_early_inc_range(*cast<CallInst>(outlined->user_back())->getParent())) {
+    if (any.isLifetimeStartOrEnd()) {
+      any.eraseFromParent();
+    }
+  }
+  return outlined;
+}
 
 SmallVector<Function *> outline_retries(Function &function, Compilation &compilation) {
   SmallVector<Function *> retries;

@@ -32,6 +32,10 @@ namespace cpudev::compiler {
 llvm::SmallVector<llvm::Function *> outline_retries(llvm::Function &function,
                                                     Compilation &compilation);
 
+/// Makes a call of `blocks`, which only the first enters. It counts as a retry. Null if LLVM cannot
+/// move them.
+llvm::Function *outline_for_single_lanes(llvm::ArrayRef<llvm::BasicBlock *> blocks);
+
 bool is_retry(const llvm::Instruction &instruction);
 
 /// Whether it is a retry on a buffer for which each lane makes its own exchange.

@@ -66,7 +66,8 @@ bool widen_sub_group_operation(LaneValues &values, Instruction &instruction, Val
   if (!operation || operation->kind == Meet) {
     return operation.has_value();
   }
-  Value *result = operation->kind == Shuffle ? shuffle_lanes(values, instruction)
+  Value *result = operation->kind == Anchor    ? values.builder().getFalse()
+                  : operation->kind == Shuffle ? shuffle_lanes(values, instruction)
                   : operation->kind == Ballot
                       ? ballot_lanes(values, instruction, mask)
                       : fold_lanes(values, instruction, operation->fold, mask);

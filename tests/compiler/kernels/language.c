@@ -227,15 +227,7 @@ static void runs_on_target(void **state) {
 
 static void runs_on_emulated_aarch64(void **state) {
   (void)state;
-  const outcome built = RUN("aarch64-linux-gnu-gcc", "-I" CC_TESTS_DIR "/../../../include",
-                            CC_TESTS_DIR "/bare_runner.c", "-o", "bare_runner");
-  if (built.status != 127) {
-    assert_quiet(built);
-  }
-  if (built.status == 127 || RUN("qemu-aarch64", "--version").status == 127) {
-    print_message("This needs aarch64-linux-gnu-gcc and qemu-aarch64\n");
-    skip();
-  }
+  prepare_aarch64();
   build("aarch64", "-O2");
 
   static request requests[COUNT_OF(cases)][COUNT_OF(shapes)];
@@ -248,9 +240,7 @@ static void runs_on_emulated_aarch64(void **state) {
     }
   }
   write_bytes("requests", requests, sizeof requests);
-  const outcome run = RUN("qemu-aarch64", "-cpu", "cortex-a53", "-s", "64M", "-L",
-                          "/usr/aarch64-linux-gnu", "./bare_runner", "./language.so", "requests");
-  assert_quiet(run);
+  const outcome run = run_on_aarch64("./language.so", "requests");
   assert_int_equal(run.out_size, sizeof results);
   memcpy(results, run.out, sizeof results);
   for (size_t which = 0; which < COUNT_OF(cases); ++which) {

@@ -1,4 +1,4 @@
-/* What language.c sends to bare_runner.c. */
+/* What tests send to bare_runner.c. */
 #ifndef CPUDEV_TESTS_KERNELS_LANGUAGE_H
 #define CPUDEV_TESTS_KERNELS_LANGUAGE_H
 

@@ -131,3 +131,22 @@ int answer_of(const char *library) {
   assert_ok(cpudev_kernel_release(launch.kernel));
   return answer;
 }
+
+void prepare_aarch64(void) {
+  const outcome built = RUN("aarch64-linux-gnu-gcc", "-I" CC_TESTS_DIR "/../../../include",
+                            CC_TESTS_DIR "/bare_runner.c", "-o", "bare_runner");
+  if (built.status != 127) {
+    assert_quiet(built);
+  }
+  if (built.status == 127 || RUN("qemu-aarch64", "--version").status == 127) {
+    print_message("This needs aarch64-linux-gnu-gcc and qemu-aarch64\n");
+    skip();
+  }
+}
+
+outcome run_on_aarch64(const char *library, const char *requests) {
+  const outcome run = RUN("qemu-aarch64", "-cpu", "cortex-a53", "-s", "64M", "-L",
+                          "/usr/aarch64-linux-gnu", "./bare_runner", library, requests);
+  assert_quiet(run);
+  return run;
+}

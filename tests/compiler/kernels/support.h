@@ -51,4 +51,10 @@ cpudev_kernel load_kernel(const char *library, const char *name);
 /* Runs one item of the kernel `k(global int *out)`, and returns what it stored. */
 int answer_of(const char *library);
 
+/* Builds bare_runner.c for AArch64, or skips the test if this machine cannot emulate that. */
+void prepare_aarch64(void);
+
+/* Then runs it, on the file `requests`. */
+outcome run_on_aarch64(const char *library, const char *requests);
+
 #endif
