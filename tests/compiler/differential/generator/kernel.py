@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 
-from generator import cooperation, limits, litmus, memory, ordering, subroutines
+from generator import collectives, cooperation, limits, litmus, memory, ordering, subroutines
 from generator.control import call, observe_all, statements
 from generator.datatypes import UINT, Type
 from generator.expressions import Expressions, limited
@@ -120,6 +120,8 @@ def _kernel(scope: Scope, start: str, body: list[Statement], end: str) -> Block:
     fixed = ", ".join(map(str, [*launch.local_size, 1, 1][:3]))
     attribute = f"__attribute__((reqd_work_group_size({fixed}))) " if scope.chance(0.15) else ""
     parameters = ", ".join(["PARAMETERS", *scope.draft.parameters])
+    if scope.draft.sub_group_size:
+        attribute += f"__attribute__((intel_reqd_sub_group_size({scope.draft.sub_group_size}))) "
     head = f"{attribute}kernel void {launch.name}({parameters}) {{{start}"
     return Block(head, body, f"  {end}\n}}" if end else "}")
 
@@ -149,10 +151,15 @@ def _shares(random: Random, plan: Plan, probability: float) -> bool:
 def _mixture(random: Random, plan: Plan) -> Block:
     """Statements of every kind."""
     large = plan.family == "large"
-    shares = _shares(random, plan, 0.5 if large else 0.25)
+    collective = plan.family == "collectives"
+    shares = _shares(random, plan, 0.5 if large or collective else 0.25)
     launch = draw_launch(random, plan, False, not shares and random.random() < 0.3)
     vector_share = random.choice((0, 0, 0.15, 0.4) if large else (0, 0, 0, 0.15))
     draft = Draft(random, launch, vector_share, *((2, 3) if large else (1, 1)))
+    if collective:
+        draft.statement_depth, draft.has_group_functions = 2, True
+        if not shares or random.random() < 0.7:
+            draft.sub_group_size = random.choice(collectives.SUB_GROUP_SIZES)
     result = _result(draft)
     shared = [Variable("scratch", UINT, length=draft.group_items)] * shares
 
@@ -174,6 +181,7 @@ def _mixture(random: Random, plan: Plan) -> Block:
     variables = scope.variables[1:]
     if shared:
         body += statements(scope, scope.number(2, 4) if large else 1)
+        body += [collectives.in_work_group(scope)] if collective else []
     _part_ways(scope, leave)
     if scope.chance(0.3):
         body.append(f"if (x >= n + {_first_id(launch, 0)}) return;")
@@ -181,6 +189,8 @@ def _mixture(random: Random, plan: Plan) -> Block:
         body += statements(scope, scope.number(0, 2) if shared else scope.number(3, 5))
     elif not shared:
         body += statements(scope, scope.number(1, 2))
+    if draft.sub_group_size:
+        body += [*statements(scope, 1), collectives.in_sub_group(scope)]
     body += observe_all(scope, variables)
     return _program(launch, *functions, _kernel(scope, start, body, result))
 
@@ -268,6 +278,7 @@ FAMILIES = {
     "ordered": Family(_ordered, 24, 7, vectorizes=False),
     "small": Family(_mixture, 22, 28),
     "large": Family(_mixture, 1),
+    "collectives": Family(_mixture, 4, 2),
     "calls": Family(_with_subroutines, 4, 7),
     "watched": Family(_watched, 3, vectorizes=False),
     "racing": Family(_racing, 1, vectorizes=False),

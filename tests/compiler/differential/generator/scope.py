@@ -75,6 +75,9 @@ class Draft:
     # The most that expressions and statements nest.
     expression_depth: int = 2
     statement_depth: int = 3
+    # Zero for a kernel that uses no sub-group function.
+    sub_group_size: int = 0
+    has_group_functions: bool = False
     names: int = 0
     # The declarations of `launch.scalars`.
     parameters: list[str] = field(default_factory=list)
