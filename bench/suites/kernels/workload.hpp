@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,8 @@ std::span<const Workload> integer_workloads();
 std::span<const Workload> maths_workloads();
 
 const Workload &find_workload(const char *name);
+
+std::string read_source(const std::string &path);
 
 // Values from `low` up to but not including `high`. Every process gets the same ones.
 template <class T> std::vector<T> random_values(size_t count, double low, double high) {

@@ -1,0 +1,16 @@
+// The suite's workloads. Each is defined in workloads/, and has its kernel in cl/.
+#pragma once
+
+#include "suites/kernels/workload.hpp"
+
+void group_reduce(Job &job);
+void group_scan(Job &job);
+void shuffle_transpose(Job &job);
+void subgroup_reduce(Job &job);
+void subgroup_scan(Job &job);
+
+inline constexpr Workload workloads[] = {
+    {"group_reduce", group_reduce},           {"group_scan", group_scan},
+    {"shuffle_transpose", shuffle_transpose}, {"subgroup_reduce", subgroup_reduce},
+    {"subgroup_scan", subgroup_scan},
+};
