@@ -172,7 +172,7 @@ var (
 	DeviceInfoPreferredVectorWidthFloat = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_FLOAT, decodeValue[uint32]}
 	// The native width.
 	DeviceInfoPreferredVectorWidthDouble = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE, decodeValue[uint32]}
-	// The native width.
+	// The native width, or without one that of float, in which OpenCL C computes.
 	DeviceInfoPreferredVectorWidthHalf = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF, decodeValue[uint32]}
 	// What float supports.
 	DeviceInfoSingleFPConfig = Query[*Device, FPConfig]{C.CPUDEV_DEVICE_INFO_SINGLE_FP_CONFIG, decodeValue[FPConfig]}
@@ -194,6 +194,10 @@ var (
 	DeviceInfoAtomicFenceScopeCapabilities = Query[*Device, MemoryScopes]{C.CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES, decodeValue[MemoryScopes]}
 	// The products that AMX can do.
 	DeviceInfoMatrixCombinations = Query[*Device, []MatrixCombination]{C.CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS, decodeList[MatrixCombination]}
+	// Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
+	DeviceInfoAtomicFloat = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_ATOMIC_FLOAT, decodeBool}
+	// Whether OpenCL C's dot products of bytes are instructions of the CPU.
+	DeviceInfoNativeDotProduct = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT, decodeBool}
 )
 
 // Queries about [Device].

@@ -89,6 +89,8 @@ var typedQueries = map[string]anyQuery{
 	"CPUDEV_DEVICE_INFO_ATOMIC_MEMORY_SCOPE_CAPABILITIES":       DeviceInfoAtomicMemoryScopeCapabilities,
 	"CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES":        DeviceInfoAtomicFenceScopeCapabilities,
 	"CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS":                    DeviceInfoMatrixCombinations,
+	"CPUDEV_DEVICE_INFO_ATOMIC_FLOAT":                           DeviceInfoAtomicFloat,
+	"CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT":                     DeviceInfoNativeDotProduct,
 	"CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE":                        DeviceInfoGlobalMemSize,
 	"CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE":                        DeviceInfoGlobalMemFree,
 	"CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE":                     DeviceInfoMaxMemAllocSize,

@@ -1,8 +1,5 @@
 /** @file
  * Queries about a device. Each one's comment starts with the type of its answer.
- *
- * The answers about half precision hold for kernels in C, C++ and Rust.
- * #CPUDEV_DEVICE_INFO_EXTENSIONS lists what OpenCL C has.
  */
 #ifndef CPUDEV_DEVICE_INFO_H
 #define CPUDEV_DEVICE_INFO_H
@@ -183,7 +180,7 @@ enum {
   CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_FLOAT = 314,
   /** `uint32_t`: The native width. */
   CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE = 315,
-  /** `uint32_t`: The native width. */
+  /** `uint32_t`: The native width, or without one that of float, in which OpenCL C computes. */
   CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF = 316,
   /** `cpudev_fp_config`: What `float` supports. */
   CPUDEV_DEVICE_INFO_SINGLE_FP_CONFIG = 317,
@@ -204,7 +201,12 @@ enum {
   /** `cpudev_memory_scopes`: The scopes of fences. */
   CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES = 325,
   /** `cpudev_matrix_combination[]`: The products that AMX can do. */
-  CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS = 326
+  CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS = 326,
+  /** `cpudev_bool`: Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
+   */
+  CPUDEV_DEVICE_INFO_ATOMIC_FLOAT = 327,
+  /** `cpudev_bool`: Whether OpenCL C's dot products of bytes are instructions of the CPU. */
+  CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT = 328
 };
 
 /** Values of #cpudev_device_info: memory. */

@@ -13,6 +13,8 @@
 #include "codegen/guard_divisions.hpp"
 #include "codegen/guard_ternary_logic.hpp"
 #include "codegen/legalize_masks.hpp"
+#include "codegen/lower_dot_products.hpp"
+#include "codegen/lower_halves.hpp"
 #include "codegen/lower_local_atomics.hpp"
 #include "codegen/lower_permutations.hpp"
 #include "codegen/multiply_in_place.hpp"
@@ -143,6 +145,8 @@ constexpr Pass ordered_passes[] = {
     {"skip-idle-atomics", on_module<skip_idle_atomics>},
     {"guard-divisions", on_functions<guard_divisions>},
     {"lower-permutations", on_functions<lower_permutations>},
+    {"lower-halves", on_functions<lower_halves>},
+    {"lower-dot-products", on_module<lower_dot_products>},
     {"shuffle-tables", on_functions<shuffle_tables>},
     {"expand-gathers", on_functions<expand_gathers>},
     {"legalize-masks", on_functions<legalize_masks>},

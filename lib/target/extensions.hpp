@@ -28,6 +28,10 @@ struct Extension {
     clang_option,
     /// Clang does not know the name, so the front end's prelude defines it.
     prelude,
+    /// The same in every version of the language, even for a feature.
+    prelude_always,
+    /// The same from OpenCL C 2.0 on, for an extension that needs its atomic types.
+    prelude_from_2_0,
     /// Clang always defines it.
     predefined,
     none
@@ -53,6 +57,7 @@ inline constexpr auto extensions = [] {
   using enum Extension::Macro;
   return std::to_array<Extension>({
       {"cl_khr_byte_addressable_store", language, clang_option},
+      {"cl_khr_fp16", language, clang_option},
       {"cl_khr_fp64", language, clang_option},
       {"cl_khr_global_int32_base_atomics", language, clang_option},
       {"cl_khr_global_int32_extended_atomics", language, clang_option},
@@ -60,6 +65,9 @@ inline constexpr auto extensions = [] {
       {"cl_khr_local_int32_extended_atomics", language, clang_option},
       {"cl_khr_int64_base_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
       {"cl_khr_int64_extended_atomics", language, clang_option, {1, 0, 0}, has_atomic_64},
+      {"cl_ext_float_atomics", language, prelude_from_2_0},
+      {"cl_khr_extended_bit_ops", language, prelude},
+      {"cl_khr_integer_dot_product", language, prelude, {2, 0, 0}},
       {"cl_khr_subgroups", language, clang_option},
       {"cl_khr_subgroup_extended_types", language, prelude},
       {"cl_khr_subgroup_non_uniform_vote", language, prelude},
@@ -85,6 +93,22 @@ inline constexpr auto extensions = [] {
       {"__opencl_c_atomic_scope_device", feature, prelude},
       {"__opencl_c_atomic_scope_all_devices", feature, prelude},
       {"__opencl_c_generic_address_space", feature, clang_option},
+      {"__opencl_c_ext_fp16_global_atomic_load_store", feature, prelude},
+      {"__opencl_c_ext_fp16_local_atomic_load_store", feature, prelude},
+      {"__opencl_c_ext_fp16_global_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp16_global_atomic_min_max", feature, prelude},
+      {"__opencl_c_ext_fp16_local_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp16_local_atomic_min_max", feature, prelude},
+      {"__opencl_c_ext_fp32_global_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp32_global_atomic_min_max", feature, prelude},
+      {"__opencl_c_ext_fp32_local_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp32_local_atomic_min_max", feature, prelude},
+      {"__opencl_c_ext_fp64_global_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp64_global_atomic_min_max", feature, prelude},
+      {"__opencl_c_ext_fp64_local_atomic_add", feature, prelude},
+      {"__opencl_c_ext_fp64_local_atomic_min_max", feature, prelude},
+      {"__opencl_c_integer_dot_product_input_4x8bit", feature, prelude_always},
+      {"__opencl_c_integer_dot_product_input_4x8bit_packed", feature, prelude_always},
       {"__opencl_c_subgroups", feature, clang_option},
       {"__opencl_c_work_group_collective_functions", feature, prelude},
   });
@@ -124,9 +148,12 @@ inline std::string extension_macro_definitions() {
   std::string always;
   std::string features;
   for (const Extension &row : extensions) {
-    if (row.macro == Extension::Macro::prelude) {
-      std::string &lines = row.kind == Extension::Kind::feature ? features : always;
-      lines.append("#define ").append(row.name).append(" 1\n");
+    using enum Extension::Macro;
+    if (row.macro == prelude_from_2_0 ||
+        (row.macro == prelude && row.kind == Extension::Kind::feature)) {
+      features.append("#define ").append(row.name).append(" 1\n");
+    } else if (row.macro == prelude || row.macro == prelude_always) {
+      always.append("#define ").append(row.name).append(" 1\n");
     }
   }
   return always + "#if __OPENCL_C_VERSION__ >= 200 || defined(__OPENCL_CPP_VERSION__)\n" +

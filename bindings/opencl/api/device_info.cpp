@@ -58,14 +58,18 @@ constexpr struct Forwarded {
     SAME(NATIVE_VECTOR_WIDTH_SHORT, uint),
     SAME(NATIVE_VECTOR_WIDTH_INT, uint),
     SAME(NATIVE_VECTOR_WIDTH_LONG, uint),
+    // In OpenCL, a native width of zero would deny cl_khr_fp16.
+    RENAMED(NATIVE_VECTOR_WIDTH_HALF, PREFERRED_VECTOR_WIDTH_HALF, uint),
     SAME(NATIVE_VECTOR_WIDTH_FLOAT, uint),
     SAME(NATIVE_VECTOR_WIDTH_DOUBLE, uint),
     SAME(PREFERRED_VECTOR_WIDTH_CHAR, uint),
     SAME(PREFERRED_VECTOR_WIDTH_SHORT, uint),
     SAME(PREFERRED_VECTOR_WIDTH_INT, uint),
     SAME(PREFERRED_VECTOR_WIDTH_LONG, uint),
+    SAME(PREFERRED_VECTOR_WIDTH_HALF, uint),
     SAME(PREFERRED_VECTOR_WIDTH_FLOAT, uint),
     SAME(PREFERRED_VECTOR_WIDTH_DOUBLE, uint),
+    SAME(HALF_FP_CONFIG, bitfield),
     SAME(SINGLE_FP_CONFIG, bitfield),
     SAME(DOUBLE_FP_CONFIG, bitfield),
     SAME(GLOBAL_MEM_SIZE, ulong),
@@ -116,9 +120,6 @@ constexpr struct Unsupported {
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
     {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t)},
     {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t)},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
-    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_bitfield)},
     {CL_DEVICE_IL_VERSION, sizeof ""},
     {CL_DEVICE_ILS_WITH_VERSION, 0},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
@@ -151,6 +152,19 @@ constexpr cl_device_atomic_capabilities atomic_capabilities =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
     CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
     CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+
+// Of cl_ext_float_atomics, which Debian 12's headers lack.
+constexpr cl_device_info single_atomics_query = 0x4231;
+constexpr cl_device_info double_atomics_query = 0x4232;
+constexpr cl_device_info half_atomics_query = 0x4233;
+/// Loads and stores, sums, and extrema: three bits for global memory and three for local.
+constexpr cl_bitfield every_float_atomic = 0x7'0007;
+
+cl_device_integer_dot_product_acceleration_properties_khr
+dot_product_acceleration(const Device &device) {
+  const auto native = device.fact<cl_bool>(CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT);
+  return {native, native, native, native, native, native};
+}
 
 std::vector<cl_name_version> language_versions() {
   return {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -230,6 +244,16 @@ Answer get_device_info(Device &device, cl_device_info query) {
     return atomic_capabilities;
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
     return atomic_capabilities | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
+  case single_atomics_query:
+  case double_atomics_query:
+  case half_atomics_query:
+    return device.fact<cl_bool>(CPUDEV_DEVICE_INFO_ATOMIC_FLOAT) != 0 ? every_float_atomic : 0;
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+    return cl_bitfield{CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                       CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR};
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+    return dot_product_acceleration(device);
   case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     return device.fact<cl_uint>(CPUDEV_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE);

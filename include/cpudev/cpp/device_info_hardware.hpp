@@ -54,7 +54,7 @@ using preferred_vector_width_float =
 /// The native width.
 using preferred_vector_width_double =
     query<CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE, std::uint32_t>;
-/// The native width.
+/// The native width, or without one that of float, in which OpenCL C computes.
 using preferred_vector_width_half =
     query<CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF, std::uint32_t>;
 /// What `float` supports.
@@ -63,11 +63,15 @@ using single_fp_config =
 /// What `double` supports; empty if its native width is 0.
 using double_fp_config = query<CPUDEV_DEVICE_INFO_DOUBLE_FP_CONFIG, std::vector<fp_config>,
                                detail::each_bit_if<CPUDEV_DEVICE_INFO_NATIVE_VECTOR_WIDTH_DOUBLE>>;
-/// What half precision supports; empty if its native width is 0.
+/// What half precision supports; empty if its preferred width is 0.
 using half_fp_config = query<CPUDEV_DEVICE_INFO_HALF_FP_CONFIG, std::vector<fp_config>,
-                             detail::each_bit_if<CPUDEV_DEVICE_INFO_NATIVE_VECTOR_WIDTH_HALF>>;
+                             detail::each_bit_if<CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF>>;
 /// Whether the vector unit has bfloat16 instructions.
 using bfloat16 = query<CPUDEV_DEVICE_INFO_BFLOAT16, bool>;
+/// Whether OpenCL C's dot products of bytes are instructions of the CPU.
+using native_dot_product = query<CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT, bool>;
+/// Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
+using atomic_float = query<CPUDEV_DEVICE_INFO_ATOMIC_FLOAT, bool>;
 /// Whether 64-bit atomics are lock-free.
 using atomic_64 = query<CPUDEV_DEVICE_INFO_ATOMIC_64, bool>;
 /// The orders of atomic operations.

@@ -59,7 +59,8 @@ void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &mach
 std::optional<VectorForm> vector_form(const llvm::Function &callee, unsigned lanes,
                                       const llvm::TargetMachine &machine) {
   llvm::StringRef name = callee.getName();
-  const bool is_instruction = name.starts_with(instruction_prefix);
+  const bool is_instruction =
+      name.starts_with(instruction_prefix) || name.starts_with(dot_product_prefix);
   if (!callee.isDeclaration() || !(is_instruction || name.starts_with("Sleef_"))) {
     return std::nullopt;
   }

@@ -14,6 +14,10 @@ namespace cpudev::compiler {
 /// "pd", then the lanes of a vector form.
 inline constexpr llvm::StringLiteral instruction_prefix = "cpudev.x86.";
 
+/// The dot product of the four bytes of two words. The name goes on with `s` or `u` for each word's
+/// signedness, then the lanes of a vector form.
+inline constexpr llvm::StringLiteral dot_product_prefix = "cpudev.dot.";
+
 /// Gives a declaration the name and the attributes that it has on `machine`.
 void adapt_external(llvm::Function &declaration, const llvm::TargetMachine &machine);
 

@@ -35,14 +35,20 @@ struct Definition : llvm::IRBuilder<> {
 llvm::Value *generate_address_space(Definition &body);
 llvm::Value *generate_async_copy(Definition &body);
 llvm::Value *generate_atomic(Definition &body);
+llvm::Value *generate_bit_field(Definition &body);
 llvm::Value *generate_conversion(Definition &body);
+llvm::Value *generate_dot_product(Definition &body);
 llvm::Value *generate_elementwise(Definition &body);
 llvm::Value *generate_selection(Definition &body);
 llvm::Value *generate_sub_group(Definition &body);
+llvm::Value *generate_through_float(Definition &body);
 llvm::Value *generate_vector_access(Definition &body);
 llvm::Value *generate_work_group(Definition &body);
 
 // What the families share.
+
+/// Defines `function`, or finds it in the library. False if no built-in fits it.
+bool define_builtin(llvm::Function &function, Library &library);
 
 /// The scalar or vector of `element` that has as many elements as `shape`.
 inline llvm::Type *shaped_like(const llvm::Type *shape, llvm::Type *element) {

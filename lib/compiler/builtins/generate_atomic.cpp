@@ -1,4 +1,5 @@
-// The atomic functions: atom_* and atomic_* of OpenCL C 1.2, and those of 3.0.
+// The atomic functions: atom_* and atomic_* of OpenCL C 1.2, those of 3.0, and those of
+// cl_ext_float_atomics.
 #include "builtins/generate.hpp"
 
 #include "ir/address_space.hpp"
@@ -50,6 +51,12 @@ llvm::Value *emit_update(Definition &body, AtomicOrdering ordering) {
                            body.argument(1), ordering);
 }
 
+template <AtomicRMWInst::BinOp if_real, AtomicRMWInst::BinOp... if_integer>
+llvm::Value *emit_arithmetic(Definition &body, AtomicOrdering ordering) {
+  return body.parameter(0).has_integers() ? emit_update<if_integer...>(body, ordering)
+                                          : emit_update<if_real>(body, ordering);
+}
+
 template <AtomicRMWInst::BinOp how>
 llvm::Value *emit_update_by_one(Definition &body, AtomicOrdering ordering) {
   return update_atomically(body, how, llvm::ConstantInt::get(body.result_type(), 1), ordering);
@@ -83,8 +90,9 @@ llvm::Value *emit_flag_clear(Definition &body, AtomicOrdering ordering) {
 }
 
 struct AtomicOperation {
-  /// What the first parameter may point to.
-  enum Object : uint8_t { Number, Integer, Flag };
+  /// What the first parameter may point to. An arithmetic object is an integer or of an atomic
+  /// type.
+  enum Object : uint8_t { Number, Arithmetic, Integer, Flag };
   enum Gives : uint8_t { Nothing, Value, Truth };
 
   llvm::StringLiteral name;
@@ -101,13 +109,15 @@ constexpr auto atomic_operations = [] {
   using enum AtomicOperation::Object;
   using enum AtomicOperation::Gives;
   return std::to_array<AtomicOperation>({
-      {"add", Integer, Value, 1, emit_update<AtomicRMWInst::Add>},
-      {"sub", Integer, Value, 1, emit_update<AtomicRMWInst::Sub>},
+      {"add", Arithmetic, Value, 1, emit_arithmetic<AtomicRMWInst::FAdd, AtomicRMWInst::Add>},
+      {"sub", Arithmetic, Value, 1, emit_arithmetic<AtomicRMWInst::FSub, AtomicRMWInst::Sub>},
       {"and", Integer, Value, 1, emit_update<AtomicRMWInst::And>},
       {"or", Integer, Value, 1, emit_update<AtomicRMWInst::Or>},
       {"xor", Integer, Value, 1, emit_update<AtomicRMWInst::Xor>},
-      {"min", Integer, Value, 1, emit_update<AtomicRMWInst::Min, AtomicRMWInst::UMin>},
-      {"max", Integer, Value, 1, emit_update<AtomicRMWInst::Max, AtomicRMWInst::UMax>},
+      {"min", Arithmetic, Value, 1,
+       emit_arithmetic<AtomicRMWInst::FMin, AtomicRMWInst::Min, AtomicRMWInst::UMin>},
+      {"max", Arithmetic, Value, 1,
+       emit_arithmetic<AtomicRMWInst::FMax, AtomicRMWInst::Max, AtomicRMWInst::UMax>},
       {"xchg", Number, Value, 1, emit_update<AtomicRMWInst::Xchg>},
       {"exchange", Number, Value, 1, emit_update<AtomicRMWInst::Xchg>},
       {"inc", Integer, Value, 0, emit_update_by_one<AtomicRMWInst::Add>},
@@ -124,6 +134,9 @@ constexpr auto atomic_operations = [] {
 }();
 
 bool fits_object(const BuiltinType &pointer, AtomicOperation::Object object) {
+  if (object == AtomicOperation::Arithmetic) {
+    object = pointer.is_atomic ? AtomicOperation::Number : AtomicOperation::Integer;
+  }
   return pointer.is_pointer() && pointer.address_space != space::constant_memory &&
          pointer.element_count == 1 &&
          (object == AtomicOperation::Flag      ? pointer.element == ElementKind::Int

@@ -88,13 +88,6 @@ llvm::Value *saturate_integer(Definition &body, llvm::Value *value, IntegerRange
   return value;
 }
 
-/// Applies a function that the library is known to have.
-llvm::Value *apply_unary(Definition &body, const char *name, ElementKind element,
-                         llvm::Value *value) {
-  return apply_elementwise(body, *body.library.find(Overload{name, {{element}}}), value,
-                           element_count(value->getType()));
-}
-
 llvm::Value *round_to_whole(Definition &body, llvm::Value *value, Rounding rounding) {
   if (rounding == Rounding::unstated || rounding == Rounding::toward_zero) {
     return value;
@@ -102,7 +95,10 @@ llvm::Value *round_to_whole(Definition &body, llvm::Value *value, Rounding round
   const char *name = rounding == Rounding::nearest  ? "rint"
                      : rounding == Rounding::upward ? "ceil"
                                                     : "floor";
-  return apply_unary(body, name, body.parameter(0).element, value);
+  const bool is_double = value->getType()->getScalarType()->isDoubleTy();
+  const Overload scalar{name, {{is_double ? ElementKind::Double : ElementKind::Float}}};
+  return apply_elementwise(body, *body.library.find(scalar), value,
+                           element_count(value->getType()));
 }
 
 llvm::Value *truncate_real(Definition &body, llvm::Value *value, llvm::Type *type, bool is_signed) {
@@ -161,20 +157,6 @@ llvm::Value *real_to_real(Definition &body, llvm::Value *value, llvm::Type *type
              : nearest;
 }
 
-/// Marks an inexact float in its last bit, after which it rounds to half as the double would.
-llvm::Value *round_to_odd_float(Definition &body, llvm::Value *value) {
-  llvm::Type *type = shaped_like(value->getType(), body.getFloatTy());
-  llvm::Value *nearest = body.CreateFPTrunc(value, type);
-  const Miss miss = miss_of(body, nearest, value);
-  llvm::Value *bits = redirect(body, bits_of_real(body, nearest), miss, Rounding::toward_zero);
-  llvm::Value *inexact = body.CreateZExt(body.CreateOr(miss.above, miss.below), bits->getType());
-  return body.CreateBitCast(body.CreateOr(bits, inexact), type);
-}
-
-bool is_convertible(const BuiltinType &type) {
-  return type.is_number() && type.element != ElementKind::Half;
-}
-
 } // namespace
 
 Rounding take_rounding(llvm::StringRef &name) {
@@ -186,17 +168,13 @@ Rounding take_rounding(llvm::StringRef &name) {
 }
 
 llvm::Value *half_to_float(Definition &body, llvm::Value *bits) {
-  return apply_unary(body, "cpudev_from_half", ElementKind::UShort, bits);
+  llvm::Value *halves = body.CreateBitCast(bits, shaped_like(bits->getType(), body.getHalfTy()));
+  return body.CreateFPExt(halves, shaped_like(bits->getType(), body.getFloatTy()));
 }
 
 llvm::Value *round_to_half(Definition &body, llvm::Value *value, Rounding rounding) {
-  if (value->getType()->getScalarType()->isDoubleTy()) {
-    value = round_to_odd_float(body, value);
-  }
-  llvm::Value *bits = apply_unary(body, "cpudev_to_half", ElementKind::Float, value);
-  return is_directed(rounding)
-             ? redirect(body, bits, miss_of(body, half_to_float(body, bits), value), rounding)
-             : bits;
+  llvm::Type *type = shaped_like(value->getType(), body.getHalfTy());
+  return bits_of_real(body, real_to_real(body, value, type, rounding));
 }
 
 llvm::Value *generate_conversion(Definition &body) {
@@ -209,7 +187,7 @@ llvm::Value *generate_conversion(Definition &body) {
   const BuiltinType &source = body.parameter(0);
   const std::optional<BuiltinType> target = BuiltinType::parse(name);
   llvm::Type *type = body.result_type();
-  if (!target || !is_convertible(*target) || !is_convertible(source) ||
+  if (!target || !target->is_number() || !source.is_number() ||
       target->element_count != source.element_count ||
       target->value_type(body.getContext()) != type) {
     return nullptr;
@@ -218,6 +196,13 @@ llvm::Value *generate_conversion(Definition &body) {
   llvm::Value *value = body.argument(0);
   const IntegerRange from(value->getType(), source.has_signed_integers());
   const IntegerRange to(type, target->has_signed_integers());
+  // A float holds every half, and every integer that does not overflow a half.
+  llvm::Type *floats = shaped_like(type, body.getFloatTy());
+  if (source.element == ElementKind::Half && target->has_integers()) {
+    value = body.CreateFPExt(value, floats);
+  } else if (source.has_integers() && target->element == ElementKind::Half) {
+    value = from.is_signed ? body.CreateSIToFP(value, floats) : body.CreateUIToFP(value, floats);
+  }
   if (type->isFPOrFPVectorTy()) {
     return value->getType()->isFPOrFPVectorTy() ? real_to_real(body, value, type, rounding)
                                                 : integer_to_real(body, value, from, rounding);

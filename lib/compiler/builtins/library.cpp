@@ -37,7 +37,6 @@ struct TargetFact {
 constexpr TargetFact target_facts[]{
     {"cpudev_has_fma", "+fma", true},
     {"cpudev_has_rounding", "+sse4.1", true},
-    {"cpudev_has_half_conversion", "+f16c", true},
     {"cpudev_has_avx2", "+avx2,+fma", false},
     {"cpudev_has_avx512", "+avx512f,+avx512vl", false},
 };

@@ -13,7 +13,8 @@ using Family = llvm::Value *(*)(Definition &);
 /// These seldom need the library, so they are asked before it.
 constexpr Family generated_families[] = {
     generate_atomic,     generate_conversion, generate_selection,  generate_vector_access,
-    generate_async_copy, generate_sub_group,  generate_work_group, generate_address_space};
+    generate_async_copy, generate_sub_group,  generate_work_group, generate_address_space,
+    generate_bit_field,  generate_dot_product};
 
 bool generate_body(llvm::Function &function, const Overload &overload, Library &library,
                    llvm::ArrayRef<Family> families) {
@@ -35,14 +36,15 @@ bool is_in_library(const llvm::Function &function, const Overload &overload, Lib
          own->getFunctionType() == function.getFunctionType();
 }
 
+} // namespace
+
 bool define_builtin(llvm::Function &function, Library &library) {
   const std::optional<Overload> overload = Overload::of(function);
   return overload && (generate_body(function, *overload, library, generated_families) ||
                       is_in_library(function, *overload, library) ||
-                      generate_body(function, *overload, library, {generate_elementwise}));
+                      generate_body(function, *overload, library,
+                                    {generate_elementwise, generate_through_float}));
 }
-
-} // namespace
 
 void link_builtins(llvm::Module &module, Compilation &compilation) {
   Library library(module, compilation.machine.llvm());

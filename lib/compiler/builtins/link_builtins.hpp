@@ -6,7 +6,8 @@
 // 1. a family of generate.hpp that writes IR: atomics, conversions, selections, loads and stores,
 //    and asynchronous copies;
 // 2. the library in OpenCL C, for the same overload;
-// 3. the library's scalar overload, applied to each element.
+// 3. the library's scalar overload, applied to each element;
+// 4. for halves, the same function of floats.
 //
 // Calls of printf are rewritten one by one. LLVM's linker then copies in what the module needs of
 // the library, with internal linkage.

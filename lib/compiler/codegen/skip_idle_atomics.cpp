@@ -22,6 +22,9 @@ constexpr Extremum extrema[] = {
     {AtomicRMWInst::Min, CmpInst::ICMP_SLT},
     {AtomicRMWInst::UMax, CmpInst::ICMP_UGT},
     {AtomicRMWInst::UMin, CmpInst::ICMP_ULT},
+    // A number replaces a NaN.
+    {AtomicRMWInst::FMax, CmpInst::FCMP_UGT},
+    {AtomicRMWInst::FMin, CmpInst::FCMP_ULT},
 };
 
 void read_before(AtomicRMWInst &update, CmpInst::Predicate changes_if) {
@@ -30,7 +33,7 @@ void read_before(AtomicRMWInst &update, CmpInst::Predicate changes_if) {
       builder.CreateAlignedLoad(update.getType(), update.getPointerOperand(), update.getAlign());
   seen->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
   Instruction *end = SplitBlockAndInsertIfThen(
-      builder.CreateICmp(changes_if, update.getValOperand(), seen), &update, false);
+      builder.CreateCmp(changes_if, update.getValOperand(), seen), &update, false);
   builder.SetInsertPoint(&update);
   PHINode *result = builder.CreatePHI(update.getType(), 2);
   update.replaceAllUsesWith(result);

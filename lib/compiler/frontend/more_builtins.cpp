@@ -1,5 +1,7 @@
 #include "frontend/more_builtins.hpp"
 
+#include "frontend/half_names.hpp"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Sema/ExternalSemaSource.h>
@@ -42,12 +44,16 @@ constexpr BuiltinFamily builtin_families[] = {
 
 class MoreBuiltins : public clang::ExternalSemaSource {
 public:
+  void InitializeSema(clang::Sema &sema) override { withhold_half_macros(sema.getPreprocessor()); }
+
   bool LookupUnqualified(clang::LookupResult &found, clang::Scope *) override {
     const clang::IdentifierInfo *identifier = found.getLookupName().getAsIdentifierInfo();
     const llvm::StringRef name = identifier ? identifier->getName() : "";
-    if (found.getLookupKind() != clang::Sema::LookupOrdinaryName || found.isForRedeclaration() ||
-        !(name.starts_with("intel_sub_group_") || name.starts_with("work_group_"))) {
+    if (found.getLookupKind() != clang::Sema::LookupOrdinaryName || found.isForRedeclaration()) {
       return false;
+    }
+    if (!name.starts_with("intel_sub_group_") && !name.starts_with("work_group_")) {
+      return declare_half_vector(found, name);
     }
     for (const BuiltinFamily &family : builtin_families) {
       if (llvm::Regex(llvm::Twine("^(").concat(family.names).concat(")$").str()).match(name)) {

@@ -1,5 +1,6 @@
 #include "frontend/virtual_headers.hpp"
 
+#include "frontend/half_names.hpp"
 #include "support/text.hpp"
 #include "target/extensions.hpp"
 
@@ -35,7 +36,7 @@ constexpr const char *fixed_macros = R"(#pragma clang system_header
 
 std::string prelude_text() {
   return concat(fixed_macros, target::extension_macro_definitions(),
-                "#include \"opencl-c-base.h\"\n");
+                without_half_vectors("#include \"opencl-c-base.h\"\n"));
 }
 
 } // namespace

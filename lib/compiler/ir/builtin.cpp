@@ -60,6 +60,9 @@ std::optional<BuiltinType> BuiltinType::parse(StringRef text) {
     }
     type.address_space = address_space;
     type.is_atomic = text.consume_front("atomic_");
+  } else if (text == "atomic_half") {
+    // Clang gives this type to the value that atomic_store() and atomic_exchange() take.
+    text = "half";
   }
   const StringRef name = text.rtrim("0123456789");
   const auto *row = find_if(element_rows, [&](const ElementRow &any) { return any.name == name; });

@@ -12,6 +12,7 @@
 #include "transforms/optimize.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -24,15 +25,33 @@ namespace {
 /// Each holds a counter's address and a sum. A larger table takes every call longer to clear and
 /// to flush.
 constexpr uint64_t table_entries = 1024;
-constexpr StringLiteral adder_prefix = "cpudev.defer.add.i";
+constexpr StringLiteral adder_prefix = "cpudev.defer.add.";
+
+/// An entry holds a counter's address plus a tag, which is the index here of the counter's type.
+constexpr StringLiteral counter_types[] = {"i32", "i64", "f32", "f64"};
+using CounterTags = SmallSetVector<unsigned, std::size(counter_types)>;
+
+unsigned tag_of(const Type *counter) {
+  return (counter->isIntegerTy() ? 0 : 2) + (counter->getScalarSizeInBits() == 64 ? 1 : 0);
+}
+
+Type *counter_type(IRBuilderBase &builder, unsigned tag) {
+  Type *types[] = {builder.getInt32Ty(), builder.getInt64Ty(), builder.getFloatTy(),
+                   builder.getDoubleTy()};
+  return types[tag];
+}
+
+bool subtracts(const AtomicRMWInst &atomic) {
+  return is_contained({AtomicRMWInst::Sub, AtomicRMWInst::FSub}, atomic.getOperation());
+}
 
 bool is_blind_add(const Instruction &instruction) {
   const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
   return atomic && atomic->use_empty() &&
-         (atomic->getType()->isIntegerTy(32) || atomic->getType()->isIntegerTy(64)) &&
+         is_contained({32U, 64U}, atomic->getType()->getScalarSizeInBits()) &&
          atomic->getPointerAddressSpace() == space::global_memory &&
-         (atomic->getOperation() == AtomicRMWInst::Add ||
-          atomic->getOperation() == AtomicRMWInst::Sub);
+         (is_contained({AtomicRMWInst::Add, AtomicRMWInst::FAdd}, atomic->getOperation()) ||
+          subtracts(*atomic));
 }
 
 bool is_observer(const Instruction &instruction, ArrayRef<AtomicRMWInst *> adds) {
@@ -87,27 +106,53 @@ StructType *entry_type(IRBuilderBase &builder) {
   return StructType::get(builder.getPtrTy(space::global_memory), builder.getInt64Ty());
 }
 
-/// An entry holds a counter's address plus a tag, which is one if the counter has 64 bits.
 Value *move_by_tag(IRBuilderBase &builder, Value *address, const Type *counter, int64_t sign) {
-  return counter->isIntegerTy(64) ? builder.CreatePtrAdd(address, builder.getInt64(sign)) : address;
+  const unsigned tag = tag_of(counter);
+  return tag != 0 ? builder.CreatePtrAdd(address, builder.getInt64(sign * tag)) : address;
 }
 
 Value *sum_in(IRBuilderBase &builder, Value *entry) {
   return builder.CreateStructGEP(entry_type(builder), entry, 1);
 }
 
-void flush_entry(IRBuilderBase &builder, Value *entry, Type *type) {
-  Value *sum = builder.CreateLoad(type, sum_in(builder, entry));
-  build_if(builder, builder.CreateIsNotNull(sum), [&] {
-    Value *tagged = builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
-    builder.CreateAtomicRMW(AtomicRMWInst::Add, move_by_tag(builder, tagged, type, -1), sum,
-                            MaybeAlign(), AtomicOrdering::SequentiallyConsistent);
-  });
+Value *tagged_address_in(IRBuilderBase &builder, Value *entry) {
+  return builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
 }
 
-Function *find_adder(Function &item, Type *type) {
-  const unsigned bits = type->getIntegerBitWidth();
-  const std::string name = (adder_prefix + Twine(bits)).str();
+void flush_counter(IRBuilderBase &builder, Value *entry, Type *type) {
+  Value *sum = builder.CreateLoad(type, sum_in(builder, entry));
+  // A floating-point zero can change the sign of a counter.
+  const bool is_integer = type->isIntegerTy();
+  build_if(
+      builder, builder.CreateIsNotNull(is_integer ? sum : tagged_address_in(builder, entry)), [&] {
+        builder.CreateAtomicRMW(is_integer ? AtomicRMWInst::Add : AtomicRMWInst::FAdd,
+                                move_by_tag(builder, tagged_address_in(builder, entry), type, -1),
+                                sum, MaybeAlign(), AtomicOrdering::SequentiallyConsistent);
+      });
+}
+
+/// The entry is empty, or has one of `tags`.
+void flush_entry(IRBuilderBase &builder, Value *entry, ArrayRef<unsigned> tags) {
+  const auto flush_first = [&] {
+    return flush_counter(builder, entry, counter_type(builder, tags.front())), nullptr;
+  };
+  if (tags.size() == 1) {
+    flush_first();
+    return;
+  }
+  Value *tag = builder.CreatePtrToInt(tagged_address_in(builder, entry), builder.getIntNTy(2));
+  build_choice(builder, builder.CreateICmpEQ(tag, builder.getIntN(2, tags.front())), Odds::Even,
+               flush_first,
+               [&] { return flush_entry(builder, entry, tags.drop_front()), nullptr; });
+}
+
+/// `tags` are those of all the kernel's counters. The name lists them, with that of `type` first.
+Function *find_adder(Function &item, Type *type, const CounterTags &tags) {
+  const unsigned bits = type->getScalarSizeInBits();
+  std::string name = (adder_prefix + counter_types[tag_of(type)]).str();
+  for (const unsigned tag : tags) {
+    name += tag != tag_of(type) ? ("." + counter_types[tag]).str() : "";
+  }
   if (Function *existing = item.getParent()->getFunction(name)) {
     return existing;
   }
@@ -129,14 +174,15 @@ Function *find_adder(Function &item, Type *type) {
       builder, builder.CreateICmpEQ(builder.CreateLoad(counter->getType(), entry), tagged),
       Odds::Likely,
       [&] {
-        builder.CreateStore(builder.CreateAdd(builder.CreateLoad(type, sum), adder->getArg(2)),
-                            sum);
+        const auto add = type->isIntegerTy() ? Instruction::Add : Instruction::FAdd;
+        builder.CreateStore(
+            builder.CreateBinOp(add, builder.CreateLoad(type, sum), adder->getArg(2)), sum);
         return nullptr;
       },
       [&] {
         // An atomic operation waits for its cache line alone, where prefetches overlap.
         emit_prefetch(builder, counter);
-        flush_entry(builder, entry, type);
+        flush_entry(builder, entry, tags.getArrayRef());
         builder.CreateStore(tagged, entry);
         builder.CreateStore(adder->getArg(2), sum);
         return nullptr;
@@ -155,11 +201,13 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
   optimize(item, Passes::Structure, compilation);
   const Shapes shapes(item, {.lanes = 2});
   SmallVector<AtomicRMWInst *> adds;
+  CounterTags tags;
   for (Instruction &add : make_filter_range(instructions(item), is_blind_add)) {
     adds.push_back(cast<AtomicRMWInst>(&add));
+    tags.insert(tag_of(add.getType()));
   }
-  // The carry out of a word makes adds of two widths depend on their order.
-  if (!all_equal(map_range(adds, [](const AtomicRMWInst *add) { return add->getType(); }))) {
+  // The carry out of a word makes integer adds of two widths depend on their order.
+  if (tags.contains(0) && tags.contains(1)) {
     return;
   }
   DenseSet<const Instruction *> observers;
@@ -185,10 +233,12 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
   }
   for (AtomicRMWInst *add : deferred) {
     IRBuilder<> builder(add);
-    Value *amount = add->getOperation() == AtomicRMWInst::Sub
-                        ? builder.CreateNeg(add->getValOperand())
-                        : add->getValOperand();
-    builder.CreateCall(find_adder(item, add->getType()),
+    Value *amount = add->getValOperand();
+    if (subtracts(*add)) {
+      amount =
+          add->getType()->isIntegerTy() ? builder.CreateNeg(amount) : builder.CreateFNeg(amount);
+    }
+    builder.CreateCall(find_adder(item, add->getType(), tags),
                        {item.getArg(field::deferred_adds), add->getPointerOperand(), amount});
     add->eraseFromParent();
   }
@@ -204,13 +254,14 @@ Value *open_deferred_adds(IRBuilderBase &builder) {
 }
 
 void flush_deferred_adds(IRBuilderBase &builder, Value *table) {
+  CounterTags tags;
+  for (const Function &adder : *builder.GetInsertBlock()->getModule()) {
+    if (StringRef name = adder.getName(); name.consume_front(adder_prefix)) {
+      tags.insert(find(counter_types, name.split('.').first) - counter_types);
+    }
+  }
   build_count(builder, builder.getInt64(table_entries), builder.getInt64(1), [&](Value *index) {
-    Value *entry = builder.CreateGEP(entry_type(builder), table, index);
-    Value *tagged = builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
-    build_choice(
-        builder, builder.CreatePtrToInt(tagged, builder.getInt1Ty()), Odds::Even,
-        [&] { return flush_entry(builder, entry, builder.getInt64Ty()), nullptr; },
-        [&] { return flush_entry(builder, entry, builder.getInt32Ty()), nullptr; });
+    flush_entry(builder, builder.CreateGEP(entry_type(builder), table, index), tags.getArrayRef());
   });
 }
 

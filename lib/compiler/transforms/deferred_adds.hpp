@@ -2,10 +2,10 @@
 // as for a histogram. Each counter then costs about one atomic operation for each call of the
 // entry.
 //
-// Terms. A blind add is an atomic addition or subtraction in global memory whose result is
-// unused. An observer is a fence or barrier for global memory, or any other access that may alias
-// the counter of one of the kernel's blind adds. If an add is more than relaxed, every access that
-// may reach writable global memory is an observer.
+// Terms. A blind add is an atomic addition or subtraction of 32 or 64 bits in global memory whose
+// result is unused. An observer is a fence or barrier for global memory, or any other access that
+// may alias the counter of one of the kernel's blind adds. If an add is more than relaxed, every
+// access that may reach writable global memory is an observer.
 //
 // How it works. defer-atomic-adds turns each blind add that no observer can follow into a call. The
 // callee adds to the counter's entry in a direct-mapped table, after it has flushed any other
@@ -17,7 +17,10 @@
 // others to its counter.
 // - Nothing in the kernel waits for a sum or publishes one. The pass leaves a kernel that has
 //   inline assembly, or any other atomic or volatile access that may reach global memory.
-// - Adds of one width commute. The pass leaves a kernel that has those of both 32 and 64 bits.
+// - Integer adds of one width commute. The pass leaves a kernel that has those of both 32 and 64
+//   bits. A floating-point counter is an object of that type alone. Its sum is kept in that type,
+//   and differs only in how the additions are associated. Halves are left, since a sum of a few
+//   thousand ones would already stop growing.
 // - No memory order relates an add to another access. Barriers and local fences aside, either
 //   nothing in the kernel orders accesses, or only the one add that a work-item makes. The
 //   work-item then touches no global memory afterwards, as if it had paused before the add.

@@ -1,7 +1,8 @@
 // The vector forms of atomic updates. If all lanes update one address, their operands are reduced
 // and one atomic operation does for them all. That is one of the orders in which the items could
-// have run. Where the results are used, this is done only for sums, whose results follow from a
-// prefix sum. All other updates run lane by lane.
+// have run, except that a sum of floating-point numbers is associated otherwise. Where the results
+// are used, integer sums get them from a prefix sum. Floating-point updates are then applied in the
+// order of the lanes, within one compare-exchange. All other updates run lane by lane.
 #pragma once
 
 #include "vectorize/lane_values.hpp"

@@ -64,7 +64,7 @@ static void device_facts_are_the_librarys(void **state) {
   assert_memory_equal(TEXT(clGetDeviceInfo, device, CL_DEVICE_VERSION), "OpenCL 3.0 ", 11);
   assert_string_equal(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "libcpudev");
 
-  cl_name_version extensions[32];
+  cl_name_version extensions[64];
   size_t size = 0;
   assert_works(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof extensions,
                                extensions, &size));
@@ -74,6 +74,32 @@ static void device_facts_are_the_librarys(void **state) {
   }
   assert_string_equal(TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), joined);
   assert_non_null(strstr(joined, "cl_khr_fp64"));
+}
+
+static void the_extensions_of_arithmetic_have_their_queries(void **state) {
+  (void)state;
+  const cl_device_fp_config least = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_DENORM;
+  assert_int_equal(INFO(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_HALF_FP_CONFIG) & least,
+                   least);
+  assert_true(INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF) > 0);
+  assert_true(INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF) > 0);
+  /* The atomics of float, double and half, which Debian 12's headers lack. */
+  for (cl_device_info query = 0x4231; query <= 0x4233; ++query) {
+    assert_int_equal(INFO(cl_bitfield, clGetDeviceInfo, device, query), 7 | 7 << 16);
+  }
+  assert_int_equal(
+      INFO(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR),
+      3);
+  cl_device_integer_dot_product_acceleration_properties_khr vectors, packed;
+  size_t size = 0;
+  assert_works(clGetDeviceInfo(device,
+                               CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
+                               sizeof vectors, &vectors, &size));
+  assert_int_equal(size, sizeof vectors);
+  assert_works(clGetDeviceInfo(
+      device, CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR,
+      sizeof packed, &packed, NULL));
+  assert_memory_equal(&vectors, &packed, sizeof packed);
 }
 
 static void devices_are_found_by_type(void **state) {
@@ -364,6 +390,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_device_query_is_answered_with_no_thread_or_compiler),
       cmocka_unit_test(device_facts_are_the_librarys),
+      cmocka_unit_test(the_extensions_of_arithmetic_have_their_queries),
       cmocka_unit_test(devices_are_found_by_type),
       cmocka_unit_test(a_sub_device_lives_as_long_as_its_context),
       cmocka_unit_test(contexts_and_queues_check_their_properties),

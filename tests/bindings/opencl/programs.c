@@ -239,7 +239,7 @@ static void the_compiler_defines_each_feature_that_the_device_reports(void **sta
   char source[8192] = "";
   const cl_device_info lists[] = {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION};
   for (size_t list = 0; list < COUNT_OF(lists); ++list) {
-    cl_name_version features[24];
+    cl_name_version features[64];
     size_t size = 0;
     assert_works(clGetDeviceInfo(device, lists[list], sizeof features, features, &size));
     for (size_t i = 0; i < size / sizeof features[0]; ++i) {

@@ -148,6 +148,7 @@ static void printf_formats(void **state) {
       {"\"%f %08.2f %e %G %a %f\", 1.5f, -2.0, 1e10, 1e-10f, 1.0, INFINITY",
        "1.500000 -0002.00 1.000000e+10 1E-10 0x1p+0 inf", 0},
       {"\"%2.1v4hlf|%v2lg\", (float4)(1, 2, 3, 4), (double2)(0.5, 8)", "1.0,2.0,3.0,4.0|0.5,8", 0},
+      {"\"%g|%.2v2hf\", 0.1h, (half2)(0.25h, -8)", "0.0999756|0.25,-8.00", 0},
       {"\"%#v3hhx|%v2hd|%v2hlu|%v2ld\", (uchar3)(1, 2, 250), (short2)-3, (uint2)-1, (long2)-4",
        "0x1,0x2,0xfa|-3,-3|4294967295,4294967295|-4,-4", 0},
       {"\"%v16hhu\", (uchar16)((uchar8)1, (uchar8)200)",
@@ -160,6 +161,7 @@ static void printf_formats(void **state) {
       {"\"50%\"", "50%", -1},
   };
   FILE *source = create_source();
+  fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     fprintf(source, "kernel void k%zu(global int *out) { *out = printf(%s); }\n", i,
             cases[i].arguments);

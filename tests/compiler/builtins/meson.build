@@ -8,6 +8,6 @@ definitions = ['-DCLANG="@0@"'.format(clang.full_path()),
 helpers += {'builtins': declare_dependency(
   compile_args: definitions,
   dependencies: meson.get_compiler('c').find_library('m'),
-  link_with: static_library('builtins_support', 'support.c',
-                            c_args: '-DCOMPILER="@0@"'.format(cpudev_cc.full_path()),
+  link_with: static_library('builtins_support', 'builds.c', 'support.c',
+                            c_args: definitions + '-DCOMPILER="@0@"'.format(cpudev_cc.full_path()),
                             dependencies: harness, override_options: test_options))}

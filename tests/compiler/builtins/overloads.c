@@ -77,6 +77,40 @@ static void so_does_every_generic_overload(void **state) {
   assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
 }
 
+static bool is_of_arithmetic_extension(const char *line) {
+  const bool is_real = strstr(line, "float") != NULL || strstr(line, "double") != NULL;
+  return strstr(line, "half") != NULL || strstr(line, " bit") != NULL ||
+         strstr(line, " dot") != NULL || (is_real && strstr(line, " atomic_fetch_") != NULL);
+}
+
+static void so_do_those_of_half_and_the_other_extensions(void **state) {
+  (void)state;
+  write_text("declarations.cl", "#define __opencl_c_named_address_space_builtins 1\n"
+                                "#define __undef___opencl_c_read_write_images\n"
+                                "#include <opencl-c.h>\n");
+  char *dump = strdup(assert_quiet(RUN(
+      CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
+      "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
+      "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,"
+      "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space,"
+      "+cl_khr_subgroups,+__opencl_c_subgroups")));
+  FILE *source = create_source();
+  fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+        "kernel void k(void) { int never = 0; if (never) {\n",
+        source);
+  int calls = 0;
+  for (char *rest = dump; rest != NULL;) {
+    char *line = strsep(&rest, "\n");
+    calls += is_of_arithmetic_extension(line) && write_call(source, line);
+  }
+  fputs("}}\n", source);
+  fclose(source);
+  free(dump);
+
+  assert_in_range(calls, 2500, 5000);
+  assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
+}
+
 static void an_overload_that_is_no_builtin_is_named(void **state) {
   (void)state;
   /* The result, the function as the message names it, and the arguments. Only with an asm label
@@ -108,12 +142,19 @@ static void an_overload_that_is_no_builtin_is_named(void **state) {
       {"int", "shuffle(int, int)", "1, 1"},
       {"int", "async_work_group_copy(int, int, int, int)", "1, 1, 1, 1"},
       {"void", "wait_group_events(int, int)", "1, 1"},
+      {"int", "bit_reverse(float)", "1.0f"},
+      {"int", "bitfield_insert(int, int, int, float)", "1, 1, 1, 1.0f"},
+      {"int", "dot(short4, short4)", "(short4)1, (short4)1"},
+      {"int", "dot_4x8packed_uu_int(uint, uint)", "1u, 1u"},
+      {"half", "celsius(half)", "1.0h"},
+      {"half", "pow(half, float)", "1.0h, 1.0f"},
       {"int", "prefetch(int, int)", "1, 1"},
   };
   for (size_t i = 0; i < COUNT_OF(misfits); ++i) {
     const char *function = misfits[i][1];
     const int name_size = (int)strcspn(function, "(");
     FILE *source = create_source();
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
     if (misfits[i][3] != NULL) {
       fprintf(source, "%s f%s __asm(\"%s\");\n", misfits[i][0], function + name_size,
               misfits[i][3]);
@@ -166,6 +207,12 @@ static void a_program_and_the_builtins_keep_their_own_functions(void **state) {
       "kernel void k(global int *out) { *out = get_global_id(0u); }",
       "int f(void) __asm(\"cpudev.global.id\"); int f(void) { return 8; }\n"
       "kernel void k(global int *out) { out[get_global_id(0)] = f(); }",
+      "uint bit_reverse(uint x) { return x + 8; }\n"
+      "kernel void k(global int *out) { *out = bit_reverse(*out); }",
+      "__attribute__((overloadable)) float tan(float x) { return 7; }\n"
+      "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+      "__attribute__((overloadable)) half tan(half);\n"
+      "kernel void k(global int *out) { *out = tan(0.0f) + 1 + tan((half)*out); }",
       "int cpudev_printf(void) { return 8; } kernel void uselocale(void) {}\n"
       "kernel void k(global int *out) { event_t e; *out = cpudev_printf() + printf(\"\", e); }",
       "int f(void) { return 8 + get_global_id(0); } int g(void) __attribute__((alias(\"f\")));\n"
@@ -192,6 +239,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_overload_links),
       cmocka_unit_test(so_does_every_generic_overload),
+      cmocka_unit_test(so_do_those_of_half_and_the_other_extensions),
       cmocka_unit_test(an_overload_that_is_no_builtin_is_named),
       cmocka_unit_test(misused_symbols_are_refused),
       cmocka_unit_test(a_program_and_the_builtins_keep_their_own_functions),

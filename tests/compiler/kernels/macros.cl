@@ -24,8 +24,13 @@
 #error sub-groups or work-group functions are missing
 #endif
 
-#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_fp16 ||                       \
-    cl_khr_3d_image_writes || cl_khr_integer_dot_product || cl_ext_float_atomics ||                \
+#if !cl_khr_fp16 || !cl_khr_extended_bit_ops || !cl_khr_integer_dot_product ||                     \
+    !__opencl_c_integer_dot_product_input_4x8bit || cl_ext_float_atomics != (VERSION >= 200) ||    \
+    __opencl_c_ext_fp16_local_atomic_min_max != (VERSION >= 200)
+#error an extension of arithmetic is misreported
+#endif
+
+#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_3d_image_writes ||            \
     cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||                                   \
     __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
 #error too much is claimed

@@ -72,7 +72,15 @@ static void arithmetic_answers_agree_with_one_another(void **state) {
   assert_int_equal(U32(root, DOUBLE_FP_CONFIG) & ~CPUDEV_FP_FMA, ieee);
   assert_int_equal(U32(root, SINGLE_FP_CONFIG),
                    U32(root, DOUBLE_FP_CONFIG) | CPUDEV_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-  assert_int_equal(U32(root, HALF_FP_CONFIG) == 0, U32(root, NATIVE_VECTOR_WIDTH_HALF) == 0);
+  const uint32_t halves = U32(root, NATIVE_VECTOR_WIDTH_HALF);
+  assert_int_equal(U32(root, HALF_FP_CONFIG), halves != 0 ? ieee | CPUDEV_FP_FMA : ieee);
+  assert_int_equal(U32(root, PREFERRED_VECTOR_WIDTH_HALF),
+                   halves != 0 ? halves : U32(root, NATIVE_VECTOR_WIDTH_FLOAT));
+  assert_int_equal(strstr(TEXT(root, EXTENSIONS), " cl_ext_float_atomics ") != NULL,
+                   U32(root, ATOMIC_FLOAT));
+  const bool has_vnni = strstr(TEXT(root, ISA_FEATURES), "avx512_vnni") != NULL;
+  assert_int_equal(U32(root, NATIVE_DOT_PRODUCT),
+                   has_vnni || strstr(TEXT(root, ISA_FEATURES), "asimddp") != NULL);
   assert_int_equal(strstr(TEXT(root, EXTENSIONS), " cl_khr_int64_base_atomics ") != NULL,
                    U32(root, ATOMIC_64));
   assert_true(U32(root, ATOMIC_MEMORY_ORDER_CAPABILITIES) & CPUDEV_MEMORY_ORDER_SEQ_CST);

@@ -907,6 +907,8 @@ pub const CPUDEV_DEVICE_INFO_ATOMIC_FENCE_ORDER_CAPABILITIES: cpudev_device_info
 pub const CPUDEV_DEVICE_INFO_ATOMIC_MEMORY_SCOPE_CAPABILITIES: cpudev_device_info = 324;
 pub const CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES: cpudev_device_info = 325;
 pub const CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS: cpudev_device_info = 326;
+pub const CPUDEV_DEVICE_INFO_ATOMIC_FLOAT: cpudev_device_info = 327;
+pub const CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT: cpudev_device_info = 328;
 pub const CPUDEV_DEVICE_INFO_GLOBAL_MEM_SIZE: cpudev_device_info = 400;
 pub const CPUDEV_DEVICE_INFO_GLOBAL_MEM_FREE: cpudev_device_info = 401;
 pub const CPUDEV_DEVICE_INFO_MAX_MEM_ALLOC_SIZE: cpudev_device_info = 402;

@@ -18,6 +18,7 @@ pub struct Local(pub usize);
 /// | Parameter | Argument |
 /// |---|---|
 /// | A number or a vector | The same type, such as `f32` or `[f32; 4]` |
+/// | A `half` | Its bits, as a `u16`; likewise in vectors and behind pointers |
 /// | A struct | [`Value`] |
 /// | `T *` | `&mut [T]`, `&mut Vec<T>`, `&mut Buffer<T>` or `*mut T` |
 /// | `const T *` | Those, or the same with `&` or `*const` |
@@ -118,7 +119,10 @@ impl Packer<'_> {
 
 #[inline]
 fn holds<T: Element>(parameter: &Parameter) -> bool {
-    parameter.scalar == Scalar::OTHER || parameter.scalar == Scalar(T::SCALAR)
+    let given = Scalar(T::SCALAR);
+    parameter.scalar == Scalar::OTHER
+        || parameter.scalar == given
+        || (parameter.scalar == Scalar::FLOAT16 && given == Scalar::UINT16)
 }
 
 /// Whether the size of `T` suits the kernel's elements. The kernel would otherwise overrun the

@@ -1,27 +1,31 @@
-// Between float and the bits of a half, for vload_half and vstore_half.
+// The functions of half that are one operation, or that depend on its format. The others are
+// computed in float: see generate_through_float.cpp.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-#define HALF_REBIAS ((127 - 15) << 23)
+BUILTIN half fabs(half x) { return __builtin_elementwise_abs(x); }
+BUILTIN half copysign(half x, half y) { return __builtin_elementwise_copysign(x, y); }
+BUILTIN half fma(half x, half y, half z) { return __builtin_elementwise_fma(x, y, z); }
+BUILTIN half fmin(half x, half y) { return __builtin_elementwise_min(x, y); }
+BUILTIN half fmax(half x, half y) { return __builtin_elementwise_max(x, y); }
+BUILTIN half sqrt(half x) { return __builtin_elementwise_sqrt(x); }
+BUILTIN half nan(ushort code) { return as_half((ushort)(0x7e00 | code)); }
+BUILTIN int signbit(half x) { return as_short(x) < 0; }
+BUILTIN int isnormal(half x) { return isfinite((float)x) & (fabs(x) >= HALF_MIN); }
 
-BUILTIN float cpudev_from_half(ushort bits) {
-  if (cpudev_has_half_conversion()) {
-    return __builtin_astype(bits, half);
-  }
-  const int magnitude = bits & 0x7fff;
-  const uint normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 * HALF_REBIAS : HALF_REBIAS);
-  const uint subnormal = bits_of(magnitude * 0x1p-24f);
-  return from_bits((magnitude < 0x400 ? subnormal : normal) | (uint)(bits & 0x8000) << 16);
+BUILTIN half mad(half x, half y, half z) {
+#pragma OPENCL FP_CONTRACT ON
+  return x * y + z;
 }
 
-// Rounds to nearest.
-BUILTIN ushort cpudev_to_half(float x) {
-  if (cpudev_has_half_conversion()) {
-    return __builtin_astype((half)x, ushort);
-  }
-  const float a = fabs(x);
-  const uint normal = (bits_of(a) - HALF_REBIAS + 0xfff + (bits_of(a) >> 13 & 1)) >> 13;
-  // The last place of 0.5f is worth the least subnormal half.
-  const uint subnormal = bits_of(a + 0.5f) - bits_of(0.5f);
-  const uint magnitude = isnan(x) ? 0x7e00 : a < 0x1p-14f ? subnormal : min(normal, 0x7c00u);
-  return magnitude | (bits_of(x) >> 16 & 0x8000);
+BUILTIN half fract(half x, half *whole) {
+  float below;
+  const float part = fract((float)x, &below);
+  *whole = below;
+  return min(part, 1 - 0x1p-11f);
+}
+
+BUILTIN half nextafter(half x, half y) {
+  const half moved = as_half((short)(as_short(x) + ((x < y) == (x > 0) ? 1 : -1)));
+  const half next = x == 0 ? copysign(as_half((short)1), y) : moved;
+  return __builtin_isunordered(x, y) ? x + y : x == y ? y : next;
 }

@@ -15,6 +15,5 @@
 // Facts about the target, which library.cpp turns into constants.
 CONST bool cpudev_has_fma(void);
 CONST bool cpudev_has_rounding(void);
-CONST bool cpudev_has_half_conversion(void);
 CONST bool cpudev_has_avx2(void);
 CONST bool cpudev_has_avx512(void);

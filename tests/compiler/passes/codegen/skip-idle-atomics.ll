@@ -16,6 +16,15 @@ define i32 @relaxed(ptr addrspace(1) %word, i32 %x) {
   ret i32 %old
 }
 
+; A NaN in the word is replaced.
+; CHECK-LABEL: @real(
+; CHECK: fcmp ult float %x,
+; CHECK: atomicrmw fmin
+define void @real(ptr addrspace(1) %word, float %x) {
+  atomicrmw fmin ptr addrspace(1) %word, float %x monotonic
+  ret void
+}
+
 ; A release needs its write, and a sum always changes the word.
 ; CHECK-LABEL: @others(
 ; CHECK-NOT: load

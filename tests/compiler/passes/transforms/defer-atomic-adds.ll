@@ -42,6 +42,28 @@ define void @wide(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
   ret void
 }
 
+; Floats share the table with integers.
+; CHECK-LABEL: @reals.item(
+; CHECK: call void @cpudev.defer.add.f64.i32({{.+}} double -2.0
+; CHECK: call void @cpudev.defer.add.i32.f64(
+define void @reals(ptr addrspace(1) %sums, ptr addrspace(1) %counts) "cpudev.stage"="kernel" {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %sum = getelementptr double, ptr addrspace(1) %sums, i64 %i
+  %count = getelementptr i32, ptr addrspace(1) %counts, i64 %i
+  atomicrmw fsub ptr addrspace(1) %sum, double 2.0 monotonic
+  atomicrmw add ptr addrspace(1) %count, i32 1 monotonic
+  ret void
+}
+
+; CHECK-LABEL: @halves.item(
+; CHECK: atomicrmw fadd
+define void @halves(ptr addrspace(1) %bins) "cpudev.stage"="kernel" {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %bin = getelementptr half, ptr addrspace(1) %bins, i64 %i
+  atomicrmw fadd ptr addrspace(1) %bin, half 1.0 monotonic
+  ret void
+}
+
 ; Adds of two widths do not commute.
 ; CHECK-LABEL: @two_widths.item(
 ; CHECK-NOT: cpudev.defer.add

@@ -18,6 +18,38 @@ define void @add(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
   ret void
 }
 
+; Floats are summed in their own type. Inactive lanes add -0, which changes no sign.
+; CHECK-LABEL: @real.item.wide(
+; CHECK: fadd <4 x float>
+; CHECK: atomicrmw fadd
+; CHECK-NOT: atomicrmw
+; CHECK-LABEL: @real.item.masked(
+; CHECK: select <8 x i1> {{.*}} <float -0.0
+; CHECK-LABEL: @real.item(
+define void @real(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr float, ptr addrspace(1) %a, i64 %i
+  %x = load float, ptr addrspace(1) %p
+  %old = atomicrmw fsub ptr addrspace(1) %counter, float %x monotonic
+  ret void
+}
+
+; If the results are used, the lanes take turns within one compare-exchange.
+; CHECK-LABEL: @real_used.item.wide(
+; CHECK-COUNT-8: fadd float
+; CHECK: cmpxchg
+; CHECK-NOT: cmpxchg
+; CHECK-LABEL: @real_used.item.masked(
+; CHECK-LABEL: @real_used.item(
+define void @real_used(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr float, ptr addrspace(1) %a, i64 %i
+  %x = load float, ptr addrspace(1) %p
+  %old = atomicrmw fadd ptr addrspace(1) %counter, float %x monotonic
+  store float %old, ptr addrspace(1) %p
+  ret void
+}
+
 ; For a minimum they give the greatest value.
 ; CHECK-LABEL: @minimum.item.wide(
 ; CHECK: @llvm.vector.reduce.smin

@@ -144,7 +144,7 @@ queries! {
     PreferredVectorWidthFloat = CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_FLOAT: u32,
     /// The native width.
     PreferredVectorWidthDouble = CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE: u32,
-    /// The native width.
+    /// The native width, or without one that of float, in which OpenCL C computes.
     PreferredVectorWidthHalf = CPUDEV_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF: u32,
     /// What `f32` supports.
     SingleFpConfig = CPUDEV_DEVICE_INFO_SINGLE_FP_CONFIG: crate::FpConfig,
@@ -154,6 +154,10 @@ queries! {
     HalfFpConfig = CPUDEV_DEVICE_INFO_HALF_FP_CONFIG: crate::FpConfig,
     /// Whether the vector unit has bfloat16 instructions.
     Bfloat16 = CPUDEV_DEVICE_INFO_BFLOAT16: bool,
+    /// Whether OpenCL C's dot products of bytes are instructions of the CPU.
+    NativeDotProduct = CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT: bool,
+    /// Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
+    AtomicFloat = CPUDEV_DEVICE_INFO_ATOMIC_FLOAT: bool,
     /// Whether 64-bit atomics are lock-free.
     Atomic64 = CPUDEV_DEVICE_INFO_ATOMIC_64: bool,
     /// The orders of atomic operations.

@@ -47,4 +47,18 @@ static const cpudev_kernel_desc vectors_kernel = {.struct_size = sizeof(cpudev_k
                                                   .entry = idle,
                                                   .parameters = vector_parameters};
 
-CPUDEV_LIBRARY(&saxpy_kernel, &look_up_kernel, &vectors_kernel)
+static const cpudev_parameter half_parameter = {.struct_size = sizeof(cpudev_parameter),
+                                                .kind = CPUDEV_PARAMETER_VALUE,
+                                                .size = 2,
+                                                .scalar = CPUDEV_SCALAR_FLOAT16,
+                                                .lanes = 1,
+                                                .name = "scale",
+                                                .type_name = "half"};
+
+static const cpudev_kernel_desc half_kernel = {.struct_size = sizeof(cpudev_kernel_desc),
+                                               .parameter_count = 1,
+                                               .name = "half",
+                                               .entry = idle,
+                                               .parameters = &half_parameter};
+
+CPUDEV_LIBRARY(&saxpy_kernel, &look_up_kernel, &vectors_kernel, &half_kernel)

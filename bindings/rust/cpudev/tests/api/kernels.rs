@@ -116,6 +116,15 @@ fn elements_must_have_the_size_of_the_kernels() -> Result<()> {
 }
 
 #[test]
+fn a_half_is_passed_as_its_bits() -> Result<()> {
+    // SAFETY: the kernel does nothing.
+    let signed = unsafe { device().launch(&from_c("half"), 1, (1_i16,)) };
+    assert_fails(signed, Status::INVALID_ARGUMENTS, "takes `half` for 'scale'");
+    // SAFETY: as above.
+    unsafe { device().launch(&from_c("half"), 1, (0x3c00_u16,)) }
+}
+
+#[test]
 fn an_owner_lasts_as_long_as_its_launch() -> Result<()> {
     let (gate, x, mut y) = (UserEvent::new()?, Arc::new([2.0_f32]), [0.0_f32]);
     let (gated, arguments) = (queue().after([gate.event()]), (1_f32, x.as_ptr(), y.as_mut_ptr()));
