@@ -51,7 +51,7 @@ public:
   /// For a launch that ran in one piece.
   void record(std::uint64_t ns) const noexcept {
     if (has_changed(ns)) [[unlikely]] {
-      store(ns, 0);
+      store(with_memory(ns), 0);
     }
   }
 
@@ -68,7 +68,7 @@ public:
       place.store(demand.place, std::memory_order_relaxed);
     }
     if (next != last || has_changed(ns)) [[unlikely]] {
-      store(ns, next);
+      store(with_memory(ns), next);
     }
   }
 
@@ -81,6 +81,13 @@ private:
   bool has_changed(std::uint64_t ns) const noexcept {
     const std::uint64_t change = ns > expected_ ? ns - expected_ : expected_ - ns;
     return expected_ == unknown || change > expected_ / 4 + noise_ns;
+  }
+
+  /// A long time is forgotten by halves. A kernel that has work only every few launches is then
+  /// shared from its start, at the price of a few needless wake-ups after each long one.
+  std::uint64_t with_memory(std::uint64_t ns) const noexcept {
+    return expected_ != unknown && expected_ >= tuning::worth_waking ? std::max(ns, expected_ / 2)
+                                                                     : ns;
   }
 
   Fineness stored_fineness() const noexcept {

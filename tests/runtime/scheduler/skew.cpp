@@ -130,6 +130,39 @@ void pauses_at_random_items_do_not_keep_ranges_short(void **) {
   assert_true(fine_launches < launches / 2);
 }
 
+/// A loop that is expected to be short starts with a large part, and runs that alone.
+void a_loop_that_is_long_now_and_then_is_shared_from_its_start(void **) {
+  struct Loop {
+    bool is_long = true;
+    Counter started{0};
+    bool overlapped = false;
+  } loop;
+  const auto body = [](void *user, uint64_t begin, uint64_t) {
+    Loop &same = *static_cast<Loop *>(user);
+    ++same.started;
+    if (same.is_long) {
+      sleep_us(20'000);
+      if (begin == 0) {
+        same.overlapped = same.started == 2;
+      }
+    }
+    return 0;
+  };
+  const auto launch_with = [&](bool is_long) {
+    loop.is_long = is_long;
+    loop.started = 0;
+    assert_ok(cpudev_parallel_for(root, 2, 1, body, &loop));
+  };
+  launch_with(true);
+  assert_true(workers == 1 || eventually([&] {
+                for (int idle = 0; idle < 4; ++idle) {
+                  launch_with(false);
+                }
+                launch_with(true);
+                return loop.overlapped;
+              }));
+}
+
 Device with_max_range(cpudev_device device, uint64_t max_range) {
   Device made;
   assert_ok(cpudev_device_create_with_max_range(device, max_range, made.out()));
@@ -238,6 +271,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_repeated_kernel_spreads_its_slow_groups),
       cmocka_unit_test(a_loop_that_becomes_even_gets_long_ranges_again),
       cmocka_unit_test(pauses_at_random_items_do_not_keep_ranges_short),
+      cmocka_unit_test(a_loop_that_is_long_now_and_then_is_shared_from_its_start),
       cmocka_unit_test(no_range_passes_the_cap_unless_the_grain_does),
       cmocka_unit_test(the_cap_holds_for_counts_of_64_bits),
       cmocka_unit_test(the_cap_holds_for_kernels_queues_graphs_and_further_devices),
