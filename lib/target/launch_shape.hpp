@@ -31,8 +31,8 @@ struct LaunchShape {
   std::uint32_t rank = 1;
   /// All zero for a kernel that cannot tell groups apart, and so serves any.
   std::array<std::uint32_t, 3> local_size{};
-  /// About how many groups each axis has, or work-items if there is no `local_size`. It is only a
-  /// hint: the code is right for every length.
+  /// About how many groups each axis has, or work-items if there is no `local_size`. With one axis,
+  /// a short length is that for each thread. It is only a hint: the code is right for every length.
   std::array<std::uint32_t, 3> length{1, 1, 1};
   /// Whether each thread has enough groups to give every lane one. It too is only a hint.
   bool has_many_groups = false;

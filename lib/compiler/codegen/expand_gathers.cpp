@@ -2,7 +2,6 @@
 
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
-#include "vectorize/choose_gather_or_block.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,6 +13,9 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+/// In one function. More would cost seconds of compile time, and the instruction cache.
+constexpr unsigned most_separate_loads = 400;
 
 /// A vector of the scalars that `next_element` builds.
 Value *assemble(IRBuilderBase &builder, FixedVectorType &type,

@@ -55,12 +55,12 @@ public:
       fact::few_items.set(item_);
       return;
     }
-    // Fusing spreads each group's local memory out, which scalar code would pay for.
-    const bool is_plain = layouts[0].kind != Layout::Kind::fused || !shares_memory(item_);
+    const bool is_plain = !may_lose_to_scalar(layouts[0]);
     const auto [layout, best] = (layouts.size() == 1 && is_plain) || is_too_long_to_vectorize(item_)
                                     ? Choice{layouts[0], rewritten(layouts[0])}
                                     : quickest(layouts);
     if (!best) {
+      fact::few_items.set(item_);
       return;
     }
     compilation_.remarks << "kernel '" << kernel_name(item_) << "': has the layout "
@@ -100,6 +100,14 @@ private:
 
   unsigned lanes_for(const Layout &layout) const {
     return std::clamp<uint64_t>(bit_ceil(row_of(layout)), 2, unit_.native_lanes());
+  }
+
+  /// Whether scalar code would be better off without it, if vectors do not pay. Fusing spreads each
+  /// group's local memory out, and choose-widths does not know how short a whole launch is.
+  bool may_lose_to_scalar(const Layout &layout) const {
+    return (layout.kind == Layout::Kind::fused && required_items(item_) == 1) ||
+           (shape_.rank == 1 && shape_.length[0] > 1 && row_of(layout) < unit_.native_lanes() &&
+            (is_blind_ || layout.kind != Layout::Kind::rows));
   }
 
   bool is_correct(const Layout &layout) const {
@@ -217,8 +225,7 @@ private:
       }
       other.item->eraseFromParent();
     }
-    if (best.layout.kind == Layout::Kind::fused && to_beat.stays_scalar &&
-        required_items(item_) == 1) {
+    if (to_beat.stays_scalar && may_lose_to_scalar(best.layout)) {
       std::exchange(best.item, nullptr)->eraseFromParent();
     }
     return best;

@@ -21,9 +21,13 @@ uint64_t row_length(const Function &region) {
 }
 
 /// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
-unsigned likely_row(const Function &region, const VectorUnit &unit) {
+unsigned likely_row(const Function &region, const std::optional<target::LaunchShape> &shape,
+                    const VectorUnit &unit) {
   if (fact::joins_groups.of(region)) {
-    return std::numeric_limits<unsigned>::max();
+    const bool is_short = shape && shape->rank == 1 && shape->length[0] > 1 &&
+                          shape->length[0] < target::longest_known_axis;
+    return is_short ? bit_ceil(shape->length[0] * std::max(shape->local_size[0], 1U))
+                    : std::numeric_limits<unsigned>::max();
   }
   if (const uint64_t length = row_length(region); length != 0) {
     const uint64_t divisor = uint64_t{1} << countr_zero(length);
@@ -50,7 +54,7 @@ WidthPlan plan_region(Function &region, Compilation &compilation) {
   const VectorUnit unit = compilation.vector_unit(region);
   const bool rows_vary = fact::joins_groups.of(region) || fact::fused_groups.of(region) != 0;
   const WidthLimits limits{.forced = compilation.options.width,
-                           .likely_row = likely_row(region, unit),
+                           .likely_row = likely_row(region, compilation.options.launch_shape, unit),
                            .required_row = rows_vary ? 0 : row_length(region),
                            .is_narrowed = active.is_bounded(0),
                            .rows_may_be_short = !fact::specialized.of(region)};

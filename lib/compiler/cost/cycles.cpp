@@ -37,8 +37,6 @@ constexpr double failed_forwarding_cycles = 15;
 constexpr double iteration_cycles = 2;
 constexpr double divergent_branch_cycles = 2;
 constexpr double row_walk_factor = 7;
-/// For each lane of a gather instruction, on a CPU that splits it into many operations.
-constexpr double slow_gather_lane_cycles = 2.8;
 constexpr double assumed_trip_count = 16;
 /// The share of a sweep's distances that are shorter than a vector.
 constexpr double sweep_failure_rate = 0.6;
@@ -238,17 +236,6 @@ double distance_factor(const Instruction &access, const Shapes &shapes, unsigned
   return lanes < 8 ? 1.5 : distance % 1024 == 0 ? 3.5 : 2;
 }
 
-/// Whether the code has so many gathers that they stay instructions, although those are slow.
-bool keeps_slow_gathers(const Shapes &shapes, unsigned lanes, const VectorUnit &unit) {
-  size_t gathers = 0;
-  for (const BasicBlock *block : shapes.flow().blocks()) {
-    gathers += count_if(*block, [&](const Instruction &any) {
-      return isa<LoadInst>(any) && is_scattered(any, shapes, unit);
-    });
-  }
-  return gathers * lanes > most_separate_loads && !unit.has_fast_gather();
-}
-
 bool is_free(const Instruction &instruction) {
   return isa<PHINode, BitCastInst, FreezeInst, AllocaInst>(instruction) ||
          instruction.isTerminator() || is_barrier(instruction) ||
@@ -262,7 +249,6 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
   const DenseMap<const Loop *, double> weights = loop_weights(flow);
   Cycles cycles{lanes};
   FailureRates failures(shapes, lanes);
-  const bool gathers_slowly = keeps_slow_gathers(shapes, lanes, unit);
   for (const BasicBlock *block : flow.blocks()) {
     const double weight =
         weights.lookup(flow.loops().getLoopFor(block)) * share_of_iterations(*block);
@@ -282,13 +268,9 @@ Cycles estimate_cycles(const Shapes &shapes, unsigned lanes, const VectorUnit &u
                                          ? 1
                                          : failures.of(getLoadStorePointerOperand(&instruction));
       const double elements = element_count(computed_type(instruction));
-      // Under a mask, vector code also gains by skipping many idle items at once.
-      const bool is_slow_gather = gathers_slowly && isa<LoadInst>(instruction) && elements == 1 &&
-                                  flow.block_node(block).has_all_lanes;
-      const double each_lane =
-          distance_factor(instruction, shapes, lanes) * (alone + lane_cycles * std::sqrt(elements));
       cycles.scattered += weight * scattered_share * lanes *
-                          std::max(each_lane, is_slow_gather ? slow_gather_lane_cycles : 0);
+                          distance_factor(instruction, shapes, lanes) *
+                          (alone + lane_cycles * std::sqrt(elements));
       if (scattered_share < 1) {
         cycles.vector += weight * all_lanes_cycles(instruction, shapes, lanes, unit);
       }

@@ -15,10 +15,6 @@
 
 namespace cpudev::compiler {
 
-/// The lanes that one function may load one by one instead of gathering them. More would cost
-/// seconds of compile time, and the instruction cache.
-inline constexpr unsigned most_separate_loads = 400;
-
 enum class Access : uint8_t {
   /// All lanes have one address, so one scalar load serves them.
   Uniform,

@@ -32,6 +32,8 @@ constexpr std::uint64_t no_shape = 0;
 constexpr std::uint64_t many_groups_per_thread = 32;
 /// With fewer, a thread runs its work-items quicker one by one.
 constexpr std::uint64_t least_lanes_per_thread = 4;
+/// With no more, a register of 16 lanes would be half idle.
+constexpr std::uint64_t few_lanes_per_thread = 8;
 
 // A key has the rank and two flags, and then a length and a local size for each axis.
 constexpr unsigned first_axis_bit = 4;
@@ -41,14 +43,17 @@ static_assert(target::longest_known_axis < 1 << length_bits &&
               limits::group_size.most < 1 << (axis_bits - length_bits));
 
 /// Programs try a kernel at many lengths, so a shape tells apart only those that could change its
-/// layout. With one axis, there is only the choice between vectors and scalar code.
+/// layout. With one axis, there is only the choice between full vectors, short ones and scalar
+/// code.
 std::uint64_t rough_length(const Geometry &g, std::size_t axis, bool sees_groups,
                            std::uint64_t threads) noexcept {
   const std::uint64_t length = sees_groups ? g.group_count[axis] : g.global_size[axis];
   if (g.rank == 1) {
-    const bool is_long =
-        length >= std::max(target::shortest_long_axis, least_lanes_per_thread * threads);
-    return is_long ? target::longest_known_axis : 1;
+    if (length < std::max(target::shortest_long_axis, least_lanes_per_thread * threads)) {
+      return 1;
+    }
+    return g.global_size[0] <= few_lanes_per_thread * threads ? few_lanes_per_thread
+                                                              : target::longest_known_axis;
   }
   return std::min<std::uint64_t>(sees_groups ? length : std::bit_floor(length),
                                  target::longest_known_axis);

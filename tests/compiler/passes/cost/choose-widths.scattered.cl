@@ -1,7 +1,4 @@
 // RUN: cpudev-cc %s --target x86-64-v3 --remarks --emit-llvm -o /dev/null 2>&1 | FileCheck %s
-// RUN: cpudev-cc %s --target x86-64-v3 --remarks --emit-llvm -o /dev/null --kernel cipher \
-// RUN:   --launch-shape rank=1,local=1x1x1,length=32x1x1,many=0,offset=0,local-bytes= 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=ALONE --implicit-check-not=fused
 
 // The clamps keep these rows out of row buffers.
 // CHECK: 'box_filter': scalar, because its strided and scattered accesses
@@ -43,22 +40,4 @@ kernel void fill_structs(global const float *in, global float *out, int count) {
       out[3 * i + field] = in[i] * field;
     }
   }
-}
-
-// So many gathers would stay instructions, which this target runs slowly.
-// ALONE: 'cipher': scalar, because its groups are one work-item wide
-kernel void cipher(global uint *words, int rounds) {
-  local uint box[256];
-  for (int i = 0; i < 256; ++i) {
-    box[i] = words[get_global_id(0) * 256 + i];
-  }
-  uint x = box[0];
-  for (int round = 0; round < rounds; ++round) {
-#pragma unroll
-    for (int step = 0; step < 32; ++step) {
-      x ^= box[x & 255] + box[x >> 24];
-    }
-    box[round & 255] = x;
-  }
-  words[get_global_id(0) * 256] = x;
 }
