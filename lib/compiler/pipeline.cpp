@@ -55,6 +55,7 @@
 #include "transforms/resolve_collectives.hpp"
 #include "transforms/resolve_queries.hpp"
 #include "transforms/scalarize_vectors.hpp"
+#include "transforms/select_elements.hpp"
 #include "transforms/set_target_attributes.hpp"
 #include "transforms/specialize_functions.hpp"
 #include "transforms/strengthen_atomics.hpp"
@@ -113,6 +114,7 @@ constexpr Pass ordered_passes[] = {
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
     {"resolve-address-spaces", on_items_and_subroutines<resolve_address_spaces>},
+    {"select-elements", on_items<select_elements>},
     {"fold-permutations", on_functions<fold_permutations>},
     {"join-elements", on_items_and_subroutines<join_elements>},
     {"strip-assumptions", on_items_and_subroutines<strip_assumptions>},
