@@ -3,6 +3,7 @@
 #include "api/icd.hpp"
 #include "api/kernel.hpp"
 #include "support/rounding.hpp"
+#include "target/kernel_format.hpp"
 
 #include <algorithm>
 #include <array>
@@ -60,8 +61,9 @@ Answer get_group_info(Kernel &kernel, cl_device_id device_handle, cl_kernel_work
                             code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE));
   case CL_KERNEL_LOCAL_MEM_SIZE:
     return count(CPUDEV_KERNEL_INFO_LOCAL_MEMORY_SIZE) + kernel.arguments.local_bytes();
+  case CL_KERNEL_SPILL_MEM_SIZE_INTEL: // Zero would promise that no register is spilled.
+    return std::max<cl_ulong>(count(CPUDEV_KERNEL_INFO_STACK_SIZE), target::usual_stack_size);
   case CL_KERNEL_PRIVATE_MEM_SIZE:
-  case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
     return count(CPUDEV_KERNEL_INFO_STACK_SIZE) + count(CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE);
   default:
     unknown_query();

@@ -69,6 +69,8 @@ static void a_kernel_has_its_required_size_or_that_of_the_setting(void **state) 
     assert_int_equal(ask(kernel, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE), kernels[i].count);
     assert_int_equal(ask(kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS), kernels[i].most);
     assert_int_equal(ask(kernel, CL_KERNEL_COMPILE_NUM_SUB_GROUPS), 0);
+    assert_true(
+        INFO(cl_ulong, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_SPILL_MEM_SIZE_INTEL) > 0);
     if (i < 2) {
       assert_int_equal(run(kernel, (size_t[]){48, 1, 1}).s[0], kernels[i].size);
     }
