@@ -54,6 +54,40 @@ static void every_overload_links(void **state) {
   assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
 }
 
+static void so_does_every_collective_overload(void **state) {
+  (void)state;
+  /* With __SPIR__, the header defines the macros of Khronos' later sub-group extensions. */
+  write_text("declarations.cl", "#define cl_intel_subgroups_char\n#define cl_intel_subgroups_long\n"
+                                "#include <opencl-c.h>\n");
+  char *dump = strdup(
+      assert_quiet(RUN(CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0",
+                       "-cl-no-stdinc", "-w", "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
+                       "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_"
+                       "read_write_images,+cl_khr_subgroups,"
+                       "+cl_intel_subgroups,+cl_intel_subgroups_short")));
+  FILE *source = create_source();
+  fputs("kernel void k(void) { int never = 0; if (never) {\n", source);
+  int calls = 0;
+  for (char *rest = dump; rest != NULL;) {
+    char *line = strsep(&rest, "\n");
+    if (strstr(line, "sub_group_") == NULL && strstr(line, " work_group_") == NULL) {
+      continue;
+    }
+    const bool is_later = strstr(line, " work_group_") || strstr(line, "memory_scope") ||
+                          strstr(line, "get_enqueued_");
+    fprintf(source, "#if __OPENCL_C_VERSION__ >= %d\n", is_later ? 200 : 120);
+    calls += write_call(source, line);
+    fputs("#endif\n", source);
+  }
+  fputs("}}\n", source);
+  fclose(source);
+  free(dump);
+
+  assert_in_range(calls, 800, 1200);
+  assert_quiet(CC(SOURCE, "-cl-std=CL1.2", "-w", "-o", "k.so"));
+  assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
+}
+
 static void so_does_every_generic_overload(void **state) {
   (void)state;
   write_text("declarations.cl", "#undef __SPIR__\n#include <opencl-c.h>\n");
@@ -238,6 +272,7 @@ static void a_program_may_define_its_own(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_overload_links),
+      cmocka_unit_test(so_does_every_collective_overload),
       cmocka_unit_test(so_does_every_generic_overload),
       cmocka_unit_test(so_do_those_of_half_and_the_other_extensions),
       cmocka_unit_test(an_overload_that_is_no_builtin_is_named),
