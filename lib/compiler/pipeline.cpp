@@ -64,6 +64,7 @@
 #include "vectorize/vectorize.hpp"
 #include "workgroup/build_entries.hpp"
 #include "workgroup/dispatch_axes.hpp"
+#include "workgroup/forward_local_stores.hpp"
 #include "workgroup/lay_out_sub_groups.hpp"
 #include "workgroup/narrow_regions.hpp"
 #include "workgroup/split_barriers.hpp"
@@ -136,6 +137,7 @@ constexpr Pass ordered_passes[] = {
     {"report-widths", on_module<report_widths>},
     {"vectorize", on_regions<vectorize>},
     {"build-entries", on_module<build_entries>},
+    {"forward-local-stores", on_stage<Stage::Entry, forward_local_stores>},
     {"dispatch-axes", on_module<dispatch_axes>},
     {"inline-deferred-adds", on_module<inline_deferred_adds>},
     // codegen/: what LLVM's optimisations would undo, or be hurt by.

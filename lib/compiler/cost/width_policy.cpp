@@ -223,13 +223,14 @@ unsigned lanes_keeping_strides(Function &region, unsigned lanes, const RegionCos
   return lanes;
 }
 
-/// Each such store is masked, over several registers. Wider code is slower, and far slower to
-/// build.
-bool has_spaced_store(const Shapes &shapes) {
+/// Whether the code that runs most has one. Each such store is masked, over several registers, so
+/// wider code is slower, and far slower to build.
+bool has_spaced_store(const Shapes &shapes, const RegionCost &cost) {
   return any_of(shapes.flow().blocks(), [&](const BasicBlock *block) {
-    return any_of(*block, [&](const Instruction &access) {
-      return isa<StoreInst>(access) && classify_access(access, shapes) == Access::Spaced;
-    });
+    return (!cost.loop || shapes.flow().loops().getLoopFor(block)) &&
+           any_of(*block, [&](const Instruction &access) {
+             return isa<StoreInst>(access) && classify_access(access, shapes) == Access::Spaced;
+           });
   });
 }
 
@@ -309,7 +310,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     lanes = std::min(lanes_for(cost, estimated.cycles, unit),
                      has_period ? estimated.cycles.lanes : limits.likely_row);
     if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes ||
-        has_spaced_store(estimated.copy->shapes())) {
+        has_spaced_store(estimated.copy->shapes(), cost)) {
       lanes = std::min(lanes, native);
     }
     lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);

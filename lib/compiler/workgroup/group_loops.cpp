@@ -22,6 +22,7 @@ void emit_cancellable_loop(IRBuilderBase &builder, const LaunchGeometry &launch,
     LoadInst *cancelled =
         builder.CreateAlignedLoad(builder.getInt32Ty(), launch.cancelled, Align(4));
     cancelled->setAtomic(AtomicOrdering::Monotonic);
+    cancelled->setMetadata(between_groups_metadata, MDNode::get(builder.getContext(), {}));
     return builder.CreateAnd(builder.CreateIsNotNull(left), builder.CreateIsNull(cancelled));
   };
   AllocaInst *left = add_variable(builder, builder.getInt64Ty());

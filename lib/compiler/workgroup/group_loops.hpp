@@ -15,6 +15,9 @@
 
 namespace cpudev::compiler {
 
+/// On an instruction that runs only when no group is under way.
+inline constexpr llvm::StringLiteral between_groups_metadata = "cpudev.between-groups";
+
 using AxisValues = std::array<llvm::Value *, axes>;
 
 /// The values are 64-bit integers, except the pointer `cancelled`.

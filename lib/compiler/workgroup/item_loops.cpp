@@ -131,10 +131,18 @@ void emit_block_in_one_form(KernelFunctionBuilder &builder, const RegionCode &co
     emit_masked_block(builder, code, first, count, rows);
     return;
   }
-  build_count(builder, count, builder.getInt32(code.wide_lanes), [&](Value *x) {
+  const auto run_column = [&](Value *x) {
     for_each_along(builder, *code.scalar, moved_along(builder, *code.scalar, first, 0, x), 1, rows,
                    [&](const Arguments &arguments) { builder.call_inline(*code.wide, arguments); });
-  });
+  };
+  // As straight code, a level of a tree can hand its values to the next in registers.
+  if (fact::narrowed_row.of(*code.scalar) == uint64_t{2} * code.wide_lanes &&
+      code.wide->size() == 1) {
+    run_column(builder.getInt32(0));
+    run_column(builder.getInt32(code.wide_lanes));
+    return;
+  }
+  build_count(builder, count, builder.getInt32(code.wide_lanes), run_column);
 }
 
 class VectorLoops {
