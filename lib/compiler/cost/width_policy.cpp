@@ -309,9 +309,11 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     const bool has_period = estimated.cycles.lanes < tried;
     lanes = std::min(lanes_for(cost, estimated.cycles, unit),
                      has_period ? estimated.cycles.lanes : limits.likely_row);
-    if (limits.is_narrowed || bytes * lanes > most_cached_private_bytes ||
-        has_spaced_store(estimated.copy->shapes(), cost)) {
+    if (limits.is_narrowed || has_spaced_store(estimated.copy->shapes(), cost)) {
       lanes = std::min(lanes, native);
+    }
+    while (lanes > native && bytes * lanes > most_cached_private_bytes) {
+      lanes /= 2;
     }
     lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);
   }
