@@ -41,7 +41,7 @@ Type *counter_type(IRBuilderBase &builder, unsigned tag) {
   return types[tag];
 }
 
-bool subtracts(const AtomicRMWInst &atomic) {
+bool is_atomic_subtraction(const AtomicRMWInst &atomic) {
   return is_contained({AtomicRMWInst::Sub, AtomicRMWInst::FSub}, atomic.getOperation());
 }
 
@@ -51,7 +51,7 @@ bool is_blind_add(const Instruction &instruction) {
          is_contained({32U, 64U}, atomic->getType()->getScalarSizeInBits()) &&
          atomic->getPointerAddressSpace() == space::global_memory &&
          (is_contained({AtomicRMWInst::Add, AtomicRMWInst::FAdd}, atomic->getOperation()) ||
-          subtracts(*atomic));
+          is_atomic_subtraction(*atomic));
 }
 
 bool is_observer(const Instruction &instruction, ArrayRef<AtomicRMWInst *> adds) {
@@ -234,7 +234,7 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
   for (AtomicRMWInst *add : deferred) {
     IRBuilder<> builder(add);
     Value *amount = add->getValOperand();
-    if (subtracts(*add)) {
+    if (is_atomic_subtraction(*add)) {
       amount =
           add->getType()->isIntegerTy() ? builder.CreateNeg(amount) : builder.CreateFNeg(amount);
     }

@@ -42,8 +42,8 @@ Value *exclusive_prefix_sums(LaneBuilder &builder, Value *amounts) {
 
 /// Applies the lanes' operands in turn to what it reads, and stores the outcome with one
 /// compare-exchange. Gives what each lane saw.
-Value *update_in_turn(LaneBuilder &builder, const AtomicRMWInst &atomic, Value *address,
-                      const Fold &fold, Value *operands) {
+Value *update_in_lane_order(LaneBuilder &builder, const AtomicRMWInst &atomic, Value *address,
+                            const Fold &fold, Value *operands) {
   Type *bits = builder.getIntNTy(atomic.getType()->getScalarSizeInBits());
   LoadInst *first = builder.CreateAlignedLoad(bits, address, atomic.getAlign());
   first->setAtomic(AtomicOrdering::Monotonic, atomic.getSyncScopeID());
@@ -83,7 +83,7 @@ void widen_real_update(LaneValues &values, AtomicRMWInst &atomic, Value *mask) {
     builder.CreateAtomicRMW(operation, address, fold.reduce(builder, operands), atomic.getAlign(),
                             atomic.getOrdering(), atomic.getSyncScopeID());
   } else {
-    Value *results = update_in_turn(builder, atomic, address, fold, operands);
+    Value *results = update_in_lane_order(builder, atomic, address, fold, operands);
     values.define(&atomic).vector = results;
   }
 }

@@ -4,9 +4,11 @@
 
 enum { ITEMS = 100, GROUP = 40 };
 
+static const char *const kernels_file = BUILTINS_TESTS_DIR "/halves.cl";
+
 static void kernels_pass_their_checks(void **state) {
   static const char *const kernels[] = {"moves", "computes", "shares"};
-  build_or_skip(*state, BUILTINS_TESTS_DIR "/halves.cl");
+  build_or_skip(*state, kernels_file);
   for (size_t kernel = 0; kernel < COUNT_OF(kernels); ++kernel) {
     struct {
       int32_t failures[ITEMS];
@@ -26,8 +28,8 @@ static void kernels_pass_their_checks(void **state) {
 
 static void a_target_with_half_arithmetic_uses_it(void **state) {
   (void)state;
-  const char *code = assert_quiet(CC(BUILTINS_TESTS_DIR "/halves.cl", "-cl-std=CL3.0", "--target",
-                                     "x86-64-v4+avx512_fp16", "-S", "-o", "-"));
+  const char *code = assert_quiet(
+      CC(kernels_file, "-cl-std=CL3.0", "--target", "x86-64-v4+avx512_fp16", "-S", "-o", "-"));
   assert_has(code, "vaddph");
   assert_lacks(code, "hf2");
 }
