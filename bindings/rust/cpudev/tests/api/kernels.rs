@@ -46,7 +46,7 @@ fn libraries_load_in_every_way() -> Result<()> {
         ] {
             assert_eq!(
                 program.info::<info::program::KernelNames>()?,
-                ["saxpy", "look_up", "vectors"]
+                ["saxpy", "look_up", "vectors", "half"]
             );
             assert_eq!(program.info::<info::program::Target>(), Binary::File(&path).target());
             assert_fails(program.kernel("daxpy"), Status::NOT_FOUND, "saxpy");
