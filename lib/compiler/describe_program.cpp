@@ -28,8 +28,9 @@ bool is_far_from_limits(const Signature &signature, const KernelSummary &summary
          summary.inlined_instructions <= (signature.sub_group_size != 0
                                               ? most_instructions_with_sub_groups
                                               : most_inlined_instructions) &&
-         summary.private_bytes <=
-             (summary.has_barrier ? most_deferred_bytes_at_barriers : most_deferred_bytes);
+         summary.private_bytes <= (summary.has_barrier || signature.sub_group_size != 0
+                                       ? most_deferred_bytes_at_barriers
+                                       : most_deferred_bytes);
 }
 
 /// The kernels would each get their own copy of it.

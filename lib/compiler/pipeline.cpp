@@ -68,6 +68,7 @@
 #include "workgroup/lay_out_sub_groups.hpp"
 #include "workgroup/narrow_regions.hpp"
 #include "workgroup/split_barriers.hpp"
+#include "workgroup/yields.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -131,11 +132,13 @@ constexpr Pass ordered_passes[] = {
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},
+    {"add-yields", on_regions<add_yields>},
     {"drop-anchors", on_regions<drop_anchors>},
     {"narrow-regions", on_regions<narrow_region>},
     {"choose-widths", on_regions<choose_width>},
     {"report-widths", on_module<report_widths>},
     {"vectorize", on_regions<vectorize>},
+    {"lower-yields", on_regions<lower_yields>},
     {"build-entries", on_module<build_entries>},
     {"forward-local-stores", on_stage<Stage::Entry, forward_local_stores>},
     {"dispatch-axes", on_module<dispatch_axes>},

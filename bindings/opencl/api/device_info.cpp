@@ -42,7 +42,6 @@ constexpr struct Forwarded {
     SAME(MAX_WORK_ITEM_DIMENSIONS, uint),
     SAME(MAX_WORK_GROUP_SIZE, size),
     SAME(MAX_WORK_ITEM_SIZES, sizes),
-    SAME(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, uint),
     SAME(MAX_PARAMETER_SIZE, size),
     SAME(EXECUTION_CAPABILITIES, bitfield),
     RENAMED(QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES, bitfield),
@@ -225,6 +224,7 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_OPENCL_C_FEATURES:
     return versioned_extensions({ExtensionKind::feature});
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return true;

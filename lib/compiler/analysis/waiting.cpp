@@ -159,18 +159,19 @@ bool may_wait_for_others(Function &function) {
   });
 }
 
-SmallVector<BasicBlock *> waits_of_single_items(Function &function) {
+SmallVector<Wait> find_waits(Function &function) {
   CycleInfo loops;
   loops.compute(function);
   const DominatorTree dominators(function);
   const PostDominatorTree post_dominators(function);
-  SmallVector<BasicBlock *> waits;
+  SmallVector<Wait> waits;
   for (BasicBlock &block : function) {
     const Cycle *loop = loops.getCycle(&block);
-    if (any_of(block, is_communicating_call) ||
-        (loop && loop->getHeader() == &block && !has_sub_group_operation(loop->blocks()) &&
-         may_wait_in(*loop, dominators, post_dominators))) {
-      waits.push_back(&block);
+    if (any_of(block, is_communicating_call)) {
+      waits.push_back({&block, false});
+    } else if (loop && loop->getHeader() == &block &&
+               may_wait_in(*loop, dominators, post_dominators)) {
+      waits.push_back({&block, has_sub_group_operation(loop->blocks())});
     }
   }
   return waits;

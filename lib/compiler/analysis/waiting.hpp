@@ -30,9 +30,14 @@ namespace cpudev::compiler {
 /// For an item function or a region, in any form.
 bool may_wait_for_others(llvm::Function &function);
 
-/// The headers of the loops that may wait and have no sub-group operation, and the blocks that call
-/// a subroutine that communicates.
-llvm::SmallVector<llvm::BasicBlock *> waits_of_single_items(llvm::Function &function);
+struct Wait {
+  /// The header of a loop that may wait, or a block that calls a subroutine that communicates.
+  llvm::BasicBlock *block;
+  /// The loop has a sub-group operation.
+  bool is_in_lockstep;
+};
+
+llvm::SmallVector<Wait> find_waits(llvm::Function &function);
 
 /// For a region of a kernel that may wait: whether its items must run one after another. Besides
 /// the wait itself, that holds where they could find out who came first, as in drawing tickets.

@@ -9,10 +9,12 @@
 #include "cost/period.hpp"
 #include "cost/region_cost.hpp"
 #include "ir/source_name.hpp"
+#include "ir/sub_group.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -275,6 +277,9 @@ WidthPlan plan_lockstep(Function &region, uint64_t row) {
                                                                 : nullptr) {
     fail_build("the kernel '", kernel_name(region), "' uses sub-groups, which run as vectors, but ",
                obstacle);
+  }
+  if (any_of(instructions(region), is_yield)) {
+    return {.masked_lanes = lanes};
   }
   WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
                  .masked_lanes = lanes,

@@ -11,6 +11,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral sub_group_prefix = "cpudev.sub-group.";
+constexpr StringLiteral yield_name = "cpudev.yield";
 /// In the order of SubGroupOperation::Kind. A fold has its own text.
 constexpr StringLiteral sub_group_kind_names[] = {"", "shuffle", "ballot", "meet", "anchor"};
 
@@ -62,8 +63,23 @@ bool is_anchor(const Instruction &instruction) {
   return operation && operation->kind == SubGroupOperation::Kind::Anchor;
 }
 
+void emit_yield(IRBuilderBase &builder) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  auto *callee =
+      cast<Function>(module.getOrInsertFunction(yield_name, builder.getVoidTy()).getCallee());
+  callee->setOnlyAccessesInaccessibleMemory();
+  callee->setDoesNotThrow();
+  callee->setWillReturn();
+  builder.CreateCall(callee);
+}
+
+bool is_yield(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->getCalledOperand()->getName() == yield_name;
+}
+
 bool needs_lockstep(const Instruction &instruction) {
-  return is_sub_group_operation(instruction) && !is_anchor(instruction);
+  return is_yield(instruction) || (is_sub_group_operation(instruction) && !is_anchor(instruction));
 }
 
 bool runs_in_lockstep(const Function &region) {

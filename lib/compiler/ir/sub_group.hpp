@@ -35,7 +35,12 @@ struct SubGroupOperation {
 
 bool is_sub_group_operation(const llvm::Instruction &instruction);
 bool is_anchor(const llvm::Instruction &instruction);
-/// Whether it is any operation but an anchor.
+
+/// A yield is no operation, as it may run lane by lane: see workgroup/yields.hpp.
+void emit_yield(llvm::IRBuilderBase &builder);
+bool is_yield(const llvm::Instruction &instruction);
+
+/// Whether it is a yield, or any operation but an anchor.
 bool needs_lockstep(const llvm::Instruction &instruction);
 bool runs_in_lockstep(const llvm::Function &region);
 

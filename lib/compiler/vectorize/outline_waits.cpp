@@ -21,6 +21,16 @@ namespace {
 
 using Stretch = SmallSetVector<BasicBlock *, 16>;
 
+SmallVector<BasicBlock *> waits_of_single_items(Function &region) {
+  SmallVector<BasicBlock *> blocks;
+  for (const Wait &wait : find_waits(region)) {
+    if (!wait.is_in_lockstep) {
+      blocks.push_back(wait.block);
+    }
+  }
+  return blocks;
+}
+
 /// Gives each instruction that no stretch may have a block of its own.
 SmallPtrSet<BasicBlock *, 16> isolate_stops(Function &region) {
   SmallVector<Instruction *> ends;

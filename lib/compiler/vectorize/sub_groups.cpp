@@ -61,6 +61,10 @@ Value *ballot_lanes(LaneValues &values, Instruction &call, Value *mask) {
 } // namespace
 
 bool widen_sub_group_operation(LaneValues &values, Instruction &instruction, Value *mask) {
+  if (is_yield(instruction)) {
+    emit_yield(values.builder());
+    return true;
+  }
   using enum SubGroupOperation::Kind;
   const std::optional<SubGroupOperation> operation = SubGroupOperation::of(instruction);
   if (!operation || operation->kind == Meet) {

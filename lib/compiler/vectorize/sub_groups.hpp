@@ -5,7 +5,7 @@
 
 namespace cpudev::compiler {
 
-/// Returns false if `instruction` is no such operation.
+/// Returns false if `instruction` is no such operation, nor a yield.
 bool widen_sub_group_operation(LaneValues &values, llvm::Instruction &instruction,
                                llvm::Value *mask);
 

@@ -60,6 +60,13 @@ private:
   bool joins_groups() const { return fact::joins_groups.of(entry_) && !fact::may_wait.of(entry_); }
 
   void describe_needs() const {
+    for (const RegionCode &code : code_) {
+      if (code.frame_size != 0) {
+        fact::item_memory_size.set(
+            entry_, std::max(fact::item_memory_size.of(entry_),
+                             fact::item_memory_size.of(*code.scalar) + code.frame_size));
+      }
+    }
     if (fused_groups_ != 0) {
       // A short row of groups is best kept whole.
       const uint64_t row = fact::groups_in_row.of(entry_);

@@ -145,6 +145,32 @@ void emit_block_in_one_form(KernelFunctionBuilder &builder, const RegionCode &co
   build_count(builder, count, builder.getInt32(code.wide_lanes), run_column);
 }
 
+/// Starts the sub-groups of a flat group in order, and resumes them in turn while any has paused.
+void emit_turns(KernelFunctionBuilder &builder, const RegionCode &code, const Arguments &first,
+                Value *count) {
+  Value *frames = builder.CreatePtrAdd(
+      first[field::item_memory],
+      builder.CreateMul(first[field::item_capacity],
+                        builder.getInt64(fact::item_memory_size.of(*code.scalar))));
+  Value *lanes = builder.getInt32(code.masked_lanes);
+  AllocaInst *any_paused = add_variable(builder, builder.getInt1Ty());
+  const auto go_round = [&](bool resumes) {
+    builder.CreateStore(builder.getFalse(), any_paused);
+    build_count(builder, count, lanes, [&](Value *x) {
+      Value *place = builder.CreateMul(builder.CreateZExt(x, builder.getInt64Ty()),
+                                       builder.getInt64(code.frame_size));
+      Arguments arguments = moved_along(builder, *code.scalar, first, 0, x);
+      arguments.append({lesser(builder, lanes, builder.CreateSub(count, x)),
+                        builder.CreatePtrAdd(frames, place), builder.getInt1(resumes)});
+      Value *has_paused = builder.call_inline(*code.masked, arguments);
+      builder.CreateStore(builder.CreateOr(read(builder, any_paused), has_paused), any_paused);
+    });
+    return read(builder, any_paused);
+  };
+  build_if(builder, go_round(false),
+           [&] { build_repeat(builder, [&] { return go_round(true); }); });
+}
+
 class VectorLoops {
 public:
   VectorLoops(KernelFunctionBuilder &builder, const RegionCode &code, AllocaInst &slots,
@@ -290,6 +316,10 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
   if (!code.is_vector()) {
     for_each_row(builder, region, first, counts,
                  [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
+    return;
+  }
+  if (code.frame_size != 0) {
+    emit_turns(builder, code, first, counts[0]);
     return;
   }
   const bool is_only_masked =

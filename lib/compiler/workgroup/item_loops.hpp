@@ -15,6 +15,7 @@
 
 #include "analysis/active_items.hpp"
 #include "workgroup/function_builder.hpp"
+#include "workgroup/yields.hpp"
 
 namespace cpudev::compiler {
 
@@ -31,6 +32,8 @@ struct RegionCode {
   llvm::Function *masked = fact::masked_form.of(*scalar);
   unsigned masked_lanes = fact::masked_lanes.of(*scalar);
   unsigned most_scalar_items = fact::most_scalar_items.of(*scalar);
+  /// Zero unless the masked form is resumable.
+  uint64_t frame_size = fact::frame_size.of(*scalar);
   /// No work-item is left to a remainder.
   bool wide_runs_all = fact::whole_rows.of(*scalar) && !masked;
   bool is_tiled = fact::tiled.of(*scalar);

@@ -52,6 +52,8 @@ static void the_device_has_sub_groups(void **state) {
                    INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
   assert_true(
       INFO(cl_bool, clGetDeviceInfo, device, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT));
+  assert_true(
+      INFO(cl_bool, clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS));
   assert_non_null(strstr(TEXT(clGetDeviceInfo, device, CL_DEVICE_VERSION), "sub-groups of 32"));
   assert_non_null(clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR"));
 }

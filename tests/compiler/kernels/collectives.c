@@ -118,14 +118,6 @@ static uint32_t expected(const member *it, int32_t which, const void *data) {
   return (uint32_t)result + (uint32_t)(result >> 32) * 7;
 }
 
-/* The last type is an extension's. */
-static const type *end_of_types(void) {
-  char extensions[4096];
-  assert_ok(cpudev_device_get_info(the_device(), CPUDEV_DEVICE_INFO_EXTENSIONS, sizeof extensions,
-                                   extensions, NULL));
-  return types + COUNT_OF(types) - (strstr(extensions, "cl_khr_fp16") == NULL);
-}
-
 static group_case cases[1024];
 static size_t case_count;
 
@@ -140,7 +132,7 @@ static void add_cases(const type *t, int family, int kinds, int each) {
 
 static void sub_group_functions(void **state) {
   case_count = 0;
-  for (const type *t = types; t < end_of_types(); ++t) {
+  for (const type *t = types; t < types + COUNT_OF(types); ++t) {
     add_cases(t, UNIFORM, 3, 3);
     add_cases(t, UNIFORM, 1, 1);
     cases[case_count - 1].which = INTEL_REDUCE << 4;
@@ -154,7 +146,7 @@ static void sub_group_functions(void **state) {
 
 static void work_group_functions(void **state) {
   case_count = 0;
-  for (const type *t = types; t < end_of_types(); ++t) {
+  for (const type *t = types; t < types + COUNT_OF(types); ++t) {
     if (t->bits >= 32) {
       add_cases(t, WORK_GROUP, 3, t->operators);
       add_cases(t, LAST_IN_GROUP, 1, 1);

@@ -1,12 +1,7 @@
 // Every collective function, on every type. collectives.c says what the cases mean.
 #include "groups.cl"
 
-#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define IF_HALF(...) __VA_ARGS__
-#else
-#define IF_HALF(...)
-#endif
 
 // Floats hold small integers, so that no order of operations rounds.
 #define IS_FLOAT(T) ((T)0.5f != 0)
@@ -107,4 +102,4 @@ KERNELS(long, INTEGER)
 KERNELS(ulong, INTEGER)
 KERNELS(float, FLOAT)
 KERNELS(double, FLOAT)
-IF_HALF(KERNELS(half, FLOAT))
+KERNELS(half, FLOAT)

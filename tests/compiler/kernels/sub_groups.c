@@ -140,6 +140,8 @@ static void kernels_give(void **state) {
                  {"adds_atomically", sum, 1},
                  {"retries", sum, 1},
                  {"takes_a_lock", sum, 1},
+                 {"waits_alone", sum, 1},
+                 {"waits_together", sum, 1},
                  {"calls_a_subroutine", sum, 1},
                  {"has_a_large_array", sum, 1},
                  {"returns_early", returns_early, 1},

@@ -254,6 +254,28 @@ TEST(has_a_large_array) {
   out[ITEM] = large[s % 19999 + 1];
 }
 
+// A token goes from the last sub-group to the first, twice, with a private array and values live.
+#define TAKE_TURNS(wait)                                                                           \
+  local atomic_uint turn;                                                                          \
+  atomic_init(&turn, 0);                                                                           \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  const uint s = seed(), count = get_num_sub_groups();                                             \
+  uint parts[5] = {0}, sum = 0;                                                                    \
+  parts[s % 4] = s / 2;                                                                            \
+  parts[s % 4 + 1] = s - s / 2;                                                                    \
+  for (uint round = 0; round < 2 + which; ++round) {                                               \
+    const uint own = (round + 1) * count - 1 - get_sub_group_id();                                 \
+    wait;                                                                                          \
+    sum += sub_group_reduce_add(parts[s % 4 + round]);                                             \
+    if (LANE == 0) {                                                                               \
+      atomic_store(&turn, own + 1);                                                                \
+    }                                                                                              \
+  }                                                                                                \
+  out[ITEM] = sum
+
+TEST(waits_alone) { TAKE_TURNS(if (LANE == 0) while (atomic_load(&turn) != own)); }
+TEST(waits_together) { TAKE_TURNS(while (sub_group_any(atomic_load(&turn) != own))); }
+
 // The rest have results of their own.
 
 TEST(returns_early) {
