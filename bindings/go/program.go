@@ -204,6 +204,17 @@ func (p *Program) Clone() (*Program, error) {
 	return &Program{h}, nil
 }
 
+// Variable returns the bytes of the program-scope variable of that name, or fails with
+// [ErrNotFound]. They may be used only while the program or one of its kernels is alive.
+func (p *Program) Variable(name string) ([]byte, error) {
+	var address unsafe.Pointer
+	var size C.size_t
+	err := callWithText("variable's name", name, func(text *C.char) C.cpudev_status {
+		return C.cpudev_program_get_variable(p.c(), text, &address, &size)
+	})
+	return unsafe.Slice((*byte)(address), size), err
+}
+
 // Kernel returns the kernel of that name, or fails with [ErrNotFound].
 func (p *Program) Kernel(name string) (*Kernel, error) {
 	return newKernel(func(id *C.cpudev_kernel) error {

@@ -39,6 +39,7 @@ func TestLoadingBadInput(t *testing.T) {
 	wantError(t, errorOf(device.LoadFile(stem+".missing")), cpudev.ErrNotFound)
 	wantError(t, errorOf(device.LoadFile("a\x00b")), cpudev.ErrInvalidValue, "NUL")
 	wantError(t, errorOf(must(device.LoadVariants(stem)).Kernel("blur")), cpudev.ErrNotFound, "saxpy")
+	wantError(t, errorOf(must(device.LoadVariants(stem)).Variable("count")), cpudev.ErrNotFound, "count")
 }
 
 func TestLinkedKernels(t *testing.T) {

@@ -413,6 +413,10 @@ var (
 	ProgramInfoReferenceCount = Query[*Program, uint32]{C.CPUDEV_PROGRAM_INFO_REFERENCE_COUNT, decodeValue[uint32]}
 	// empty unless it came from a build.
 	ProgramInfoBuildLog = Query[*Program, string]{C.CPUDEV_PROGRAM_INFO_BUILD_LOG, decodeText}
+	// bytes of its variables. Since 1.1.
+	ProgramInfoVariablesSize = Query[*Program, uint64]{C.CPUDEV_PROGRAM_INFO_VARIABLES_SIZE, decodeValue[uint64]}
+	// whether loading it ran an initializer, as for C++ constructors. Since 1.1.
+	ProgramInfoHasInitializer = Query[*Program, bool]{C.CPUDEV_PROGRAM_INFO_HAS_INITIALIZER, decodeBool}
 )
 
 // Queries about [Kernel].

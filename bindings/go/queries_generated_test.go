@@ -187,6 +187,8 @@ var typedQueries = map[string]anyQuery{
 	"CPUDEV_PROGRAM_INFO_KERNEL_NAMES":                          ProgramInfoKernelNames,
 	"CPUDEV_PROGRAM_INFO_REFERENCE_COUNT":                       ProgramInfoReferenceCount,
 	"CPUDEV_PROGRAM_INFO_BUILD_LOG":                             ProgramInfoBuildLog,
+	"CPUDEV_PROGRAM_INFO_VARIABLES_SIZE":                        ProgramInfoVariablesSize,
+	"CPUDEV_PROGRAM_INFO_HAS_INITIALIZER":                       ProgramInfoHasInitializer,
 	"CPUDEV_KERNEL_INFO_NAME":                                   KernelInfoName,
 	"CPUDEV_KERNEL_INFO_NUM_PARAMETERS":                         KernelInfoNumParameters,
 	"CPUDEV_KERNEL_INFO_ARGUMENT_SIZE":                          KernelInfoArgumentSize,

@@ -50,7 +50,8 @@ typedef struct cpudev_kernel_state {
   const void *arguments;
   /** This call's own scratch, uninitialised. NULL if the launch has none. */
   void *local_memory;
-  /** The user data of a function-pointer kernel; otherwise NULL. */
+  /** The user data of a function-pointer kernel. In a library, the program's instance of its
+   * #cpudev_variables, or NULL if it has none. */
   void *user;
   /** Never NULL. */
   const cpudev_kernel_services *services;
@@ -164,6 +165,28 @@ typedef struct cpudev_kernel_desc {
   uint32_t required_sub_group_size;
 } cpudev_kernel_desc;
 
+/** A variable that cpudev_program_get_variable() finds. Since 1.1. */
+typedef struct cpudev_variable {
+  const char *name; /**< Unique in the library. */
+  uint64_t offset;  /**< Within the block. */
+  uint64_t size;    /**< In bytes. */
+} cpudev_variable;
+
+/** A block of memory that a library's kernels share, and find at the state's `user`. Each loaded
+ * program has an instance of its own. Since 1.1. */
+typedef struct cpudev_variables {
+  uint32_t struct_size;         /**< `sizeof(cpudev_variables)`. */
+  uint32_t named_count;         /**< Entries in `named`. */
+  const cpudev_variable *named; /**< The parts that the host can look up. */
+  const void *initial_bytes;    /**< How the block starts. The rest of it is zero. */
+  /** The offsets of the pointers in `initial_bytes`, to which the block's address is added. */
+  const uint64_t *pointers;
+  uint64_t size;          /**< Of the block, in bytes. */
+  uint64_t alignment;     /**< Of the block: a power of two. */
+  uint64_t initial_size;  /**< Bytes in `initial_bytes`. */
+  uint64_t pointer_count; /**< Entries in `pointers`. */
+} cpudev_variables;
+
 /** The kernels of one library. */
 typedef struct cpudev_library {
   uint32_t struct_size;    /**< `sizeof(cpudev_library)`. */
@@ -172,6 +195,7 @@ typedef struct cpudev_library {
   uint32_t reserved;       /**< Zero. */
   const char *target;      /**< A linked-in table's target. A shared object's is in its note. */
   const cpudev_kernel_desc *const *kernels; /**< Their names differ. */
+  const cpudev_variables *variables;        /**< NULL if it has none. Since 1.1. */
 } cpudev_library;
 
 /** @name Walking a run of groups
@@ -346,7 +370,7 @@ typedef struct cpudev_call_ {
   static const cpudev_kernel_desc *const cpudev_kernels_[] = {__VA_ARGS__};                        \
   CPUDEV_EXPORT_({sizeof(cpudev_library), CPUDEV_FORMAT_VERSION,                                   \
                   sizeof(cpudev_kernels_) / sizeof(const cpudev_kernel_desc *), 0, CPUDEV_TARGET,  \
-                  cpudev_kernels_})
+                  cpudev_kernels_, NULL})
 
 #ifndef CPUDEV_EXTRA_FEATURES
 /** Define this before including the header, as in `"+amx_tile+amx_bf16"`, to name features that the

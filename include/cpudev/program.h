@@ -92,7 +92,10 @@ enum {
   CPUDEV_PROGRAM_INFO_NUM_KERNELS = 4,     /**< `uint32_t`. */
   CPUDEV_PROGRAM_INFO_KERNEL_NAMES = 5,    /**< `char[]`: in the table's order, joined by `;`. */
   CPUDEV_PROGRAM_INFO_REFERENCE_COUNT = 6, /**< `uint32_t`: the references held by its handle. */
-  CPUDEV_PROGRAM_INFO_BUILD_LOG = 7        /**< `char[]`: empty unless it came from a build. */
+  CPUDEV_PROGRAM_INFO_BUILD_LOG = 7,       /**< `char[]`: empty unless it came from a build. */
+  CPUDEV_PROGRAM_INFO_VARIABLES_SIZE = 8,  /**< `uint64_t`: bytes of its variables. Since 1.1. */
+  /** `cpudev_bool`: whether loading it ran an initializer, as for C++ constructors. Since 1.1. */
+  CPUDEV_PROGRAM_INFO_HAS_INITIALIZER = 9
 };
 
 /** Answers a query about a program, by the protocol in base.h. */
@@ -105,6 +108,20 @@ CPUDEV_API cpudev_status cpudev_program_get_info(cpudev_program program, cpudev_
  */
 CPUDEV_API cpudev_status cpudev_program_get_kernel(cpudev_program program, const char *name,
                                                    cpudev_kernel *kernel);
+
+/** Finds the program's own instance of the program-scope variable `name`. Since 1.1.
+ *
+ * The host may use the memory as it does any that it passes to a kernel, for as long as the program
+ * or one of its kernels is alive. A `static` variable of the function `f` is called `f.name`.
+ *
+ * @param program The program.
+ * @param name    The variable's symbol, which is its name unless C++ mangles that.
+ * @param address Receives the variable's address.
+ * @param size    Receives its size in bytes. May be NULL.
+ * @retval CPUDEV_ERROR_NOT_FOUND The program has no such variable that can be written.
+ */
+CPUDEV_API cpudev_status cpudev_program_get_variable(cpudev_program program, const char *name,
+                                                     void **address, size_t *size);
 
 /** Makes a kernel of a function in the calling program.
  *

@@ -158,8 +158,9 @@ private:
   /// An input that is one already stays as it is, since the build cache knows forms by its bytes.
   std::string closed_object(llvm::Module &module) const {
     const std::size_t values = module.size() + module.global_size();
+    const bool has_constructors = module.getNamedGlobal("llvm.global_ctors") != nullptr;
     close_program(module);
-    const bool is_unchanged = inputs_.size() == 1 && is_object(inputs_[0]) &&
+    const bool is_unchanged = !has_constructors && inputs_.size() == 1 && is_object(inputs_[0]) &&
                               request_.kernels.empty() &&
                               module.size() + module.global_size() == values;
     return is_unchanged ? inputs_[0].bytes : write_object(module);

@@ -2,6 +2,7 @@
 
 #include "analysis/kernel_summary.hpp"
 #include "ir/address_space.hpp"
+#include "ir/variable_layout.hpp"
 #include "support/limits.hpp"
 #include "target/kernel_format.hpp"
 
@@ -35,14 +36,13 @@ bool is_far_from_limits(const Signature &signature, const KernelSummary &summary
 
 /// The kernels would each get their own copy of it.
 bool is_shared_state(const llvm::GlobalVariable &variable) {
-  return !variable.isConstant() && !variable.hasAppendingLinkage() &&
+  return !variable.isConstant() && !variable.hasAppendingLinkage() && !variable_offset(variable) &&
          variable.getAddressSpace() != space::local_memory;
 }
 
 /// Each part, and each form of a kernel, would run them again.
-bool has_constructors_or_destructors(const llvm::Module &module) {
-  return module.getNamedGlobal("llvm.global_ctors") != nullptr ||
-         module.getNamedGlobal("llvm.global_dtors") != nullptr;
+bool has_destructors(const llvm::Module &module) {
+  return module.getNamedGlobal("llvm.global_dtors") != nullptr;
 }
 
 std::string options_after_front_end(const target::BuildOptions &options) {
@@ -66,8 +66,8 @@ ProgramDescription describe_program(const llvm::Module &module, const Compilatio
   ProgramDescription program;
   program.manifest.target = compilation.machine.name();
   program.manifest.options = options_after_front_end(compilation.options);
-  program.is_divisible = module.getModuleInlineAsm().empty() &&
-                         !has_constructors_or_destructors(module) &&
+  program.manifest.variables = variable_layout(module);
+  program.is_divisible = module.getModuleInlineAsm().empty() && !has_destructors(module) &&
                          llvm::none_of(module.globals(), is_shared_state);
   for (const auto &[signature, summary] : llvm::zip(compilation.signatures, summaries)) {
     program.is_divisible &= !summary.has_unchecked_code;

@@ -32,6 +32,7 @@
 #include "frontend/close_program.hpp"
 #include "frontend/name_intrinsics.hpp"
 #include "frontend/name_symbols.hpp"
+#include "frontend/program_variables.hpp"
 #include "frontend/read_signatures.hpp"
 #include "frontend/remove_events.hpp"
 #include "frontend/retarget.hpp"
@@ -44,13 +45,16 @@
 #include "transforms/guard_zero_divisors.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/join_elements.hpp"
+#include "transforms/lower_failures.hpp"
 #include "transforms/lower_fences.hpp"
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
 #include "transforms/optimize.hpp"
 #include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
+#include "transforms/place_program_variables.hpp"
 #include "transforms/relax_volatile_variables.hpp"
+#include "transforms/remove_recursion.hpp"
 #include "transforms/resolve_address_spaces.hpp"
 #include "transforms/resolve_collectives.hpp"
 #include "transforms/resolve_queries.hpp"
@@ -84,6 +88,7 @@ constexpr Pass ordered_passes[] = {
     // frontend/: to the neutral form.
     {"close-program", on_module<close_program>},
     {"check-features", on_module<check_features>},
+    {"lay-out-variables", on_module<lay_out_variables>},
     {"name-symbols", on_module<name_symbols>},
     // Before check-program, which would take the built-ins on an image for undefined functions.
     {"read-signatures", on_module<read_signatures>},
@@ -100,6 +105,7 @@ constexpr Pass ordered_passes[] = {
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
     {"anchor-loops", on_module<anchor_loops>},
+    {"remove-recursion", on_module<remove_recursion>},
     {"set-target-attributes", on_functions<set_target_attributes>},
     {"guard-zero-divisors", on_functions<guard_zero_divisors>},
     {"specialize-functions", on_module<specialize_functions>},
@@ -110,6 +116,8 @@ constexpr Pass ordered_passes[] = {
     {"resolve-collectives", on_items<resolve_collectives>},
     {"assume-launch", on_items<assume_launch>},
     {"lower-fences", on_items<lower_fences>},
+    {"lower-failures", on_items<lower_failures>},
+    {"place-program-variables", on_module<place_program_variables>},
     {"place-local-variables", on_module<place_local_variables>},
     {"relax-volatile-variables", on_items_and_subroutines<relax_volatile_variables>},
     {"optimize-subroutines", on_module<optimize_subroutines>},

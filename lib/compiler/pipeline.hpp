@@ -10,6 +10,6 @@ llvm::ArrayRef<Pass> pipeline();
 
 /// The checkpoint follows this pass. A later one refuses only a kernel that is near a limit or has
 /// unchecked code, as analysis/kernel_summary.hpp tells.
-inline constexpr llvm::StringLiteral last_checking_pass = "link-builtins";
+inline constexpr llvm::StringLiteral last_checking_pass = "remove-recursion";
 
 } // namespace cpudev::compiler

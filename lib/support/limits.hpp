@@ -27,6 +27,7 @@ inline constexpr Limit argument_bytes{64 << 10, "bytes of arguments"};
 inline constexpr Limit local_memory{16 << 20, "bytes of local memory"};
 inline constexpr Limit item_memory{1 << 30, "bytes of item memory"};
 inline constexpr Limit stack_bytes{1 << 30, "bytes of kernel stack"};
+inline constexpr Limit variable_bytes{1 << 30, "bytes of program-scope variables"};
 inline constexpr Limit wait_list{1 << 20, "events in a wait list"};
 inline constexpr Limit graph_commands{1 << 22, "commands in a graph"};
 inline constexpr Limit live_objects{1 << 24, "live objects of one kind"};

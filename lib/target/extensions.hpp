@@ -93,6 +93,7 @@ inline constexpr auto extensions = [] {
       {"__opencl_c_atomic_scope_device", feature, prelude},
       {"__opencl_c_atomic_scope_all_devices", feature, prelude},
       {"__opencl_c_generic_address_space", feature, clang_option},
+      {"__opencl_c_program_scope_global_variables", feature, clang_option},
       {"__opencl_c_ext_fp16_global_atomic_load_store", feature, prelude},
       {"__opencl_c_ext_fp16_local_atomic_load_store", feature, prelude},
       {"__opencl_c_ext_fp16_global_atomic_add", feature, prelude},

@@ -12,6 +12,9 @@ namespace cpudev::target {
 /// The function that a kernel library exports.
 inline constexpr char table_function[] = "cpudev_library_table";
 
+/// The kernel that runs once when a program is loaded, and that no caller sees.
+inline constexpr std::string_view initializer_kernel = "program.initializer";
+
 inline constexpr std::string_view note_section = ".note.cpudev";
 /// With its NUL, which the note's size of the owner counts.
 inline constexpr std::string_view note_owner{"cpudev", sizeof "cpudev"};

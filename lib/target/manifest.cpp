@@ -27,8 +27,13 @@ template <class Record, class Visit> void visit_fields(Record &record, Visit &vi
   } else if constexpr (std::same_as<Plain, ManifestKernel>) {
     visit(record.signature, record.local_memory_size, record.stack_size, record.item_memory_size,
           record.instructions, record.sees_groups);
+  } else if constexpr (std::same_as<Plain, NamedVariable>) {
+    visit(record.name, record.offset, record.size);
+  } else if constexpr (std::same_as<Plain, Variables>) {
+    visit(record.size, record.alignment, record.initial_bytes, record.pointers, record.named);
   } else {
-    visit(record.target, record.options, record.has_fallback_code, record.kernels, record.object);
+    visit(record.target, record.options, record.has_fallback_code, record.kernels, record.object,
+          record.variables);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "target/signature.hpp"
+#include "target/variables.hpp"
 
 #include <optional>
 #include <string_view>
@@ -38,6 +39,7 @@ struct Manifest {
   std::vector<ManifestKernel> kernels;
   /// The whole program, as `cpudev-cc -c` writes one.
   std::string object;
+  Variables variables;
 };
 
 } // namespace cpudev::target

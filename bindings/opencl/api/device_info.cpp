@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/extensions.hpp"
 #include "api/icd.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 #include "target/sub_groups.hpp"
 
@@ -117,8 +118,6 @@ constexpr struct Unsupported {
     {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint)},
     {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint)},
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
-    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t)},
-    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t)},
     {CL_DEVICE_IL_VERSION, sizeof ""},
     {CL_DEVICE_ILS_WITH_VERSION, 0},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
@@ -228,6 +227,9 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return true;
+  case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+  case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+    return size_t{limits::variable_bytes.most};
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return static_cast<cl_uint>(device.max_group_size / target::sub_group_sizes.front());
   case CL_DEVICE_SUB_GROUP_SIZES_INTEL:

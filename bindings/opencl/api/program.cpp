@@ -76,6 +76,7 @@ Answer describe_program(Program &program, cl_program_info query) {
   case CL_PROGRAM_KERNEL_NAMES:
     return program.any_executable().kernel_names();
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    return program.any_executable().has_initializer();
   case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
     return false;
   default:
@@ -142,7 +143,7 @@ Answer get_build_info(Program &program, Device &device, cl_program_build_info qu
   case CL_PROGRAM_BINARY_TYPE:
     return build.binary ? build.binary->type : cl_program_binary_type{CL_PROGRAM_BINARY_TYPE_NONE};
   case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-    return size_t{0};
+    return build.has_executable() ? build.binary->variables_size() : 0;
   default:
     unknown_query();
   }

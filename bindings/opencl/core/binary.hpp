@@ -32,6 +32,16 @@ struct Binary {
                               CPUDEV_PROGRAM_INFO_NUM_KERNELS);
   }
 
+  bool has_initializer() const {
+    return ask<cpudev_bool>(cpudev_program_get_info, loaded.get(),
+                            CPUDEV_PROGRAM_INFO_HAS_INITIALIZER) != 0;
+  }
+
+  size_t variables_size() const {
+    return static_cast<size_t>(ask<std::uint64_t>(cpudev_program_get_info, loaded.get(),
+                                                  CPUDEV_PROGRAM_INFO_VARIABLES_SIZE));
+  }
+
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
   std::uint32_t traits = 0;
   /// The code is a kernel library for an executable, and otherwise an object. It is empty for an

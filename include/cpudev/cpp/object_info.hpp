@@ -74,6 +74,10 @@ using kernel_names =
 using reference_count = query<CPUDEV_PROGRAM_INFO_REFERENCE_COUNT, std::uint32_t>;
 /// The log of the build that it came from, or empty.
 using build_log = query<CPUDEV_PROGRAM_INFO_BUILD_LOG, std::string>;
+/// The bytes of its program-scope variables.
+using variables_size = query<CPUDEV_PROGRAM_INFO_VARIABLES_SIZE, std::uint64_t>;
+/// Whether loading it ran an initializer, as for C++ constructors.
+using has_initializer = query<CPUDEV_PROGRAM_INFO_HAS_INITIALIZER, bool>;
 
 } // namespace program_info
 

@@ -107,6 +107,14 @@ public:
     return {adopt, found};
   }
 
+  /// The program-scope variable `name`, which lasts as long as the program or one of its kernels.
+  /// May throw status::not_found. `size` gets its bytes.
+  void *get_variable(const std::string &name, std::size_t *size = nullptr) const {
+    void *address = nullptr;
+    check(cpudev_program_get_variable(get(), name.c_str(), &address, size));
+    return address;
+  }
+
 private:
   template <class Load, class... Arguments>
   static program make(Load *function, Arguments... arguments) {

@@ -4,7 +4,7 @@
 // How it works. Each function is summarized once. A kernel's summary joins those of the functions
 // that it reaches, and counts sizes once for each path of calls, as inlining would.
 //
-// Why it is correct. The program's calls are direct and none is recursive, so the walk sees all of
+// Why it is correct. The program's calls are direct and no cycle is left, so the walk sees all of
 // its code that can run. It ignores control flow, and so errs only towards needing more. No later
 // pass makes a kernel ask about its group.
 //

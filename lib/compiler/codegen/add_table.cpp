@@ -4,6 +4,7 @@
 #include "common/failure.hpp"
 #include "ir/facts.hpp"
 #include "ir/kernel_abi.hpp"
+#include "ir/variable_layout.hpp"
 #include "support/limits.hpp"
 #include "target/kernel_format.hpp"
 #include "transforms/set_target_attributes.hpp"
@@ -67,7 +68,8 @@ public:
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,
                                 const std::string &target_name) {
     return global(record<cpudev_library>(std::tuple{u32(CPUDEV_FORMAT_VERSION), u32(kernels.size()),
-                                                    u32(0), text(target_name), array(kernels)}));
+                                                    u32(0), text(target_name), array(kernels),
+                                                    variables(variable_layout(module_))}));
   }
 
   llvm::Function &export_function(llvm::GlobalVariable *library) {
@@ -104,6 +106,23 @@ public:
   }
 
 private:
+  llvm::Constant *variables(const target::Variables &layout) {
+    if (layout.size == 0) {
+      return llvm::ConstantPointerNull::get(builder_.getPtrTy());
+    }
+    std::vector<llvm::Constant *> named;
+    named.reserve(layout.named.size());
+    for (const target::NamedVariable &each : layout.named) {
+      named.push_back(
+          llvm::ConstantStruct::getAnon({text(each.name), field(each.offset), field(each.size)}));
+    }
+    return global(record<cpudev_variables>(
+        std::tuple{u32(named.size()), array(named), text(layout.initial_bytes),
+                   global(llvm::ConstantDataArray::get(module_.getContext(), layout.pointers)),
+                   layout.size, layout.alignment, std::uint64_t{layout.initial_bytes.size()},
+                   std::uint64_t{layout.pointers.size()}}));
+  }
+
   void add_note(std::uint32_t type, std::size_t size, llvm::ArrayRef<llvm::Constant *> descriptor) {
     std::vector fields{field(u32(target::note_owner.size())), field(u32(size)), field(type),
                        padded(target::note_owner)};

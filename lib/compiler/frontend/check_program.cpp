@@ -5,8 +5,6 @@
 #include "ir/builtin.hpp"
 #include "ir/source_name.hpp"
 
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -88,16 +86,6 @@ void check_address_not_taken(const Function &function) {
   }
 }
 
-void check_no_recursion(Module &module) {
-  CallGraph graph(module);
-  for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {
-    if (cycle.hasCycle()) {
-      fail_build(quoted_name(*cycle->front()->getFunction()),
-                 " is recursive, which OpenCL C does not allow");
-    }
-  }
-}
-
 } // namespace
 
 void check_features(Module &module) {
@@ -114,7 +102,6 @@ void check_program(Module &module) {
     check_calls(function);
     check_address_not_taken(function);
   }
-  check_no_recursion(module);
 }
 
 } // namespace cpudev::compiler

@@ -4,10 +4,9 @@
 //
 // - whatever is used is defined, unless it may be a built-in or is one of LLVM's intrinsics;
 // - each call names its function, and has that function's types;
-// - no code takes the address of a function;
-// - no function calls itself, directly or through others.
+// - no code takes the address of a function.
 //
-// Why it is correct. Valid OpenCL C meets all four. Clang cannot check them, as it sees one source
+// Why it is correct. Valid OpenCL C meets all three. Clang cannot check them, as it sees one source
 // at a time, and an asm label lets a variable and a function share a symbol. The later passes rely
 // on them to inline every call, and to treat each user of a built-in as a call of it.
 //

@@ -15,6 +15,8 @@ constexpr const char *fixed_arguments[]{
     "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
     // Nothing runs when a program is released.
     "-fno-c++-static-destructors",
+    // A lock that a work-item took would be waited for by others in the same vector.
+    "-fno-threadsafe-statics",
     // The IR that optimisation wants, with lifetimes and aliasing, but no passes yet.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free", "-ffp-contract=on",
     "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-ferror-limit", "20"};

@@ -5,7 +5,7 @@
 // values, and inlines the calls of all functions that have code but subroutines and outlined
 // built-ins. inlining_policy.hpp then decides whether the function becomes a subroutine, or for a
 // kernel, which subroutines it inlines too. A function that holds a barrier, or a call that
-// communicates, loses `restrict` on its parameters. Recursion fails the build, and so does an
+// communicates, loses `restrict` on its parameters. A cycle of calls fails the build, as does an
 // alloca of variable size: later passes need the size of all private memory. Last, pass_copies.hpp
 // frees variables from the calls that stay.
 //

@@ -7,6 +7,7 @@
 #include "ir/structured_control.hpp"
 #include "target/kernel_format.hpp"
 #include "transforms/deferred_adds.hpp"
+#include "transforms/lower_failures.hpp"
 #include "transforms/optimize.hpp"
 #include "workgroup/group_loops.hpp"
 #include "workgroup/item_loops.hpp"
@@ -38,11 +39,14 @@ public:
     Value *&table = launch_[field::deferred_adds];
     table = fact::defers_adds.of(entry_) ? open_deferred_adds(builder_)
                                          : Constant::getNullValue(builder_.getPtrTy());
+    if (fact::may_fail.of(entry_)) {
+      open_failure();
+    }
     emit_group_loop();
     if (fact::defers_adds.of(entry_)) {
       flush_deferred_adds(builder_, table);
     }
-    builder_.CreateRet(builder_.getInt32(0));
+    builder_.CreateRet(fact::may_fail.of(entry_) ? report_failure() : builder_.getInt32(0));
     const bool any_scalar = any_of(code_, [](const RegionCode &code) {
       return !code.is_vector() && !code.active_items.is_one_item() &&
              fact::narrowed_row.of(*code.scalar) == 0;
@@ -138,6 +142,27 @@ private:
     launch_[field::item_capacity] = ItemMemory::capacity(
         builder_, fused_groups_ != 0 ? builder_.getInt64(fused_items()) : geometry_.group_items);
     launch_[field::group_slots] = slots_;
+  }
+
+  void open_failure() {
+    Type *message = builder_.getPtrTy(space::constant_memory);
+    Value *&place = launch_[field::failure];
+    place = builder_.CreateAddrSpaceCast(add_variable(builder_, message), place->getType());
+    builder_.CreateStore(Constant::getNullValue(message), place);
+  }
+
+  /// Gives the entry's result.
+  Value *report_failure() {
+    Value *message =
+        builder_.CreateLoad(builder_.getPtrTy(space::constant_memory), launch_[field::failure]);
+    const auto call_service = [&]() -> Value * {
+      Value *fail = load_constant(builder_.getPtrTy(), launch_[field::services],
+                                  offsetof(cpudev_kernel_services, fail), Align::Of<void *>());
+      return builder_.CreateCall(
+          FunctionType::get(builder_.getInt32Ty(), message->getType(), false), fail, message);
+    };
+    return build_choice(builder_, builder_.CreateIsNotNull(message), Odds::Even, call_service,
+                        [&]() -> Value * { return builder_.getInt32(0); });
   }
 
   void read_arguments() {

@@ -105,6 +105,20 @@ cpudev_status cpudev_program_release(cpudev_program program) {
   return api::guard([&] { release_handle<Program>(program.id); });
 }
 
+cpudev_status cpudev_program_get_variable(cpudev_program program, const char *name, void **address,
+                                          size_t *size) {
+  return api::guard([&] {
+    const Ref<Program> loaded = resolve<Program>(program.id);
+    api::require(name, "name");
+    api::require(address, "address");
+    const std::span<std::byte> bytes = loaded->variables.find(name);
+    *address = bytes.data();
+    if (size != nullptr) {
+      *size = bytes.size();
+    }
+  });
+}
+
 cpudev_status cpudev_program_get_info(cpudev_program program, cpudev_program_info query,
                                       size_t size, void *value, size_t *size_ret) {
   return api::guard([&] {
@@ -125,6 +139,10 @@ cpudev_status cpudev_program_get_info(cpudev_program program, cpudev_program_inf
       return reply(handle_count(*loaded));
     case CPUDEV_PROGRAM_INFO_BUILD_LOG:
       return reply(loaded->build_log);
+    case CPUDEV_PROGRAM_INFO_VARIABLES_SIZE:
+      return reply(loaded->variables.size());
+    case CPUDEV_PROGRAM_INFO_HAS_INITIALIZER:
+      return reply(cpudev_bool{loaded->has_initializer});
     default:
       fail(CPUDEV_ERROR_INVALID_ENUMERATION, query, " is not a program query");
     }

@@ -231,6 +231,7 @@ Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {
   Kernel kernel =
       runs_record ? read_kernel(found->second) : read_manifest_kernel(forms->described());
   kernel.forms = forms;
+  kernel.user = UserData(program->variables.data(), nullptr);
   kernel.program = program;
   return Ref<Kernel>::make(std::move(kernel));
 }

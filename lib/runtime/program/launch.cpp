@@ -1,6 +1,7 @@
 #include "program/launch.hpp"
 
 #include "os/clock.hpp"
+#include "os/float_mode.hpp"
 #include "os/scratch.hpp"
 #include "os/stack.hpp"
 #include "program/kernel_forms.hpp"
@@ -131,6 +132,31 @@ Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
               ? 0
               : static_cast<std::uint32_t>(form.item_memory_for(g.items_per_group())),
   };
+}
+
+void Launch::run_initializer(const Form &form, void *variables) {
+  constexpr std::uint32_t not_cancelled = 0;
+  Run run{.state = {},
+          .entry = form.entry,
+          .stack_size = form.stack_size,
+          .total_local_size = static_cast<std::uint32_t>(form.local_memory_size),
+          .total_item_size = static_cast<std::uint32_t>(form.item_memory_for(1))};
+  cpudev_kernel_state &state = run.state;
+  state.struct_size = sizeof state;
+  state.rank = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    state.global_size[axis] = state.local_size[axis] = state.group_count[axis] = 1;
+  }
+  state.local_memory_size = form.local_memory_size;
+  state.user = variables;
+  state.services = &services;
+  state.cancelled = &not_cancelled;
+  const UserCallScope user_call;
+  const os::FloatModeScope float_mode{false};
+  if (Outcome failure;
+      !scheduler::call(run_groups, &run, target::initializer_kernel.data(), 0, 1, failure)) {
+    fail(failure.status(), failure.message());
+  }
 }
 
 scheduler::Range Launch::range(const Run &run) const noexcept {

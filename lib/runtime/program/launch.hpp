@@ -23,6 +23,9 @@ public:
     return run_with_care(context, shared);
   }
 
+  /// Runs one work-item of a kernel without parameters, on this thread. Throws if it fails.
+  static void run_initializer(const Form &form, void *variables);
+
   /// What the calls of one run share. It points into the launch.
   struct Run {
     /// The state as worker 0 sees it, without local or item memory.

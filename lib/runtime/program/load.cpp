@@ -40,7 +40,7 @@ void check_table(const cpudev_library *table) {
     if (table != nullptr) {
       check_format_version(table->format_version);
     }
-    read_record(table, 0, "the table");
+    read_record(table, 0, "the table", offsetof(cpudev_library, variables));
   });
 }
 
@@ -87,6 +87,9 @@ public:
       program.manifest = find_manifest(image());
     }
     index_kernels(*table, program);
+    if (table->struct_size >= sizeof *table && table->variables != nullptr) {
+      program.variable_layout = blaming_library([&] { return read_variables(table->variables); });
+    }
     program.path = binary_->path != nullptr ? binary_->path : "";
     return program;
   }

@@ -1,5 +1,7 @@
 #include "program/on_demand.hpp"
 
+#include "program/launch.hpp"
+
 namespace cpudev::program {
 namespace {
 
@@ -27,6 +29,21 @@ Build run_public_build(const host::Machine &machine, BuildRequest request, bool 
     return cached;
   }
   return run_build(machine, will_be_stored ? with_fallback : request);
+}
+
+/// Makes the program's own variables, and runs its constructors.
+void instantiate(Program &program, const target::Variables &layout) {
+  program.variables = VariableBlock(layout);
+  const auto initializer = program.kernels.extract(target::initializer_kernel);
+  if (initializer.empty()) {
+    return;
+  }
+  program.has_initializer = true;
+  const cpudev_kernel_desc *record = initializer.mapped();
+  const LoadedForm loaded = record != nullptr
+                                ? LoadedForm{read_form(*record), {}}
+                                : program.forms->compiler.generic(std::string(initializer.key()));
+  Launch::run_initializer(loaded.form, program.variables.data());
 }
 
 } // namespace
@@ -62,6 +79,7 @@ Ref<Program> PublicBuild::load(const host::Machine &machine) const {
     for (const target::ManifestKernel &kernel : manifest.kernels) {
       program->add_kernel(kernel.signature.name, nullptr);
     }
+    instantiate(*program, manifest.variables);
   } else {
     program = with_forms(machine, load_library(machine.isa, *this));
   }
@@ -77,6 +95,7 @@ Ref<Program> with_forms(const host::Machine &machine, Ref<Program> program) {
       machine.has_compiler()) {
     program->forms = Ref<ProgramForms>::make(machine, std::move(*manifest));
   }
+  instantiate(*program, std::exchange(program->variable_layout, {}));
   return program;
 }
 

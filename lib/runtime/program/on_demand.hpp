@@ -24,8 +24,8 @@ struct PublicBuild : Build {
   bool was_on_demand;
 };
 
-/// Lets the kernels of a library that has just been loaded be specialized, if it carries a manifest
-/// that this library can read.
+/// Makes a program of a library that has just been loaded. It gets its variables, and its kernels
+/// can be specialized if it carries a manifest that this library can read.
 Ref<Program> with_forms(const host::Machine &machine, Ref<Program> program);
 
 } // namespace cpudev::program

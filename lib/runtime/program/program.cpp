@@ -15,7 +15,9 @@ void Program::add_kernel(std::string_view name, const cpudev_kernel_desc *record
   if (!kernels.emplace(name, record).second) {
     fail(CPUDEV_ERROR_INVALID_BINARY, "two kernels are called \"", name, '"');
   }
-  kernel_names += concat(kernel_names.empty() ? "" : ";", name);
+  if (name != target::initializer_kernel) {
+    kernel_names += concat(kernel_names.empty() ? "" : ";", name);
+  }
 }
 
 } // namespace cpudev::program

@@ -2,6 +2,7 @@
 
 #include "os/shared_object.hpp"
 #include "program/stateless_library.hpp"
+#include "program/variables.hpp"
 #include "support/handle.hpp"
 #include "target/target.hpp"
 
@@ -33,6 +34,10 @@ struct Program {
   Ref<ProgramForms> forms;
   /// The library's manifest, if it has one, until with_forms() has read it.
   std::string manifest;
+  /// The library's record, until with_forms() has made `variables` of it.
+  target::Variables variable_layout;
+  /// Empty in the library of a form, whose code uses that of the program it serves.
+  VariableBlock variables;
   /// The records are null if the program is compiled on demand.
   std::unordered_map<std::string_view, const cpudev_kernel_desc *> kernels;
   /// Joined by ';'.
@@ -42,6 +47,7 @@ struct Program {
   std::string build_log;
   /// The index of the loaded binary among the candidates.
   std::uint32_t selected = 0;
+  bool has_initializer = false;
 };
 
 } // namespace cpudev::program

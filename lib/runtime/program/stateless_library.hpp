@@ -2,8 +2,8 @@
 //
 // The loader walks its list of objects for each that it loads or unloads, and gives each several
 // mappings, so thousands of live programs would cost quadratic time and exhaust the mappings. A
-// library made by cpudev-cc has no variables and no constructors, so copying and relocating it is
-// enough. Debuggers do not see a library loaded in this way.
+// library made by cpudev-cc has no writable data and no constructors, so copying and relocating it
+// is enough. Debuggers do not see a library loaded in this way.
 #pragma once
 
 #include "os/pages.hpp"

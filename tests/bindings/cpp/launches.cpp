@@ -46,6 +46,7 @@ void programs_load_in_every_way(void **) {
     cpu.launch(library.get_kernel("saxpy"), 2, 3.0F, x, y);
     assert_true(y[0] == 13 && y[1] == 26);
     assert_throws(not_found, "saxpy", library.get_kernel("daxpy"));
+    assert_throws(not_found, "count", library.get_variable("count"));
   }
   assert_throws(not_found, "absent", program::load_file(cpu, STEM ".absent"));
   assert_throws(invalid_size, "", program::load(cpu, {}));

@@ -61,8 +61,8 @@ template <class Tag> void ask() {
   static const cpudev_kernel_desc desc{sizeof desc, 0,  "idle", idle, nullptr, nullptr, 0,
                                        0,           {}, 0,      0,    0,       0};
   static const cpudev_kernel_desc *const kernels[]{&desc};
-  static const cpudev_library table{sizeof table, CPUDEV_FORMAT_VERSION, 1, 0, "native_cpu",
-                                    kernels};
+  static const cpudev_library table{
+      sizeof table, CPUDEV_FORMAT_VERSION, 1, 0, "native_cpu", kernels, nullptr};
   if constexpr (std::is_same_v<object, device>) {
     default_device().get_info<Tag>();
   } else if constexpr (std::is_same_v<object, platform>) {

@@ -254,6 +254,31 @@ static void the_compiler_defines_each_feature_that_the_device_reports(void **sta
   assert_works(clReleaseProgram(program));
 }
 
+static void each_build_starts_its_variables_afresh(void **state) {
+  (void)state;
+  assert_true(INFO(cl_bool, clGetDeviceInfo, device, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT));
+  assert_true(INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) >= 1 << 16);
+  cl_program program = make_program("int calls[5] = {40}; int next(int *p) { return ++*p; }"
+                                    "kernel void answer(global int *out) { *out = next(calls); }");
+  for (int round = 0; round < 2; ++round) {
+    assert_works(build(program, "-cl-std=CL2.0"));
+    assert_int_equal(run_answer(program, queue), 41);
+    assert_int_equal(run_answer(program, queue), 42);
+  }
+  assert_int_equal(INFO(size_t, clGetProgramBuildInfo, program, device,
+                        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE),
+                   5 * sizeof(int));
+  assert_false(INFO(cl_bool, clGetProgramInfo, program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT));
+  assert_works(clReleaseProgram(program));
+
+  program = make_program("struct Sum { int value; Sum(int x) : value(x + 2) {} } sum(40);"
+                         "kernel void answer(global int *out) { *out = sum.value; }");
+  assert_works(build(program, "-cl-std=CLC++"));
+  assert_true(INFO(cl_bool, clGetProgramInfo, program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT));
+  assert_int_equal(run_answer(program, queue), 42);
+  assert_works(clReleaseProgram(program));
+}
+
 static void each_device_runs_its_own_build(void **state) {
   (void)state;
   const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
@@ -286,6 +311,7 @@ int main(void) {
       cmocka_unit_test(link_options_change_only_libraries_that_allow_it),
       cmocka_unit_test(an_executable_is_stored_and_any_damage_is_found),
       cmocka_unit_test(the_compiler_defines_each_feature_that_the_device_reports),
+      cmocka_unit_test(each_build_starts_its_variables_afresh),
       cmocka_unit_test(each_device_runs_its_own_build),
   };
   return cmocka_run_group_tests(tests, start_opencl, stop_opencl);

@@ -219,9 +219,10 @@ static void misused_symbols_are_refused(void **state) {
       {"__attribute__((used)) int f(void) { return get_global_id(0); }\n"
        "kernel void k(void) { __asm__(\"\"); }",
        "calls a work-item function"},
-      {"__attribute__((overloadable)) int f(uint4 x) { return f(x); }\n"
+      {"__attribute__((overloadable)) int f(uint4 x) { int a[300000]; a[x.y] = 1; return a[f(x)]; "
+       "}\n"
        "kernel void k(global int *p) { *p = f(1); }",
-       "'f(uint4)' is recursive"},
+       "the recursion of 'f(uint4)'"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     assert_logs(CC_TEXT(cases[i][0], "-w", "-o", "k.so"), 1, cases[i][1]);

@@ -13,7 +13,8 @@
 
 #if VERSION == 300 && !(__opencl_c_fp64 && __opencl_c_int64 && __opencl_c_atomic_order_acq_rel &&  \
                         __opencl_c_atomic_order_seq_cst && __opencl_c_atomic_scope_device &&       \
-                        __opencl_c_atomic_scope_all_devices && __opencl_c_generic_address_space)
+                        __opencl_c_atomic_scope_all_devices && __opencl_c_generic_address_space && \
+                        __opencl_c_program_scope_global_variables)
 #error a feature is missing
 #endif
 
@@ -32,7 +33,7 @@
 
 #if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_3d_image_writes ||            \
     cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||                                   \
-    __opencl_c_program_scope_global_variables || __opencl_c_device_enqueue
+    __opencl_c_device_enqueue
 #error too much is claimed
 #endif
 

@@ -165,9 +165,6 @@ static void what_cannot_run_is_refused(void **state) {
        "put the whole operand in parentheses"},
       {"kernel void k(global int4 *v) { int a[2] = {1, 2}; *v = (int4)(a)[1]; }",
        "put the whole operand in parentheses"},
-      {"int f(int x) { return x < 2 ? x : f(x - 1) + f(x - 2); }\n"
-       "kernel void k(global int *p) { *p = f(*p); }",
-       "'f' is recursive"},
       {"float sinf(float); kernel void k(global float *p) { *p = sinf(*p); }",
        "'sinf' is used in 'k' but is not defined"},
       {"__attribute__((overloadable)) int f(int); kernel void k(global int *p) { *p = f(*p); }",

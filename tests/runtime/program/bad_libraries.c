@@ -169,7 +169,7 @@ static void a_broken_table(void **state) {
   (void)state;
   cpudev_kernel_desc kernel = {.struct_size = sizeof kernel, .name = "twin", .entry = do_nothing};
   const cpudev_kernel_desc *kernels[] = {&kernel, &kernel};
-  cpudev_library table = {sizeof table, CPUDEV_FORMAT_VERSION, 2, 0, "native_cpu", kernels};
+  cpudev_library table = {sizeof table, CPUDEV_FORMAT_VERSION, 2, 0, "native_cpu", kernels, NULL};
   const cpudev_library *const tables[] = {&table, NULL};
   cpudev_program program;
   const cpudev_device device = root_device();

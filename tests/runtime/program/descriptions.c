@@ -6,7 +6,7 @@
 /* These are a stored format. */
 _Static_assert(sizeof(cpudev_parameter) == 40 + 2 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_desc) == 80 + 4 * sizeof(void *), "");
-_Static_assert(sizeof(cpudev_library) == 16 + 2 * sizeof(void *), "");
+_Static_assert(sizeof(cpudev_library) == 16 + 3 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_state) == 120 + 6 * sizeof(void *), "");
 
 static uint32_t parameter_number(cpudev_kernel kernel, uint32_t index,

@@ -147,8 +147,10 @@ static void a_library_cannot_change_the_float_mode(void **state) {
 static void candidates_may_be_of_any_kind(void **state) {
   (void)state;
   const file_image image = read_image(SECOND_EDITION);
-  const cpudev_library foreign = {sizeof foreign, CPUDEV_FORMAT_VERSION, 0, 0, "spir64", NULL};
-  const cpudev_library newer = {sizeof newer, CPUDEV_FORMAT_VERSION + 1, 0, 0, "native_cpu", NULL};
+  const cpudev_library foreign = {
+      sizeof foreign, CPUDEV_FORMAT_VERSION, 0, 0, "spir64", NULL, NULL};
+  const cpudev_library newer = {sizeof newer, CPUDEV_FORMAT_VERSION + 1, 0, 0, "native_cpu", NULL,
+                                NULL};
   /* As a later header might have it. */
   const struct {
     cpudev_binary known;

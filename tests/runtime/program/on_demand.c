@@ -509,11 +509,51 @@ static void a_kernel_times_out_only_once(void **state) {
   assert_ok(cpudev_kernel_release(kernel));
 }
 
+static int count_after(cpudev_program program, const char *name, uint64_t items) {
+  cpudev_launch launch = {.struct_size = sizeof launch, .global_size = {items}, .local_size = {1}};
+  assert_ok(cpudev_program_get_kernel(program, name, &launch.kernel));
+  assert_ok(cpudev_device_launch(root_device(), &launch));
+  assert_ok(cpudev_kernel_release(launch.kernel));
+  void *count;
+  assert_ok(cpudev_program_get_variable(program, "count", &count, NULL));
+  return *(int *)count;
+}
+
+static void all_forms_share_the_variables_of_their_program(void **state) {
+  (void)state;
+  const char *text = "int stride = 3, count;\n"
+                     "__attribute__((constructor)) void start(void) { count += 1000; }\n"
+                     "kernel void one(void) { atomic_inc(&count); }\n"
+                     "kernel void more(void) { atomic_add(&count, stride); }\n";
+  const cpudev_build made = build_on_demand(text, "-cl-std=CL3.0");
+  cpudev_program programs[3];
+  for (int index = 0; index < 2; ++index) {
+    assert_ok(cpudev_program_load_build(root_device(), made, &programs[index]));
+  }
+  assert_int_equal(count_after(programs[0], "one", 1), 1001);
+  assert_int_equal(count_after(programs[0], "one", 500), 1501);
+  assert_int_equal(count_after(programs[0], "more", 2), 1507);
+  assert_int_equal(specializations(), 3);
+  assert_int_equal(count_after(programs[1], "more", 2), 1006);
+
+  static char stored[1 << 17];
+  size_t size;
+  assert_ok(cpudev_build_get_info(made, CPUDEV_BUILD_INFO_OUTPUT, sizeof stored, stored, &size));
+  assert_ok(cpudev_program_load_memory(root_device(), stored, size, &programs[2]));
+  assert_int_equal(count_after(programs[2], "more", 7), 1021);
+  assert_ok(cpudev_build_release(made));
+  for (size_t index = 0; index < COUNT_OF(programs); ++index) {
+    assert_ok(cpudev_program_release(programs[index]));
+  }
+}
+
 static void faults_of_any_kernel_fail_the_build(void **state) {
   (void)state;
   static const char *const cases[][2] = {
       {"void f(void); kernel void k(void) { f(); }", "not defined"},
-      {"int f(int x) { return f(x); } kernel void k(global int *p) { *p = f(1); }", "recursive"},
+      {"int f(int x) { int a[300000]; a[x] = x; return a[f(x)]; }"
+       "kernel void k(global int *p) { *p = f(1); }",
+       "the recursion of 'f'"},
       {"__attribute__((overloadable)) int sin(int *);"
        "kernel void k(global int *p) { int x; *p = sin(&x); }",
        "no built-in"},
@@ -524,7 +564,7 @@ static void faults_of_any_kernel_fail_the_build(void **state) {
       {"__attribute__((reqd_work_group_size(128, 128, 1))) kernel void k(void) {}",
        "work-items in a group"},
       {"kernel void k(void) { __asm__ volatile(\"no_such_instruction\"); }", "no_such_instruction"},
-      {"__attribute__((constructor)) void f(void) { printf(\"x\"); } kernel void k(void) {}",
+      {"__attribute__((destructor)) void f(void) { printf(\"x\"); } kernel void k(void) {}",
        "retained outside the kernels"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
@@ -626,6 +666,7 @@ int main(void) {
       listing_runs(a_launch_needs_the_compiler_but_no_header),
       listing_runs(a_compiler_of_another_release_fails_the_build),
       listing_runs(threads_share_one_compile),
+      listing_runs(all_forms_share_the_variables_of_their_program),
       listing_runs(faults_of_any_kernel_fail_the_build),
       listing_runs(queries_agree_with_an_ordinary_build),
       listing_runs(a_child_compiles_what_a_thread_of_its_parent_had_begun),

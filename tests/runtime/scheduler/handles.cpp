@@ -45,7 +45,7 @@ const cpudev_queue_options *recording_into(uint64_t graph) {
 
 cpudev_kernel_desc desc = sized<cpudev_kernel_desc>();
 const cpudev_kernel_desc *const descs[] = {&desc};
-const cpudev_library table{sizeof table, CPUDEV_FORMAT_VERSION, 1, 0, "native_cpu", descs};
+const cpudev_library table{sizeof table, CPUDEV_FORMAT_VERSION, 1, 0, "native_cpu", descs, nullptr};
 const cpudev_library *const tables[] = {&table, nullptr};
 const cpudev_binary binary{sizeof binary, 0, nullptr, nullptr, 0, &table};
 const cpudev_partition_property equally{CPUDEV_PARTITION_EQUALLY, 1};

@@ -33,8 +33,8 @@ void the_table_lists_the_librarys_limits(void **) {
   using namespace cpudev::limits;
   std::map<std::string, uint64_t> enforced;
   for (const Limit &limit : {group_size, argument_bytes, local_memory, item_memory, stack_bytes,
-                             wait_list, graph_commands, live_objects, library_bytes, build_bytes,
-                             build_inputs, build_options, spin_us, threads}) {
+                             variable_bytes, wait_list, graph_commands, live_objects, library_bytes,
+                             build_bytes, build_inputs, build_options, spin_us, threads}) {
     enforced[limit.counted] = limit.most;
   }
   assert_true(documented() == enforced);

@@ -152,6 +152,7 @@ pub const fn library(
         reserved: 0,
         target: target.as_ptr().cast(),
         kernels: kernels.as_ptr().cast(),
+        variables: std::ptr::null(),
     }
 }
 

@@ -1260,6 +1260,46 @@ impl Default for cpudev_kernel_desc {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct cpudev_variable {
+    pub name: *const ::std::os::raw::c_char,
+    pub offset: u64,
+    pub size: u64,
+}
+impl Default for cpudev_variable {
+    #[inline]
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct cpudev_variables {
+    pub struct_size: u32,
+    pub named_count: u32,
+    pub named: *const cpudev_variable,
+    pub initial_bytes: *const ::std::os::raw::c_void,
+    pub pointers: *const u64,
+    pub size: u64,
+    pub alignment: u64,
+    pub initial_size: u64,
+    pub pointer_count: u64,
+}
+impl Default for cpudev_variables {
+    #[inline]
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct cpudev_library {
     pub struct_size: u32,
     pub format_version: u32,
@@ -1267,6 +1307,7 @@ pub struct cpudev_library {
     pub reserved: u32,
     pub target: *const ::std::os::raw::c_char,
     pub kernels: *const *const cpudev_kernel_desc,
+    pub variables: *const cpudev_variables,
 }
 impl Default for cpudev_library {
     #[inline]
@@ -1382,6 +1423,8 @@ pub const CPUDEV_PROGRAM_INFO_NUM_KERNELS: cpudev_program_info = 4;
 pub const CPUDEV_PROGRAM_INFO_KERNEL_NAMES: cpudev_program_info = 5;
 pub const CPUDEV_PROGRAM_INFO_REFERENCE_COUNT: cpudev_program_info = 6;
 pub const CPUDEV_PROGRAM_INFO_BUILD_LOG: cpudev_program_info = 7;
+pub const CPUDEV_PROGRAM_INFO_VARIABLES_SIZE: cpudev_program_info = 8;
+pub const CPUDEV_PROGRAM_INFO_HAS_INITIALIZER: cpudev_program_info = 9;
 extern "C" {
     pub fn cpudev_program_get_info(
         program: cpudev_program,
@@ -1396,6 +1439,14 @@ extern "C" {
         program: cpudev_program,
         name: *const ::std::os::raw::c_char,
         kernel: *mut cpudev_kernel,
+    ) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_program_get_variable(
+        program: cpudev_program,
+        name: *const ::std::os::raw::c_char,
+        address: *mut *mut ::std::os::raw::c_void,
+        size: *mut usize,
     ) -> cpudev_status;
 }
 extern "C" {

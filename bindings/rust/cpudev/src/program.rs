@@ -138,6 +138,18 @@ impl Program {
         Kernel::adopt(Handle(raw))
     }
 
+    /// The bytes of the program-scope variable `name`, which last as long as the program or one of
+    /// its kernels. Kernels write them, so they are given as a raw pointer.
+    pub fn variable(&self, name: &str) -> Result<*mut [u8]> {
+        let name = c_string("variable name", name)?;
+        let mut address = std::ptr::null_mut();
+        // SAFETY: the string and `address` outlive the call.
+        let size = unsafe {
+            get!(cpudev_program_get_variable(self.as_raw(), name.as_ptr(), &mut address))
+        }?;
+        Ok(std::ptr::slice_from_raw_parts_mut(address.cast(), size))
+    }
+
     /// Answers one of the queries in [`info::program`](crate::info::program).
     pub fn info<Q: Query<Self>>(&self) -> Result<Q::Answer> {
         ask!(Q::Decoder, cpudev_program_get_info(self.as_raw(), Q::ID))

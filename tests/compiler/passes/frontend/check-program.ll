@@ -6,7 +6,6 @@
 ; RUN: not cpudev-opt --passes=check-program %t/indirect.ll 2>&1 | FileCheck %s --check-prefix=INDIRECT
 ; RUN: not cpudev-opt --passes=check-program %t/address.ll 2>&1 | FileCheck %s --check-prefix=ADDRESS
 ; RUN: not cpudev-opt --passes=check-program %t/table.ll 2>&1 | FileCheck %s --check-prefix=ADDRESS
-; RUN: not cpudev-opt --passes=check-program %t/cycle.ll 2>&1 | FileCheck %s --check-prefix=CYCLE
 
 ;--- valid.ll
 ; Built-ins and LLVM's intrinsics need no definition, and the attribute `used` takes no address.
@@ -65,16 +64,5 @@ define void @k(ptr %out) {
 ;--- table.ll
 @table = constant [1 x ptr] [ptr @"f()"]
 define void @"f()"() {
-  ret void
-}
-
-;--- cycle.ll
-; CYCLE: '{{k|f}}' is recursive
-define internal void @f() {
-  call void @k()
-  ret void
-}
-define void @k() {
-  call void @f()
   ret void
 }

@@ -18,4 +18,8 @@ queries! {
     ReferenceCount = CPUDEV_PROGRAM_INFO_REFERENCE_COUNT: u32,
     /// The log of the build that it came from, or empty.
     BuildLog = CPUDEV_PROGRAM_INFO_BUILD_LOG: String,
+    /// The bytes of its program-scope variables.
+    VariablesSize = CPUDEV_PROGRAM_INFO_VARIABLES_SIZE: u64,
+    /// Whether loading it ran an initializer, as for C++ constructors.
+    HasInitializer = CPUDEV_PROGRAM_INFO_HAS_INITIALIZER: bool,
 }

@@ -50,6 +50,7 @@ fn libraries_load_in_every_way() -> Result<()> {
             );
             assert_eq!(program.info::<info::program::Target>(), Binary::File(&path).target());
             assert_fails(program.kernel("daxpy"), Status::NOT_FOUND, "saxpy");
+            assert_fails(program.variable("count"), Status::NOT_FOUND, "count");
         }
         assert_fails(Program::load_file(&device, "absent.so"), Status::NOT_FOUND, "absent.so");
         assert_fails(Program::load_memory(&device, &image[..99]), Status::INVALID_BINARY, "");
