@@ -26,7 +26,7 @@ FunctionType *with_private_pointers(const FunctionType &type) {
 
 std::string name_as_if_private(const Function &function) {
   const std::string name = readable_name(function.getName());
-  return join(split(name, address_space_qualifiers[space::generic_memory]), "");
+  return llvm::join(split(name, address_space_qualifiers[space::generic_memory]), "");
 }
 
 void resolve_overloads(Module &module) {

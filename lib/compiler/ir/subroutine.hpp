@@ -21,6 +21,8 @@ namespace fact {
 /// The instructions of a subroutine, counting those of its callees once for each call.
 inline constexpr Number work{"cpudev.work"};
 inline constexpr Flag communicates{"cpudev.communicates"};
+/// It runs a recursion: see transforms/remove_recursion.hpp.
+inline constexpr Flag keeps_frames{"cpudev.keeps-frames"};
 /// On a vector form that is declared but not yet built: its subroutine.
 inline constexpr Link form_of{"cpudev.form-of"};
 

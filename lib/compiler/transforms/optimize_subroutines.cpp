@@ -109,7 +109,11 @@ void describe_subroutine(Function &subroutine) {
     work = SaturatingAdd(work, fact::work.of(*call->getCalledFunction()));
   }
   fact::work.set(subroutine, work);
-  fact::obstacle.set(subroutine, is_too_long_to_vectorize(subroutine) ? "it is too long" : "");
+  if (fact::keeps_frames.of(subroutine)) {
+    fact::obstacle.set(subroutine, "it is recursive");
+  } else {
+    fact::obstacle.set(subroutine, is_too_long_to_vectorize(subroutine) ? "it is too long" : "");
+  }
 }
 
 } // namespace

@@ -3,9 +3,12 @@
 #include "analysis/private_memory.hpp"
 #include "common/failure.hpp"
 #include "ir/address_space.hpp"
+#include "ir/cloning.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/source_name.hpp"
+#include "ir/structured_control.hpp"
 #include "ir/sub_group.hpp"
+#include "ir/subroutine.hpp"
 #include "transforms/inline_calls.hpp"
 #include "transforms/optimize.hpp"
 
@@ -29,15 +32,15 @@ constexpr uint64_t frame_budget = 64 << 10;
 constexpr uint64_t least_depth = 64;
 constexpr uint64_t largest_frame = 1 << 20;
 
-using Cycle = SmallSetVector<Function *, 4>;
+using CallCycle = SmallSetVector<Function *, 4>;
 
 /// Each comes after those that it calls.
-std::vector<Cycle> cycles_of(Module &module) {
-  std::vector<Cycle> cycles;
+std::vector<CallCycle> cycles_of(Module &module) {
+  std::vector<CallCycle> cycles;
   CallGraph graph(module);
   for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
     if (component.hasCycle()) {
-      Cycle &cycle = cycles.emplace_back();
+      CallCycle &cycle = cycles.emplace_back();
       for (const CallGraphNode *node : reverse(*component)) {
         cycle.insert(node->getFunction());
       }
@@ -51,7 +54,7 @@ Function *direct_callee(const Instruction &instruction) {
   return call ? call->getCalledFunction() : nullptr;
 }
 
-std::string describe_cycle(const Cycle &cycle) {
+std::string describe_cycle(const CallCycle &cycle) {
   std::string text = "the recursion of ";
   for (const auto &[index, function] : enumerate(cycle)) {
     const char *separator = index + 1 == cycle.size() ? " and " : ", ";
@@ -60,7 +63,7 @@ std::string describe_cycle(const Cycle &cycle) {
   return text;
 }
 
-void check_cycle(const Cycle &cycle) {
+void check_cycle(const CallCycle &cycle) {
   for (Function *function : cycle) {
     if (function->isVarArg() ||
         !all_of(private_variables(*function), std::mem_fn(&AllocaInst::isStaticAlloca))) {
@@ -104,17 +107,46 @@ void remove_tail_calls(Function &function, Compilation &compilation) {
   compilation.function_analyses.clear();
 }
 
+/// Its last parameter points to a byte that it sets if it goes too deep.
+Function &declare_driver(Function &entered) {
+  SmallVector<Type *> types(entered.getFunctionType()->params());
+  types.push_back(PointerType::get(entered.getContext(), space::private_memory));
+  Function &driver =
+      *create_sibling(entered, FunctionType::get(entered.getReturnType(), types, false),
+                      entered.getName() + ".driver");
+  driver.addFnAttr(Attribute::NoInline);
+  fact::name_in_source.set(driver, source_name(entered));
+  fact::keeps_frames.set(driver);
+  return driver;
+}
+
+/// Only a kernel can fail, so this part is inlined while the driver stays a call.
+Function &wrap_driver(Function &driver, Function &entered, const std::string &message) {
+  Function &wrapper = *create_sibling(entered, entered.getFunctionType(), "");
+  wrapper.setAttributes(entered.getAttributes());
+  IRBuilder<> builder(BasicBlock::Create(wrapper.getContext(), "", &wrapper));
+  Value *is_too_deep = builder.CreateAlloca(builder.getInt8Ty());
+  builder.CreateStore(builder.getInt8(0), is_too_deep);
+  SmallVector<Value *> arguments(make_pointer_range(wrapper.args()));
+  arguments.push_back(is_too_deep);
+  Value *result = builder.CreateCall(&driver, arguments);
+  build_if(builder, builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), is_too_deep)),
+           [&] {
+             builder.CreateCall(declare_intrinsic(*wrapper.getParent(), ItemIntrinsic::Fail),
+                                builder.CreateGlobalString(message, "", space::constant_memory));
+           });
+  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  return wrapper;
+}
+
 class DriverBuilder {
 public:
-  DriverBuilder(const Cycle &cycle, Function &entered)
-      : cycle_(cycle), entered_(entered),
-        driver_(*Function::Create(entered.getFunctionType(), Function::InternalLinkage, "",
-                                  entered.getParent())),
+  DriverBuilder(const CallCycle &cycle, Function &entered)
+      : cycle_(cycle), entered_(entered), driver_(declare_driver(entered)),
         builder_(add_block("entry")) {}
 
+  /// Returns the function that takes the place of the entered one.
   Function &build() {
-    driver_.setAttributes(entered_.getAttributes());
-    fact::name_in_source.set(driver_, source_name(entered_));
     begin();
     for (Function *function : cycle_) {
       add_body(*function);
@@ -127,8 +159,10 @@ public:
       }
     }
     save_live_values();
-    finish(index_frames());
-    return driver_;
+    const uint64_t frames = index_frames();
+    finish(frames);
+    return wrap_driver(driver_, entered_,
+                       concat(describe_cycle(cycle_), " is over ", frames, " calls deep"));
   }
 
 private:
@@ -204,7 +238,8 @@ private:
     AllocaInst *result = places_[&entered_].result;
     builder_.CreateRet(result ? builder_.CreateLoad(result->getAllocatedType(), result) : nullptr);
     builder_.SetInsertPoint(overflow_);
-    builder_.CreateUnreachable();
+    builder_.CreateStore(builder_.getInt8(1), driver_.getArg(entered_.arg_size()));
+    builder_.CreateRet(result ? Constant::getNullValue(result->getAllocatedType()) : nullptr);
   }
 
   /// Such a parameter needs no place in a frame, and keeps its address space in sight.
@@ -315,13 +350,9 @@ private:
       cast<ICmpInst>(test)->setOperand(1, builder_.getInt32(frames));
     }
     dispatch_->setDefaultDest(dispatch_->case_begin()->getCaseSuccessor());
-    builder_.SetInsertPoint(overflow_->getTerminator());
-    const std::string message = concat(describe_cycle(cycle_), " is over ", frames, " calls deep");
-    builder_.CreateCall(declare_intrinsic(*driver_.getParent(), ItemIntrinsic::Fail),
-                        builder_.CreateGlobalString(message, "", space::constant_memory));
   }
 
-  const Cycle &cycle_;
+  const CallCycle &cycle_;
   Function &entered_;
   Function &driver_;
   IRBuilder<> builder_;
@@ -338,7 +369,7 @@ private:
   SmallVector<Value *> depth_tests_;
 };
 
-void replace_cycle(const Cycle &cycle) {
+void replace_cycle(const CallCycle &cycle) {
   check_cycle(cycle);
   const auto is_outside = [&](User *user) {
     auto *call = dyn_cast<Instruction>(user);
@@ -362,11 +393,11 @@ void replace_cycle(const Cycle &cycle) {
 } // namespace
 
 void remove_recursion(Module &module, Compilation &compilation) {
-  const std::vector<Cycle> cycles = cycles_of(module);
+  const std::vector<CallCycle> cycles = cycles_of(module);
   if (cycles.empty()) {
     return;
   }
-  for (const Cycle &cycle : cycles) {
+  for (const CallCycle &cycle : cycles) {
     for (Function *function : cycle) {
       remove_tail_calls(is_at(Stage::Kernel, *function) ? helper_for(*function) : *function,
                         compilation);

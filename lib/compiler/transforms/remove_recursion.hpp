@@ -1,5 +1,5 @@
 // remove-recursion: turns each cycle of calls into a loop, so that later passes meet no recursion
-// and can vectorize it like any other code.
+// and know the size of all private memory.
 //
 // Terms. A cycle is a set of functions that all reach each other. A frame is what one call keeps
 // while it waits for another: its variables, its live values and the place to go on from.
@@ -9,6 +9,8 @@
 // and an array of each part of a frame, indexed by the depth. A call stores its arguments and goes
 // through a switch to the callee's start, and a return goes through it to the caller. The arrays
 // have room for as many frames as fit a budget. A call beyond that fails the launch.
+// Where it can, a driver stays a call that runs for one work-item at a time: a vector of them would
+// gather from different depths and take every case on every turn, which is several times slower.
 //
 // A cycle fails the build if its frames have no fixed size or are huge, or if it reaches a
 // sub-group operation: the work-items would come to that on different turns of the loop.

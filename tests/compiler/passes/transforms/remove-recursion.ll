@@ -18,6 +18,14 @@ end:
   ret i32 %n
 }
 
+; CHECK-LABEL: define internal i32 @walk.driver(
+; CHECK-COUNT-2: alloca [8192 x [4 x i8]]
+; CHECK-NOT: call
+; CHECK: icmp ult i32 %{{.*}}, 8192
+; CHECK-NOT: call
+; CHECK-LABEL: define internal i32 @walk(
+; CHECK: call i32 @walk.driver(
+; CHECK: call void @cpudev.fail(
 define internal i32 @walk(ptr addrspace(1) %table, i32 %n) {
   %is_end = icmp eq i32 %n, 0
   br i1 %is_end, label %end, label %more
@@ -40,11 +48,3 @@ define void @k(ptr addrspace(1) %table, i32 %n) "cpudev.stage"="kernel" {
   store i32 %result, ptr addrspace(1) %table
   ret void
 }
-
-; CHECK-LABEL: define internal i32 @walk(
-; CHECK-COUNT-2: alloca [8192 x [4 x i8]]
-; CHECK-NOT: call i32 @walk
-; CHECK: call void @cpudev.fail(
-; CHECK-NOT: call i32 @walk
-; CHECK: icmp ult i32 %{{.*}}, 8192
-; CHECK-NOT: call i32 @walk
