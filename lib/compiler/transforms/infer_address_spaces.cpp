@@ -65,8 +65,9 @@ Value *without_round_trip(Value *constant) {
 /// Its users get a cast back to a generic pointer.
 void give_named_type(Instruction &pointer, unsigned named) {
   auto *type = PointerType::get(pointer.getContext(), named);
-  auto *cast = new AddrSpaceCastInst(PoisonValue::get(type), pointer.getType(), "",
-                                     *pointer.getInsertionPointAfterDef());
+  const auto place = isa<PHINode>(pointer) ? pointer.getParent()->getFirstInsertionPt()
+                                           : std::next(pointer.getIterator());
+  auto *cast = new AddrSpaceCastInst(PoisonValue::get(type), pointer.getType(), "", place);
   pointer.replaceAllUsesWith(cast);
   pointer.mutateType(type);
   cast->setOperand(0, &pointer);

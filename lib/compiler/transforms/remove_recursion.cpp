@@ -319,7 +319,8 @@ private:
       fail_build(describe_cycle(cycle_), " cannot be built: each call keeps ", frame_bytes,
                  " bytes, and the limit is ", largest_frame);
     }
-    const uint64_t frames = std::max(frame_budget / frame_bytes, least_depth);
+    const uint64_t frames =
+        std::max(frame_budget / std::max<uint64_t>(frame_bytes, 1), least_depth);
     for (AllocaInst *part : parts) {
       index_by_depth(*part, frames);
     }

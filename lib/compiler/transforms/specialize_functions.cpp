@@ -27,7 +27,7 @@ using ParameterSpaces = std::vector<unsigned>;
 struct Variant {
   Function *source = nullptr;
   ParameterSpaces parameters;
-  std::optional<PointerSpaces> spaces;
+  std::unique_ptr<PointerSpaces> spaces;
   unsigned result = space::generic_memory;
   /// Null until a call needs it. It is `source` if that has no generic parameter or result.
   Function *made = nullptr;
@@ -130,10 +130,11 @@ private:
   }
 
   void analyse(Variant &variant) {
-    const PointerSpaces &spaces = variant.spaces.emplace(
+    variant.spaces = std::make_unique<PointerSpaces>(
         *variant.source, variant.parameters, [this](const CallInst &call, const auto &so_far) {
           return defined_callee(call) ? variant_for(call, so_far).result : space::generic_memory;
         });
+    const PointerSpaces &spaces = *variant.spaces;
     std::optional<unsigned> result;
     for (const BasicBlock &block : *variant.source) {
       const auto *exit = dyn_cast<ReturnInst>(block.getTerminator());

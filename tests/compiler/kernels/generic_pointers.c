@@ -6,13 +6,13 @@
 enum { ITEMS = 66, GROUP = 22 };
 enum { PRIVATE = 1, GLOBAL = 2, LOCAL = 4 + 8 };
 
-static const char *const variants[][2] = {
-    {"-cl-std=CL3.0", "-g"},
-    {"-cl-std=CL3.0", "-DWAITS"},
-    {"-cl-std=CL2.0", "--width=4"},
-    {"-cl-std=CLC++", "-cl-opt-disable"},
-    {"-cl-std=CLC++2021",
-     "--launch-shape=rank=1,local=22x1x1,length=3x1x1,many=1,offset=0,local-bytes=88"}};
+static const char shape[] =
+    "--launch-shape=rank=1,local=22x1x1,length=3x1x1,many=1,offset=0,local-bytes=88";
+static const char *const variants[][2] = {{"-cl-std=CL3.0", "-g"},
+                                          {"-cl-std=CL3.0", "-DWAITS"},
+                                          {"-cl-std=CL2.0", "--width=4"},
+                                          {"-cl-std=CLC++", "-cl-opt-disable"},
+                                          {"-cl-std=CLC++2021", shape}};
 
 static int build_variants(void **state) {
   const int result = enter_scratch_folder(state);
