@@ -155,6 +155,8 @@ inline std::string extension_macro_definitions() {
       features.append("#define ").append(row.name).append(" 1\n");
     } else if (row.macro == prelude || row.macro == prelude_always) {
       always.append("#define ").append(row.name).append(" 1\n");
+      // Clang then takes the program's own pragma for it without a warning.
+      always.append("#pragma OPENCL EXTENSION ").append(row.name).append(" : begin\n");
     }
   }
   return always + "#if __OPENCL_C_VERSION__ >= 200 || defined(__OPENCL_CPP_VERSION__)\n" +
