@@ -1,5 +1,6 @@
 #include "vectorize/sub_groups.hpp"
 
+#include "analysis/aliasing.hpp"
 #include "ir/permutation.hpp"
 #include "ir/sub_group.hpp"
 
@@ -14,6 +15,19 @@ Value *active_lanes(LaneValues &values, Value *value, Value *mask, Constant *fil
   return builder.blend(mask, builder.CreateFreeze(values.vector(value)), builder.splat(filler));
 }
 
+/// Loads the halves of a vector apart, which saves a reduction its dearest shuffle.
+Value *combine_halves(LoadInst &whole, const Fold &fold) {
+  IRBuilder<> builder(&whole);
+  Type *type = VectorType::getHalfElementsVectorType(cast<VectorType>(whole.getType()));
+  const auto load_at = [&](uint64_t offset) {
+    return builder.CreateFreeze(builder.CreateAlignedLoad(
+        type, builder.CreatePtrAdd(whole.getPointerOperand(), builder.getInt64(offset)),
+        commonAlignment(whole.getAlign(), offset)));
+  };
+  Value *low = load_at(0);
+  return fold.combine(builder, low, load_at(whole.getDataLayout().getTypeStoreSize(type)));
+}
+
 Value *fold_lanes(LaneValues &values, Instruction &call, const Fold &fold, Value *mask) {
   LaneBuilder &builder = values.builder();
   Value *operands = active_lanes(values, call.getOperand(0), mask, fold.identity(call.getType()));
@@ -24,7 +38,11 @@ Value *fold_lanes(LaneValues &values, Instruction &call, const Fold &fold, Value
                : shift_in(builder, fold.identity(sums->getType()), sums, 1);
   }
   if (values.shape(&call).is_uniform()) {
-    return fold.reduce(builder, operands);
+    auto *load = dyn_cast<LoadInst>(values.vector(call.getOperand(0)));
+    const bool comes_from_memory = !mask && load && load->isSimple() && builder.lanes() > 2 &&
+                                   !isa<AllocaInst>(object_of(load->getPointerOperand())) &&
+                                   load->getType()->getPrimitiveSizeInBits() > 128;
+    return fold.reduce(builder, comes_from_memory ? combine_halves(*load, fold) : operands);
   }
   // The size is a constant, unless the program breaks that rule.
   Value *size = call.getOperand(1);

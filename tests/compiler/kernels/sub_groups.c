@@ -134,6 +134,7 @@ static void kernels_give(void **state) {
                  {"matches_and_returns", matches, 1},
                  {"matches_in_a_switch", matches, 1},
                  {"meets_after_a_loop", sum, 1},
+                 {"sums_what_it_loads", sum, 1},
                  {"passes_through_local_memory", sum, 1},
                  {"passes_through_global_memory", sum, 1},
                  {"walks_rows", sum, 1},

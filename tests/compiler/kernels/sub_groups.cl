@@ -141,6 +141,15 @@ TEST(meets_after_a_loop) {
   out[ITEM] = sub_group_reduce_add(s);
 }
 
+TEST(sums_what_it_loads) {
+  local uint seeds[128];
+  seeds[PLACE] = seed();
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint loaded = seeds[PLACE];
+  seeds[PLACE] = 0;
+  out[ITEM] = sub_group_reduce_add(loaded);
+}
+
 TEST(passes_through_local_memory) {
   local uint ring[128];
   uint passed = seed(), sum = 0;

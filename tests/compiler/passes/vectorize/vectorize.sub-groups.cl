@@ -14,6 +14,11 @@ kernel void constant_shuffle(global float *a) { X = sub_group_shuffle_xor(X, 1);
 // CHECK:       call <16 x i32> @llvm.x86.avx512.permvar.si.512
 kernel void varying_shuffle(global int *a) { X = sub_group_shuffle(X, X); }
 
+// CHECK-LABEL:   define {{.+}} @reduces_a_load(
+// CHECK-COUNT-2: load <8 x float>
+// CHECK:         fadd <8 x float>
+kernel void reduces_a_load(global float *a) { X = sub_group_reduce_add(X); }
+
 // A vote is uniform, so the branch on it needs no mask.
 // CHECK-LABEL: define {{.+}} @uniform_branch(
 // CHECK-NOT:   masked.store
