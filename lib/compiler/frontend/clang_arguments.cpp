@@ -13,6 +13,8 @@ constexpr const char *fixed_arguments[]{
     "-triple=spir64", "-xcl",
     // Parsing their declarations instead would take longer than all the rest.
     "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc",
+    // Each listed extension has a macro, but Clang defines this one only from OpenCL C 2.0 on.
+    "-Dcl_khr_subgroups=1",
     // Nothing runs when a program is released.
     "-fno-c++-static-destructors",
     // A lock that a work-item took would be waited for by others in the same vector.

@@ -4,6 +4,7 @@
 #include "frontend/absent_features.hpp"
 #include "frontend/clang_arguments.hpp"
 #include "frontend/clang_module.hpp"
+#include "frontend/end_loops.hpp"
 #include "frontend/more_builtins.hpp"
 #include "frontend/syntax_checks.hpp"
 #include "frontend/virtual_headers.hpp"
@@ -11,10 +12,13 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Decl.h>
 #include <clang/Basic/DiagnosticOptions.h>
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Verifier.h>
@@ -68,11 +72,41 @@ void record_source_facts(const clang::FunctionDecl *declaration, llvm::Function 
   }
 }
 
+/// Clang calls cl_khr_subgroups unsupported before OpenCL C 2.0, whatever the device has.
+class AcceptSubGroupPragma : public clang::PPCallbacks {
+public:
+  explicit AcceptSubGroupPragma(clang::DiagnosticsEngine &diagnostics)
+      : diagnostics_(diagnostics) {}
+
+  void PragmaOpenCLExtension(clang::SourceLocation at_name, const clang::IdentifierInfo *name,
+                             clang::SourceLocation at_state, unsigned) override {
+    if (name->isStr("cl_khr_subgroups")) {
+      diagnostics_.pushMappings(at_name);
+      diagnostics_.setSeverity(clang::diag::warn_pragma_unsupported_extension,
+                               clang::diag::Severity::Ignored, at_name);
+      diagnostics_.popMappings(at_state);
+    }
+  }
+
+private:
+  clang::DiagnosticsEngine &diagnostics_;
+};
+
 class EmitModule : public clang::EmitLLVMOnlyAction {
 public:
   using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
 
 protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &clang,
+                                                        llvm::StringRef file) override {
+    clang.getPreprocessor().addPPCallbacks(
+        std::make_unique<AcceptSubGroupPragma>(clang.getDiagnostics()));
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_loop_ender());
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(clang, file));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
   void ExecuteAction() override {
     EmitLLVMOnlyAction::ExecuteAction();
     if (getCompilerInstance().hasASTContext()) {

@@ -4,8 +4,9 @@
 //
 //   for (;;) if (key == sub_group_broadcast_first(key)) { sum = reduce(x); break; }
 //
-// Terms. A loop's text is the blocks from its header to its last latch, in the front end's order. A
-// way out is a block of the text from which no path leads back to the header.
+// Terms. A loop's text is the blocks from its header to its last latch, in the front end's order.
+// frontend/end_loops.hpp makes that the whole statement. A way out is a block of the text from
+// which no path leads back to the header.
 //
 // How it works. Where a way out that has an operation leaves the text, it gets a branch back to the
 // header, on an anchor's result. That makes it part of the loop. LLVM could make new ways out, as

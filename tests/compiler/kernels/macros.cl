@@ -20,11 +20,12 @@
 
 #if !cl_khr_subgroup_ballot || !cl_khr_subgroup_rotate || !cl_khr_work_group_uniform_arithmetic || \
     !cl_intel_subgroups_char || (VERSION >= 120 && !cl_intel_subgroups) ||                         \
-    (VERSION == 300 &&                                                                             \
-     !(cl_khr_subgroups && __opencl_c_subgroups && __opencl_c_work_group_collective_functions))
+    !cl_khr_subgroups ||                                                                           \
+    (VERSION == 300 && !(__opencl_c_subgroups && __opencl_c_work_group_collective_functions))
 #error sub-groups or work-group functions are missing
 #endif
 #pragma OPENCL EXTENSION cl_intel_required_subgroup_size : enable
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
 
 #if !cl_khr_fp16 || !cl_khr_extended_bit_ops || !cl_khr_integer_dot_product ||                     \
     !__opencl_c_integer_dot_product_input_4x8bit || cl_ext_float_atomics != (VERSION >= 200) ||    \

@@ -65,6 +65,28 @@ TEST(matches_and_breaks) {
   }
 }
 
+TEST(continues_or_breaks) {
+  const uint s = seed();
+  for (;;) {
+    if (s % 4 != sub_group_broadcast_first(s % 4)) {
+      continue;
+    }
+    out[ITEM] = SUM(s);
+    break;
+  }
+}
+
+TEST(continues_or_returns) {
+  const uint s = seed();
+  while (true) {
+    if (s % 4 != sub_group_broadcast_first(s % 4)) {
+      continue;
+    }
+    out[ITEM] = SUM(s);
+    return;
+  }
+}
+
 TEST(matches_in_a_scope) {
   const uint s = seed();
   uint sum;
@@ -137,6 +159,17 @@ TEST(meets_after_a_loop) {
     if (sub_group_non_uniform_any(i > 9) || i == s % 4) {
       break;
     }
+  }
+  out[ITEM] = sub_group_reduce_add(s);
+}
+
+TEST(meets_after_continuing) {
+  const uint s = seed();
+  while (true) {
+    if (s % 4 != sub_group_broadcast_first(s % 4)) {
+      continue;
+    }
+    break;
   }
   out[ITEM] = sub_group_reduce_add(s);
 }
