@@ -35,8 +35,8 @@ public:
     if (earlier != nullptr && earlier->isDefined()) {
       preprocessor_.appendDefMacroDirective(name, earlier->getMacroInfo());
     } else {
-      preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
-                                                   clang::UndefMacroDirective(place));
+      auto *room = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
+      preprocessor_.appendMacroDirective(name, std::construct_at(room, place));
     }
   }
 

@@ -16,8 +16,8 @@ namespace {
 constexpr size_t most_remembered_stores = 32;
 
 /// A plain load or store of numbers in local memory.
-struct LocalAccess {
-  static std::optional<LocalAccess> of(Instruction &instruction) {
+struct PlainAccess {
+  static std::optional<PlainAccess> of(Instruction &instruction) {
     Value *pointer = getLoadStorePointerOperand(&instruction);
     if (!pointer || !is_local_pointer(*pointer) || instruction.isAtomic() ||
         instruction.isVolatile()) {
@@ -31,10 +31,10 @@ struct LocalAccess {
     int64_t begin = 0;
     const Value *base =
         GetPointerBaseWithConstantOffset(pointer, begin, instruction.getDataLayout());
-    return LocalAccess{&instruction, type, base, begin, begin + bits / 8 * element_count(type)};
+    return PlainAccess{&instruction, type, base, begin, begin + bits / 8 * element_count(type)};
   }
 
-  bool overlaps(const LocalAccess &other) const { return begin < other.end && other.begin < end; }
+  bool overlaps(const PlainAccess &other) const { return begin < other.end && other.begin < end; }
 
   Instruction *instruction;
   Type *type;
@@ -46,7 +46,7 @@ struct LocalAccess {
 };
 
 /// Null unless `store` has all that `load` reads, as the same elements.
-Value *stored_part(const LocalAccess &store, const LocalAccess &load) {
+Value *stored_part(const PlainAccess &store, const PlainAccess &load) {
   const int64_t element_bytes = load.type->getScalarSizeInBits() / 8;
   if (load.begin < store.begin || load.end > store.end ||
       load.type->getScalarType() != store.type->getScalarType() ||
@@ -76,7 +76,7 @@ public:
       remove_unread_stores();
       return;
     }
-    const std::optional<LocalAccess> access = LocalAccess::of(instruction);
+    const std::optional<PlainAccess> access = PlainAccess::of(instruction);
     const bool is_related = access && (stores_.empty() || stores_.front().base == access->base);
     if (is_related && isa<LoadInst>(instruction)) {
       forward_to(*access);
@@ -92,21 +92,21 @@ public:
   }
 
 private:
-  void forward_to(const LocalAccess &load) {
+  void forward_to(const PlainAccess &load) {
     auto overlapping = make_filter_range(
-        reverse(stores_), [&](const LocalAccess &store) { return store.overlaps(load); });
+        reverse(stores_), [&](const PlainAccess &store) { return store.overlaps(load); });
     if (Value *part = overlapping.empty() ? nullptr : stored_part(*overlapping.begin(), load)) {
       load.instruction->replaceAllUsesWith(part);
       load.instruction->eraseFromParent();
       return;
     }
-    for (LocalAccess &store : overlapping) {
+    for (PlainAccess &store : overlapping) {
       store.is_read = true;
     }
   }
 
   void remove_unread_stores() {
-    for (const LocalAccess &store : stores_) {
+    for (const PlainAccess &store : stores_) {
       if (!store.is_read) {
         store.instruction->eraseFromParent();
       }
@@ -115,7 +115,7 @@ private:
   }
 
   /// All have one base. The oldest comes first.
-  SmallVector<LocalAccess> stores_;
+  SmallVector<PlainAccess> stores_;
 };
 
 } // namespace

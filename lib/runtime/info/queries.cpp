@@ -134,7 +134,8 @@ constexpr Row device_rows[] = {
           ieee_arithmetic(machine.isa) | CPUDEV_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     VALUE(DOUBLE_FP_CONFIG, fp_config, ieee_arithmetic(machine.isa)),
     VALUE(HALF_FP_CONFIG, fp_config,
-          ieee_arithmetic(machine.isa) & ~(machine.isa.has_half() ? 0U : CPUDEV_FP_FMA)),
+          ieee_arithmetic(machine.isa) &
+              ~(machine.isa.has_half() ? 0 : cpudev_fp_config{CPUDEV_FP_FMA})),
     VALUE(BFLOAT16, boolean, machine.isa.has_bfloat16()),
     VALUE(ATOMIC_64, boolean, target::has_atomic_64),
     VALUE(ATOMIC_MEMORY_ORDER_CAPABILITIES, memory_orders, every_flag(memory_orders)),
