@@ -5,6 +5,7 @@
 #include "api/icd.hpp"
 #include "os/fork_guard.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cpudev::opencl {
@@ -37,8 +38,13 @@ Result<cl_program> create_program_with_binary(Context &context, cl_uint count,
     cl_int status = CL_SUCCESS;
     try {
       require(lengths[i] != 0 && binaries[i] != nullptr, CL_INVALID_VALUE, "a binary is empty");
-      program->builds[i].binary = std::make_shared<const Binary>(
-          Binary::read(*program->devices[i], {binaries[i], lengths[i]}));
+      const std::span stored(binaries[i], lengths[i]);
+      // Devices with one binary share its variables, as those of one build do.
+      const bool repeats = i != 0 && program->builds[i - 1].binary &&
+                           std::ranges::equal(stored, std::span(binaries[i - 1], lengths[i - 1]));
+      program->builds[i].binary =
+          repeats ? program->builds[i - 1].binary
+                  : std::make_shared<const Binary>(Binary::read(*program->devices[i], stored));
     } catch (...) {
       status = report_exception(&context);
     }

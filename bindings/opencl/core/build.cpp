@@ -79,7 +79,9 @@ cl_int run_build(Program &program, const Devices &devices, Compilation &compilat
   } else {
     const os::ForkSafeLock lock(program.mutex);
     for (size_t i = 0; i < devices.size(); ++i) {
-      inputs[i].push_back(program.build_for(*devices[i]).binary);
+      const Build &build = program.build_for(*devices[i]);
+      compilation.is_rebuild |= build.status != CL_BUILD_NONE;
+      inputs[i].push_back(build.binary);
       require(inputs[i][0] != nullptr, CL_INVALID_OPERATION,
               "the link that made the program failed");
     }

@@ -1,6 +1,16 @@
 #include "core/compilation.hpp"
 
 namespace cpudev::opencl {
+namespace {
+
+/// The copy has variables of its own, with their initial values.
+std::shared_ptr<const Binary> load_again(const Device &device, const Binary &executable) {
+  std::vector<unsigned char> stored(executable.stored_size());
+  executable.write(stored.data());
+  return std::make_shared<const Binary>(Binary::read(device, stored));
+}
+
+} // namespace
 
 Compilation::Compilation(const BuildErrors &of_call, const char *given_options)
     : errors(of_call), options(given_options != nullptr ? given_options : "") {
@@ -36,7 +46,8 @@ std::uint32_t Compilation::link_traits() const {
 
 std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::string &log) const {
   if (inputs.size() == 1 && inputs[0]->is_executable()) {
-    return inputs[0];
+    return is_rebuild && inputs[0]->variables_size() != 0 ? load_again(device, *inputs[0])
+                                                          : inputs[0];
   }
   std::vector<cpudev_build_input> objects;
   objects.reserve(inputs.size());

@@ -28,6 +28,8 @@ struct Compilation {
   const char *source = nullptr;
   std::vector<cpudev_build_input> headers;
   std::vector<std::shared_ptr<const Binary>> inputs;
+  /// An executable that has been built before must start its variables afresh.
+  bool is_rebuild = false;
 
 private:
   std::uint32_t source_traits() const;

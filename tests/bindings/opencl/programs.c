@@ -260,7 +260,8 @@ static void each_build_starts_its_variables_afresh(void **state) {
   assert_true(INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) >= 1 << 16);
   cl_program program = make_program("int calls[5] = {40}; int next(int *p) { return ++*p; }"
                                     "kernel void answer(global int *out) { *out = next(calls); }");
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < 4; ++round) {
+    program = round == 2 ? through_storage(program) : program;
     assert_works(build(program, "-cl-std=CL2.0"));
     assert_int_equal(run_answer(program, queue), 41);
     assert_int_equal(run_answer(program, queue), 42);
@@ -302,6 +303,34 @@ static void each_device_runs_its_own_build(void **state) {
   assert_works(clReleaseContext(pair));
 }
 
+static void devices_with_one_binary_share_its_variables(void **state) {
+  (void)state;
+  const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+  cl_device_id parts[2];
+  if (clCreateSubDevices(device, counts, 2, parts, NULL) != CL_SUCCESS) {
+    skip();
+  }
+  cl_program program = make_program("int n; kernel void answer(global int *out) { *out = n++; }");
+  assert_works(build(program, "-cl-std=CL2.0"));
+  size_t size = 0;
+  unsigned char *binary = store(program, &size);
+  assert_works(clReleaseProgram(program));
+
+  cl_context pair = clCreateContext(NULL, 2, parts, NULL, NULL, NULL);
+  program = clCreateProgramWithBinary(pair, 2, parts, (size_t[]){size, size},
+                                      (const unsigned char *[]){binary, binary}, NULL, NULL);
+  test_free(binary);
+  assert_works(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+  for (int i = 0; i < 2; ++i) {
+    cl_command_queue own = clCreateCommandQueue(pair, parts[i], 0, NULL);
+    assert_int_equal(run_answer(program, own), i);
+    assert_works(clReleaseCommandQueue(own));
+    assert_works(clReleaseDevice(parts[i]));
+  }
+  assert_works(clReleaseProgram(program));
+  assert_works(clReleaseContext(pair));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_string_ends_at_its_length_or_its_nul),
@@ -313,6 +342,7 @@ int main(void) {
       cmocka_unit_test(the_compiler_defines_each_feature_that_the_device_reports),
       cmocka_unit_test(each_build_starts_its_variables_afresh),
       cmocka_unit_test(each_device_runs_its_own_build),
+      cmocka_unit_test(devices_with_one_binary_share_its_variables),
   };
   return cmocka_run_group_tests(tests, start_opencl, stop_opencl);
 }
