@@ -1,9 +1,11 @@
 #include "frontend/more_builtins.hpp"
 
+#include "frontend/builtins_on_use.hpp"
 #include "frontend/half_names.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
@@ -44,14 +46,23 @@ constexpr BuiltinFamily builtin_families[] = {
 
 class MoreBuiltins : public clang::ExternalSemaSource {
 public:
-  void InitializeSema(clang::Sema &sema) override { withhold_half_macros(sema.getPreprocessor()); }
+  explicit MoreBuiltins(clang::LangOptions &language) : of_clang_(language) {}
+
+  void InitializeSema(clang::Sema &sema) override {
+    withhold_half_macros(sema.getPreprocessor());
+    of_clang_.withhold(sema.getPreprocessor().getIdentifierTable());
+  }
 
   bool LookupUnqualified(clang::LookupResult &found, clang::Scope *) override {
-    const clang::IdentifierInfo *identifier = found.getLookupName().getAsIdentifierInfo();
-    const llvm::StringRef name = identifier ? identifier->getName() : "";
-    if (found.getLookupKind() != clang::Sema::LookupOrdinaryName || found.isForRedeclaration()) {
+    clang::IdentifierInfo *identifier = found.getLookupName().getAsIdentifierInfo();
+    if (!identifier || found.getLookupKind() != clang::Sema::LookupOrdinaryName ||
+        found.isForRedeclaration()) {
       return false;
     }
+    if (of_clang_.declare(found, *identifier)) {
+      return true;
+    }
+    const llvm::StringRef name = identifier->getName();
     if (!name.starts_with("intel_sub_group_") && !name.starts_with("work_group_")) {
       return declare_half_vector(found, name);
     }
@@ -118,12 +129,14 @@ private:
     function->addAttr(clang::OverloadableAttr::CreateImplicit(types));
     found.addDecl(function);
   }
+
+  BuiltinsOnUse of_clang_;
 };
 
 } // namespace
 
 void offer_more_builtins(clang::CompilerInstance &clang) {
-  clang.setExternalSemaSource(llvm::makeIntrusiveRefCnt<MoreBuiltins>());
+  clang.setExternalSemaSource(llvm::makeIntrusiveRefCnt<MoreBuiltins>(clang.getLangOpts()));
 }
 
 } // namespace cpudev::compiler

@@ -97,6 +97,9 @@ private:
       layout_.pointers.push_back(offset);
     } else if (const auto *number = dyn_cast_or_null<ConstantInt>(base)) {
       sum += number->getValue().zextOrTrunc(64);
+    } else if (pointee && pointee->isDeclaration()) {
+      fail_build('\'', readable_name(pointee->getName()), "' is used in the initial value of '",
+                 readable_name(variable_.getName()), "' but is not defined");
     } else if (!isa_and_nonnull<ConstantPointerNull>(base)) {
       fail_build("the initial value of '", readable_name(variable_.getName()),
                  "' is neither a number nor the address of a variable that the program defines");

@@ -63,10 +63,47 @@ static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
   }
 }
 
+static void version_3_takes_unused_functions_of_images_and_pipes(void **state) {
+  (void)state;
+  const char *source =
+      "int take(read_only pipe int p) { int x; read_pipe(p, &x); return x; }\n"
+      "float4 pixel(image2d_t picture, sampler_t s) { return read_imagef(picture, s, (int2)0); }\n"
+      "kernel void k(global int *out PARAMETER) { *out = 3; }\n";
+  static const char *const languages[] = {"-cl-std=CL3.0", "-cl-std=CLC++2021"};
+  for (size_t index = 0; index < COUNT_OF(languages); ++index) {
+    assert_quiet(CC_TEXT(source, languages[index], "-DPARAMETER=", "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 3);
+    assert_logs(CC_TEXT(source, languages[index], "-DPARAMETER=, image2d_t i", "-o", "never.so"), 1,
+                ":3: 'k' takes 'i', but images are not supported");
+  }
+}
+
+static void a_program_may_declare_the_name_of_a_builtin(void **state) {
+  (void)state;
+  const char *source =
+      "constant int bit_reverse[] = {1, 2};\n"
+      "enum { sub_group_elect = 4 };\n"
+      "int work_group_reduce_add(uint x);\n"
+      "int convert_half(float x) { return x; }\n"
+      "int to_local(int x) { return 2 * x; }\n"
+      "int work_group_reduce_add(uint x) { return x + 1; }\n"
+      "kernel void k(global int *out) {\n"
+      "  *out = bit_reverse[1] + sub_group_elect + convert_half(8) + to_local(8) +\n"
+      "         work_group_reduce_add(31) + (bitfield_extract_unsigned(128, 1, 7));\n"
+      "}\n";
+  static const char *const languages[] = {"-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"};
+  for (size_t index = 0; index < COUNT_OF(languages); ++index) {
+    assert_quiet(CC_TEXT(source, languages[index], "-o", "k.so"));
+    assert_int_equal(answer_of("k.so"), 2 + 4 + 8 + 16 + 32 + 64);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(cpp_has_classes_templates_and_lambdas),
       cmocka_unit_test(only_a_reached_use_of_an_absent_feature_fails),
+      cmocka_unit_test(version_3_takes_unused_functions_of_images_and_pipes),
+      cmocka_unit_test(a_program_may_declare_the_name_of_a_builtin),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -180,7 +180,7 @@ static void what_cannot_run_is_refused(void **state) {
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     assert_logs(CC_TEXT(cases[i][0], "-o", "never.so"), 1, cases[i][1]);
   }
-  assert_logs(CC_TEXT("void f(pipe int p);", "-S", "-cl-std=CL3.0"), 1, "pipe");
+  assert_logs(CC_TEXT("kernel void k(pipe int p) {}", "-S", "-cl-std=CL3.0"), 1, "pipes are not");
   assert_false(file_exists("never.so"));
 }
 

@@ -139,7 +139,7 @@ static void what_cannot_be_laid_out_is_refused(void **state) {
   (void)state;
   static const char *const cases[][2] = {
       {"char huge[(1 << 30) + 1];", "'huge': 1073741825 is past the limit"},
-      {"extern int missing; int *p = &missing;", "the initial value of 'p'"},
+      {"extern int missing; int *p = &missing;", "'missing' is used in the initial value of 'p'"},
       {"int x; __attribute__((destructor)) void f(void) { x = 1; }", "'destructor'"}};
   for (size_t index = 0; index < COUNT_OF(cases); ++index) {
     assert_logs(CC_TEXT(cases[index][0], "-cl-std=CL3.0", "-o", "never.so"), 1, cases[index][1]);
