@@ -4,6 +4,7 @@
 #include "frontend/absent_features.hpp"
 #include "frontend/clang_arguments.hpp"
 #include "frontend/clang_module.hpp"
+#include "frontend/class_results.hpp"
 #include "frontend/end_loops.hpp"
 #include "frontend/more_builtins.hpp"
 #include "frontend/syntax_checks.hpp"
@@ -116,6 +117,7 @@ protected:
       return;
     }
     clang::CodeGenerator &generator = *getCodeGenerator();
+    return_classes_in_private_memory(generator);
     for (llvm::Function &function : *generator.GetModule()) {
       if (!function.isDeclaration()) {
         record_source_facts(llvm::dyn_cast_or_null<clang::FunctionDecl>(

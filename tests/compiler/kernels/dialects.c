@@ -36,6 +36,20 @@ static void cpp_has_classes_templates_and_lambdas(void **state) {
   }
 }
 
+static void a_returned_class_initialises_members_and_variables(void **state) {
+  (void)state;
+  const char *source = "struct Pair { int x, y; MORE };\n"
+                       "Pair make(int x) { return {x, 2 * x}; }\n"
+                       "struct Box { Pair low, high = make(10); Box(int x) : low(make(x)) {} };\n"
+                       "Pair origin = make(100); Box outer(1000);\n"
+                       "kernel void k(global int *out) {\n"
+                       "  Box own(1); *out = own.low.y + own.high.y + origin.y + outer.low.y; }\n";
+  assert_quiet(CC_TEXT(source, "-cl-std=CLC++", "-DMORE=", "-o", "k.so"));
+  assert_int_equal(answer_of("k.so"), 2222);
+  assert_logs(CC_TEXT(source, "-cl-std=CLC++", "-DMORE=~Pair() {}", "-o", "never.so"), 1,
+              ":2:6: error: the result of 'make' cannot initialise a member");
+}
+
 static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
   (void)state;
   const char *source =
@@ -101,6 +115,7 @@ static void a_program_may_declare_the_name_of_a_builtin(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(cpp_has_classes_templates_and_lambdas),
+      cmocka_unit_test(a_returned_class_initialises_members_and_variables),
       cmocka_unit_test(only_a_reached_use_of_an_absent_feature_fails),
       cmocka_unit_test(version_3_takes_unused_functions_of_images_and_pipes),
       cmocka_unit_test(a_program_may_declare_the_name_of_a_builtin),
