@@ -69,6 +69,7 @@
 #include "workgroup/build_entries.hpp"
 #include "workgroup/dispatch_axes.hpp"
 #include "workgroup/forward_local_stores.hpp"
+#include "workgroup/inline_reductions.hpp"
 #include "workgroup/lay_out_sub_groups.hpp"
 #include "workgroup/narrow_regions.hpp"
 #include "workgroup/split_barriers.hpp"
@@ -148,6 +149,7 @@ constexpr Pass ordered_passes[] = {
     {"vectorize", on_regions<vectorize>},
     {"lower-yields", on_regions<lower_yields>},
     {"build-entries", on_module<build_entries>},
+    {"inline-reductions", on_stage<Stage::Entry, inline_reductions>},
     {"forward-local-stores", on_stage<Stage::Entry, forward_local_stores>},
     {"dispatch-axes", on_module<dispatch_axes>},
     {"inline-deferred-adds", on_module<inline_deferred_adds>},

@@ -7,6 +7,7 @@
 // next work-group function may follow at once.
 #include "builtins/collectives.hpp"
 
+#include "ir/column_fold.hpp"
 #include "ir/facts.hpp"
 #include "ir/item.hpp"
 #include "ir/structured_control.hpp"
@@ -19,6 +20,8 @@ using namespace llvm;
 namespace {
 
 constexpr unsigned column_lanes = 16;
+constexpr unsigned block_vectors = 4;
+constexpr unsigned block_lanes = block_vectors * column_lanes;
 enum GroupColumn : uint8_t { operand_column, result_column };
 
 Value *column(Definition &body, GroupColumn number) {
@@ -41,20 +44,51 @@ void build_for_item(Definition &body, ArrayRef<Value *> ids, function_ref<void()
            [&] { build_for_item(body, ids.drop_back(), work); });
 }
 
+/// Reduces the first `count` operands, a multiple of `block_lanes`, to one vector. The vectors of a
+/// block have a total each, so that no addition waits for the one before it.
+Value *reduce_blocks(IRBuilderBase &builder, const Fold &fold, Type *type, Value *operands,
+                     Value *count) {
+  SmallVector<AllocaInst *> totals;
+  for (unsigned part = 0; part < block_vectors; ++part) {
+    totals.push_back(add_variable(builder, type));
+    builder.CreateStore(fold.identity(type), totals.back());
+  }
+  build_count(builder, count, builder.getInt32(block_lanes), [&](Value *index) {
+    Value *block = builder.CreateInBoundsGEP(type->getScalarType(), operands, index);
+    for (const auto [part, total] : enumerate(totals)) {
+      Value *address = builder.CreateConstInBoundsGEP1_64(type, block, part);
+      Value *next = builder.CreateAlignedLoad(type, address, Align(1));
+      builder.CreateStore(fold.combine(builder, read(builder, total), next), total);
+    }
+  });
+  const auto pair_from = [&](unsigned part) {
+    Value *first = read(builder, totals[part]);
+    return fold.combine(builder, first, read(builder, totals[part + 1]));
+  };
+  Value *first = pair_from(0);
+  return fold.combine(builder, first, pair_from(2));
+}
+
 void emit_column_fold(Function &function, const Fold &fold, Type *element) {
   IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
   Value *operands = function.getArg(0);
   Value *results = function.getArg(1);
-  Value *count = function.getArg(2);
+  Value *count = function.getArg(column_count_argument);
   Type *type = FixedVectorType::get(element, column_lanes);
   const auto at = [&](Value *start, Value *index) {
     return builder.CreateInBoundsGEP(element, start, index);
   };
-  // The columns have room for the rest of the last vector.
-  builder.CreateAlignedStore(fold.identity(type), at(operands, count), Align(1));
   AllocaInst *total = add_variable(builder, type);
   builder.CreateStore(fold.identity(type), total);
-  build_count(builder, count, builder.getInt32(column_lanes), [&](Value *index) {
+  if (fold.kind == Fold::Kind::Reduce) {
+    Value *in_blocks = builder.CreateAnd(count, builder.getInt32(~(block_lanes - 1)));
+    build_if(builder, builder.CreateIsNotNull(in_blocks), [&] {
+      builder.CreateStore(reduce_blocks(builder, fold, type, operands, in_blocks), total);
+    });
+    operands = at(operands, in_blocks);
+    count = builder.CreateSub(count, in_blocks);
+  }
+  const auto fold_vector = [&](Value *index) {
     Value *next = builder.CreateAlignedLoad(type, at(operands, index), Align(1));
     Value *before = read(builder, total);
     if (fold.kind == Fold::Kind::Reduce) {
@@ -69,6 +103,11 @@ void emit_column_fold(Function &function, const Fold &fold, Type *element) {
     Value *last =
         builder.CreateShuffleVector(own, SmallVector<int>(column_lanes, column_lanes - 1));
     builder.CreateStore(fold.combine(builder, before, last), total);
+  };
+  build_if(builder, builder.CreateIsNotNull(count), [&] {
+    // The columns have room for the rest of the last vector.
+    builder.CreateAlignedStore(fold.identity(type), at(operands, count), Align(1));
+    build_count(builder, count, builder.getInt32(column_lanes), fold_vector);
   });
   if (fold.kind == Fold::Kind::Reduce) {
     builder.CreateStore(fold.reduce(builder, read(builder, total)), results);
@@ -76,7 +115,6 @@ void emit_column_fold(Function &function, const Fold &fold, Type *element) {
   builder.CreateRetVoid();
 }
 
-/// It takes the two columns and the number of work-items.
 Function *column_fold(Definition &body, const Fold &fold, Type *element) {
   std::string name;
   raw_string_ostream(name) << reserved_prefix << "column." << fold.text() << '.' << *element;
@@ -91,6 +129,9 @@ Function *column_fold(Definition &body, const Fold &fold, Type *element) {
     function->setWillReturn();
     function->setOnlyAccessesArgMemory();
     fact::outlined.set(*function);
+    if (fold.kind == Fold::Kind::Reduce) {
+      fact::reduces_column.set(*function);
+    }
     emit_column_fold(*function, fold, element);
   }
   return function;
