@@ -69,9 +69,10 @@ bool diverges_and_observes(const Flow &flow) {
 double registers_wanted(const RegionCost &cost, const Cycles &cycles, const VectorUnit &unit) {
   if (!cost.loop) {
     // Short code spreads the cost of its loop and checks; long code needs registers for constants.
-    return cost.vector_work < most_short_work && cycles.per_item(cycles.lanes) < most_short_cycles
-               ? 4
-               : 2;
+    // That gain is small, and a spill would undo it.
+    const bool is_short =
+        cost.vector_work < most_short_work && cycles.per_item(cycles.lanes) < most_short_cycles;
+    return is_short && 4 * cost.changing_words <= unit.registers() ? 4 : 2;
   }
   if (cost.loop->scattered_accesses > 0) {
     return 2;
