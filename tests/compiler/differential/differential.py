@@ -158,7 +158,7 @@ class Batch:
         every = self._arguments.pocl_every
         seeds = [seed for seed in self._seeds if every and seed % every == 0]
         seeds = [s for s in seeds if not self._launch(s).has_partial_groups]
-        seeds = [seed for seed in seeds if family_of(seed) != "collectives"]
+        seeds = [seed for seed in seeds if family_of(seed) not in ("collectives", "features")]
         for seed, outcome in self._outcomes(self._pocl, seeds).items():
             problem = difference(expected[seed], outcome)
             if problem and self._referee_agrees(seed, expected[seed]):

@@ -9,6 +9,8 @@ INPUT_BYTES = 1 << 16
 # `state` is a buffer of words that start at zero. Their final values may depend on timing, and are
 # not compared, but a kernel sets this one if it sees what the memory model forbids.
 ALARM = 0
+# Floating-point atomics meet in these, which are compared.
+TOTALS = range(8, 48)
 # A watched kernel adds to COUNTS, and then releases no more than it added to REPORTS.
 COUNTS = range(64, 128)
 REPORTS = range(128, 132)

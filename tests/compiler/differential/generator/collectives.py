@@ -49,6 +49,7 @@ def _match(scope: Scope) -> str:
     loop = scope.pick(
         (
             f"for (;;) if ({test}) {{ {_fold(scope)} break; }}",
+            f"while (true) {{ if (!({test})) continue; {_fold(scope)} break; }}",
             f"for (bool done = false; !done;) if ({test}) {{ {_fold(scope)} done = true; }}",
         )
     )

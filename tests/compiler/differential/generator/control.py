@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from generator import collectives, cooperation, limits, memory, ordering, subroutines
+from generator import collectives, cooperation, features, limits, memory, ordering, subroutines
 from generator.expressions import Expressions, checksum, limited
 from generator.scope import Block, Bounded, Scope, Statement, Variable
 
@@ -43,6 +43,8 @@ def _choices(scope: Scope) -> dict[Callable[[Scope], Statement], int]:
         cooperation.scan: 2 * cooperates,
         collectives.in_sub_group: 30 * bool(scope.draft.sub_group_size),
         collectives.in_work_group: 12 * cooperates * scope.draft.has_group_functions,
+        features.anywhere: 40 * scope.draft.has_features,
+        features.sum_floats_in_group: 6 * cooperates * scope.draft.has_features,
         call: 4 * any(scope.together or not helper.has_barriers for helper in scope.helpers)
         + 12 * any(helper.element for helper in scope.helpers),
         _jump: 4 * len(scope.jumps) if scope.depth else 0,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-_BYTES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8}
+_BYTES = {"char": 1, "short": 2, "int": 4, "long": 8, "half": 2, "float": 4, "double": 8}
 _SIGNED = {1: "char", 2: "short", 4: "int", 8: "long"}
 
 
@@ -21,7 +21,7 @@ class Type:
 
     @property
     def is_float(self) -> bool:
-        return self.scalar in ("float", "double")
+        return self.scalar in ("half", "float", "double")
 
     @property
     def is_unsigned(self) -> bool:

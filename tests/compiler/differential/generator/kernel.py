@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 
-from generator import collectives, cooperation, limits, litmus, memory, ordering, subroutines
+from generator import (
+    collectives,
+    cooperation,
+    features,
+    limits,
+    litmus,
+    memory,
+    ordering,
+    subroutines,
+)
 from generator.control import call, observe_all, statements
 from generator.datatypes import UINT, Type
 from generator.expressions import Expressions, limited
@@ -14,6 +23,7 @@ from launch import Launch
 
 _PRELUDE = f"""\
 #pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #define PARAMETERS global uchar *out, global const uchar *ints, global const float *floats, \\
@@ -160,6 +170,8 @@ def _mixture(random: Random, plan: Plan) -> Block:
         draft.statement_depth, draft.has_group_functions = 2, True
         if not shares or random.random() < 0.7:
             draft.sub_group_size = random.choice(collectives.SUB_GROUP_SIZES)
+    if plan.family == "features":
+        draft.statement_depth, draft.has_features = 2, True
     result = _result(draft)
     shared = [Variable("scratch", UINT, length=draft.group_items)] * shares
 
@@ -191,8 +203,10 @@ def _mixture(random: Random, plan: Plan) -> Block:
         body += statements(scope, scope.number(1, 2))
     if draft.sub_group_size:
         body += [*statements(scope, 1), collectives.in_sub_group(scope)]
+    if draft.has_features:
+        body += [features.anywhere(scope), features.anywhere(scope)]
     body += observe_all(scope, variables)
-    return _program(launch, *functions, _kernel(scope, start, body, result))
+    return _program(launch, *draft.definitions, *functions, _kernel(scope, start, body, result))
 
 
 def _with_subroutines(random: Random, plan: Plan) -> Block:
@@ -269,14 +283,15 @@ class Family:
     # Of every BATCH seeds, those with usual launches and those with narrow ones.
     count: int
     narrow_count: int = 0
-    # Kernels that wait for one another are left scalar.
+    # Kernels that wait for one another are left scalar, as are some of `features`.
     vectorizes: bool = True
 
 
 FAMILIES = {
     "limits": Family(_at_limits, 73, 14),
     "ordered": Family(_ordered, 24, 7, vectorizes=False),
-    "small": Family(_mixture, 22, 28),
+    "small": Family(_mixture, 17, 25),
+    "features": Family(_mixture, 5, 3, vectorizes=False),
     "large": Family(_mixture, 1),
     "collectives": Family(_mixture, 4, 2),
     "calls": Family(_with_subroutines, 4, 7),

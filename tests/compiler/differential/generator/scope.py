@@ -78,6 +78,9 @@ class Draft:
     # Zero for a kernel that uses no sub-group function.
     sub_group_size: int = 0
     has_group_functions: bool = False
+    has_features: bool = False
+    # What stands before the kernel and its helpers, at program scope.
+    definitions: list[str] = field(default_factory=list)
     names: int = 0
     # The declarations of `launch.scalars`.
     parameters: list[str] = field(default_factory=list)
