@@ -119,8 +119,8 @@ def _whole_number(scope: Scope) -> str:
 
 def _float_atomic(scope: Scope) -> str:
     """A part of TOTALS has one type, and operations that commute with each other."""
-    parts = [("float", ("add", "sub")), ("double", ("add", "sub"))]
-    parts += [("float", ("min",)), ("double", ("max",)), ("half", ("max",))]
+    parts = [("float", ["add", "sub"]), ("double", ["add", "sub"])]
+    parts += [("float", ["min"]), ("double", ["max"]), ("half", ["max"])]
     part, words = scope.pick((0, 0, 0, 1, 1, 2, 3, 4)), len(TOTALS) // len(parts)
     scalar, operations = parts[part]
     index = Expressions(scope).index(scope.pick((1, 4 * words // Type(scalar).bytes)))
