@@ -255,7 +255,8 @@ WAITS(fenced_and_kept_across_a_barrier) {
 WAITS(look_back) {
   local int before;
   const int group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
-  if (get_local_linear_id() == 0) {
+  // Not the first work-item, whose region would run alone whether it waited or not.
+  if (get_local_linear_id() == get_local_size(0) * get_local_size(1) - 1) {
     while (atomic_load(ATOMIC(sync)) != group) {
     }
     before = sync[1];
