@@ -33,7 +33,7 @@ public:
     }
     const Shape shape = shape_of_(value);
     const auto *step = dyn_cast<Instruction>(value);
-    if (!shape.is_exact() || shape.stride != 1 || depth == deepest_alignment) {
+    if (!step || !shape.is_exact() || shape.stride != 1 || depth == deepest_alignment) {
       return false;
     }
     if (isa<ZExtInst, SExtInst, TruncInst>(step) ||

@@ -39,7 +39,7 @@ private:
   /// through the extension only if the `int` counts up.
   bool counts_down_to_zero(const SCEV *index) const {
     const auto *counter = dyn_cast<SCEVAddRecExpr>(index);
-    return step_of(index).value_or(0) < 0 &&
+    return counter && step_of(index).value_or(0) < 0 &&
            evolution_.isKnownOnEveryIteration(CmpInst::ICMP_SGE, counter,
                                               evolution_.getZero(counter->getType()));
   }

@@ -33,11 +33,11 @@ static void every_overload_links(void **state) {
   char *dump = strdup(
       assert_quiet(RUN(CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0",
                        "-cl-no-stdinc", "-w", "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
-                       "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+cl_khr_"
-                       "global_int32_base_atomics,"
-                       "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
-                       "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,"
-                       "+cl_khr_int64_extended_atomics")));
+                       ("-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+cl_khr_"
+                        "global_int32_base_atomics,"
+                        "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
+                        "+cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,"
+                        "+cl_khr_int64_extended_atomics"))));
 
   /* The calls are resolved first, and then dropped before any is inlined. */
   FILE *source = create_source();
@@ -62,9 +62,9 @@ static void so_does_every_collective_overload(void **state) {
   char *dump = strdup(
       assert_quiet(RUN(CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0",
                        "-cl-no-stdinc", "-w", "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
-                       "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_"
-                       "read_write_images,+cl_khr_subgroups,"
-                       "+cl_intel_subgroups,+cl_intel_subgroups_short")));
+                       ("-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+__opencl_c_"
+                        "read_write_images,+cl_khr_subgroups,"
+                        "+cl_intel_subgroups,+cl_intel_subgroups_short"))));
   FILE *source = create_source();
   fputs("kernel void k(void) { int never = 0; if (never) {\n", source);
   int calls = 0;
@@ -94,8 +94,8 @@ static void so_does_every_generic_overload(void **state) {
   char *dump = strdup(assert_quiet(RUN(
       CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
       "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
-      "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+cl_khr_int64_base_atomics,"
-      "+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space")));
+      ("-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,+cl_khr_int64_base_atomics,"
+       "+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space"))));
   FILE *source = create_source();
   fputs("kernel void k(void) { int never = 0; if (never) {\n", source);
   int calls = 0;
@@ -122,12 +122,13 @@ static void so_do_those_of_half_and_the_other_extensions(void **state) {
   write_text("declarations.cl", "#define __opencl_c_named_address_space_builtins 1\n"
                                 "#define __undef___opencl_c_read_write_images\n"
                                 "#include <opencl-c.h>\n");
-  char *dump = strdup(assert_quiet(RUN(
-      CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
-      "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
-      "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,"
-      "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space,"
-      "+cl_khr_subgroups,+__opencl_c_subgroups")));
+  char *dump = strdup(assert_quiet(
+      RUN(CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
+          "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
+          ("-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_images,"
+           "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+__opencl_c_generic_address_"
+           "space,"
+           "+cl_khr_subgroups,+__opencl_c_subgroups"))));
   FILE *source = create_source();
   fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
         "kernel void k(void) { int never = 0; if (never) {\n",

@@ -14,12 +14,13 @@ static const char *const variants[][2] = {{"-cl-std=CL3.0", "-g"},
                                           {"-cl-std=CLC++", "-cl-opt-disable"},
                                           {"-cl-std=CLC++2021", shape}};
 
+static const char source[] = CC_TESTS_DIR "/generic_pointers.cl";
+
 static int build_variants(void **state) {
   const int result = enter_scratch_folder(state);
   for (size_t index = 0; index < COUNT_OF(variants); ++index) {
     const char library[] = {(char)('0' + index), '.', 's', 'o', '\0'};
-    assert_quiet(CC(CC_TESTS_DIR "/generic_pointers.cl", variants[index][0], variants[index][1],
-                    "-o", library));
+    assert_quiet(CC(source, variants[index][0], variants[index][1], "-o", library));
   }
   return result;
 }

@@ -154,13 +154,14 @@ void a_loop_that_is_long_now_and_then_is_shared_from_its_start(void **) {
     assert_ok(cpudev_parallel_for(root, 2, 1, body, &loop));
   };
   launch_with(true);
-  assert_true(workers == 1 || eventually([&] {
-                for (int idle = 0; idle < 4; ++idle) {
-                  launch_with(false);
-                }
-                launch_with(true);
-                return loop.overlapped;
-              }));
+  const auto overlaps_after_short_launches = [&] {
+    for (int idle = 0; idle < 4; ++idle) {
+      launch_with(false);
+    }
+    launch_with(true);
+    return loop.overlapped;
+  };
+  assert_true(workers == 1 || eventually(overlaps_after_short_launches));
 }
 
 Device with_max_range(cpudev_device device, uint64_t max_range) {
