@@ -464,6 +464,11 @@ const (
 	ParameterPointer ParameterKind = C.CPUDEV_PARAMETER_POINTER
 	// It is an amount of local memory, in a uint64_t slot.
 	ParameterLocal ParameterKind = C.CPUDEV_PARAMETER_LOCAL
+	// It is an OpenCL image's descriptor of 40 bytes, which are copied. The type name is that of
+	// the image type, such as image2d_t. The kernel format's reference has the layout. Since 1.1.
+	ParameterImage ParameterKind = C.CPUDEV_PARAMETER_IMAGE
+	// It is an OpenCL sampler: the CLK_ constants of OpenCL C, in a uint64_t. Since 1.1.
+	ParameterSampler ParameterKind = C.CPUDEV_PARAMETER_SAMPLER
 )
 
 func (v ParameterKind) String() string {
@@ -471,6 +476,8 @@ func (v ParameterKind) String() string {
 		{ParameterValue, "ParameterValue"},
 		{ParameterPointer, "ParameterPointer"},
 		{ParameterLocal, "ParameterLocal"},
+		{ParameterImage, "ParameterImage"},
+		{ParameterSampler, "ParameterSampler"},
 	})
 }
 
@@ -549,7 +556,7 @@ func (v AddressSpace) String() string {
 	})
 }
 
-// Qualifiers: Flags that qualify a pointer.
+// Qualifiers: Flags that qualify a pointer or an image.
 type Qualifiers uint32
 
 // Values of [Qualifiers].
@@ -560,6 +567,8 @@ const (
 	QualifierVolatile Qualifiers = C.CPUDEV_QUALIFIER_VOLATILE
 	// It is declared restrict. CPUDEV_KERNEL() cannot tell.
 	QualifierRestrict Qualifiers = C.CPUDEV_QUALIFIER_RESTRICT
+	// The kernel does not read the image. Since 1.1.
+	QualifierWriteOnly Qualifiers = C.CPUDEV_QUALIFIER_WRITE_ONLY
 )
 
 // Has reports whether all of the flags are set.
@@ -570,6 +579,7 @@ func (v Qualifiers) String() string {
 		{QualifierConst, "QualifierConst"},
 		{QualifierVolatile, "QualifierVolatile"},
 		{QualifierRestrict, "QualifierRestrict"},
+		{QualifierWriteOnly, "QualifierWriteOnly"},
 	})
 }
 

@@ -79,7 +79,12 @@ typedef int32_t (*cpudev_kernel_fn)(const cpudev_kernel_state *state, uint64_t f
 enum {
   CPUDEV_PARAMETER_VALUE = 0,   /**< Its bytes are copied. */
   CPUDEV_PARAMETER_POINTER = 1, /**< It is a host address. */
-  CPUDEV_PARAMETER_LOCAL = 2    /**< It is an amount of local memory, in a `uint64_t` slot. */
+  CPUDEV_PARAMETER_LOCAL = 2,   /**< It is an amount of local memory, in a `uint64_t` slot. */
+  /** It is an OpenCL image's descriptor of 40 bytes, which are copied. The type name is that of the
+   * image type, such as `image2d_t`. The kernel format's reference has the layout. Since 1.1. */
+  CPUDEV_PARAMETER_IMAGE = 3,
+  /** It is an OpenCL sampler: the `CLK_` constants of OpenCL C, in a `uint64_t`. Since 1.1. */
+  CPUDEV_PARAMETER_SAMPLER = 4
 };
 
 /** The type of a value, or of what a pointer points to, for bindings to check. */
@@ -107,11 +112,13 @@ enum {
   CPUDEV_SPACE_LOCAL = 3     /**< Local memory. */
 };
 
-/** Flags that qualify a pointer. */
+/** Flags that qualify a pointer or an image. */
 enum {
   CPUDEV_QUALIFIER_CONST = 1,    /**< The kernel does not write through it. */
   CPUDEV_QUALIFIER_VOLATILE = 2, /**< It points to volatile data. */
-  CPUDEV_QUALIFIER_RESTRICT = 4  /**< It is declared `restrict`. CPUDEV_KERNEL() cannot tell. */
+  CPUDEV_QUALIFIER_RESTRICT = 4, /**< It is declared `restrict`. CPUDEV_KERNEL() cannot tell. */
+  /** The kernel does not read the image. Since 1.1. */
+  CPUDEV_QUALIFIER_WRITE_ONLY = 8
 };
 
 /** One parameter of a kernel. */

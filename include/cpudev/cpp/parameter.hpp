@@ -12,6 +12,8 @@ enum class parameter_kind : std::uint32_t {
   value = CPUDEV_PARAMETER_VALUE,     ///< Its bytes are copied.
   pointer = CPUDEV_PARAMETER_POINTER, ///< It is a host address.
   local = CPUDEV_PARAMETER_LOCAL,     ///< It is an amount of local memory.
+  image = CPUDEV_PARAMETER_IMAGE,     ///< It is an OpenCL image's descriptor. Since 1.1.
+  sampler = CPUDEV_PARAMETER_SAMPLER, ///< It is an OpenCL sampler. Since 1.1.
 };
 
 /// The type of a value, or of what a pointer points to.
@@ -43,11 +45,13 @@ enum class address_space : std::uint32_t {
   local_space = CPUDEV_SPACE_LOCAL,
 };
 
-/// A qualifier of a pointer.
+/// A qualifier of a pointer or an image.
 enum class qualifier : std::uint32_t {
   is_const = CPUDEV_QUALIFIER_CONST,       ///< The kernel does not write through it.
   is_volatile = CPUDEV_QUALIFIER_VOLATILE, ///< It points to volatile data.
   is_restrict = CPUDEV_QUALIFIER_RESTRICT, ///< It is declared `restrict`.
+  /// The kernel does not read the image. Since 1.1.
+  is_write_only = CPUDEV_QUALIFIER_WRITE_ONLY,
 };
 
 CPUDEV_END_NAMESPACE

@@ -2,6 +2,7 @@
 
 #include "program/kernel_forms.hpp"
 #include "program/record.hpp"
+#include "target/image.hpp"
 #include "target/sub_groups.hpp"
 
 #include <bit>
@@ -12,8 +13,9 @@ namespace {
 const char *or_empty(const char *text) { return text != nullptr ? text : ""; }
 
 std::uint32_t read_address_space(const cpudev_parameter &record) {
-  constexpr std::array<std::uint32_t, 3> usual{CPUDEV_SPACE_PRIVATE, CPUDEV_SPACE_GLOBAL,
-                                               CPUDEV_SPACE_LOCAL};
+  constexpr std::array<std::uint32_t, 5> usual{CPUDEV_SPACE_PRIVATE, CPUDEV_SPACE_GLOBAL,
+                                               CPUDEV_SPACE_LOCAL, CPUDEV_SPACE_GLOBAL,
+                                               CPUDEV_SPACE_PRIVATE};
   const std::uint32_t space = record.address_space != 0 ? record.address_space : usual[record.kind];
   if (space != usual[record.kind] &&
       (record.kind != CPUDEV_PARAMETER_POINTER || space != CPUDEV_SPACE_CONSTANT)) {
@@ -24,7 +26,7 @@ std::uint32_t read_address_space(const cpudev_parameter &record) {
 }
 
 std::uint64_t read_element_size(const cpudev_parameter &record) {
-  if (record.kind == CPUDEV_PARAMETER_VALUE) {
+  if (record.kind != CPUDEV_PARAMETER_POINTER && record.kind != CPUDEV_PARAMETER_LOCAL) {
     return 0;
   }
   if (record.struct_size >= sizeof record && record.element_size != 0) {
@@ -49,12 +51,19 @@ void check_slot(const cpudev_parameter &record) {
   if (record.kind == CPUDEV_PARAMETER_LOCAL && record.size != sizeof(std::uint64_t)) {
     fail(CPUDEV_ERROR_INVALID_VALUE, "the slot of local memory has 8 bytes, not ", record.size);
   }
+  if (record.kind == CPUDEV_PARAMETER_IMAGE && record.size != sizeof(target::ImageDescriptor)) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "the slot of an image has ", sizeof(target::ImageDescriptor),
+         " bytes, not ", record.size);
+  }
+  if (record.kind == CPUDEV_PARAMETER_SAMPLER && record.size != sizeof(std::uint64_t)) {
+    fail(CPUDEV_ERROR_INVALID_VALUE, "the slot of a sampler has 8 bytes, not ", record.size);
+  }
   limits::argument_bytes.check(std::uint64_t{record.offset} + record.size);
 }
 
 Parameter read_parameter(const cpudev_parameter &record) {
   // Scalars and qualifiers are only passed on, so values from later versions are accepted.
-  if (record.kind > CPUDEV_PARAMETER_LOCAL) {
+  if (record.kind > CPUDEV_PARAMETER_SAMPLER) {
     fail(CPUDEV_ERROR_INVALID_ENUMERATION, "kind ", record.kind, " is unknown");
   }
   check_slot(record);

@@ -197,7 +197,9 @@ static void bad_parameters_are_named(void **state) {
       {{.offset = UINT32_MAX, .size = 2}, CPUDEV_ERROR_LIMIT_EXCEEDED, "bytes of arguments"},
       {{.offset = 8, .size = 2, .kind = 1}, CPUDEV_ERROR_INVALID_VALUE, "a pointer has"},
       {{.offset = 8, .size = 4, .kind = 2}, CPUDEV_ERROR_INVALID_VALUE, "8 bytes, not 4"},
-      {{.offset = 8, .size = 4, .kind = 3}, CPUDEV_ERROR_INVALID_ENUMERATION, "kind 3"},
+      {{.offset = 8, .size = 8, .kind = 3}, CPUDEV_ERROR_INVALID_VALUE, "40 bytes, not 8"},
+      {{.offset = 8, .size = 4, .kind = 4}, CPUDEV_ERROR_INVALID_VALUE, "a sampler has 8 bytes"},
+      {{.offset = 8, .size = 4, .kind = 5}, CPUDEV_ERROR_INVALID_ENUMERATION, "kind 5"},
       {{.offset = 8, .size = 4, .address_space = 3}, CPUDEV_ERROR_INVALID_VALUE, "address space"}};
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     cpudev_parameter parameters[2] = {{.size = 4}, cases[i].second};

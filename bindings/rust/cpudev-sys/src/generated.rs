@@ -1182,6 +1182,8 @@ pub type cpudev_kernel_fn = ::std::option::Option<
 pub const CPUDEV_PARAMETER_VALUE: u32 = 0;
 pub const CPUDEV_PARAMETER_POINTER: u32 = 1;
 pub const CPUDEV_PARAMETER_LOCAL: u32 = 2;
+pub const CPUDEV_PARAMETER_IMAGE: u32 = 3;
+pub const CPUDEV_PARAMETER_SAMPLER: u32 = 4;
 pub const CPUDEV_SCALAR_OTHER: u32 = 0;
 pub const CPUDEV_SCALAR_INT8: u32 = 1;
 pub const CPUDEV_SCALAR_UINT8: u32 = 2;
@@ -1202,6 +1204,7 @@ pub const CPUDEV_SPACE_LOCAL: u32 = 3;
 pub const CPUDEV_QUALIFIER_CONST: u32 = 1;
 pub const CPUDEV_QUALIFIER_VOLATILE: u32 = 2;
 pub const CPUDEV_QUALIFIER_RESTRICT: u32 = 4;
+pub const CPUDEV_QUALIFIER_WRITE_ONLY: u32 = 8;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct cpudev_parameter {

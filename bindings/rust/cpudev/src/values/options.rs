@@ -143,6 +143,10 @@ enumeration! {
         POINTER = CPUDEV_PARAMETER_POINTER,
         /// It is an amount of local memory.
         LOCAL = CPUDEV_PARAMETER_LOCAL,
+        /// It is an OpenCL image's descriptor.
+        IMAGE = CPUDEV_PARAMETER_IMAGE,
+        /// It is an OpenCL sampler.
+        SAMPLER = CPUDEV_PARAMETER_SAMPLER,
     }
 }
 
@@ -201,5 +205,7 @@ flags! {
         VOLATILE = CPUDEV_QUALIFIER_VOLATILE,
         /// It is declared `restrict`.
         RESTRICT = CPUDEV_QUALIFIER_RESTRICT,
+        /// The kernel does not read the image.
+        WRITE_ONLY = CPUDEV_QUALIFIER_WRITE_ONLY,
     }
 }
