@@ -85,6 +85,8 @@ inline constexpr auto extensions = [] {
       {"cl_intel_required_subgroup_size", language, prelude},
 
       {"cl_khr_icd", platform_api, none},
+      {"cl_khr_create_command_queue", device_api, none},
+      {"cl_intel_unified_shared_memory", device_api, none, {1, 2, 0}},
 
       {"__opencl_c_int64", feature, predefined},
       {"__opencl_c_fp64", feature, clang_option},

@@ -48,7 +48,8 @@ Result<cl_mem> create_buffer_with_properties(Context &context, const cl_mem_prop
   check_allocation_size(context, size);
   require((host_ptr != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0),
           CL_INVALID_HOST_PTR, "host_ptr must be given exactly when the flags use or copy it");
-  require(host_ptr == nullptr || size <= context.svm.bytes_from(host_ptr).value_or(size),
+  require(host_ptr == nullptr || (size <= context.svm.bytes_from(host_ptr).value_or(size) &&
+                                  size <= context.usm.bytes_from(host_ptr).value_or(size)),
           CL_INVALID_BUFFER_SIZE,
           "size passes the end of the shared allocation that holds host_ptr");
   Ref<MemoryObject> buffer =

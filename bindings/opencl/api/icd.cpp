@@ -4,17 +4,26 @@
 #include "core/platform.hpp"
 #include "os/fork_guard.hpp"
 
+#include <algorithm>
 #include <string_view>
 
 namespace cpudev::opencl {
 namespace {
 
+/// The functions of extensions that became part of OpenCL, and the loader's own.
+void *core_function(std::string_view name) noexcept {
+  const cl_icd_dispatch &table = dispatch_table;
+  return find_function(
+      name, {{"clIcdGetPlatformIDsKHR", table.clGetPlatformIDs},
+             {"clCreateCommandQueueWithPropertiesKHR", table.clCreateCommandQueueWithProperties},
+             {"clGetKernelSubGroupInfoKHR", table.clGetKernelSubGroupInfoKHR}});
+}
+
 void *function_address(const char *name) {
-  if (name != nullptr && std::string_view(name) == "clIcdGetPlatformIDsKHR") {
-    return reinterpret_cast<void *>(dispatch_table.clGetPlatformIDs);
-  }
-  if (name != nullptr && std::string_view(name) == "clGetKernelSubGroupInfoKHR") {
-    return reinterpret_cast<void *>(dispatch_table.clGetKernelSubGroupInfoKHR);
+  for (const auto look_up : {core_function, usm_function, variable_function}) {
+    if (void *address = look_up(name != nullptr ? name : "")) {
+      return address;
+    }
   }
   return nullptr;
 }
@@ -39,6 +48,12 @@ void *function_address_for_platform(cl_platform_id platform, const char *name) {
 }
 
 } // namespace
+
+void *find_function(std::string_view name, std::initializer_list<ExtensionFunction> list) noexcept {
+  const auto *found = std::ranges::find(list, name, &ExtensionFunction::name);
+  return found != list.end() ? found->address : nullptr;
+}
+
 } // namespace cpudev::opencl
 
 // The loader exports two of these names too, so the driver itself never refers to them.

@@ -3,6 +3,9 @@
 
 #include "core/opencl.hpp"
 
+#include <initializer_list>
+#include <string_view>
+
 namespace cpudev::opencl {
 
 void add_buffer_calls(cl_icd_dispatch &table) noexcept;
@@ -23,5 +26,20 @@ void add_queue_calls(cl_icd_dispatch &table) noexcept;
 void add_svm_calls(cl_icd_dispatch &table) noexcept;
 void add_transfer_calls(cl_icd_dispatch &table) noexcept;
 void add_unsupported_calls(cl_icd_dispatch &table) noexcept;
+
+/// A function of an extension. The loader's table has no place for it, so it is found by name.
+struct ExtensionFunction {
+  template <class Function>
+  ExtensionFunction(std::string_view known_as, Function *function) noexcept
+      : name(known_as), address(reinterpret_cast<void *>(function)) {}
+
+  std::string_view name;
+  void *address;
+};
+
+// These return null for a name that they do not know.
+void *find_function(std::string_view name, std::initializer_list<ExtensionFunction> list) noexcept;
+void *usm_function(std::string_view name) noexcept;
+void *variable_function(std::string_view name) noexcept;
 
 } // namespace cpudev::opencl

@@ -69,14 +69,38 @@ void set_svm_argument(Kernel &kernel, cl_uint index, const void *pointer) {
   kernel.arguments.set_pointer(index, pointer);
 }
 
-/// A kernel can reach all of the process's memory, so the driver only checks this call.
-void set_exec_info(Kernel &, cl_kernel_exec_info name, size_t size, const void *value) {
-  const bool is_list = name == CL_KERNEL_EXEC_INFO_SVM_PTRS;
-  require(is_list || name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,
-          "param_name is unknown");
+/// Returns the type of USM that `name` lets a kernel reach indirectly, or none.
+UsmTypes indirect_usm_type(cl_kernel_exec_info name) noexcept {
+  switch (name) {
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    return usm_types_of(CL_MEM_TYPE_HOST_INTEL);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    return usm_types_of(CL_MEM_TYPE_DEVICE_INTEL);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return usm_types_of(CL_MEM_TYPE_SHARED_INTEL);
+  default:
+    return 0;
+  }
+}
+
+/// A kernel can reach all of the process's memory, so this matters only to a blocking free of USM.
+void set_exec_info(Kernel &kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+  const bool is_list =
+      name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
+  const UsmTypes type = indirect_usm_type(name);
+  require(is_list || type != 0 || name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+          CL_INVALID_VALUE, "param_name is unknown");
   require(is_list ? size % sizeof(void *) == 0 : size == sizeof(cl_bool), CL_INVALID_VALUE,
           "param_value_size does not suit param_name");
   require(value != nullptr || size == 0, CL_INVALID_VALUE, "param_value is NULL");
+
+  if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL) {
+    const auto *pointers = static_cast<const void *const *>(value);
+    kernel.arguments.indirect_usm.assign(pointers, pointers + size / sizeof(void *));
+  } else if (type != 0) {
+    UsmTypes &types = kernel.arguments.indirect_usm_types;
+    types = *static_cast<const cl_bool *>(value) != CL_FALSE ? types | type : types & ~type;
+  }
 }
 
 } // namespace

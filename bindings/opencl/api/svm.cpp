@@ -19,8 +19,11 @@ Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t 
                (sharing & ~cl_svm_mem_flags{CL_MEM_SVM_ATOMICS}) == CL_MEM_SVM_FINE_GRAIN_BUFFER),
           CL_INVALID_VALUE, "flags has an unknown flag, or ones that do not go together");
   check_allocation_size(context, size);
-  return {allocate_svm(context, size, alignment == 0 ? sizeof(cl_long16) : alignment)};
+  return {context.svm.allocate({.size = size}, alignment)};
 }
+
+/// Does nothing with a pointer that clSVMAlloc did not return.
+void free_svm(Context &context, void *pointer) { context.svm.free(pointer); }
 
 using FreeFunction = void(CL_CALLBACK *)(cl_command_queue, cl_uint, void **, void *);
 

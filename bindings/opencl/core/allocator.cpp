@@ -16,7 +16,7 @@ constexpr size_t slack = 128;
 /// times as long if its destination is slightly further into a page than its source (4K aliasing),
 /// so large buffers start half a page in.
 constexpr size_t large_lead = smallest_page / 2;
-constexpr size_t most_spare_bytes = 64 << 20;
+constexpr size_t most_spare_bytes = 512 << 20;
 /// In a small container, spare blocks take no more than one part in this many.
 constexpr size_t spare_share = 32;
 

@@ -27,8 +27,8 @@ public:
 
   /// The memory is aligned to 128 bytes at least, and is on huge pages if it can fill one.
   Allocation allocate(size_t size, size_t alignment = 0);
-  /// Array libraries make a buffer for each temporary, and having Linux clear new pages for it
-  /// costs more than most kernels. So a few large blocks are cached for buffers of the same size.
+  /// Array libraries allocate for each temporary, and having Linux clear new pages for it
+  /// costs more than most kernels. So a few large blocks are cached for requests of the same size.
   void recycle(Allocation allocation, size_t size) noexcept;
 
 private:

@@ -19,6 +19,9 @@ void Command::hold(Ref<MemoryObject> memory) {
 }
 
 void Command::complete_submission(Event::Native native) {
+  if (usm_uses_.size() != 0) {
+    queue_.context().usm_users.add(native, usm_uses_);
+  }
   if (is_blocking_) {
     check(cpudev_event_wait(native));
     await_callbacks(queue_.context().callbacks);

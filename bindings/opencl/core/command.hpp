@@ -19,13 +19,20 @@ public:
   void wait_for(const Event &event) { wait_list_.push_back(event.native); }
   /// Keeps a memory object alive until the command is complete, though the application releases it.
   void hold(Ref<MemoryObject> memory);
+  /// Makes a blocking free of the USM that holds `address`, or is of the `types`, wait for this.
+  void may_use_usm(const void *address, UsmTypes types = 0) {
+    if (has_usm()) {
+      usm_uses_.push_back({address, types});
+    }
+  }
+  bool has_usm() const noexcept { return !queue_.context().usm.is_empty(); }
 
   /// Calls one of the library's submitting functions, with the queue, `arguments`, the wait list
   /// and the event. Then it waits, if the call is blocking.
   template <class Function, class... Arguments>
   void submit(Function function, Arguments... arguments) {
     Event::Native native;
-    const bool needs_event = event_ || held_ || is_blocking_;
+    const bool needs_event = event_ || held_ || is_blocking_ || usm_uses_.size() != 0;
     check(function(queue_.native, arguments..., static_cast<std::uint32_t>(wait_list_.size()),
                    wait_list_.data(), needs_event ? native.out() : nullptr));
     if (needs_event) {
@@ -62,6 +69,7 @@ private:
   Ref<Event> event_;
   Pooled<Held> held_;
   SmallList<cpudev_event, 16> wait_list_;
+  UsmUsers::Uses usm_uses_;
 };
 
 } // namespace cpudev::opencl

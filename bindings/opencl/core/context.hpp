@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/allocation_table.hpp"
 #include "core/allocator.hpp"
 #include "core/destructors.hpp"
-#include "core/svm.hpp"
+#include "core/usm_users.hpp"
 
 namespace cpudev::opencl {
 
@@ -34,7 +35,9 @@ struct Context {
   std::vector<cl_context_properties> properties;
   Devices devices;
   Allocator allocator;
-  SvmTable svm;
+  AllocationTable svm{*this};
+  AllocationTable usm{*this};
+  UsmUsers usm_users;
   Destructors<cl_context> destructors;
   const std::shared_ptr<CallbackTally> callbacks = std::make_shared<CallbackTally>();
 

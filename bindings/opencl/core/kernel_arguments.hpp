@@ -57,6 +57,10 @@ public:
     return total;
   }
 
+  /// The USM that the kernel may reach through other pointers than its arguments.
+  UsmTypes indirect_usm_types = 0;
+  std::vector<const void *> indirect_usm;
+
 private:
   void store(cl_uint index, const void *value, WeakRef<MemoryObject> memory) noexcept {
     const Parameter &parameter = parameters_[index];

@@ -4,6 +4,29 @@
 #include <cstring>
 
 namespace cpudev::opencl {
+namespace {
+
+void note_usm(Command &command, const KernelArguments &arguments) {
+  if (arguments.indirect_usm_types != 0) {
+    command.may_use_usm(nullptr, arguments.indirect_usm_types);
+  }
+  if (arguments.indirect_usm_types == all_usm_types) {
+    return;
+  }
+  for (const void *pointer : arguments.indirect_usm) {
+    command.may_use_usm(pointer);
+  }
+  for (const Parameter &parameter : arguments.parameters()) {
+    if (parameter.kind == CPUDEV_PARAMETER_POINTER) {
+      const void *pointer = nullptr;
+      std::memcpy(static_cast<void *>(&pointer), arguments.packed().data() + parameter.offset,
+                  sizeof pointer);
+      command.may_use_usm(pointer);
+    }
+  }
+}
+
+} // namespace
 
 void submit_kernel(Command &command, const Kernel::Code &code, const KernelArguments &arguments,
                    const NDRange &range) {
@@ -36,6 +59,9 @@ void submit_kernel(Command &command, const Kernel::Code &code, const KernelArgum
       require(bool(memory), CL_INVALID_KERNEL_ARGS, "an argument's buffer has been released");
       command.hold(std::move(memory));
     }
+  }
+  if (command.has_usm()) {
+    note_usm(command, arguments);
   }
   command.submit_launch(launch);
 }

@@ -10,12 +10,18 @@ template <class Copy> auto refusing_overlap(Copy copy) noexcept {
   };
 }
 
+void note_sides(Command &command, const void *destination, const void *source) {
+  command.may_use_usm(destination);
+  command.may_use_usm(source);
+}
+
 } // namespace
 
 void submit_host_transfer(Command &command, void *destination, const void *source, size_t size) {
   if (destination == source) {
     command.submit_nothing();
   } else {
+    note_sides(command, destination, source);
     command.submit(cpudev_queue_copy, destination, source, size);
   }
 }
@@ -26,20 +32,24 @@ void submit_host_transfer(Command &command, void *destination, const void *sourc
       (rect.slices == 1 || rect.destination_slice_pitch == rect.source_slice_pitch)) {
     command.submit_nothing();
   } else {
+    note_sides(command, destination, source);
     command.submit(cpudev_queue_copy_rect, destination, source, &rect);
   }
 }
 
 void submit_copy(Command &command, void *destination, const void *source, size_t size) {
+  note_sides(command, destination, source);
   command.submit(refusing_overlap(cpudev_queue_copy), destination, source, size);
 }
 
 void submit_copy(Command &command, void *destination, const void *source, const cpudev_rect &rect) {
+  note_sides(command, destination, source);
   command.submit(refusing_overlap(cpudev_queue_copy_rect), destination, source, &rect);
 }
 
 void submit_fill(Command &command, void *destination, const void *pattern, size_t pattern_size,
                  size_t size) {
+  command.may_use_usm(destination);
   command.submit(cpudev_queue_fill, destination, pattern, pattern_size, size);
 }
 

@@ -1,5 +1,5 @@
 // Commands that copy, fill and map memory. The host and the device share their memory, so the
-// same functions serve buffers and shared virtual memory.
+// same functions serve buffers, SVM and USM.
 #pragma once
 
 #include "core/command.hpp"

@@ -64,7 +64,7 @@ static void buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages(voi
 
 static void released_memory_is_reused_but_only_so_much_is_kept(void **state) {
   (void)state;
-  enum { count = 40, size = 4 << 20 };
+  enum { count = 20, size = 32 << 20 };
   cl_mem buffers[count];
   char *starts[count];
   for (int i = 0; i < count; ++i) {

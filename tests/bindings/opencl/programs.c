@@ -236,6 +236,7 @@ static void an_executable_is_stored_and_any_damage_is_found(void **state) {
 
 static void the_compiler_defines_each_feature_that_the_device_reports(void **state) {
   (void)state;
+  const char *of_the_api = "cl_khr_icd cl_khr_create_command_queue cl_intel_unified_shared_memory";
   char source[8192] = "";
   const cl_device_info lists[] = {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION};
   for (size_t list = 0; list < COUNT_OF(lists); ++list) {
@@ -243,7 +244,7 @@ static void the_compiler_defines_each_feature_that_the_device_reports(void **sta
     size_t size = 0;
     assert_works(clGetDeviceInfo(device, lists[list], sizeof features, features, &size));
     for (size_t i = 0; i < size / sizeof features[0]; ++i) {
-      if (strcmp(features[i].name, "cl_khr_icd") != 0) {
+      if (strstr(of_the_api, features[i].name) == NULL) {
         sprintf(source + strlen(source), "#ifndef %s\n#error\n#endif\n", features[i].name);
       }
     }
