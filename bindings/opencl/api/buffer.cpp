@@ -3,51 +3,18 @@
 #include "api/icd.hpp"
 #include "api/memory_checks.hpp"
 
-#include <bit>
 #include <climits>
 
 namespace cpudev::opencl {
 namespace {
 
-constexpr cl_mem_flags host_access_flags =
-    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags host_pointer_flags =
-    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-
-void check_buffer_flags(cl_mem_flags flags) {
-  require((flags & ~(kernel_access_flags | host_access_flags | host_pointer_flags)) == 0,
-          CL_INVALID_VALUE, "flags has an unknown flag");
-  require(
-      std::popcount(flags & kernel_access_flags) <= 1 &&
-          std::popcount(flags & host_access_flags) <= 1 &&
-          ((flags & CL_MEM_USE_HOST_PTR) == 0 || std::popcount(flags & host_pointer_flags) == 1),
-      CL_INVALID_VALUE, "flags has two flags that exclude each other");
-}
-
-/// A sub-buffer may narrow its parent's access, and inherits whatever it leaves open.
-cl_mem_flags inherit_flags(cl_mem_flags parent, cl_mem_flags flags) {
-  check_buffer_flags(flags);
-  require((flags & host_pointer_flags) == 0, CL_INVALID_VALUE,
-          "a sub-buffer takes its host-pointer flags from its parent");
-  const auto narrow = [&](cl_mem_flags group, cl_mem_flags widest, cl_mem_flags narrowest) {
-    const cl_mem_flags had = parent & group;
-    const cl_mem_flags asked = flags & group;
-    require(asked == 0 || asked == had || asked == narrowest || had == 0 || had == widest,
-            CL_INVALID_VALUE, "a sub-buffer cannot allow what its parent forbids");
-    return asked != 0 ? asked : had;
-  };
-  return narrow(kernel_access_flags, CL_MEM_READ_WRITE, 0) |
-         narrow(host_access_flags, 0, CL_MEM_HOST_NO_ACCESS) | (parent & host_pointer_flags);
-}
-
 Result<cl_mem> create_buffer_with_properties(Context &context, const cl_mem_properties *properties,
                                              cl_mem_flags flags, size_t size, void *host_ptr) {
   require(properties == nullptr || *properties == 0, CL_INVALID_PROPERTY,
           "no property of a buffer is supported");
-  check_buffer_flags(flags);
+  check_memory_flags(flags);
   check_allocation_size(context, size);
-  require((host_ptr != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0),
-          CL_INVALID_HOST_PTR, "host_ptr must be given exactly when the flags use or copy it");
+  check_host_pointer(flags, host_ptr);
   require(host_ptr == nullptr || (size <= context.svm.bytes_from(host_ptr).value_or(size) &&
                                   size <= context.usm.bytes_from(host_ptr).value_or(size)),
           CL_INVALID_BUFFER_SIZE,
@@ -64,6 +31,7 @@ Result<cl_mem> create_buffer(Context &context, cl_mem_flags flags, size_t size, 
 
 Result<cl_mem> create_sub_buffer(MemoryObject &buffer, cl_mem_flags flags,
                                  cl_buffer_create_type type, const void *info) {
+  require_buffer(buffer);
   require(!buffer.parent, CL_INVALID_MEM_OBJECT, "the buffer is itself a sub-buffer");
   require(type == CL_BUFFER_CREATE_TYPE_REGION && info != nullptr, CL_INVALID_VALUE,
           "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");

@@ -36,10 +36,13 @@ void *function_address_for_platform(cl_platform_id platform, const char *name) {
 
 [[gnu::constructor]] void fill_dispatch_table() noexcept {
   for (const auto add_calls :
-       {add_buffer_calls, add_build_calls, add_context_calls, add_device_calls,
-        add_device_info_calls, add_event_calls, add_kernel_calls, add_kernel_info_calls,
-        add_launch_calls, add_map_calls, add_marker_calls, add_memory_object_calls,
-        add_platform_calls, add_program_calls, add_queue_calls, add_svm_calls, add_transfer_calls,
+       {add_buffer_calls,     add_build_calls,       add_context_calls,
+        add_device_calls,     add_device_info_calls, add_event_calls,
+        add_image_calls,      add_image_info_calls,  add_image_transfer_calls,
+        add_kernel_calls,     add_kernel_info_calls, add_launch_calls,
+        add_map_calls,        add_marker_calls,      add_memory_object_calls,
+        add_platform_calls,   add_program_calls,     add_queue_calls,
+        add_sampler_calls,    add_svm_calls,         add_transfer_calls,
         add_unsupported_calls}) {
     add_calls(dispatch_table);
   }

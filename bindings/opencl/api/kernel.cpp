@@ -3,6 +3,8 @@
 
 #include "api/entry.hpp"
 #include "api/icd.hpp"
+#include "api/memory_checks.hpp"
+#include "core/sampler.hpp"
 
 #include <cstring>
 
@@ -43,13 +45,49 @@ void set_buffer_argument(Kernel &kernel, cl_uint index, size_t size, const void 
   const MemoryObject &buffer = resolve<MemoryObject>(handle);
   require(&buffer.context() == &kernel.context(), CL_INVALID_MEM_OBJECT,
           "the buffer belongs to another context");
+  require_buffer(buffer);
   kernel.arguments.set_buffer(index, buffer);
+}
+
+/// Returns the image or the sampler whose handle is at `value`.
+template <class T> T &object_argument(const Kernel &kernel, size_t size, const void *value) {
+  typename T::Handle handle = nullptr;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+  require(size == sizeof handle, CL_INVALID_ARG_SIZE, "arg_size is not the size of a handle");
+  require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
+  std::memcpy(static_cast<void *>(&handle), value, size);
+  T &object = resolve<T>(handle);
+  require(&object.context() == &kernel.context(), T::invalid,
+          "the argument belongs to another context");
+  return object;
+}
+
+void check_image_argument(const Parameter &parameter, const MemoryObject &image) {
+  using enum target::ImageAccess;
+  const ImageLayout &layout = layout_of(image);
+  require(layout.type->object_type == parameter.image_type->object_type, CL_INVALID_MEM_OBJECT,
+          "the image is not of the parameter's type");
+  require(!parameter.image_type->is_depth || layout.format.order == target::ChannelOrder::depth,
+          CL_INVALID_MEM_OBJECT, "the parameter needs an image of the order CL_DEPTH");
+  require(parameter.image_access == write_only || (image.flags & CL_MEM_WRITE_ONLY) == 0,
+          CL_INVALID_ARG_VALUE, "the kernel may read the image, which is CL_MEM_WRITE_ONLY");
+  require(parameter.image_access == read_only || (image.flags & CL_MEM_READ_ONLY) == 0,
+          CL_INVALID_ARG_VALUE, "the kernel may write to the image, which is CL_MEM_READ_ONLY");
+  require(parameter.image_access == read_only || layout.format.is_writable(), CL_INVALID_ARG_VALUE,
+          "kernels cannot write to images of this format");
 }
 
 void set_argument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
   const Parameter &parameter = checked_parameter(kernel, index);
   if (parameter.kind == CPUDEV_PARAMETER_POINTER) {
     set_buffer_argument(kernel, index, size, value);
+  } else if (parameter.kind == CPUDEV_PARAMETER_IMAGE) {
+    const MemoryObject &image = object_argument<MemoryObject>(kernel, size, value);
+    check_image_argument(parameter, image);
+    kernel.arguments.set_image(index, image);
+  } else if (parameter.kind == CPUDEV_PARAMETER_SAMPLER) {
+    const std::uint64_t bits = object_argument<Sampler>(kernel, size, value).settings.bits();
+    kernel.arguments.set_value(index, &bits);
   } else if (parameter.kind == CPUDEV_PARAMETER_LOCAL) {
     require(value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be NULL for local memory");
     require(size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero");
@@ -58,7 +96,6 @@ void set_argument(Kernel &kernel, cl_uint index, size_t size, const void *value)
     require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
     require(size == parameter.size, CL_INVALID_ARG_SIZE,
             "arg_size is not the size of the parameter's type");
-    require(!parameter.is_sampler, CL_INVALID_SAMPLER, "the device has no samplers");
     kernel.arguments.set_value(index, value);
   }
 }

@@ -158,8 +158,20 @@ cl_kernel_arg_type_qualifier type_qualifiers(std::uint32_t qualifiers) noexcept 
          ((qualifiers & CPUDEV_QUALIFIER_RESTRICT) != 0 ? CL_KERNEL_ARG_TYPE_RESTRICT : 0);
 }
 
+cl_kernel_arg_access_qualifier access_qualifier(target::ImageAccess access) noexcept {
+  switch (access) {
+  case target::ImageAccess::read_only:
+    return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  case target::ImageAccess::write_only:
+    return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+  default:
+    return CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  }
+}
+
 Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query) {
-  checked_parameter(kernel, index);
+  const Parameter &parameter = checked_parameter(kernel, index);
+  const bool is_image = parameter.kind == CPUDEV_PARAMETER_IMAGE;
   require(kernel.has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
           "the program was built without -cl-kernel-arg-info");
   const Kernel::Code &code = kernel.any_code();
@@ -171,9 +183,12 @@ Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
     return address_qualifier(code.parameter_fact(index, CPUDEV_PARAMETER_INFO_ADDRESS_SPACE));
   case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-    return cl_kernel_arg_access_qualifier{CL_KERNEL_ARG_ACCESS_NONE};
+    return is_image ? access_qualifier(parameter.image_access)
+                    : cl_kernel_arg_access_qualifier{CL_KERNEL_ARG_ACCESS_NONE};
   case CL_KERNEL_ARG_TYPE_QUALIFIER:
-    return type_qualifiers(code.parameter_fact(index, CPUDEV_PARAMETER_INFO_QUALIFIERS));
+    // The library's qualifiers of an image are its access.
+    return type_qualifiers(is_image ? 0
+                                    : code.parameter_fact(index, CPUDEV_PARAMETER_INFO_QUALIFIERS));
   default:
     unknown_query();
   }

@@ -3,6 +3,7 @@
 #include "api/enqueue.hpp"
 #include "api/entry.hpp"
 #include "api/icd.hpp"
+#include "api/memory_checks.hpp"
 #include "support/address.hpp"
 
 namespace cpudev::opencl {
@@ -82,6 +83,7 @@ void enqueue_native_kernel(Queue &queue, NativeKernel::Function function, void *
     std::byte *data = nullptr;
     if (buffers[i] != nullptr) {
       MemoryObject &buffer = resolve<MemoryObject>(buffers[i]);
+      require_buffer(buffer);
       command.use(buffer);
       data = buffer.data;
     }

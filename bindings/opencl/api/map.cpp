@@ -1,4 +1,5 @@
-// Mapping and migrating buffers. No byte moves: the commands only take their place in the order.
+// Mapping buffers, and unmapping and migrating any memory object. No byte moves: the commands only
+// take their place in the order.
 #include "api/enqueue.hpp"
 #include "api/entry.hpp"
 #include "api/icd.hpp"
@@ -16,12 +17,7 @@ Result<void *> enqueue_map(Queue &queue, MemoryObject &buffer, cl_bool blocking,
   check_map_flags(flags);
   require(size != 0, CL_INVALID_VALUE, "size is zero");
   std::byte *start = checked_region(buffer, offset, size);
-  if ((flags & CL_MAP_READ) != 0) {
-    require_host_may_read(buffer);
-  }
-  if ((flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0) {
-    require_host_may_write(buffer);
-  }
+  require_host_may_map(buffer, flags);
   submit_map(command, buffer, start);
   return {start};
 }
@@ -37,7 +33,7 @@ void enqueue_migrate(Queue &queue, cl_uint count, const cl_mem *buffers,
                      cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
                      cl_event *event) {
   Enqueue command(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, wait_count, wait_list, event);
-  require(count != 0 && buffers != nullptr, CL_INVALID_VALUE, "there are no buffers");
+  require(count != 0 && buffers != nullptr, CL_INVALID_VALUE, "there are no memory objects");
   check_migration_flags(flags);
   for (cl_uint i = 0; i < count; ++i) {
     command.use(resolve<MemoryObject>(buffers[i]));

@@ -10,7 +10,8 @@ Answer get_memory_info(MemoryObject &memory, cl_mem_info query) {
   const bool uses_host_ptr = (memory.flags & CL_MEM_USE_HOST_PTR) != 0;
   switch (query) {
   case CL_MEM_TYPE:
-    return cl_mem_object_type{CL_MEM_OBJECT_BUFFER};
+    return memory.image ? memory.image->type->object_type
+                        : cl_mem_object_type{CL_MEM_OBJECT_BUFFER};
   case CL_MEM_FLAGS:
     return memory.flags;
   case CL_MEM_SIZE:
@@ -28,7 +29,8 @@ Answer get_memory_info(MemoryObject &memory, cl_mem_info query) {
   case CL_MEM_OFFSET:
     return memory.parent ? static_cast<size_t>(memory.data - memory.parent->data) : 0;
   case CL_MEM_USES_SVM_POINTER:
-    return uses_host_ptr && memory.context().svm.bytes_from(memory.data).has_value();
+    return uses_host_ptr && !memory.image &&
+           memory.context().svm.bytes_from(memory.data).has_value();
   case CL_MEM_PROPERTIES:
     return memory.has_property_list ? Answer(cl_mem_properties{0}) : Answer();
   default:

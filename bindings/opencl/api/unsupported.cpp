@@ -4,7 +4,6 @@
 #include "api/icd.hpp"
 #include "core/memory_object.hpp"
 #include "core/program.hpp"
-#include "core/queue.hpp"
 
 #include <tuple>
 
@@ -34,32 +33,12 @@ template <class Subject, cl_int code, class... Calls> void refuse_all(Calls &...
   (refuse<Subject, code>(calls), ...);
 }
 
-void get_image_formats(Context &, cl_mem_flags, cl_mem_object_type type, cl_uint capacity,
-                       cl_image_format *formats, cl_uint *count) {
-  require(type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_VALUE,
-          "image_type is not a type of image");
-  require(capacity != 0 || formats == nullptr, CL_INVALID_VALUE, "num_entries is zero");
-  if (count != nullptr) {
-    *count = 0;
-  }
-}
-
 } // namespace
 
 void add_unsupported_calls(cl_icd_dispatch &table) noexcept {
-  // Images, samplers and pipes
-  table.clGetSupportedImageFormats = entry<get_image_formats>;
-  refuse_all<Context, CL_INVALID_OPERATION>(
-      table.clCreateImage, table.clCreateImageWithProperties, table.clCreateImage2D,
-      table.clCreateImage3D, table.clCreateSampler, table.clCreateSamplerWithProperties,
-      table.clCreatePipe);
-  refuse_all<Queue, CL_INVALID_OPERATION>(
-      table.clEnqueueReadImage, table.clEnqueueWriteImage, table.clEnqueueFillImage,
-      table.clEnqueueCopyImage, table.clEnqueueCopyImageToBuffer, table.clEnqueueCopyBufferToImage,
-      table.clEnqueueMapImage);
-  refuse_all<void, CL_INVALID_MEM_OBJECT>(table.clGetImageInfo, table.clGetPipeInfo);
-  refuse_all<void, CL_INVALID_SAMPLER>(table.clRetainSampler, table.clReleaseSampler,
-                                       table.clGetSamplerInfo);
+  // Pipes
+  refuse_all<Context, CL_INVALID_OPERATION>(table.clCreatePipe);
+  refuse_all<void, CL_INVALID_MEM_OBJECT>(table.clGetPipeInfo);
 
   // Queues on the device, intermediate languages and clean-up kernels
   refuse_all<Context, CL_INVALID_OPERATION>(table.clSetDefaultDeviceCommandQueue,

@@ -11,11 +11,18 @@ namespace {
 std::vector<Parameter> read_parameters(const Kernel::Code &code) {
   std::vector<Parameter> parameters(code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_NUM_PARAMETERS));
   for (std::uint32_t index = 0; index < parameters.size(); ++index) {
-    parameters[index] = {code.parameter_fact(index, CPUDEV_PARAMETER_INFO_KIND),
-                         code.parameter_fact(index, CPUDEV_PARAMETER_INFO_OFFSET),
-                         code.parameter_fact(index, CPUDEV_PARAMETER_INFO_SIZE),
-                         code.parameter_text(index, CPUDEV_PARAMETER_INFO_TYPE_NAME) ==
-                             "sampler_t"};
+    Parameter &parameter = parameters[index];
+    parameter = {code.parameter_fact(index, CPUDEV_PARAMETER_INFO_KIND),
+                 code.parameter_fact(index, CPUDEV_PARAMETER_INFO_OFFSET),
+                 code.parameter_fact(index, CPUDEV_PARAMETER_INFO_SIZE)};
+    if (parameter.kind == CPUDEV_PARAMETER_IMAGE) {
+      parameter.image_type =
+          target::image_type_named(code.parameter_text(index, CPUDEV_PARAMETER_INFO_TYPE_NAME));
+      require(parameter.image_type != nullptr, CL_INVALID_KERNEL_DEFINITION,
+              "a parameter of the kernel is an image of an unknown type");
+      parameter.image_access =
+          target::image_access(code.parameter_fact(index, CPUDEV_PARAMETER_INFO_QUALIFIERS));
+    }
   }
   return parameters;
 }

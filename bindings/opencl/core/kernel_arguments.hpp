@@ -14,7 +14,9 @@ struct Parameter {
   /// The offset and the size locate its slot in the packed arguments.
   std::uint32_t offset;
   std::uint32_t size;
-  bool is_sampler;
+  /// These two are only for an image.
+  const ImageType *image_type = nullptr;
+  target::ImageAccess image_access{};
 
   bool operator==(const Parameter &) const = default;
 };
@@ -35,6 +37,10 @@ public:
   void set_local_size(cl_uint index, std::uint64_t bytes) noexcept { store(index, &bytes, {}); }
   void set_buffer(cl_uint index, const MemoryObject &buffer) noexcept {
     store(index, &buffer.data, WeakRef<MemoryObject>(buffer));
+  }
+  void set_image(cl_uint index, const MemoryObject &image) noexcept {
+    const target::ImageDescriptor descriptor = image.image->descriptor(image.data);
+    store(index, &descriptor, WeakRef<MemoryObject>(image));
   }
 
   std::span<const Parameter> parameters() const noexcept { return parameters_; }

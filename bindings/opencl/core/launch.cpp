@@ -56,7 +56,8 @@ void submit_kernel(Command &command, const Kernel::Code &code, const KernelArgum
   for (const WeakRef<MemoryObject> &argument : arguments.memory_objects()) {
     if (argument) {
       Ref<MemoryObject> memory = argument.upgrade();
-      require(bool(memory), CL_INVALID_KERNEL_ARGS, "an argument's buffer has been released");
+      require(bool(memory), CL_INVALID_KERNEL_ARGS,
+              "an argument's buffer or image has been released");
       command.hold(std::move(memory));
     }
   }

@@ -12,7 +12,7 @@ void Mappings::add(const void *start) {
 void Mappings::remove(const void *start) {
   const os::ForkSafeLock lock(mutex_);
   const auto found = starts_.find(start);
-  require(found != starts_.end(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this buffer");
+  require(found != starts_.end(), CL_INVALID_VALUE, "mapped_ptr is not a mapping of this object");
   starts_.erase(found);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/context.hpp"
+#include "core/image_layout.hpp"
 
+#include <memory>
 #include <mutex>
 #include <set>
 
@@ -20,7 +22,7 @@ private:
   std::multiset<const void *> starts_;
 };
 
-/// What a cl_mem names: a buffer or a sub-buffer.
+/// What a cl_mem names: a buffer, a sub-buffer or an image. core/image.hpp makes images.
 struct MemoryObject {
   using Handle = cl_mem;
   static constexpr cl_int invalid = CL_INVALID_MEM_OBJECT;
@@ -38,11 +40,13 @@ struct MemoryObject {
   Context &context() const noexcept { return *owner; }
 
   Ref<Context> owner;
-  /// Only a sub-buffer has a parent.
+  /// The object whose memory a sub-buffer or an image shares, if any.
   Ref<MemoryObject> parent;
   cl_mem_flags flags;
   std::byte *data = nullptr;
   size_t size;
+  /// Null for a buffer.
+  std::unique_ptr<const ImageLayout> image;
   /// Whether it was made with a list of properties, which can only have been empty.
   bool has_property_list = false;
   Destructors<cl_mem> destructors;

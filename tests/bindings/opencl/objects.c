@@ -355,19 +355,11 @@ static void the_contexts_callback_hears_why_a_call_failed(void **state) {
 
 static void absent_features_give_their_errors(void **state) {
   (void)state;
-  const cl_image_format format = {CL_RGBA, CL_FLOAT};
-  const cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
-  assert_false(INFO(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
-  assert_refused(clCreateImage(context, 0, &format, &desc, NULL, &error), CL_INVALID_OPERATION);
-  assert_refused(clCreateSamplerWithProperties(context, NULL, &error), CL_INVALID_OPERATION);
   assert_refused(clCreatePipe(context, 0, 4, 4, NULL, &error), CL_INVALID_OPERATION);
   assert_refused(clCreateProgramWithIL(context, "IL", 2, &error), CL_INVALID_OPERATION);
   assert_refused(clCreateProgramWithBuiltInKernels(context, 1, &device, "a", &error),
                  CL_INVALID_VALUE);
   assert_gives(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);
-  cl_uint count = 9;
-  assert_works(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
-  assert_int_equal(count, 0);
 }
 
 /* The loader jumps through an entry without looking. Direct3D's are not exported on Linux. */
