@@ -54,9 +54,10 @@ typedef struct cpudev_build_desc {
   /** OpenCL's build options, such as `-D N=4 -I "my headers" -cl-mad-enable`. May be NULL. */
   const char *options;
   const cpudev_build_input *headers; /**< Found before files. The first of a name wins. */
-  const cpudev_build_input *objects; /**< Outputs of #CPUDEV_BUILD_OBJECT builds. */
-  uint32_t header_count;             /**< Entries in `headers`. */
-  uint32_t object_count;             /**< Entries in `objects`. */
+  /** Outputs of #CPUDEV_BUILD_OBJECT builds, or since 1.1 SPIR-V modules. */
+  const cpudev_build_input *objects;
+  uint32_t header_count; /**< Entries in `headers`. */
+  uint32_t object_count; /**< Entries in `objects`. */
 } cpudev_build_desc;
 
 /** Runs the compiler, unless the cache has the result. The caller releases `build`.
@@ -85,7 +86,9 @@ enum {
   /** A link is to make a library: `-create-library`. */
   CPUDEV_BUILD_CREATE_LIBRARY = 1 << 3,
   /** The options of a later link may change that library: `-enable-link-options`. */
-  CPUDEV_BUILD_ENABLE_LINK_OPTIONS = 1 << 4
+  CPUDEV_BUILD_ENABLE_LINK_OPTIONS = 1 << 4,
+  /** Groups are whole, even in SPIR-V, which has no `-cl-std`: `-cl-uniform-work-group-size`. */
+  CPUDEV_BUILD_UNIFORM_GROUPS = 1 << 5
 };
 
 /** Reads `options`, which may be NULL, exactly as a build would. This needs no compiler.

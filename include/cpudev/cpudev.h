@@ -21,6 +21,7 @@
 #include <cpudev/program.h>
 #include <cpudev/query.h>
 #include <cpudev/queue.h>
+#include <cpudev/spirv.h>
 #include <cpudev/status.h>
 #include <cpudev/target.h>
 #include <cpudev/topology.h>

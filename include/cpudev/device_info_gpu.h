@@ -13,8 +13,6 @@ enum {
   /** `cpudev_bool`: False. */
   CPUDEV_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS = 902,
   /** `cpudev_bool`: False. */
-  CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS = 903,
-  /** `cpudev_bool`: False. */
   CPUDEV_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC = 904,
   /** `cpudev_bool`: False. */
   CPUDEV_DEVICE_INFO_ESIMD_SUPPORT = 905,
@@ -70,8 +68,6 @@ enum {
   CPUDEV_DEVICE_INFO_PCI_ADDRESS = 930,
   /** `char[]`: Unsupported. */
   CPUDEV_DEVICE_INFO_UUID = 931,
-  /** `char[]`: Unsupported. */
-  CPUDEV_DEVICE_INFO_IL_VERSION = 932,
   /** `uint32_t`: Unsupported. */
   CPUDEV_DEVICE_INFO_MEMORY_CLOCK_RATE = 933,
   /** `uint32_t`: Unsupported. */

@@ -45,7 +45,10 @@ enum {
   /** `uint64_t`: The bytes that are kept there. */
   CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE = 9,
   /** `uint64_t`: The builds that are kept there. */
-  CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES = 10
+  CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES = 10,
+  /** `char[]`: The `llvm-spirv-19` that reads SPIR-V; empty if it or the compiler is missing. Since
+   * 1.1. */
+  CPUDEV_PLATFORM_INFO_SPIRV_TRANSLATOR_PATH = 11
 };
 
 /** Answers a query about the platform, by the protocol in base.h.

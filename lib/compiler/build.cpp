@@ -11,10 +11,12 @@
 #include "frontend/keep_kernels.hpp"
 #include "frontend/objects.hpp"
 #include "frontend/opencl_c.hpp"
+#include "frontend/spirv.hpp"
 #include "ir/machine.hpp"
 #include "parts.hpp"
 #include "pass_runner.hpp"
 #include "target/input_bundle.hpp"
+#include "target/spirv.hpp"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -81,6 +83,9 @@ private:
     if (!request_.bundle.empty()) {
       unpack_bundle();
     }
+    for (const SpecConstantText &constant : request_.spec_constants) {
+      apply_spec_constant(constant, inputs_);
+    }
   }
 
   void unpack_bundle() {
@@ -111,10 +116,13 @@ private:
                                        .debug_info = request_.build.has_debug_info,
                                        .has_fma = has_fma,
                                        .repeated = !outputs_.empty()};
+    const SpirvOptions spirv_options{request_.spirv_translator, request_.build.has_debug_info};
     ObjectLinker linker;
     for (const Input &input : inputs_) {
       linker.add(is_object(input) ? read_object(input, context_)
-                                  : compile_source(input, source_options, context_, files_read_),
+                 : target::is_spirv(input.bytes)
+                     ? translate_spirv(input, spirv_options, context_)
+                     : compile_source(input, source_options, context_, files_read_),
                  input.name());
     }
     return linker.take();

@@ -1,6 +1,7 @@
 // One run of the compiler, from files to files.
 #pragma once
 
+#include "frontend/spec_constants.hpp"
 #include "pass_debugging.hpp"
 #include "target/build_options.hpp"
 
@@ -39,6 +40,9 @@ struct BuildRequest {
   std::vector<EmbeddedHeader> headers;
   /// A file of more headers and objects, or empty.
   std::string bundle;
+  /// Empty if there is none.
+  std::string spirv_translator;
+  std::vector<SpecConstantText> spec_constants;
   /// The kernels to compile. Empty for all.
   std::vector<std::string> kernels;
   /// A kernel library is to carry its manifest.

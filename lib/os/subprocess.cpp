@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 namespace cpudev::os {
@@ -52,6 +53,16 @@ std::vector<std::string> minimal_environment() {
     }
   }
   return variables;
+}
+
+/// This fails, and does no harm, if the child has ended or already has a lower limit.
+void restrict_child(pid_t child, const Subprocess::Allowance &allowance) {
+  for (const auto &[resource, most] :
+       {std::pair(RLIMIT_CPU, allowance.cpu_seconds), std::pair(RLIMIT_DATA, allowance.data_bytes),
+        std::pair(RLIMIT_CORE, std::uint64_t{0})}) {
+    const rlimit64 limit{most, most};
+    prlimit64(child, resource, &limit, nullptr);
+  }
 }
 
 /// A child, which is killed if it would outlive this object.
@@ -148,6 +159,9 @@ int Subprocess::spawn(const std::vector<std::string> &arguments, const OpenFile 
                           null_terminated(arguments).data(),
                           null_terminated(minimal_environment()).data()),
               program);
+  if (allowance) {
+    restrict_child(id, *allowance);
+  }
   return id;
 }
 

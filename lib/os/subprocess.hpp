@@ -3,6 +3,7 @@
 #include "os/open_file.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace cpudev::os {
@@ -20,6 +21,14 @@ public:
     /// The path by which the program opens the file.
     std::string path;
   };
+
+  /// What the program may use before the system stops it, even if its parent has gone.
+  struct Allowance {
+    std::uint64_t cpu_seconds;
+    std::uint64_t data_bytes;
+  };
+
+  std::optional<Allowance> allowance;
 
   SharedFile share(std::string_view contents = {});
   std::uint64_t size_of(const SharedFile &file) const;

@@ -91,8 +91,7 @@ constexpr KnownOption known_options[]{
      .flags = CPUDEV_BUILD_FLUSH_TO_ZERO},
     {.name = "-cl-fast-relaxed-math", .is_for_clang = true, .flags = CPUDEV_BUILD_FLUSH_TO_ZERO},
     {.name = "-cl-kernel-arg-info", .flags = CPUDEV_BUILD_ARGUMENT_INFO},
-    {.name = "-cl-uniform-work-group-size",
-     .apply = set_switch<&BuildOptions::has_uniform_groups, true>},
+    {.name = "-cl-uniform-work-group-size", .flags = CPUDEV_BUILD_UNIFORM_GROUPS},
     {.name = "-create-library", .flags = CPUDEV_BUILD_CREATE_LIBRARY},
     {.name = "-enable-link-options", .flags = CPUDEV_BUILD_ENABLE_LINK_OPTIONS},
     {.name = "-g", .apply = set_switch<&BuildOptions::has_debug_info, true>},
@@ -246,7 +245,8 @@ bool BuildOptions::take(Words &words) {
 }
 
 cpudev_build_flags BuildOptions::flags() const noexcept {
-  const bool has_partial_groups = language >= "CL2.0" && !has_uniform_groups;
+  const bool has_partial_groups =
+      language >= "CL2.0" && (named_flags_ & CPUDEV_BUILD_UNIFORM_GROUPS) == 0;
   return has_partial_groups ? named_flags_ | CPUDEV_BUILD_PARTIAL_GROUPS : named_flags_;
 }
 

@@ -43,7 +43,6 @@ struct BuildOptions {
   bool optimize = true;
   bool vectorize = true;
   bool remarks = false;
-  bool has_uniform_groups = false;
   /// Zero leaves the choice to the compiler.
   unsigned width = 0;
   /// For kernels that require none.

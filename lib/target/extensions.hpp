@@ -19,7 +19,9 @@ struct Extension {
     /// An extension of OpenCL's host API, which the driver's device lists.
     device_api,
     /// The same, but the driver's platform lists it too.
-    platform_api
+    platform_api,
+    /// An extension that the driver's device lists if it can build SPIR-V.
+    spirv
   };
 
   /// How a kernel comes to see the macro of that name.
@@ -85,6 +87,14 @@ inline constexpr auto extensions = [] {
       {"cl_intel_required_subgroup_size", language, prelude},
 
       {"cl_khr_icd", platform_api, none},
+
+      {"cl_khr_il_program", spirv, none},
+      {"cl_khr_spirv_queries", spirv, none},
+      {"cl_khr_spirv_extended_debug_info", spirv, none},
+      {"cl_khr_spirv_linkonce_odr", spirv, none},
+      {"cl_khr_spirv_no_integer_wrap_decoration", spirv, none},
+      {"cl_khr_expect_assume", spirv, none},
+      {"cl_intel_devicelib_assert", spirv, none},
       {"cl_khr_create_command_queue", device_api, none},
       {"cl_intel_unified_shared_memory", device_api, none, {1, 2, 0}},
 

@@ -35,6 +35,25 @@ lacks_toolchain() {
   say "Skipped: $1"
 }
 
+# require_spirv_translator: puts llvm-spirv-19 on PATH. Debian 12 lacks it, but conda-forge has it.
+require_spirv_translator() (
+  program=llvm-spirv-19
+  # Two stages may ask at once.
+  exec {lock}<"$root/scripts"
+  flock "$lock"
+  if command -v "$program" >/dev/null; then
+    return
+  elif [[ $(apt-cache madison "$program" 2>/dev/null) ]]; then
+    require_packages "$program"
+  elif command -v micromamba >/dev/null; then
+    say "Installing $program from conda-forge, in /opt/$program"
+    quietly as_root "$(command -v micromamba)" create -y -p "/opt/$program" -c conda-forge "$program"
+    as_root ln -sf "/opt/$program/bin/$program" /usr/local/bin/
+  else
+    lacks_toolchain "the tests of SPIR-V need $program, or micromamba to install it"
+  fi
+)
+
 # configure_stage [CMAKE-OPTION...]: sets $folder to the stage's build folder, and configures it.
 # No build type defines NDEBUG here, so assertions are on.
 configure_stage() {

@@ -4,10 +4,12 @@
 
 #include "common/failure.hpp"
 #include "common/files.hpp"
+#include "os/file_system.hpp"
 #include "os/process.hpp"
 #include "support/limits.hpp"
 #include "support/parse.hpp"
 #include "support/settings.hpp"
+#include "target/spirv_translator.hpp"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Option/Arg.h>
@@ -66,6 +68,15 @@ void add_header(Reader &reader) {
     fail_usage("--header takes NAME=FILE, not \"", reader.value, '"');
   }
   reader.options.headers.push_back({name.str(), file.str()});
+}
+
+void add_spec_constant(Reader &reader) {
+  const auto [id_text, value] = StringRef(reader.value).split('=');
+  const std::optional<std::uint64_t> id = parse::number(id_text);
+  if (!id || *id > UINT32_MAX || value.empty()) {
+    fail_usage("--spec-constant takes ID=VALUE, not \"", reader.value, '"');
+  }
+  reader.options.spec_constants.push_back({static_cast<std::uint32_t>(*id), value.trim().str()});
 }
 
 void set_launch_shape(Reader &reader) {
@@ -141,6 +152,12 @@ constexpr OptionRow option_rows[]{
     {"--options", "FILE", "--options=", "Read a string of build options from FILE",
      [](Reader &r) { r.options.build.take_text(read_input(r.value).bytes); }},
     {.name = "-w, -Werror, -W...", .help = "Clang's options for warnings"},
+
+    {.help = "SPIR-V:"},
+    {"--spec-constant", "ID=VALUE", "--spec-constant=", "Set a specialization constant; repeatable",
+     add_spec_constant},
+    {"--translator", "PROGRAM", "--translator=", "Run this in place of llvm-spirv-19",
+     [](Reader &r) { r.options.spirv_translator = r.value; }},
 
     {.help = "Code:"},
     {.name = "-g", .help = "Add debug information"},
@@ -279,6 +296,10 @@ void complete(Options &options, bool wants_dependencies) {
     }
     options.dependency_file = options.output + ".d";
   }
+  if (options.spirv_translator.empty()) {
+    options.spirv_translator = target::find_spirv_translator(
+        SettingReader(os::environment_variable), os::real_path("/proc/self/exe"));
+  }
   if (options.targets.empty()) {
     options.targets.emplace_back("native");
   }
@@ -325,9 +346,10 @@ void parse_options(std::span<char *const> arguments, Options &options) {
 
 std::string help_text() {
   std::string text = R"(Usage: cpudev-cc [OPTION]... INPUT... -o OUTPUT
-Compiles OpenCL C to a kernel library for libcpudev.
+Compiles OpenCL C or SPIR-V to a kernel library for libcpudev.
 
-An input is a source, or an object made with -c. "-" is standard input or output.
+An input is a source, a SPIR-V module, or an object made with -c. "-" is standard
+input or output.
 )";
   std::string usage;
   for (const OptionRow &row : option_rows) {

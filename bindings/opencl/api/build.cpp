@@ -49,13 +49,12 @@ cl_int compile_program(Program &program, cl_uint count, const cl_device_id *list
   const BuildCallback callback(function, user);
   require((headers == nullptr) == (header_count == 0) && (names == nullptr) == (header_count == 0),
           CL_INVALID_VALUE, "headers and names must be NULL exactly when their number is zero");
-  require(program.origin == Program::Origin::source, CL_INVALID_OPERATION,
-          "the program has no source");
+  require(program.needs_compiling(), CL_INVALID_OPERATION, "the program has no source or SPIR-V");
   Compilation compilation(
       {CL_COMPILER_NOT_AVAILABLE, CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE},
       options);
   refuse_library_options(compilation);
-  for (cl_uint i = 0; i < header_count; ++i) {
+  for (cl_uint i = 0; program.origin == Program::Origin::source && i < header_count; ++i) {
     const Program &header = resolve<Program>(headers[i]);
     require(names[i] != nullptr, CL_INVALID_VALUE, "a header has no name");
     require(header.origin == Program::Origin::source, CL_INVALID_OPERATION,

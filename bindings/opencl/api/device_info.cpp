@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/extensions.hpp"
 #include "api/icd.hpp"
+#include "api/spirv.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "target/sub_groups.hpp"
@@ -118,8 +119,6 @@ constexpr struct Unsupported {
     {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint)},
     {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint)},
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
-    {CL_DEVICE_IL_VERSION, sizeof ""},
-    {CL_DEVICE_ILS_WITH_VERSION, 0},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
 };
 
@@ -141,9 +140,10 @@ Answer forwarded_answer(const Device &device, const Forwarded &row) {
   return device.text(row.source);
 }
 
-std::vector<cl_name_version> device_extensions() {
-  return versioned_extensions(
-      {ExtensionKind::language, ExtensionKind::device_api, ExtensionKind::platform_api});
+std::vector<cl_name_version> device_extensions(const Device &device) {
+  using enum target::Extension::Kind;
+  return runs_spirv(device) ? versioned_extensions({language, device_api, platform_api, spirv})
+                            : versioned_extensions({language, device_api, platform_api});
 }
 
 constexpr cl_device_atomic_capabilities atomic_capabilities =
@@ -189,6 +189,9 @@ Answer get_device_info(Device &device, cl_device_info query) {
       return std::vector<char>(row.size);
     }
   }
+  if (const std::optional<Answer> answer = describe_spirv(device, query)) {
+    return *answer;
+  }
   switch (query) {
   case CL_DEVICE_TYPE:
     return cl_device_type{CL_DEVICE_TYPE_CPU};
@@ -213,9 +216,9 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
     return "v0000-01-01-00"; // This has the required form, and predates every real version.
   case CL_DEVICE_EXTENSIONS:
-    return names_of(device_extensions());
+    return names_of(device_extensions(device));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-    return device_extensions();
+    return device_extensions(device);
   case CL_DEVICE_OPENCL_C_VERSION:
     return "OpenCL C 1.2 "; // A device without all of 2.0 may report no higher.
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:

@@ -16,6 +16,7 @@ void *core_function(std::string_view name) noexcept {
   return find_function(
       name, {{"clIcdGetPlatformIDsKHR", table.clGetPlatformIDs},
              {"clCreateCommandQueueWithPropertiesKHR", table.clCreateCommandQueueWithProperties},
+             {"clCreateProgramWithILKHR", table.clCreateProgramWithIL},
              {"clGetKernelSubGroupInfoKHR", table.clGetKernelSubGroupInfoKHR}});
 }
 
@@ -35,15 +36,14 @@ void *function_address_for_platform(cl_platform_id platform, const char *name) {
 [[gnu::constructor]] void guard_against_forks() noexcept { os::ForkGuard::install(); }
 
 [[gnu::constructor]] void fill_dispatch_table() noexcept {
-  for (const auto add_calls :
-       {add_buffer_calls,     add_build_calls,       add_context_calls,
-        add_device_calls,     add_device_info_calls, add_event_calls,
-        add_image_calls,      add_image_info_calls,  add_image_transfer_calls,
-        add_kernel_calls,     add_kernel_info_calls, add_launch_calls,
-        add_map_calls,        add_marker_calls,      add_memory_object_calls,
-        add_platform_calls,   add_program_calls,     add_queue_calls,
-        add_sampler_calls,    add_svm_calls,         add_transfer_calls,
-        add_unsupported_calls}) {
+  for (const auto add_calls : {add_buffer_calls,   add_build_calls,       add_context_calls,
+                               add_device_calls,   add_device_info_calls, add_event_calls,
+                               add_image_calls,    add_image_info_calls,  add_image_transfer_calls,
+                               add_kernel_calls,   add_kernel_info_calls, add_launch_calls,
+                               add_map_calls,      add_marker_calls,      add_memory_object_calls,
+                               add_platform_calls, add_program_calls,     add_queue_calls,
+                               add_sampler_calls,  add_spirv_calls,       add_svm_calls,
+                               add_transfer_calls, add_unsupported_calls}) {
     add_calls(dispatch_table);
   }
   dispatch_table.clGetExtensionFunctionAddress = function_address;

@@ -27,6 +27,7 @@ void add_platform_calls(cl_icd_dispatch &table) noexcept;
 void add_program_calls(cl_icd_dispatch &table) noexcept;
 void add_queue_calls(cl_icd_dispatch &table) noexcept;
 void add_sampler_calls(cl_icd_dispatch &table) noexcept;
+void add_spirv_calls(cl_icd_dispatch &table) noexcept;
 void add_svm_calls(cl_icd_dispatch &table) noexcept;
 void add_transfer_calls(cl_icd_dispatch &table) noexcept;
 void add_unsupported_calls(cl_icd_dispatch &table) noexcept;

@@ -76,7 +76,7 @@ Answer describe_program(Program &program, cl_program_info query) {
   case CL_PROGRAM_SOURCE:
     return program.source;
   case CL_PROGRAM_IL:
-    return {};
+    return program.spirv;
   case CL_PROGRAM_NUM_KERNELS:
     return program.any_executable().kernel_count();
   case CL_PROGRAM_KERNEL_NAMES:

@@ -40,11 +40,9 @@ void add_unsupported_calls(cl_icd_dispatch &table) noexcept {
   refuse_all<Context, CL_INVALID_OPERATION>(table.clCreatePipe);
   refuse_all<void, CL_INVALID_MEM_OBJECT>(table.clGetPipeInfo);
 
-  // Queues on the device, intermediate languages and clean-up kernels
-  refuse_all<Context, CL_INVALID_OPERATION>(table.clSetDefaultDeviceCommandQueue,
-                                            table.clCreateProgramWithIL);
-  refuse_all<Program, CL_INVALID_OPERATION>(table.clSetProgramSpecializationConstant,
-                                            table.clSetProgramReleaseCallback);
+  // Queues on the device, and clean-up kernels
+  refuse<Context, CL_INVALID_OPERATION>(table.clSetDefaultDeviceCommandQueue);
+  refuse<Program, CL_INVALID_OPERATION>(table.clSetProgramReleaseCallback);
 
   // Extensions that the loader exports, whether a driver has them or not
   refuse_all<void, CL_INVALID_CONTEXT>(

@@ -9,6 +9,16 @@ namespace {
 
 using Inputs = std::vector<std::shared_ptr<const Binary>>;
 
+void give_code(Program &program, Compilation &compilation) {
+  if (program.origin == Program::Origin::source) {
+    compilation.source = program.source.c_str();
+  } else {
+    const os::ForkSafeLock lock(program.mutex);
+    compilation.spirv =
+        program.specialized_spirv.empty() ? program.spirv : program.specialized_spirv;
+  }
+}
+
 void begin_builds(Program &program, const Devices &devices) {
   const os::ForkSafeLock lock(program.mutex);
   require(program.kernel_count == 0, CL_INVALID_OPERATION, "the program has kernels");
@@ -20,7 +30,7 @@ void begin_builds(Program &program, const Devices &devices) {
     Build &build = program.build_for(*device);
     build.status = CL_BUILD_IN_PROGRESS;
     build.builder = getpid();
-    if (program.origin == Program::Origin::source) {
+    if (program.needs_compiling()) {
       build.binary.reset();
     }
   }
@@ -74,8 +84,8 @@ Inputs objects_for(const Device &device, std::span<Program *const> programs) {
 
 cl_int run_build(Program &program, const Devices &devices, Compilation &compilation) {
   std::vector<Inputs> inputs(devices.size());
-  if (program.origin == Program::Origin::source) {
-    compilation.source = program.source.c_str();
+  if (program.needs_compiling()) {
+    give_code(program, compilation);
   } else {
     const os::ForkSafeLock lock(program.mutex);
     for (size_t i = 0; i < devices.size(); ++i) {
@@ -91,7 +101,7 @@ cl_int run_build(Program &program, const Devices &devices, Compilation &compilat
 
 cl_int run_compile(Program &program, const Devices &devices, Compilation &compilation) {
   compilation.makes = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-  compilation.source = program.source.c_str();
+  give_code(program, compilation);
   return build_each(program, devices, std::vector<Inputs>(devices.size()), compilation);
 }
 

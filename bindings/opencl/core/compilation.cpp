@@ -21,7 +21,9 @@ Compilation::Compilation(const BuildErrors &of_call, const char *given_options)
 }
 
 std::uint32_t Compilation::source_traits() const {
-  return (has(CPUDEV_BUILD_PARTIAL_GROUPS) ? Binary::partial_groups : 0) |
+  const bool has_partial_groups =
+      spirv.empty() ? has(CPUDEV_BUILD_PARTIAL_GROUPS) : !has(CPUDEV_BUILD_UNIFORM_GROUPS);
+  return (has_partial_groups ? Binary::partial_groups : 0) |
          (has(CPUDEV_BUILD_FLUSH_TO_ZERO) ? Binary::flush_to_zero : 0) |
          (has(CPUDEV_BUILD_ARGUMENT_INFO) ? Binary::argument_info : 0);
 }
@@ -50,13 +52,15 @@ std::shared_ptr<const Binary> Compilation::compile(const Device &device, std::st
                                                           : inputs[0];
   }
   std::vector<cpudev_build_input> objects;
-  objects.reserve(inputs.size());
+  if (!spirv.empty()) {
+    objects.push_back({nullptr, spirv.data(), spirv.size()});
+  }
   for (const auto &input : inputs) {
     objects.push_back({nullptr, input->code.data(), input->code.size()});
   }
   auto binary = std::make_shared<Binary>();
   binary->type = makes;
-  binary->traits = source != nullptr ? source_traits() : link_traits();
+  binary->traits = inputs.empty() ? source_traits() : link_traits();
 
   cpudev_build_desc desc{};
   desc.struct_size = sizeof desc;

@@ -24,9 +24,11 @@ struct Compilation {
   BuildErrors errors;
   std::string options;
   cl_program_binary_type makes = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-  /// The input is a source with its headers, or else binaries. A lone executable needs no compiler.
+  /// The input is a source with its headers, SPIR-V, or binaries. A lone executable needs no
+  /// compiler.
   const char *source = nullptr;
   std::vector<cpudev_build_input> headers;
+  std::vector<char> spirv;
   std::vector<std::shared_ptr<const Binary>> inputs;
   /// An executable that has been built before must start its variables afresh.
   bool is_rebuild = false;

@@ -28,13 +28,16 @@ struct Program {
   using Handle = cl_program;
   static constexpr cl_int invalid = CL_INVALID_PROGRAM;
 
-  enum class Origin : std::uint8_t { source, binary, link };
+  enum class Origin : std::uint8_t { source, spirv, binary, link };
 
   Program(Context &context, Devices members, Origin made_from)
       : owner(share(context)), devices(std::move(members)), origin(made_from),
         builds(devices.size()) {}
 
   Context &context() const noexcept { return *owner; }
+  bool needs_compiling() const noexcept {
+    return origin == Origin::source || origin == Origin::spirv;
+  }
   /// Fails if `device` is not one of the program's. The caller holds the mutex.
   Build &build_for(const Device &device);
   /// Fails if no device has an executable. The caller holds the mutex.
@@ -44,8 +47,11 @@ struct Program {
   Devices devices;
   Origin origin;
   std::string source;
+  std::vector<char> spirv;
 
   std::mutex mutex;
+  /// The module with the values of its specialization constants. Empty until one is set.
+  std::vector<char> specialized_spirv;
   /// Each device has one, at its own position.
   std::vector<Build> builds;
   /// The count rises only under the mutex. While there are kernels, nothing may be built.

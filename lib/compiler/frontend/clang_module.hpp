@@ -11,6 +11,9 @@ inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
 /// A function's attribute with the error for its use of a feature that the device lacks.
 inline constexpr const char *absent_feature_attribute = "cpudev.absent-feature";
 
+/// A variable's attribute with another name by which the host may ask for it.
+inline constexpr const char *host_name_attribute = "cpudev.host-name";
+
 inline bool is_kernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }

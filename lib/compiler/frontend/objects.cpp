@@ -31,6 +31,9 @@ bool is_object(const Input &input) {
   if (input.bytes.starts_with("\177ELF")) {
     fail_build(input.name(), " is machine code, and not a source or an object made with -c");
   }
+  if (input.bytes.starts_with("; SPIR-V")) {
+    fail_build(input.name(), " is SPIR-V as text; assemble it with spirv-as");
+  }
   return input.bytes.starts_with("BC\xC0\xDE");
 }
 

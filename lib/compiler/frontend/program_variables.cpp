@@ -1,6 +1,7 @@
 #include "frontend/program_variables.hpp"
 
 #include "common/failure.hpp"
+#include "frontend/clang_module.hpp"
 #include "frontend/demangle.hpp"
 #include "ir/address_space.hpp"
 #include "ir/variable_layout.hpp"
@@ -144,6 +145,10 @@ void add_to_block(GlobalVariable &variable, target::Variables &layout) {
   }
   if (!variable.isConstant()) {
     layout.named.push_back({variable.getName().str(), offset, size});
+  }
+  if (variable.hasAttribute(host_name_attribute)) {
+    layout.named.push_back(
+        {variable.getAttribute(host_name_attribute).getValueAsString().str(), offset, size});
   }
 }
 

@@ -2,8 +2,10 @@
 #include "device/platform.hpp"
 #include "program/build_cache.hpp"
 #include "program/on_demand.hpp"
+#include "target/spirv.hpp"
 
 #include <cpudev/build.h>
+#include <cpudev/spirv.h>
 
 #include <cstring>
 #include <unordered_set>
@@ -94,6 +96,23 @@ cpudev_status cpudev_program_build(cpudev_device device, const char *source, con
     desc.source = source;
     desc.options = options;
     *program = {publish(PublicBuild(machine, read_request(desc), false).load(machine))};
+  });
+}
+
+cpudev_status cpudev_program_build_spirv(cpudev_device device, const void *spirv, size_t size,
+                                         const char *options, cpudev_program *program) {
+  return api::guard([&] {
+    const host::Machine &machine = api::machine_of(device);
+    api::require(spirv, "spirv");
+    api::require(program, "program");
+    const cpudev_build_input module{nullptr, spirv, size};
+    cpudev_build_desc desc{};
+    desc.options = options;
+    desc.objects = &module;
+    desc.object_count = 1;
+    BuildRequest request = read_request(desc);
+    target::check_spirv(request.objects.front());
+    *program = {publish(PublicBuild(machine, std::move(request), false).load(machine))};
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "os/file_system.hpp"
 #include "os/shared_object.hpp"
+#include "target/spirv_translator.hpp"
 
 namespace cpudev::host {
 namespace {
@@ -31,6 +32,9 @@ BuildPaths BuildPaths::find(const Settings &settings) {
     paths.compiler = installed_compiler();
   } else if (os::is_executable(settings.compiler)) {
     paths.compiler = absolute(settings.compiler);
+  }
+  if (!paths.compiler.empty()) {
+    paths.spirv_translator = target::find_spirv_translator(settings.read, paths.compiler);
   }
   paths.cache = absolute(settings.cache_directory);
   return paths;

@@ -9,6 +9,8 @@ struct BuildPaths {
   static BuildPaths find(const Settings &settings);
 
   std::string compiler;
+  /// Empty too if there is no compiler.
+  std::string spirv_translator;
   std::string cache;
 };
 

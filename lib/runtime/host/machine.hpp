@@ -41,6 +41,7 @@ struct Machine {
     return build_paths_.get([this] { return BuildPaths::find(settings); });
   }
   bool has_compiler() const { return !build_paths().compiler.empty(); }
+  bool runs_spirv() const { return !build_paths().spirv_translator.empty(); }
 
   /// Asks the kernel again whether every helper could start, with plenty to spare.
   bool has_ample_room_for_threads() const;

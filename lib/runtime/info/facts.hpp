@@ -3,6 +3,7 @@
 
 #include "host/machine.hpp"
 #include "info/answer.hpp"
+#include "target/spirv_support.hpp"
 
 #include <cpudev/version.h>
 
@@ -26,6 +27,10 @@ inline const char *profile_of(const host::Machine &machine) {
 /// The newest version of which all is offered, as OpenCL 3.0 has a device report it.
 inline const char *opencl_c_version_of(const host::Machine &machine) {
   return machine.has_compiler() ? "OpenCL C 1.2" : nullptr;
+}
+
+inline const char *spirv_versions_of(const host::Machine &machine) {
+  return machine.runs_spirv() ? target::spirv_versions : nullptr;
 }
 
 /// What kernels print goes straight out, so there is no buffer to fill; this is OpenCL's minimum.

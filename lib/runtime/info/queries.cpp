@@ -52,6 +52,7 @@ constexpr Row platform_rows[] = {
     PLATFORM(BUILD_CACHE_LIMIT, bytes64, machine.settings.cache_bytes),
     PLATFORM_LIVE(BUILD_CACHE_SIZE, bytes64, program::BuildCache(machine).bytes()),
     PLATFORM_LIVE(BUILD_CACHE_ENTRIES, u64, program::BuildCache(machine).entries()),
+    PLATFORM(SPIRV_TRANSLATOR_PATH, text, machine.build_paths().spirv_translator),
 };
 
 constexpr Row device_rows[] = {
@@ -185,7 +186,7 @@ constexpr Row device_rows[] = {
     NOT_OFFERED(IMAGE_SUPPORTED, boolean, false),
     NOT_OFFERED(IMAGE_SRGB, boolean, false),
     NOT_OFFERED(KERNEL_SET_SPECIALIZATION_CONSTANTS, boolean, false),
-    NOT_OFFERED(PROGRAM_SET_SPECIALIZATION_CONSTANTS, boolean, false),
+    VALUE(PROGRAM_SET_SPECIALIZATION_CONSTANTS, boolean, machine.runs_spirv()),
     NOT_OFFERED(PREFERRED_INTEROP_USER_SYNC, boolean, false),
     NOT_OFFERED(ESIMD_SUPPORT, boolean, false),
     NOT_OFFERED(MEM_CHANNEL_SUPPORT, boolean, false),
@@ -214,7 +215,7 @@ constexpr Row device_rows[] = {
     NOT_OFFERED(GPU_HW_THREADS_PER_EU, u32, std::nullopt),
     NOT_OFFERED(PCI_ADDRESS, text, std::nullopt),
     NOT_OFFERED(UUID, text, std::nullopt),
-    NOT_OFFERED(IL_VERSION, text, std::nullopt),
+    VALUE(IL_VERSION, text, spirv_versions_of(machine)),
     NOT_OFFERED(MEMORY_CLOCK_RATE, u32, std::nullopt),
     NOT_OFFERED(MEMORY_BUS_WIDTH, u32, std::nullopt),
     NOT_OFFERED(MAX_MEMORY_BANDWIDTH, u64, std::nullopt),

@@ -6,6 +6,8 @@
 #include "program/build_cache.hpp"
 #include "program/load.hpp"
 #include "support/parse.hpp"
+#include "target/spirv.hpp"
+#include "target/spirv_translator.hpp"
 
 #include <cpudev/version.h>
 
@@ -23,17 +25,22 @@ template <class Test> bool any_text(const BuildRequest &request, Test test) {
          std::ranges::any_of(request.headers, test, &BuildRequest::Header::text);
 }
 
+std::string identity_of(const std::string &program) {
+  const os::FileFacts file = os::examine_file(program).value_or(os::FileFacts{});
+  return concat(file.size, ' ', file.modified_ns, ' ', program);
+}
+
 /// The key covers all that the result depends on, except included files, which the entry lists.
 Digest key_of(const Compiler &compiler, const BuildRequest &request,
               const target::BuildOptions &options) {
-  const os::FileFacts file = os::examine_file(compiler.path).value_or(os::FileFacts{});
   const auto may_include = [](std::string_view text) { return text.find("include") != text.npos; };
   const bool sees_directory = options.has_debug_info || any_text(request, may_include);
-  Digest key = Digest::of(concat(CPUDEV_VERSION, ' ', file.size, ' ', file.modified_ns, ' ',
-                                 options.arguments.size(), ' ', request.arguments.size(), ' ',
-                                 request.headers.size(), request.source ? " source " : " ",
+  Digest key = Digest::of(concat(CPUDEV_VERSION, ' ', options.arguments.size(), ' ',
+                                 request.arguments.size(), ' ', request.headers.size(),
+                                 request.source ? " source " : " ",
                                  request.makes_object ? "object" : compiler.target))
-                   .then(compiler.path)
+                   .then(identity_of(compiler.path))
+                   .then(identity_of(compiler.spirv_translator))
                    .then(sees_directory ? os::real_path(".") : "")
                    .then(request.source.value_or(""));
   for (const std::string &argument : options.arguments) {
@@ -118,10 +125,15 @@ Build run_build(const host::Machine &machine, const BuildRequest &request, Origi
                                         ? "none is installed beside the library"
                                         : concat('"', settings.compiler, "\" is no program"));
   }
-  const Compiler compiler{machine.build_paths().compiler,
-                          request.target.empty() ? machine.isa.build_target().name()
-                                                 : std::string(request.target),
-                          settings.build_seconds, machine.launch_threads};
+  const bool has_spirv = std::ranges::any_of(request.objects, target::is_spirv);
+  if (has_spirv && !machine.runs_spirv()) {
+    fail(CPUDEV_ERROR_COMPILER_NOT_AVAILABLE, "building SPIR-V needs a translator; ",
+         target::spirv_translator_advice);
+  }
+  const Compiler compiler{
+      machine.build_paths().compiler, has_spirv ? machine.build_paths().spirv_translator : "",
+      request.target.empty() ? machine.isa.build_target().name() : std::string(request.target),
+      settings.build_seconds, machine.launch_threads};
   try {
     // The compiler gets none of our environment. As an option, the setting is in the cache's key,
     // and yields to the caller's own.

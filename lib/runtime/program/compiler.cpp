@@ -55,6 +55,9 @@ Compilation Compiler::run(const BuildRequest &request, const target::BuildOption
   } else {
     arguments.insert(arguments.end(), {"--options", process.share(request.options).path});
   }
+  if (!spirv_translator.empty()) {
+    arguments.insert(arguments.end(), {"--translator", spirv_translator});
+  }
   add_inputs(request, process, arguments);
   arguments.insert(arguments.end(), request.arguments.begin(), request.arguments.end());
   if (!request.makes_object) {

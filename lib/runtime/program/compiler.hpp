@@ -21,6 +21,7 @@ struct BuildRequest {
   std::string_view options;
   /// No two headers have the same name.
   std::vector<Header> headers;
+  /// Each is an object or a SPIR-V module.
   std::vector<std::string_view> objects;
   /// Empty for the device's.
   std::string_view target;
@@ -42,6 +43,8 @@ struct Compiler {
   Compilation run(const BuildRequest &request, const target::BuildOptions &options) const;
 
   std::string path;
+  /// Empty unless an input is SPIR-V.
+  std::string spirv_translator;
   std::string target;
   std::uint32_t most_seconds;
   std::uint32_t threads;

@@ -56,3 +56,6 @@
 #include "half.cl"
 #include "native.cl"
 #include "printf.cl"
+
+// It needs the variadic functions that printf.cl enables.
+#include "assert.cl"

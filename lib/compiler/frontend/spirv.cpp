@@ -1,0 +1,104 @@
+#include "frontend/spirv.hpp"
+
+#include "common/failure.hpp"
+#include "frontend/clang_module.hpp"
+#include "frontend/spirv_builtins.hpp"
+#include "frontend/spirv_functions.hpp"
+#include "os/subprocess.hpp"
+#include "support/error.hpp"
+#include "support/parse.hpp"
+#include "target/spirv.hpp"
+#include "target/spirv_translator.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
+
+namespace cpudev::compiler {
+namespace {
+
+/// A damaged module can make the translator loop or allocate without end. A sound one takes it
+/// under a tenth of this.
+os::Subprocess::Allowance allowance_for(const Input &input) {
+  return {.cpu_seconds = 3 + input.bytes.size() / 100'000,
+          .data_bytes = (std::uint64_t{512} << 20) + 1000 * input.bytes.size()};
+}
+
+std::string run_translator(const Input &input, const std::string &translator) {
+  constexpr std::uint64_t day_ns = 86'400'000'000'000;
+  constexpr std::size_t longest_reason = 1000;
+  os::Subprocess process;
+  process.allowance = allowance_for(input);
+  const auto module = process.share(input.bytes);
+  const auto bitcode = process.share();
+  const os::Subprocess::Result result = process.run(
+      // The default, CL1.2, would drop the orders and scopes of atomics.
+      {translator, "-r", "--spirv-target-env=CL2.0", "--spirv-gen-kernel-arg-name-md",
+       "--preserve-ocl-kernel-arg-type-metadata-through-string",
+       // Its storage classes would become address spaces that no pass knows.
+       "--spirv-ext=-SPV_INTEL_usm_storage_classes", module.path, "-o", bitcode.path},
+      "", day_ns, longest_reason);
+  if (process.size_of(bitcode) == 0) {
+    std::string_view output = result.output;
+    const std::string_view reason = parse::trim(parse::take_until(output, '\n'));
+    fail_build(input.name(), ": the SPIR-V module is invalid, or uses what the device lacks: ",
+               reason.empty() || reason.starts_with("PLEASE submit")
+                   ? concat(translator, ' ', result.ending)
+                   : std::string(reason));
+  }
+  return process.read(bitcode);
+}
+
+void name_variables_for_host(llvm::Module &module, const Input &input) {
+  for (const auto &[symbol, name] : target::find_host_accesses(input.bytes)) {
+    if (llvm::GlobalVariable *variable = module.getNamedGlobal(symbol)) {
+      variable->addAttribute(host_name_attribute, name);
+      // Only then does it get a place in the program's block.
+      variable->setConstant(false);
+    }
+  }
+}
+
+void describe_as_clang(llvm::Module &module) {
+  module.setTargetTriple("spir64");
+  module.setDataLayout("e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
+                       "v1024:1024-G1");
+  for (llvm::NamedMDNode &node : llvm::make_early_inc_range(module.named_metadata())) {
+    if (!node.getName().starts_with("llvm.")) {
+      node.eraseFromParent();
+    }
+  }
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> translate_spirv(const Input &input, const SpirvOptions &options,
+                                              llvm::LLVMContext &context) try {
+  target::check_spirv(input.bytes);
+  if (options.translator.empty()) {
+    fail_build(input.name(), " is SPIR-V, which needs a translator; ",
+               target::spirv_translator_advice);
+  }
+  const std::string bitcode = run_translator(input, options.translator);
+  std::unique_ptr<llvm::Module> module =
+      or_fail(llvm::parseBitcodeFile({bitcode, input.name()}, context),
+              "cannot read the output of ", options.translator, ", which must be for LLVM 19: ");
+  if (!options.debug_info) {
+    llvm::StripDebugInfo(*module);
+  }
+  describe_as_clang(*module);
+  name_variables_for_host(*module, input);
+  adapt_spirv_builtins(*module);
+  for (llvm::Function &function : *module) {
+    adapt_spirv_function(function);
+  }
+  std::string faults;
+  if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(*module, &stream)) {
+    fail_build(input.name(), ": the SPIR-V module is invalid: ", faults);
+  }
+  return module;
+} catch (const Error &error) {
+  fail_build(input.name(), ": ", error.what());
+}
+
+} // namespace cpudev::compiler
