@@ -2,7 +2,15 @@
 
 #include "os/fork_guard.hpp"
 
+#include <cstring>
+
 namespace cpudev::opencl {
+namespace {
+
+/// Programs written for GPUs, whose new memory tends to be zero, leave counters uninitialised.
+constexpr size_t largest_cleared = 4096;
+
+} // namespace
 
 void Mappings::add(const void *start) {
   const os::ForkSafeLock lock(mutex_);
@@ -31,6 +39,8 @@ MemoryObject::MemoryObject(Context &context, cl_mem_flags options, size_t bytes,
   data = allocation_.get();
   if (host_ptr != nullptr) {
     check(cpudev_device_copy(context.any_device().native, data, host_ptr, size));
+  } else if (size <= largest_cleared) {
+    std::memset(data, 0, size);
   }
 }
 

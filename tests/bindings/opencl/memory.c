@@ -62,6 +62,20 @@ static void buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages(voi
   }
 }
 
+static void a_small_buffer_starts_as_zeros(void **state) {
+  (void)state;
+  static const char zeros[4096];
+  char bytes[sizeof zeros];
+  for (size_t size = 1; size <= sizeof bytes; size += 63) {
+    memset(bytes, 1, size);
+    assert_works(clReleaseMemObject(make_buffer(size, bytes)));
+    cl_mem buffer = make_buffer(size, NULL);
+    read_buffer(buffer, size, bytes);
+    assert_memory_equal(bytes, zeros, size);
+    assert_works(clReleaseMemObject(buffer));
+  }
+}
+
 static void released_memory_is_reused_but_only_so_much_is_kept(void **state) {
   (void)state;
   enum { count = 20, size = 32 << 20 };
@@ -326,6 +340,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_checks_flags_size_and_pointer),
       cmocka_unit_test(buffers_are_aligned_and_padded_and_large_ones_ask_for_huge_pages),
+      cmocka_unit_test(a_small_buffer_starts_as_zeros),
       cmocka_unit_test(released_memory_is_reused_but_only_so_much_is_kept),
       cmocka_unit_test(a_sub_buffer_shares_bytes_and_inherits_flags),
       cmocka_unit_test(rectangular_transfers_match_a_loop),
