@@ -141,7 +141,7 @@ constexpr Pass ordered_passes[] = {
     {"scalarize-vectors", on_items_and_subroutines<scalarize_vectors>},
     // workgroup/, cost/ and vectorize/: to regions, their vector forms, and the loops around those.
     {"split-barriers", on_items<split_barriers>},
-    {"add-yields", on_regions<add_yields>},
+    {"add-yields", on_module<add_yields>},
     {"drop-anchors", on_regions<drop_anchors>},
     {"narrow-regions", on_regions<narrow_region>},
     {"choose-widths", on_regions<choose_width>},

@@ -168,10 +168,10 @@ SmallVector<Wait> find_waits(Function &function) {
   for (BasicBlock &block : function) {
     const Cycle *loop = loops.getCycle(&block);
     if (any_of(block, is_communicating_call)) {
-      waits.push_back({&block, false});
+      waits.push_back({&block, false, loop != nullptr});
     } else if (loop && loop->getHeader() == &block &&
                may_wait_in(*loop, dominators, post_dominators)) {
-      waits.push_back({&block, has_sub_group_operation(loop->blocks())});
+      waits.push_back({&block, has_sub_group_operation(loop->blocks()), true});
     }
   }
   return waits;

@@ -35,6 +35,8 @@ struct Wait {
   llvm::BasicBlock *block;
   /// The loop has a sub-group operation.
   bool is_in_lockstep;
+  /// False only for a call that runs once.
+  bool is_in_loop;
 };
 
 llvm::SmallVector<Wait> find_waits(llvm::Function &function);

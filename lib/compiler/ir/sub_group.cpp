@@ -63,19 +63,25 @@ bool is_anchor(const Instruction &instruction) {
   return operation && operation->kind == SubGroupOperation::Kind::Anchor;
 }
 
-void emit_yield(IRBuilderBase &builder) {
+void emit_yield(IRBuilderBase &builder, bool must_pause) {
   Module &module = *builder.GetInsertBlock()->getModule();
-  auto *callee =
-      cast<Function>(module.getOrInsertFunction(yield_name, builder.getVoidTy()).getCallee());
+  auto *callee = cast<Function>(
+      module.getOrInsertFunction(yield_name, builder.getVoidTy(), builder.getInt1Ty()).getCallee());
   callee->setOnlyAccessesInaccessibleMemory();
   callee->setDoesNotThrow();
   callee->setWillReturn();
-  builder.CreateCall(callee);
+  // Merging two calls would make the operand a variable.
+  callee->addFnAttr(Attribute::NoMerge);
+  builder.CreateCall(callee, builder.getInt1(must_pause));
 }
 
 bool is_yield(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   return call && call->getCalledOperand()->getName() == yield_name;
+}
+
+bool must_pause(const Instruction &yield) {
+  return cast<ConstantInt>(yield.getOperand(0))->isOne();
 }
 
 bool needs_lockstep(const Instruction &instruction) {

@@ -37,8 +37,9 @@ bool is_sub_group_operation(const llvm::Instruction &instruction);
 bool is_anchor(const llvm::Instruction &instruction);
 
 /// A yield is no operation, as it may run lane by lane: see workgroup/yields.hpp.
-void emit_yield(llvm::IRBuilderBase &builder);
+void emit_yield(llvm::IRBuilderBase &builder, bool must_pause);
 bool is_yield(const llvm::Instruction &instruction);
+bool must_pause(const llvm::Instruction &yield);
 
 /// Whether it is a yield, or any operation but an anchor.
 bool needs_lockstep(const llvm::Instruction &instruction);

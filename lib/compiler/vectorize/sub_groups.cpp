@@ -80,7 +80,7 @@ Value *ballot_lanes(LaneValues &values, Instruction &call, Value *mask) {
 
 bool widen_sub_group_operation(LaneValues &values, Instruction &instruction, Value *mask) {
   if (is_yield(instruction)) {
-    emit_yield(values.builder());
+    emit_yield(values.builder(), must_pause(instruction));
     return true;
   }
   using enum SubGroupOperation::Kind;

@@ -6,11 +6,11 @@
 #include "ir/structured_control.hpp"
 #include "ir/sub_group.hpp"
 #include "ir/subroutine.hpp"
-#include "transforms/inline_calls.hpp"
 #include "transforms/optimize.hpp"
 #include "workgroup/barrier_liveness.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace cpudev::compiler {
@@ -20,29 +20,25 @@ namespace {
 
 /// Many loops only seem to wait, and a pause costs about as much as a few iterations.
 constexpr unsigned yields_for_each_pause = 128;
-constexpr unsigned most_instructions_to_inline_waits = 16'000;
 
-void inline_communicating_calls(Function &region, Compilation &compilation) {
-  // The count bounds a recursion that does not grow.
-  for (unsigned level = 0;
-       level < 64 && region.getInstructionCount() <= most_instructions_to_inline_waits; ++level) {
-    SmallVector<CallInst *> calls = subroutine_calls(region);
-    erase_if(calls, [](const CallInst *call) { return !is_communicating_call(*call); });
-    if (!inline_all(region, calls, compilation)) {
-      return;
-    }
-  }
+SmallVector<Type *> resuming_parameters(const Function &function) {
+  IRBuilder<> builder(function.getContext());
+  SmallVector<Type *> types(function.getReturnType()->isVoidTy() ? 1 : 2, builder.getPtrTy());
+  types.push_back(builder.getInt1Ty());
+  return types;
 }
 
+/// Takes the body of a function. The form's further parameters are a place for the result if there
+/// is one, the frame, and whether to resume. It returns whether it has paused.
 class ResumableForm {
 public:
-  explicit ResumableForm(Function &masked)
-      : builder_(masked.getContext()),
-        form_(*create_extended(masked, builder_.getInt1Ty(),
-                               {builder_.getPtrTy(), builder_.getInt1Ty()},
-                               masked.getName() + ".resumable")) {
-    form_.splice(form_.end(), &masked);
-    for (Argument &parameter : masked.args()) {
+  explicit ResumableForm(Function &source)
+      : builder_(source.getContext()),
+        form_(*create_extended(source, builder_.getInt1Ty(), resuming_parameters(source),
+                               source.getName() + ".resumable")) {
+    form_.splice(form_.end(), &source);
+    form_.setSubprogram(source.getSubprogram());
+    for (Argument &parameter : source.args()) {
       parameter.replaceAllUsesWith(form_.getArg(parameter.getArgNo()));
     }
   }
@@ -95,6 +91,9 @@ private:
     for (Instruction *call : calls) {
       BasicBlock *own = call->getParent()->splitBasicBlock(call);
       own->splitBasicBlock(call->getNextNode());
+      if (must_pause(*call)) {
+        forced_.insert(own);
+      }
       call->eraseFromParent();
       yields.insert(own);
     }
@@ -116,7 +115,11 @@ private:
     builder_.CreateCondBr(form_.getArg(form_.arg_size() - 1), resume, start);
     for (BasicBlock &block : form_) {
       if (auto *exit = dyn_cast_or_null<ReturnInst>(block.getTerminator())) {
-        IRBuilder<>(exit).CreateBr(done);
+        IRBuilder<> at_exit(exit);
+        if (Value *result = exit->getReturnValue()) {
+          at_exit.CreateStore(result, form_.getArg(form_.arg_size() - 3));
+        }
+        at_exit.CreateBr(done);
         exit->eraseFromParent();
       }
     }
@@ -143,13 +146,14 @@ private:
     BasicBlock *rest = yield.getSingleSuccessor();
     yield.getTerminator()->eraseFromParent();
     builder_.SetInsertPoint(&yield);
-    Value *count = builder_.CreateAdd(read(builder_, count_), builder_.getInt32(1));
-    builder_.CreateStore(count, count_);
-    BasicBlock *pause = add_block(builder_, "pause");
-    branch_on(builder_, builder_.CreateICmpULT(count, builder_.getInt32(yields_for_each_pause)),
-              rest, pause, Odds::Likely);
-
-    builder_.SetInsertPoint(pause);
+    if (!forced_.contains(&yield)) {
+      Value *count = builder_.CreateAdd(read(builder_, count_), builder_.getInt32(1));
+      builder_.CreateStore(count, count_);
+      BasicBlock *pause = add_block(builder_, "pause");
+      branch_on(builder_, builder_.CreateICmpULT(count, builder_.getInt32(yields_for_each_pause)),
+                rest, pause, Odds::Likely);
+      builder_.SetInsertPoint(pause);
+    }
     for (const auto &[variable, place] : saved) {
       builder_.CreateAlignedStore(read(builder_, variable), place, Align(8));
     }
@@ -170,18 +174,113 @@ private:
   AllocaInst *count_ = nullptr;
   uint64_t size_ = sizeof(uint32_t);
   Align alignment_{8};
+  SmallPtrSet<const BasicBlock *, 8> forced_;
+};
+
+class YieldAdder {
+public:
+  explicit YieldAdder(Compilation &compilation) : compilation_(compilation) {}
+
+  /// Returns whether the function has any.
+  bool add_to(Function &function) {
+    for (const Wait &wait : find_waits(function)) {
+      if (wait.is_in_loop) {
+        IRBuilder<> builder(wait.block->getTerminator());
+        emit_yield(builder, false);
+      }
+    }
+    SmallVector<std::pair<CallInst *, Callee>> calls;
+    uint64_t frame_bytes = 0;
+    for (CallInst *call : subroutine_calls(function)) {
+      if (const Callee callee = resumable(*call->getCalledFunction()); callee.form) {
+        calls.emplace_back(call, callee);
+        frame_bytes = std::max(frame_bytes, callee.frame_bytes);
+      }
+    }
+    if (!calls.empty()) {
+      // One call ends before the next starts, so they share a frame.
+      IRBuilder<> builder(calls.front().first);
+      AllocaInst *frame = add_variable(builder, ArrayType::get(builder.getInt8Ty(), frame_bytes));
+      for (const auto &[call, callee] : calls) {
+        call_until_done(*call, *callee.form, *frame);
+      }
+    }
+    return any_of(instructions(function), is_yield);
+  }
+
+private:
+  struct Callee {
+    /// Null if the subroutine never pauses.
+    Function *form = nullptr;
+    uint64_t frame_bytes = 0;
+  };
+
+  Callee resumable(Function &subroutine) {
+    if (!fact::communicates.of(subroutine)) {
+      return {};
+    }
+    if (const auto known = callees_.find(&subroutine); known != callees_.end()) {
+      return known->second;
+    }
+    // Kernels without sub-groups go on calling the subroutine itself.
+    ValueToValueMapTy copies;
+    Function &copy = *CloneFunction(&subroutine, copies);
+    Callee callee;
+    if (add_to(copy)) {
+      ResumableForm resumable(copy);
+      callee = {&resumable.build(), resumable.frame_bytes()};
+      callee.form->setName(subroutine.getName() + ".resumable");
+      set_stage(*callee.form, Stage::Subroutine);
+      for (Argument &parameter : callee.form->args()) {
+        // The frame keeps pointers from one call to the next.
+        parameter.removeAttr(Attribute::NoCapture);
+        parameter.removeAttr(Attribute::NoAlias);
+      }
+    }
+    copy.eraseFromParent();
+    if (callee.form) {
+      optimize(*callee.form, Passes::Promote, compilation_);
+    }
+    return callees_[&subroutine] = callee;
+  }
+
+  static void call_until_done(CallInst &call, Function &form, AllocaInst &frame) {
+    BasicBlock *before = call.getParent();
+    BasicBlock *turn = before->splitBasicBlock(&call, "turn");
+    BasicBlock *after = turn->splitBasicBlock(&call, "returned");
+    IRBuilder<> builder(&call);
+    SmallVector<Value *> arguments(call.args());
+    if (!call.getType()->isVoidTy()) {
+      AllocaInst *result = add_variable(builder, call.getType());
+      arguments.push_back(result);
+      call.replaceAllUsesWith(read(builder, result));
+    }
+    BasicBlock *paused = add_block(builder, "paused");
+    turn->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(turn);
+    PHINode *resumes = builder.CreatePHI(builder.getInt1Ty(), 2);
+    resumes->addIncoming(builder.getFalse(), before);
+    resumes->addIncoming(builder.getTrue(), paused);
+    arguments.append({&frame, resumes});
+    builder.CreateCondBr(builder.CreateCall(&form, arguments), paused, after);
+    builder.SetInsertPoint(paused);
+    emit_yield(builder, true);
+    builder.CreateBr(turn);
+    call.eraseFromParent();
+  }
+
+  Compilation &compilation_;
+  DenseMap<const Function *, Callee> callees_;
 };
 
 } // namespace
 
-void add_yields(Function &region, Compilation &compilation) {
-  if (fact::sub_group_size.of(region) == 0 || !fact::may_wait.of(region)) {
-    return;
-  }
-  inline_communicating_calls(region, compilation);
-  for (const Wait &wait : find_waits(region)) {
-    IRBuilder<> builder(wait.block->getTerminator());
-    emit_yield(builder);
+void add_yields(Module &module, Compilation &compilation) {
+  YieldAdder adder(compilation);
+  for (Function *region : functions_at(Stage::Region, module)) {
+    if (fact::sub_group_size.of(*region) != 0 && fact::may_wait.of(*region)) {
+      adder.add_to(*region);
+    }
   }
 }
 

@@ -10,12 +10,17 @@
 // frames are a further column of item memory. The item loops start each sub-group, and then go
 // round those that have paused until none has.
 //
-// Why it is correct. Sub-groups may interleave in any way between barriers. A resumed form has the
-// same arguments, variables and live values, so it goes on as if it had not paused. Every loop that
-// could run for ever pauses, so each sub-group comes to its turn. The exception is a loop in a
-// subroutine that is recursive or too long to inline.
+// A subroutine that has such a loop, or calls one that has, gets a resumable copy in the same way.
+// Its frame is a private variable of the caller. The caller calls it until it is done, and pauses
+// whenever it does. So a pause goes up through all the calls, and resuming comes down them again.
 //
-// Cost. Nothing for other kernels. The form's code is built twice, to start and to resume.
+// Why it is correct. Sub-groups may interleave in any way between barriers. A resumed form has the
+// same arguments, variables and live values, so it goes on as if it had not paused. No frame moves,
+// so pointers into one stay valid. A recursion is a loop by then, so only a loop could run for
+// ever. Each such loop pauses, and so each sub-group comes to its turn.
+//
+// Cost. Nothing for other kernels. The form's code is built twice, to start and to resume. Each
+// subroutine is copied once, and a frame is as large as the deepest chain of calls needs.
 #pragma once
 
 #include "ir/compilation.hpp"
@@ -31,7 +36,7 @@ inline constexpr Number frame_size{"cpudev.frame-size"};
 
 } // namespace fact
 
-void add_yields(llvm::Function &region, Compilation &compilation);
+void add_yields(llvm::Module &module, Compilation &compilation);
 void lower_yields(llvm::Function &region, Compilation &compilation);
 
 } // namespace cpudev::compiler

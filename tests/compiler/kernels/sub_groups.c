@@ -163,6 +163,12 @@ static void kernels_give(void **state) {
   run_groups(CC_TESTS_DIR "/sub_groups.cl", *(group_build *)*state, cases, count);
 }
 
+static void waits_in_subroutines_end(void **state) {
+  const group_case cases[] = {
+      {"waits", 0, sum, NULL}, {"recurses", 0, sum, NULL}, {"polls", 0, sum, NULL}};
+  run_groups(CC_TESTS_DIR "/nested_waits.cl", *(group_build *)*state, cases, COUNT_OF(cases));
+}
+
 static const char size_kernel[] = "kernel void k(global int *out) {\n"
                                   "  *out = get_max_sub_group_size() + sub_group_reduce_add(100);\n"
                                   "}";
@@ -198,11 +204,16 @@ static void what_cannot_run_fails_the_build(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       BUILT(kernels_give, 4, "native", "-g", &group_shapes[1]),
+      BUILT(kernels_give, 4, "aarch64", "-cl-opt-disable", NULL),
       BUILT(kernels_give, 8, "x86-64", "-O2", NULL),
       BUILT(kernels_give, 16, "native", "-O2", &group_shapes[0]),
       BUILT(kernels_give, 16, "aarch64", "-O2", NULL),
       BUILT(kernels_give, 32, "x86-64-v3", "-cl-opt-disable", NULL),
+      BUILT(kernels_give, 32, "aarch64", "-O2", NULL),
       BUILT(kernels_give, 64, "native", "-O2", NULL),
+      BUILT(kernels_give, 64, "aarch64", "-cl-opt-disable", NULL),
+      BUILT(waits_in_subroutines_end, 8, "native", "-g", NULL),
+      BUILT(waits_in_subroutines_end, 32, "aarch64", "-cl-opt-disable", NULL),
       cmocka_unit_test(the_compiler_reads_the_setting),
       cmocka_unit_test(what_cannot_run_fails_the_build),
   };

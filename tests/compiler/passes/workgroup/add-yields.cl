@@ -3,7 +3,7 @@
 
 // CHECK-LABEL: define {{.+}} @waits.
 // CHECK:       load volatile
-// CHECK:       call void @cpudev.yield()
+// CHECK:       call void @cpudev.yield(i1 false)
 kernel void waits(volatile global int *flags) {
   while (flags[get_sub_group_id()] == 0) {
   }
