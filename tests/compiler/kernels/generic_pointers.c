@@ -106,6 +106,22 @@ static void builtins_take_generic_pointers(void **state) {
   check_kernel("builtins", of_builtins);
 }
 
+static void they_run_on_emulated_aarch64(void **state) {
+  (void)state;
+  prepare_aarch64();
+  static const char *const options[] = {"-DWAITS", "-cl-opt-disable"};
+  for (size_t index = 0; index < COUNT_OF(options); ++index) {
+    assert_quiet(CC(source, "-cl-std=CL3.0", options[index], "--target=aarch64", "-o", "arm.so"));
+    const result_row *results = launch_on_aarch64(
+        "./arm.so", (const char *[]){"known", "chosen", "builtins", NULL}, ITEMS, GROUP);
+    for (int id = 0; id < ITEMS; ++id) {
+      assert_int_equal((int)results[0][id], of_known(id));
+      assert_int_equal((int)results[1][id], of_chosen(id));
+      assert_int_equal((int)results[2][id], of_builtins(id));
+    }
+  }
+}
+
 /* An object of release 1.0 has private pointers in 3.0 too. */
 static void objects_with_private_pointers_link(void **state) {
   (void)state;
@@ -127,6 +143,7 @@ int main(void) {
       cmocka_unit_test(one_function_serves_every_space),
       cmocka_unit_test(a_space_is_found_at_run_time),
       cmocka_unit_test(builtins_take_generic_pointers),
+      cmocka_unit_test(they_run_on_emulated_aarch64),
       cmocka_unit_test(objects_with_private_pointers_link),
   };
   return cmocka_run_group_tests(tests, build_variants, leave_scratch_folder);

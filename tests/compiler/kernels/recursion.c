@@ -85,22 +85,36 @@ static cpudev_status launch_k(const char *library, unsigned *out) {
   return status;
 }
 
+static const char *shared_source(void) {
+  static char source[sizeof shared_code + 128];
+  snprintf(
+      source, sizeof source, "%s%s", shared_code,
+      "kernel void k(global uint *out) { out[get_global_id(0)] = all_of_them(get_global_id(0)); }");
+  return source;
+}
+
 static void results_are_those_of_the_host(void **state) {
   (void)state;
   static const char *const options[][2] = {{"-cl-std=CL1.2", "-g"},
                                            {"-cl-std=CL3.0", "--width=4"},
                                            {"-cl-std=CL3.0", "-cl-opt-disable"}};
-  char source[sizeof shared_code + 128];
-  snprintf(
-      source, sizeof source, "%s%s", shared_code,
-      "kernel void k(global uint *out) { out[get_global_id(0)] = all_of_them(get_global_id(0)); }");
   for (size_t index = 0; index < COUNT_OF(options); ++index) {
-    assert_quiet(CC_TEXT(source, options[index][0], options[index][1], "-o", "k.so"));
+    assert_quiet(CC_TEXT(shared_source(), options[index][0], options[index][1], "-o", "k.so"));
     unsigned out[ITEMS];
     assert_ok(launch_k("k.so", out));
     for (unsigned id = 0; id < ITEMS; ++id) {
       assert_int_equal(out[id], all_of_them(id));
     }
+  }
+}
+
+static void so_are_those_on_emulated_aarch64(void **state) {
+  (void)state;
+  prepare_aarch64();
+  assert_quiet(CC_TEXT(shared_source(), "-cl-std=CL3.0", "--target=aarch64", "-o", "arm.so"));
+  const result_row *out = launch_on_aarch64("./arm.so", (const char *[]){"k", NULL}, ITEMS, GROUP);
+  for (unsigned id = 0; id < ITEMS; ++id) {
+    assert_int_equal(out[0][id], all_of_them(id));
   }
 }
 
@@ -190,6 +204,7 @@ static void a_cycle_that_cannot_be_built_is_named(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(results_are_those_of_the_host),
+      cmocka_unit_test(so_are_those_on_emulated_aarch64),
       cmocka_unit_test(a_recursion_may_have_barriers),
       cmocka_unit_test(only_tail_calls_go_to_any_depth),
       cmocka_unit_test(a_kernel_may_call_itself),

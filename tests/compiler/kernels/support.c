@@ -150,3 +150,18 @@ outcome run_on_aarch64(const char *library, const char *requests) {
   assert_quiet(run);
   return run;
 }
+
+const result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
+                                    uint64_t group) {
+  request requests[8];
+  size_t count = 0;
+  for (; kernels[count] != NULL; ++count) {
+    assert_true(count < COUNT_OF(requests));
+    requests[count] = (request){.shape = {1, {items, 1, 1}, {group, 1, 1}, {0, 0, 0}}};
+    snprintf(requests[count].kernel, sizeof requests->kernel, "%s", kernels[count]);
+  }
+  write_bytes("requests", requests, count * sizeof(request));
+  const outcome run = run_on_aarch64(library, "requests");
+  assert_int_equal(run.out_size, count * sizeof(result_row));
+  return (const result_row *)(const void *)run.out;
+}

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "compiler/kernels/language.h"
 #include "harness/harness.h"
 
 /* A group's set-up and tear-down. */
@@ -56,5 +57,11 @@ void prepare_aarch64(void);
 
 /* Then runs it, on the file `requests`. */
 outcome run_on_aarch64(const char *library, const char *requests);
+
+/* Or runs the kernels of a list that ends in NULL, in one program and on one axis. Returns a row
+ * of results for each, which lasts until the next run. */
+typedef uint32_t result_row[MOST_ITEMS];
+const result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
+                                    uint64_t group);
 
 #endif

@@ -43,6 +43,7 @@ static const char counting_source[] =
     "kernel void add(global int *out) {\n"
     "  const int id = get_global_id(0);\n"
     "  atomic_fetch_add(&count, 1); squares[id] = id * id; }\n"
+    "kernel void count_all(global int *out) { *out = atomic_load(&count) + squares[99]; }\n"
     "kernel void read(global int *out) { *out = atomic_load(&count) * 10000 + next(4); }\n";
 
 static void each_program_has_one_instance(void **state) {
@@ -72,26 +73,27 @@ static void each_program_has_one_instance(void **state) {
   }
 }
 
+static const char initialised_source[] =
+    "extern int elsewhere[];\n"
+    "constant short table[] = {10, 20, 30};\n"
+    "typedef struct node { char tag; struct node *next; double weight; float3 v; } node;\n"
+    "node ring[2] = {{'a', ring + 1, 0.5, (float3)(1, 2, 3)}, {'b', ring, -2.0}};\n"
+    "constant short *entry = table + 2; constant char *text = \"xyz\";\n"
+    "global int *constant fixed = elsewhere + 1;\n"
+    "ulong number = (ulong)&elsewhere[2]; global int *nothing = NULL; bool yes = true;\n"
+    "kernel void k(global int *out) {\n"
+    "  int *const both[] = {elsewhere, elsewhere + 2};\n"
+    "  *fixed += 5;\n"
+    "  *out = (ring->next->next == ring) + 2 * (ring->next->tag == 'b') +\n"
+    "         4 * (ring[1].weight * ring[0].weight + ring[0].v.z == 2) +\n"
+    "         8 * (entry == &table[2] && *entry == 30) + 16 * (text[1] == 'y') +\n"
+    "         32 * (elsewhere[1] == 7) + 64 * ((global int *)number == both[!*out]) +\n"
+    "         128 * (!nothing && yes) + 256 * (to_global(ring->next) == ring + 1); }\n";
+
 static void initialisers_hold_numbers_and_pointers(void **state) {
   (void)state;
   assert_quiet(CC_TEXT("int elsewhere[] = {1, 2, 3};", "-cl-std=CL2.0", "-c", "-o", "other.o"));
-  const char *source =
-      "extern int elsewhere[];\n"
-      "constant short table[] = {10, 20, 30};\n"
-      "typedef struct node { char tag; struct node *next; double weight; float3 v; } node;\n"
-      "node ring[2] = {{'a', ring + 1, 0.5, (float3)(1, 2, 3)}, {'b', ring, -2.0}};\n"
-      "constant short *entry = table + 2; constant char *text = \"xyz\";\n"
-      "global int *constant fixed = elsewhere + 1;\n"
-      "ulong number = (ulong)&elsewhere[2]; global int *nothing = NULL; bool yes = true;\n"
-      "kernel void k(global int *out) {\n"
-      "  int *const both[] = {elsewhere, elsewhere + 2};\n"
-      "  *fixed += 5;\n"
-      "  *out = (ring->next->next == ring) + 2 * (ring->next->tag == 'b') +\n"
-      "         4 * (ring[1].weight * ring[0].weight + ring[0].v.z == 2) +\n"
-      "         8 * (entry == &table[2] && *entry == 30) + 16 * (text[1] == 'y') +\n"
-      "         32 * (elsewhere[1] == 7) + 64 * ((global int *)number == both[!*out]) +\n"
-      "         128 * (!nothing && yes) + 256 * (to_global(ring->next) == ring + 1); }\n";
-  assert_quiet(CC_TEXT(source, "other.o", "-cl-std=CL2.0", "-o", "k.so"));
+  assert_quiet(CC_TEXT(initialised_source, "other.o", "-cl-std=CL2.0", "-o", "k.so"));
   assert_int_equal(answer_of("k.so"), 511);
 }
 
@@ -113,17 +115,18 @@ static void the_parts_of_a_library_agree(void **state) {
   assert_ok(cpudev_program_release(program));
 }
 
+static const char constructed_source[] =
+    "int trail;\n"
+    "struct Step { int seen; Step(int digit) : seen(trail = trail * 10 + digit) {}\n"
+    "              ~Step() { trail = 0; } };\n"
+    "Step first(1), second(2);\n"
+    "kernel void k(global int *out) {\n"
+    "  static Step third(3);\n"
+    "  *out = second.seen * 1000 + trail; }\n";
+
 static void constructors_run_once_and_in_order(void **state) {
   (void)state;
-  const char *source =
-      "int trail;\n"
-      "struct Step { int seen; Step(int digit) : seen(trail = trail * 10 + digit) {}\n"
-      "              ~Step() { trail = 0; } };\n"
-      "Step first(1), second(2);\n"
-      "kernel void k(global int *out) {\n"
-      "  static Step third(3);\n"
-      "  *out = second.seen * 1000 + trail; }\n";
-  assert_quiet(CC_TEXT(source, "-cl-std=CLC++2021", "-o", "steps.so"));
+  assert_quiet(CC_TEXT(constructed_source, "-cl-std=CLC++2021", "-o", "steps.so"));
   const cpudev_program program = loaded("steps.so");
   assert_int_equal(*(int *)variable(program, "trail", sizeof(int)), 12);
   assert_int_equal(launched(program, "k", 1), 12123);
@@ -133,6 +136,26 @@ static void constructors_run_once_and_in_order(void **state) {
                                     NULL));
   assert_string_equal(names, "k");
   assert_ok(cpudev_program_release(program));
+}
+
+static void they_run_on_emulated_aarch64(void **state) {
+  (void)state;
+  prepare_aarch64();
+  assert_quiet(CC_TEXT(counting_source, "-cl-std=CL3.0", "--target=aarch64", "-o", "arm.so"));
+  const result_row *out =
+      launch_on_aarch64("./arm.so", (const char *[]){"add", "add", "count_all", NULL}, ITEMS, 25);
+  assert_int_equal(out[2][0], 7 + 2 * ITEMS + 99 * 99);
+
+  write_text("other.cl", "int elsewhere[] = {1, 2, 3};");
+  assert_quiet(
+      CC_TEXT(initialised_source, "other.cl", "-cl-std=CL2.0", "--target=aarch64", "-o", "arm.so"));
+  assert_int_equal(launch_on_aarch64("./arm.so", (const char *[]){"k", NULL}, 1, 1)[0][0], 511);
+
+  assert_quiet(
+      CC_TEXT(constructed_source, "-cl-std=CLC++2021", "--target=aarch64", "-o", "arm.so"));
+  out = launch_on_aarch64("./arm.so", (const char *[]){"k", "k", NULL}, 1, 1);
+  assert_int_equal(out[0][0], 12123);
+  assert_int_equal(out[1][0], 12123);
 }
 
 static void what_cannot_be_laid_out_is_refused(void **state) {
@@ -184,6 +207,7 @@ int main(void) {
       cmocka_unit_test(initialisers_hold_numbers_and_pointers),
       cmocka_unit_test(the_parts_of_a_library_agree),
       cmocka_unit_test(constructors_run_once_and_in_order),
+      cmocka_unit_test(they_run_on_emulated_aarch64),
       cmocka_unit_test(what_cannot_be_laid_out_is_refused),
       cmocka_unit_test(a_record_that_leaves_its_block_is_refused),
   };
