@@ -1,6 +1,7 @@
 #include "frontend/more_builtins.hpp"
 
 #include "frontend/builtins_on_use.hpp"
+#include "frontend/enqueue_names.hpp"
 #include "frontend/half_names.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -46,11 +47,12 @@ constexpr BuiltinFamily builtin_families[] = {
 
 class MoreBuiltins : public clang::ExternalSemaSource {
 public:
-  explicit MoreBuiltins(clang::LangOptions &language) : of_clang_(language) {}
+  explicit MoreBuiltins(clang::LangOptions &language) : language_(language), of_clang_(language) {}
 
   void InitializeSema(clang::Sema &sema) override {
     withhold_half_macros(sema.getPreprocessor());
     of_clang_.withhold(sema.getPreprocessor().getIdentifierTable());
+    EnqueueNames::allow_blocks(sema.getPreprocessor(), language_);
   }
 
   bool LookupUnqualified(clang::LookupResult &found, clang::Scope *) override {
@@ -59,7 +61,8 @@ public:
         found.isForRedeclaration()) {
       return false;
     }
-    if (of_clang_.declare(found, *identifier)) {
+    if (of_clang_.declare(found, *identifier) ||
+        of_enqueue_.declare(found, *identifier, of_clang_)) {
       return true;
     }
     const llvm::StringRef name = identifier->getName();
@@ -130,7 +133,9 @@ private:
     found.addDecl(function);
   }
 
+  clang::LangOptions &language_;
   BuiltinsOnUse of_clang_;
+  EnqueueNames of_enqueue_;
 };
 
 } // namespace

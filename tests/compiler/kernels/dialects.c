@@ -92,6 +92,35 @@ static void version_3_takes_unused_functions_of_images_and_pipes(void **state) {
   }
 }
 
+static void version_3_takes_unused_functions_that_enqueue(void **state) {
+  (void)state;
+  const char *source =
+      "void spawn(global int *out) {\n"
+      "  const ndrange_t range = ndrange_1D(1); clk_event_t done; queue_t q = "
+      "get_default_queue();\n"
+      "  enqueue_kernel(q, CLK_ENQUEUE_FLAGS_NO_WAIT, range, 0, NULL, &done, ^{ *out = 1; });\n"
+      "  release_event(done); *out = get_kernel_work_group_size(^{}); }\n"
+      "int add(int x) {\n"
+      "  int (^plus)(int) = ^(int y) { return x + y; }; return plus(2); }\n"
+      "#if !defined(__opencl_c_device_enqueue) && !defined(__BLOCKS__)\n"
+      "kernel void k(global int *out) { *out = 3; USE; }\n"
+      "#endif\n";
+  assert_quiet(CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=", "-o", "k.so"));
+  assert_int_equal(answer_of("k.so"), 3);
+  assert_logs(CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=spawn(out)", "-o", "never.so"), 1,
+              ":2: 'spawn' has a value of type 'queue_t', but device-side enqueue is not");
+  const outcome run = CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=add(1)", "-o", "never.so");
+  assert_logs(run, 1, ":6: 'add'");
+  assert_has(run.err, "blocks are not supported");
+
+  assert_quiet(CC_TEXT("typedef struct { int head; } queue_t; typedef int ndrange_t;\n"
+                       "int enqueue_kernel(queue_t *q, ndrange_t n) { return q->head + n; }\n"
+                       "kernel void k(global int *out) {\n"
+                       "  queue_t q = {4}; *out = enqueue_kernel(&q, 1); }\n",
+                       "-cl-std=CL3.0", "-o", "own.so"));
+  assert_int_equal(answer_of("own.so"), 5);
+}
+
 static void a_program_may_declare_the_name_of_a_builtin(void **state) {
   (void)state;
   const char *source =
@@ -118,6 +147,7 @@ int main(void) {
       cmocka_unit_test(a_returned_class_initialises_members_and_variables),
       cmocka_unit_test(only_a_reached_use_of_an_absent_feature_fails),
       cmocka_unit_test(version_3_takes_unused_functions_of_images_and_pipes),
+      cmocka_unit_test(version_3_takes_unused_functions_that_enqueue),
       cmocka_unit_test(a_program_may_declare_the_name_of_a_builtin),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
