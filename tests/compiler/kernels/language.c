@@ -91,6 +91,11 @@ static uint32_t byte_stores(const item *it) {
 
 static uint32_t division(const item *it) { return (uint32_t[]){-1000U, 7, 1000}[it->index % 3]; }
 
+static uint32_t hints(const item *it) {
+  const uint32_t digit = it->index % 10;
+  return digit + (digit < 4 ? 100 / (4 - digit) : 1000);
+}
+
 static uint32_t large_private_array(const item *it) { return it->index % 6 * 512 + it->index; }
 
 static uint32_t barriers_in_loops(const item *it) { return (it->place + 6) % it->group_items; }
@@ -132,6 +137,7 @@ static const struct {
     CASE(calls_a_kernel),
     CASE(byte_stores),
     CASE(division),
+    CASE(hints),
     CASE(large_private_array),
     CASE(barriers_in_loops),
     CASE(barriers_in_branches),

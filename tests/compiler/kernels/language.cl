@@ -152,6 +152,17 @@ TEST(division) {
 }
 
 // 12 MiB, which is more than a thread's stack.
+// The assumption is false in the lanes that do not come to it.
+TEST(hints) {
+  const uint digit = (item() + zero) % 10;
+  uint result = __builtin_expect(digit, 3);
+  if (__builtin_expect(digit * digit < 10, 0)) {
+    __builtin_assume(digit < 4);
+    result += 100 / (4 - digit);
+  }
+  out[item()] = result + (digit < 4 ? 0 : 1000);
+}
+
 TEST(large_private_array) {
   uint pages[3 << 10][1 << 10];
   for (int i = 0; i < 3 << 10; i += 512) {

@@ -43,6 +43,7 @@ static const struct {
     {"own_rows", "vectorized, "},
     {"long_vectors", "vectorized, "},
     {"chosen_bits", "vectorized, "},
+    {"assumes_and_expects", "vectorized, "},
 };
 
 static const cpudev_launch ranges[] = {

@@ -292,3 +292,23 @@ KERNEL(chosen_bits) {
   const uint with_sign = as_uint(copysign(as_float(x), as_float(y)));
   out[PLACE] = (z > 0x50000000 ? with_sign : y) * 3 + (z & 4 ? bitselect(x, z, 0x0f0f1234U) : x);
 }
+
+__attribute__((noinline)) uint part_of(uint bits, uint index) {
+  __builtin_assume(index < 4);
+  return __builtin_expect(index == 0, 0) ? bits % 7 : bits >> 8 * index & 255;
+}
+
+// Each assumption is false in the lanes that do not come to it.
+KERNEL(assumes_and_expects) {
+  const uint bits = in[PLACE], index = bits >> 29;
+  uint sum = 0;
+  if (__builtin_expect(index * index < 10, 1)) {
+    __builtin_assume(index < 4);
+    sum = part_of(bits, index) + index % 4;
+  }
+  for (uint left = index; __builtin_expect(left != 0, 0); --left) {
+    __builtin_assume(left - 1 < 7);
+    sum += (bits >> left) / left;
+  }
+  out[PLACE] = sum + (index < 4 ? 0 : 1000) + __builtin_expect(index, 2);
+}
