@@ -14,14 +14,17 @@ bool is_rarely_taken(const Instruction &branch, unsigned successor) {
          weights[1 - successor] > least_odds * weights[successor];
 }
 
+bool is_rarely_entered(const BasicBlock &block) {
+  const BasicBlock *before = block.getSinglePredecessor();
+  return before && is_rarely_taken(*before->getTerminator(), GetSuccessorNumber(before, &block));
+}
+
 bool is_rare(const BasicBlock &block, const DominatorTree &dominators) {
   // The bound keeps the estimates linear. A slow path may branch for each of 16 elements.
   constexpr unsigned deepest_path = 20;
   const DomTreeNode *node = dominators.getNode(&block);
   for (unsigned depth = 0; node && depth < deepest_path; ++depth, node = node->getIDom()) {
-    const BasicBlock *before = node->getBlock()->getSinglePredecessor();
-    if (before &&
-        is_rarely_taken(*before->getTerminator(), GetSuccessorNumber(before, node->getBlock()))) {
+    if (is_rarely_entered(*node->getBlock())) {
       return true;
     }
   }

@@ -9,6 +9,9 @@ namespace cpudev::compiler {
 /// By the branch's weights, if it has any.
 bool is_rarely_taken(const llvm::Instruction &branch, unsigned successor);
 
+/// Whether `block` has one predecessor, whose branch to it is rarely taken.
+bool is_rarely_entered(const llvm::BasicBlock &block);
+
 /// Whether the only way to `block` is through a branch that is rarely taken.
 bool is_rare(const llvm::BasicBlock &block, const llvm::DominatorTree &dominators);
 

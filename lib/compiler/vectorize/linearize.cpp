@@ -1,10 +1,9 @@
 #include "vectorize/linearize.hpp"
 
+#include "analysis/rare_blocks.hpp"
 #include "ir/structured_control.hpp"
 #include "vectorize/stride_checks.hpp"
 #include "vectorize/widen.hpp"
-
-#include <llvm/IR/ProfDataUtils.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -150,7 +149,7 @@ private:
 
   bool may_run_unguarded(const FlowNode &node) const {
     if (node.loop || !node.children.empty() || node.block->size() > longest_unguarded_block ||
-        (node.targets.size() > 1 && !node.diverges) || is_unlikely(node)) {
+        (node.targets.size() > 1 && !node.diverges) || is_rarely_entered(*node.block)) {
       return false;
     }
     const bool stays_in_graph = all_of(node.targets, [&](const BasicBlock *target) {
@@ -161,18 +160,6 @@ private:
              return isa<PHINode>(instruction) || instruction.isTerminator() ||
                     needs_no_active_lane(instruction, values_);
            });
-  }
-
-  /// Branch weights say so of a built-in's slow path.
-  static bool is_unlikely(const FlowNode &node) {
-    const BasicBlock *before = node.block->getSinglePredecessor();
-    uint64_t taken = 0;
-    uint64_t not_taken = 0;
-    if (!before || !extractBranchWeights(*before->getTerminator(), taken, not_taken)) {
-      return false;
-    }
-    return before->getTerminator()->getSuccessor(0) == node.block ? taken * 100 < not_taken
-                                                                  : not_taken * 100 < taken;
   }
 
   void emit_guarded(const FlowNode &node) {
@@ -188,8 +175,9 @@ private:
       return;
     }
     build_choice(
-        builder_, builder_.CreateNot(runs), is_unlikely(node) ? Odds::Likely : Odds::Even,
-        [] { return nullptr; }, [&] { return emit(node), nullptr; });
+        builder_, builder_.CreateNot(runs),
+        is_rarely_entered(*node.block) ? Odds::Likely : Odds::Even, [] { return nullptr; },
+        [&] { return emit(node), nullptr; });
   }
 
   void emit(const FlowNode &node) {
