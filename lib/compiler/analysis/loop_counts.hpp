@@ -21,6 +21,7 @@ public:
 
   unsigned exact(const llvm::Loop &loop) { return evolution_.getSmallConstantTripCount(&loop); }
   unsigned most(const llvm::Loop &loop) { return evolution_.getSmallConstantMaxTripCount(&loop); }
+  llvm::ScalarEvolution &evolution() { return evolution_; }
 
 private:
   llvm::TargetLibraryInfoImpl library_facts_;

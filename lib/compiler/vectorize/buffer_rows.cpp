@@ -1,5 +1,6 @@
 #include "vectorize/buffer_rows.hpp"
 
+#include "analysis/loop_counts.hpp"
 #include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "transforms/optimize.hpp"
@@ -7,8 +8,6 @@
 #include "vectorize/row_copies.hpp"
 #include "vectorize/row_streams.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -351,10 +350,8 @@ std::list<LoopRewriter> prepare_loops(Function &function, ComparedItems items,
   if (loops.empty() || !can_copy_rows(unit)) {
     return {};
   }
-  const TargetLibraryInfoImpl known_functions(unit.machine().getTargetTriple());
-  TargetLibraryInfo library(known_functions);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  LoopCounts counts(function, dominators, loops);
+  ScalarEvolution &evolution = counts.evolution();
   std::optional<Shapes> shapes;
   const auto find_shapes = [&]() -> const Shapes & {
     return shapes ? *shapes : shapes.emplace(function, items);
