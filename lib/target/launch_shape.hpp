@@ -26,6 +26,10 @@ struct LaunchShape {
   std::string text() const;
 
   bool has_local_size() const noexcept { return local_size[0] != 0; }
+  /// Whether it has one axis, whose length is known and gives each thread a few work-items.
+  bool is_short() const noexcept {
+    return rank == 1 && length[0] > 1 && length[0] < longest_known_axis;
+  }
   bool operator==(const LaunchShape &) const = default;
 
   std::uint32_t rank = 1;

@@ -49,14 +49,15 @@ public:
 
   void choose() {
     const std::optional<Layout> &asked = compilation_.options.layout;
+    const bool is_forced = asked && is_correct(*asked);
     const SmallVector<Layout> layouts =
-        asked && is_correct(*asked) ? SmallVector<Layout>{*asked} : promising_layouts();
+        is_forced ? SmallVector<Layout>{*asked} : promising_layouts();
     if (layouts.empty()) {
       fact::few_items.set(item_);
       return;
     }
-    const bool is_plain = !may_lose_to_scalar(layouts[0]);
-    const auto [layout, best] = (layouts.size() == 1 && is_plain) || is_too_long_to_vectorize(item_)
+    const bool is_settled = is_forced || (layouts.size() == 1 && !may_lose_to_scalar(layouts[0]));
+    const auto [layout, best] = is_settled || is_too_long_to_vectorize(item_)
                                     ? Choice{layouts[0], rewritten(layouts[0])}
                                     : quickest(layouts);
     if (!best) {
@@ -106,7 +107,7 @@ private:
   /// group's local memory out, and choose-widths does not know how short a whole launch is.
   bool may_lose_to_scalar(const Layout &layout) const {
     return (layout.kind == Layout::Kind::fused && required_items(item_) == 1) ||
-           (shape_.rank == 1 && shape_.length[0] > 1 && row_of(layout) < unit_.native_lanes() &&
+           (shape_.is_short() && row_of(layout) < unit_.native_lanes() &&
             (is_blind_ || layout.kind != Layout::Kind::rows));
   }
 
@@ -203,9 +204,10 @@ private:
         sees_groups(copy) ? (group_cycles + barriers * barrier_cycles) / static_cast<double>(items)
                           : 0;
     const double wasted = overhead + cycles.scattered / cycles.lanes;
-    return {each + overhead,
-            fills_vectors(row) && fills_vectors(cycles.lanes) &&
-                wasted<tolerable_waste * each, cycles.per_item(row)> cycles.scalar};
+    const bool is_good =
+        fills_vectors(row) && fills_vectors(cycles.lanes) && wasted < tolerable_waste * each;
+    const bool stays_scalar = cycles.per_item(row) > cycles.scalar;
+    return {each + overhead, is_good, stays_scalar};
   }
 
   Choice quickest(ArrayRef<Layout> layouts) const {

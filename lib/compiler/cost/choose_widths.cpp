@@ -24,10 +24,9 @@ uint64_t row_length(const Function &region) {
 unsigned likely_row(const Function &region, const std::optional<target::LaunchShape> &shape,
                     const VectorUnit &unit) {
   if (fact::joins_groups.of(region)) {
-    const bool is_short = shape && shape->rank == 1 && shape->length[0] > 1 &&
-                          shape->length[0] < target::longest_known_axis;
-    return is_short ? bit_ceil(shape->length[0] * std::max(shape->local_size[0], 1U))
-                    : std::numeric_limits<unsigned>::max();
+    return shape && shape->is_short()
+               ? bit_ceil(shape->length[0] * std::max(shape->local_size[0], 1U))
+               : std::numeric_limits<unsigned>::max();
   }
   if (const uint64_t length = row_length(region); length != 0) {
     const uint64_t divisor = uint64_t{1} << countr_zero(length);
