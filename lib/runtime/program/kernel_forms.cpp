@@ -197,6 +197,7 @@ inline ShapeRecord *KernelForms::find(std::uint64_t key,
 }
 
 /// Lengths are only hints, so a solver that shrinks its launch step by step needs no form for each.
+/// The cache is asked only after this, since loading a form costs more than its hint would gain.
 const Form *KernelForms::find_similar(std::uint64_t key,
                                       const FormRequest &request) const noexcept {
   for (const ShapeRecord *record = newest_.load(std::memory_order_acquire); record != nullptr;
