@@ -2,6 +2,8 @@
 
 #include "frontend/demangle.hpp"
 #include "ir/address_space.hpp"
+#include "ir/builtin.hpp"
+#include "support/text.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -63,6 +65,50 @@ Value *replace_failed_assertion(Replacement &builder) {
                               FunctionType::get(builder.getVoidTy(), types, false), numbers);
 }
 
+/// The translator makes a pointer of an event. Ours holds nothing, so any value will do for one.
+Value *replace_async_copy(Replacement &builder) {
+  SmallVector<Value *> arguments(builder.call.args());
+  if (arguments.empty() || !builder.call.getType()->isPointerTy()) {
+    return nullptr;
+  }
+  Type *event = BuiltinType{ElementKind::Event}.value_type(builder.getContext());
+  arguments.back() = Constant::getNullValue(event);
+  const auto types = to_vector(map_range(arguments, std::mem_fn(&Value::getType)));
+  // A symbol's suffix is no part of its overload.
+  builder.call_builtin(builder.call.getCalledOperand()->getName().str() + ".event",
+                       FunctionType::get(event, types, false), arguments);
+  return Constant::getNullValue(builder.call.getType());
+}
+
+enum class Signs : uint8_t { both, neither, first };
+
+/// The operands have four bytes each, in a vector or packed. The result may be of any size.
+template <Signs signs, bool accumulates> Value *replace_dot_product(Replacement &builder) {
+  const CallInst &call = builder.call;
+  Type *word = builder.getInt32Ty();
+  const auto has_four_bytes = [&](unsigned index) {
+    const Type *type = call.getArgOperand(index)->getType();
+    return type == word || type == FixedVectorType::get(builder.getInt8Ty(), 4);
+  };
+  if (call.arg_size() < (accumulates ? 3 : 2) || !has_four_bytes(0) || !has_four_bytes(1) ||
+      !call.getType()->isIntegerTy()) {
+    return nullptr;
+  }
+  constexpr std::array names{"dot_4x8packed_ss_int", "dot_4x8packed_uu_uint",
+                             "dot_4x8packed_su_int"};
+  constexpr bool is_signed = signs != Signs::neither;
+  Value *first = builder.CreateBitCast(call.getArgOperand(0), word);
+  Value *second = builder.CreateBitCast(call.getArgOperand(1), word);
+  Value *product = builder.CreateIntCast(
+      builder.call_builtin(mangled_prefix(names[to_underlying(signs)]) + "jj",
+                           FunctionType::get(word, {word, word}, false), {first, second}),
+      call.getType(), is_signed);
+  return accumulates
+             ? builder.CreateBinaryIntrinsic(is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat,
+                                             product, call.getArgOperand(2))
+             : product;
+}
+
 struct ReplacedFunction {
   StringLiteral name;
   /// Gives null if the call does not fit, which then stays.
@@ -74,18 +120,42 @@ struct ReplacedFunction {
 constexpr ReplacedFunction replaced_functions[]{
     {"printf", replace_printf},
     {"__spirv_ocl_printf", replace_printf},
+    {"async_work_group_strided_copy", replace_async_copy},
+    {"__spirv_SDotKHR", replace_dot_product<Signs::both, false>},
+    {"__spirv_UDotKHR", replace_dot_product<Signs::neither, false>},
+    {"__spirv_SUDotKHR", replace_dot_product<Signs::first, false>},
+    {"__spirv_SDotAccSatKHR", replace_dot_product<Signs::both, true>},
+    {"__spirv_UDotAccSatKHR", replace_dot_product<Signs::neither, true>},
+    {"__spirv_SUDotAccSatKHR", replace_dot_product<Signs::first, true>},
     {"__devicelib_assert_fail", replace_failed_assertion, true},
 };
 
+/// Without its parameters, and without the result's type that the translator may append.
+StringRef plain_name(StringRef symbol) {
+  if (size_t size = 0; symbol.consume_front("_Z") && !symbol.consumeInteger(10, size)) {
+    symbol = symbol.take_front(size);
+  }
+  return symbol.split("_R").first;
+}
+
 const ReplacedFunction *find_replaced(const Function &function) {
-  const auto *row = find_if(replaced_functions, [&](const ReplacedFunction &any) {
-    return function.getName() == any.name ||
-           function.getName().starts_with(mangled_prefix(any.name));
-  });
+  const StringRef name = plain_name(function.getName());
+  const auto *row =
+      find_if(replaced_functions, [&](const ReplacedFunction &any) { return any.name == name; });
   return row != std::end(replaced_functions) &&
                  (function.isDeclaration() || row->overrides_definition)
              ? row
              : nullptr;
+}
+
+/// OpenCL C has work_group_reduce_and where the translator has work_group_reduce_bitwise_and.
+void rename_bitwise_fold(Function &function) {
+  const StringRef name = plain_name(function.getName());
+  const auto [fold, operation] = name.split("_bitwise_");
+  if (function.isDeclaration() && fold.contains("_group_") && !operation.empty()) {
+    function.setName(mangled_prefix(concat(fold, '_', operation)) +
+                     function.getName().split(name).second.str());
+  }
 }
 
 } // namespace
@@ -93,6 +163,7 @@ const ReplacedFunction *find_replaced(const Function &function) {
 void adapt_spirv_builtins(Module &module) {
   SmallVector<std::pair<CallInst *, const ReplacedFunction *>> calls;
   for (Function &function : module) {
+    rename_bitwise_fold(function);
     if (const ReplacedFunction *row = find_replaced(function)) {
       for (User *user : function.users()) {
         if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledOperand() == &function) {
