@@ -109,7 +109,8 @@ def summarize(
     for metric in sorted({goal.metric for goal in goals(suite)}):
         ratios = Ratios(metric)
         for case, result in results:
-            ratios.add(case, result)
+            if case.in_goals:
+                ratios.add(case, result)
         if ratios.by_peer:
             ratios.print_table()
             verdicts += ratios.judge(goals(suite))

@@ -65,6 +65,8 @@ class Case:
     # Fewer rounds, for slow work whose result hardly varies.
     max_rounds: int | None = None
     timeout_seconds: float = 300
+    # Whether the case counts in the ratios that the suite's goals judge.
+    in_goals: bool = True
 
     def without(self, peer: str | None) -> "Case":
         return replace(self, peers=[other for other in self.peers if other.name != peer])
