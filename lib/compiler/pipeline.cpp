@@ -36,6 +36,7 @@
 #include "frontend/read_signatures.hpp"
 #include "frontend/remove_events.hpp"
 #include "frontend/retarget.hpp"
+#include "frontend/retype_images.hpp"
 #include "transforms/anchor_loops.hpp"
 #include "transforms/assume_launch.hpp"
 #include "transforms/deferred_adds.hpp"
@@ -47,6 +48,8 @@
 #include "transforms/join_elements.hpp"
 #include "transforms/lower_failures.hpp"
 #include "transforms/lower_fences.hpp"
+#include "transforms/lower_images.hpp"
+#include "transforms/lower_pixel_indices.hpp"
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
 #include "transforms/optimize.hpp"
@@ -90,8 +93,8 @@ constexpr Pass ordered_passes[] = {
     {"close-program", on_module<close_program>},
     {"check-features", on_module<check_features>},
     {"lay-out-variables", on_module<lay_out_variables>},
+    {"retype-images", on_module<retype_images>},
     {"name-symbols", on_module<name_symbols>},
-    // Before check-program, which would take the built-ins on an image for undefined functions.
     {"read-signatures", on_module<read_signatures>},
     {"check-program", on_module<check_program>},
     {"name-intrinsics", on_module<name_intrinsics>},
@@ -112,6 +115,7 @@ constexpr Pass ordered_passes[] = {
     {"specialize-functions", on_module<specialize_functions>},
     {"inline-calls", on_module<inline_calls>},
     {"specialize-subroutines", on_module<specialize_functions>},
+    {"lower-images", on_kernels<lower_images>},
     {"make-items", on_module<make_items>},
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},
     {"resolve-collectives", on_items<resolve_collectives>},
@@ -124,6 +128,7 @@ constexpr Pass ordered_passes[] = {
     {"optimize-subroutines", on_module<optimize_subroutines>},
     {"strengthen-atomics", on_items<strengthen_atomics>},
     {"optimize-items", on_items<optimize_item>},
+    {"lower-pixel-indices", on_functions<lower_pixel_indices>},
     {"resolve-address-spaces", on_items_and_subroutines<resolve_address_spaces>},
     {"select-elements", on_items<select_elements>},
     {"fold-permutations", on_functions<fold_permutations>},

@@ -59,6 +59,8 @@ inline constexpr auto extensions = [] {
   using enum Extension::Macro;
   return std::to_array<Extension>({
       {"cl_khr_byte_addressable_store", language, clang_option},
+      {"cl_khr_3d_image_writes", language, clang_option},
+      {"cl_khr_depth_images", language, clang_option},
       {"cl_khr_fp16", language, clang_option},
       {"cl_khr_fp64", language, clang_option},
       {"cl_khr_global_int32_base_atomics", language, clang_option},
@@ -100,6 +102,9 @@ inline constexpr auto extensions = [] {
 
       {"__opencl_c_int64", feature, predefined},
       {"__opencl_c_fp64", feature, clang_option},
+      {"__opencl_c_images", feature, clang_option},
+      {"__opencl_c_read_write_images", feature, clang_option},
+      {"__opencl_c_3d_image_writes", feature, clang_option},
       {"__opencl_c_atomic_order_acq_rel", feature, clang_option},
       {"__opencl_c_atomic_order_seq_cst", feature, clang_option},
       {"__opencl_c_atomic_scope_device", feature, prelude},

@@ -140,6 +140,11 @@ struct ImageFormat {
   ChannelOrder order;
   ChannelType type;
 
+  /// The order is the low half, as in memory.
+  static constexpr ImageFormat of_bits(std::uint64_t bits) noexcept {
+    return {static_cast<ChannelOrder>(bits & 0xffff), static_cast<ChannelType>(bits >> 16)};
+  }
+
   /// Null if the order is unknown.
   constexpr const ChannelOrderInfo *order_info() const noexcept {
     for (const ChannelOrderInfo &row : channel_orders) {
@@ -172,8 +177,8 @@ struct ImageFormat {
   bool operator==(const ImageFormat &) const = default;
 };
 
-/// An image has at most this many pixels on an axis, so that a float holds every coordinate.
-inline constexpr std::uint32_t longest_image_axis = 1U << 24;
+/// An image has at most this many pixels on an axis, so that a float holds its quarter pixels.
+inline constexpr std::uint32_t longest_image_axis = 1U << 20;
 /// Only a 1-D image buffer may be longer, since it is never sampled.
 inline constexpr std::uint32_t longest_image_buffer = 1U << 30;
 
@@ -201,6 +206,8 @@ struct ImageType {
   bool is_array = false;
   /// Its images have the order `depth`.
   bool is_depth = false;
+
+  constexpr std::uint32_t axes() const noexcept { return dimensions + (is_array ? 1 : 0); }
 };
 
 inline constexpr auto image_types = std::to_array<ImageType>({

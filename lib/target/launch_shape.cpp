@@ -44,7 +44,8 @@ bool describes_a_launch(const LaunchShape &shape) {
 std::string LaunchShape::text() const {
   return concat("rank=", rank, ",local=", joined(local_size), ",length=", joined(length),
                 ",many=", int{has_many_groups}, ",offset=", int{has_offset},
-                ",local-bytes=", joined(local_bytes));
+                ",local-bytes=", joined(local_bytes),
+                image_modes.empty() ? "" : ",images=", joined(image_modes));
 }
 
 std::optional<LaunchShape> LaunchShape::parse(std::string_view text) {
@@ -65,6 +66,7 @@ std::optional<LaunchShape> LaunchShape::parse(std::string_view text) {
   shape.has_many_groups = take(1, 1)[0] != 0;
   shape.has_offset = take(1, 1)[0] != 0;
   shape.local_bytes = take_field(rest, limits::local_memory.most);
+  shape.image_modes = take_field(rest, UINT32_MAX);
   // Whatever was misread above is written back differently.
   return shape.text() == text && describes_a_launch(shape) ? std::optional(shape) : std::nullopt;
 }

@@ -44,6 +44,9 @@ struct LaunchShape {
   bool has_offset = false;
   /// The size of each local-memory argument, in the order of the parameters.
   std::vector<std::uint64_t> local_bytes;
+  /// The bits of each image argument's format, and then those of each sampler argument. The text
+  /// ends in ",images=" and these, if there are any.
+  std::vector<std::uint64_t> image_modes;
 };
 
 } // namespace cpudev::target

@@ -39,6 +39,7 @@ llvm::Value *generate_bit_field(Definition &body);
 llvm::Value *generate_conversion(Definition &body);
 llvm::Value *generate_dot_product(Definition &body);
 llvm::Value *generate_elementwise(Definition &body);
+llvm::Value *generate_image(Definition &body);
 llvm::Value *generate_selection(Definition &body);
 llvm::Value *generate_sub_group(Definition &body);
 llvm::Value *generate_through_float(Definition &body);
@@ -59,6 +60,10 @@ inline llvm::Type *shaped_like(const llvm::Type *shape, llvm::Type *element) {
 /// them all, and a pointer gets a vector.
 llvm::Value *apply_elementwise(Definition &body, const llvm::Function &scalar,
                                llvm::ArrayRef<llvm::Value *> arguments, unsigned count);
+
+/// Intel's block read or write of an image. `lane` builds the work-item's place in its sub-group.
+llvm::Value *access_image_block(Definition &body, bool writes,
+                                llvm::function_ref<llvm::Value *()> lane);
 
 enum class Rounding { unstated, nearest, toward_zero, upward, downward };
 

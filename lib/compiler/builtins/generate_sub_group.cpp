@@ -233,6 +233,9 @@ Value *fold_sub_group(Definition &body, StringRef name) {
 
 /// Element `i` of a work-item's value lies `i` sub-groups after its first.
 Value *access_block(Definition &body, bool writes) {
+  if (!body.function.arg_empty() && body.parameter(0).element == ElementKind::Image) {
+    return access_image_block(body, writes, [&] { return SubGroup(body).lane(); });
+  }
   if (body.function.arg_size() != (writes ? 2 : 1) || !body.parameter(0).is_pointer() ||
       !body.parameter(0).has_integers() || (writes && !body.result_type()->isVoidTy())) {
     return nullptr;

@@ -12,9 +12,9 @@ using Family = llvm::Value *(*)(Definition &);
 
 /// These seldom need the library, so they are asked before it.
 constexpr Family generated_families[] = {
-    generate_atomic,     generate_conversion, generate_selection,  generate_vector_access,
-    generate_async_copy, generate_sub_group,  generate_work_group, generate_address_space,
-    generate_bit_field,  generate_dot_product};
+    generate_atomic,     generate_conversion,  generate_selection,  generate_vector_access,
+    generate_async_copy, generate_sub_group,   generate_work_group, generate_address_space,
+    generate_bit_field,  generate_dot_product, generate_image};
 
 bool generate_body(llvm::Function &function, const Overload &overload, Library &library,
                    llvm::ArrayRef<Family> families) {

@@ -4,7 +4,7 @@
 // the first of these that has one:
 //
 // 1. a family of generate.hpp that writes IR: atomics, conversions, selections, loads and stores,
-//    and asynchronous copies;
+//    asynchronous copies, and images;
 // 2. the library in OpenCL C, for the same overload;
 // 3. the library's scalar overload, applied to each element;
 // 4. for halves, the same function of floats.

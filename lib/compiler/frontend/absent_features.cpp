@@ -17,9 +17,6 @@ const char *absence_of(clang::QualType type) {
   if (type.isNull()) {
     return nullptr;
   }
-  if (type->isImageType()) {
-    return "images are";
-  }
   if (type->isPipeType() || type->isReserveIDT()) {
     return "pipes are";
   }

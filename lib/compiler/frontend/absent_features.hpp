@@ -1,4 +1,4 @@
-// Finds the uses of what Clang accepts but the device lacks: images, pipes, blocks and device-side
+// Finds the uses of what Clang accepts but the device lacks: pipes, blocks and device-side
 // enqueue. Only a use that a kernel reaches fails the build, and that shows only after linking.
 #pragma once
 

@@ -36,9 +36,6 @@ bool is_defined_later(const GlobalValue &value) {
 
 void check_definitions(const Module &module) {
   for (const GlobalValue &value : module.global_values()) {
-    if (value.getName() == "__translate_sampler_initializer") {
-      fail_build("a sampler is used", first_user(value), ", but images are not supported");
-    }
     if (value.isDeclaration() && !is_defined_later(value)) {
       fail_build(quoted_name(value), " is used", first_user(value), " but is not defined");
     }

@@ -29,8 +29,8 @@ std::vector<std::string> clang_arguments_for(const Input &source, const SourceOp
                                              const llvm::LLVMContext &context) {
   std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
   const auto add = [&](const auto &...more) { (arguments.emplace_back(more), ...); };
-  // Clang would refuse these types even in a function that no kernel calls.
-  add(target::clang_extension_argument() + ",+__opencl_c_images,+__opencl_c_pipes");
+  // Clang would refuse the types of pipes even in a function that no kernel calls.
+  add(target::clang_extension_argument() + ",+__opencl_c_pipes");
   add("-include", prelude_path, concat("-I", embedded_folder));
   if (context.shouldDiscardValueNames()) {
     add("-discard-value-names");

@@ -97,7 +97,15 @@ constexpr std::pair<std::string_view, std::string_view> opencl_type_names[]{
 
 std::string spell_node(const itanium::Node &node);
 
+constexpr std::pair<std::string_view, std::string_view> image_access_suffixes[]{
+    {"_ro", "read_only "}, {"_wo", "write_only "}, {"_rw", "read_write "}};
+
 std::string spell_name(std::string_view name) {
+  for (const auto &[suffix, qualifier] : image_access_suffixes) {
+    if (llvm::StringRef type = name; type.consume_front("ocl_image") && type.consume_back(suffix)) {
+      return concat(qualifier, "image", type, "_t");
+    }
+  }
   const auto *row = llvm::find_if(opencl_type_names, [&](auto &any) { return any.first == name; });
   return std::string(row != std::end(opencl_type_names) ? row->second : name);
 }

@@ -22,7 +22,7 @@ struct BuiltinFamily {
   llvm::StringLiteral elements;
   /// The result, then the parameters. `T` is a scalar or any vector, `S` a scalar, and `N` has as
   /// many elements as the name ends in. `p` points to a buffer of elements and `c` to a const one.
-  /// `u` is uint and `v` is void.
+  /// `u` is uint and `v` is void. Each prototype with `p` or `c` has others, for blocks of images.
   llvm::StringLiteral prototype;
 };
 
@@ -44,6 +44,10 @@ constexpr BuiltinFamily builtin_families[] = {
     {"work_group_(reduce|scan_(in|ex)clusive)_(and|or|xor)", "ijlm", "SS"},
     {"work_group_(reduce|scan_(in|ex)clusive)_logical_(and|or|xor)", "i", "SS"},
 };
+
+/// `r`, `w` and `b` are 2-D images that can be read, written or both, and `2` is an int2.
+constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> image_block_prototypes[] = {
+    {"Nc", "Nr2"}, {"Nc", "Nb2"}, {"vpN", "vw2N"}, {"vpN", "vb2N"}};
 
 class MoreBuiltins : public clang::ExternalSemaSource {
 public:
@@ -96,8 +100,13 @@ private:
     for (const char letter : family.elements) {
       const clang::QualType element = elements[all_elements.find(letter)];
       for (const unsigned count : counts) {
-        declare_overload(found, family.prototype,
-                         count == 1 ? element : types.getExtVectorType(element, count), element);
+        const clang::QualType value = count == 1 ? element : types.getExtVectorType(element, count);
+        declare_overload(found, family.prototype, value, element);
+        for (const auto &[of_buffer, of_image] : image_block_prototypes) {
+          if (family.prototype == of_buffer) {
+            declare_overload(found, of_image, value, element);
+          }
+        }
       }
     }
   }
@@ -109,6 +118,14 @@ private:
       if (letter == 'p' || letter == 'c') {
         return types.getPointerType(types.getAddrSpaceQualType(
             letter == 'c' ? element.withConst() : element, clang::LangAS::opencl_global));
+      }
+      if (letter == 'r' || letter == 'w' || letter == 'b') {
+        return letter == 'r'   ? types.OCLImage2dROTy
+               : letter == 'w' ? types.OCLImage2dWOTy
+                               : types.OCLImage2dRWTy;
+      }
+      if (letter == '2') {
+        return types.getExtVectorType(types.IntTy, 2);
       }
       return letter == 'u' ? types.UnsignedIntTy : letter == 'v' ? types.VoidTy : value;
     };

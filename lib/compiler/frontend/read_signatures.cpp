@@ -3,9 +3,11 @@
 #include "common/failure.hpp"
 #include "frontend/clang_module.hpp"
 #include "ir/facts.hpp"
+#include "ir/image.hpp"
 #include "ir/kernel_abi.hpp"
 #include "ir/source_name.hpp"
 #include "support/limits.hpp"
+#include "target/image.hpp"
 #include "target/sub_groups.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -55,18 +57,49 @@ std::uint32_t read_qualifiers(llvm::StringRef words) {
          (words.contains("restrict") ? CPUDEV_QUALIFIER_RESTRICT : 0);
 }
 
+bool is_image(const llvm::Argument &argument) {
+  return argument.getType() == image_handle_type(argument.getContext()) &&
+         target::image_type_named(argument_metadata(argument, "kernel_arg_base_type")) != nullptr;
+}
+
+bool is_sampler(const llvm::Argument &argument) {
+  return argument.getType() == sampler_handle_type(argument.getContext()) &&
+         argument_metadata(argument, "kernel_arg_base_type") == "sampler_t";
+}
+
+void note_parameters(llvm::Function &kernel, const fact::Numbers &numbers,
+                     bool (*is_one)(const llvm::Argument &)) {
+  const auto found = llvm::to_vector_of<std::uint64_t>(llvm::map_range(
+      llvm::make_filter_range(kernel.args(), is_one), std::mem_fn(&llvm::Argument::getArgNo)));
+  if (!found.empty()) {
+    numbers.set(kernel, found);
+  }
+}
+
 Parameter describe_parameter(const llvm::Argument &argument) {
   Parameter parameter;
   parameter.name = argument_metadata(argument, "kernel_arg_name");
   parameter.type_name = argument_metadata(argument, "kernel_arg_type");
   parameter.qualifiers = read_qualifiers(argument_metadata(argument, "kernel_arg_type_qual"));
   read_element_type(argument_metadata(argument, "kernel_arg_base_type"), parameter);
-  if (argument_metadata(argument, "kernel_arg_base_type") == "sampler_t") {
-    // Legal without images too, though nothing can be done with it.
-    parameter.type_name = "sampler_t";
-  } else if (argument.getType()->isTargetExtTy()) {
+  if (argument.getType()->isTargetExtTy()) {
     fail_build("the kernel '", source_name(*argument.getParent()), "' takes the ",
-               parameter.type_name, " '", parameter.name, "', but images are not supported");
+               parameter.type_name, " '", parameter.name, "', which no launch can give");
+  }
+  if (is_image(argument)) {
+    const llvm::StringRef access = argument_metadata(argument, "kernel_arg_access_qual");
+    parameter.kind = CPUDEV_PARAMETER_IMAGE;
+    parameter.address_space = CPUDEV_SPACE_GLOBAL;
+    parameter.type_name = argument_metadata(argument, "kernel_arg_base_type");
+    parameter.qualifiers = access == "write_only"   ? CPUDEV_QUALIFIER_WRITE_ONLY
+                           : access == "read_write" ? 0
+                                                    : CPUDEV_QUALIFIER_CONST;
+    return parameter;
+  }
+  if (is_sampler(argument)) {
+    parameter.kind = CPUDEV_PARAMETER_SAMPLER;
+    parameter.type_name = "sampler_t";
+    return parameter;
   }
   if (argument.getType()->isPointerTy() && !argument.hasByValAttr()) {
     // SPIR numbers the address spaces as we do.
@@ -140,6 +173,8 @@ Signature read_signature(llvm::Function &kernel) {
     signature.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};
     fact::group_size.set(kernel, signature.required_group_size);
   }
+  note_parameters(kernel, fact::image_parameters, is_image);
+  note_parameters(kernel, fact::sampler_parameters, is_sampler);
   try {
     read_parameters(kernel, signature);
   } catch (const Error &error) {

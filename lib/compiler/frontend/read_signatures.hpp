@@ -2,10 +2,10 @@
 //
 // How it works. The names, types and attributes come from Clang's metadata on the kernel, and the
 // offsets from lay_out_arguments(). The signatures go into the Compilation. A required group size
-// also becomes a fact of the function.
+// also becomes a fact of the function, as do the parameters that are images or samplers.
 //
 // Why it is correct. make-items reads the arguments at the offsets of the same function. The build
-// fails if a kernel takes what a launch cannot give: an image, or too many bytes.
+// fails if a kernel takes what a launch cannot give: an event, or too many bytes.
 //
 // Cost. Linear in the kernels' parameters.
 #pragma once

@@ -17,9 +17,8 @@ constexpr const char *fixed_macros = R"(#pragma clang system_header
 #undef __SPIR__
 #undef __SPIR64
 #undef __SPIR64__
-#undef __IMAGE_SUPPORT__
-#undef __opencl_c_images
 #undef __opencl_c_pipes
+#define __IMAGE_SUPPORT__ 1
 #define __OPENCL_VERSION__ 300
 #define __CPUDEV__ 1
 // Beside the generic overloads, Clang then declares those that need no cast.

@@ -1,7 +1,9 @@
 #include "ir/builtin.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/image.hpp"
 #include "support/text.hpp"
+#include "target/image.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -13,13 +15,13 @@ struct ElementRow {
   unsigned bits;
 };
 
-/// In the order of ElementKind.
+/// In the order of ElementKind. An image is named after its type.
 constexpr ElementRow element_rows[] = {
     {"char", 8},    {"short", 16},  {"int", 32},          {"long", 64},         {"uchar", 8},
     {"ushort", 16}, {"uint", 32},   {"ulong", 64},        {"half", 16},         {"float", 32},
-    {"double", 64}, {"event_t", 0}, {"memory_order", 32}, {"memory_scope", 32},
+    {"double", 64}, {"event_t", 0}, {"memory_order", 32}, {"memory_scope", 32}, {"sampler_t", 0},
 };
-static_assert(std::size(element_rows) == to_underlying(ElementKind::MemoryScope) + 1);
+static_assert(std::size(element_rows) == to_underlying(ElementKind::Image));
 
 Type *element_type_of(ElementKind element, LLVMContext &context) {
   switch (element) {
@@ -31,6 +33,10 @@ Type *element_type_of(ElementKind element, LLVMContext &context) {
     return Type::getDoubleTy(context);
   case ElementKind::Event:
     return TargetExtType::get(context, "spirv.Event");
+  case ElementKind::Sampler:
+    return sampler_handle_type(context);
+  case ElementKind::Image:
+    return image_handle_type(context);
   default:
     return Type::getIntNTy(context, element_rows[to_underlying(element)].bits);
   }
@@ -39,7 +45,8 @@ Type *element_type_of(ElementKind element, LLVMContext &context) {
 void append_type(std::string &text, const BuiltinType &type) {
   text += address_space_qualifiers[type.address_space.value_or(space::private_memory)];
   text += type.is_atomic ? "atomic_" : "";
-  text += element_rows[to_underlying(type.element)].name;
+  text += type.element == ElementKind::Image ? StringRef(target::image_types[type.image_type].name)
+                                             : StringRef(element_rows[to_underlying(type.element)].name);
   if (type.element_count > 1) {
     append(text, type.element_count);
   }
@@ -50,6 +57,14 @@ void append_type(std::string &text, const BuiltinType &type) {
 
 std::optional<BuiltinType> BuiltinType::parse(StringRef text) {
   BuiltinType type;
+  for (const StringRef access : {"read_only ", "write_only ", "read_write "}) {
+    text.consume_front(access);
+  }
+  if (const target::ImageType *image = target::image_type_named(text)) {
+    type.element = ElementKind::Image;
+    type.image_type = image - target::image_types.data();
+    return type;
+  }
   if (text.consume_back("*")) {
     text.consume_front("const ");
     text.consume_front("volatile ");

@@ -41,11 +41,14 @@ enum class ElementKind : uint8_t {
   Event,
   MemoryOrder,
   MemoryScope,
+  Sampler,
+  Image,
 };
 
 /// The type of a built-in's parameter: a scalar, a vector, or a pointer to either.
 struct BuiltinType {
-  /// Reads a type such as "uint4" or "global atomic_int*". It skips `const` and `volatile`.
+  /// Reads a type such as "uint4" or "global atomic_int*". It skips `const`, `volatile` and
+  /// an image's access qualifier.
   static std::optional<BuiltinType> parse(llvm::StringRef text);
 
   bool operator==(const BuiltinType &) const = default;
@@ -67,6 +70,8 @@ struct BuiltinType {
   bool is_atomic = false;
   /// Only a pointer has one.
   std::optional<unsigned> address_space = std::nullopt;
+  /// For an image, its row of target::image_types.
+  unsigned image_type = 0;
 };
 
 /// A built-in's name and the types of its parameters.

@@ -1,6 +1,7 @@
 #include "ir/intrinsics.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/image.hpp"
 #include "ir/sub_group.hpp"
 
 #include <llvm/IR/Constants.h>
@@ -90,12 +91,13 @@ bool is_barrier(const Instruction &instruction) {
 
 bool is_only_for_kernels(const Instruction &instruction) {
   return called_intrinsic(instruction) >= ItemIntrinsic::SubGroupSize ||
-         is_sub_group_operation(instruction);
+         is_sub_group_operation(instruction) || image_operation(instruction);
 }
 
 bool may_fence_global_memory(const CallInst &call) {
   const auto *flags = dyn_cast<ConstantInt>(call.getArgOperand(0));
-  return !flags || (flags->getZExtValue() & fences_global_memory) != 0;
+  constexpr uint64_t fences_images = 4;
+  return !flags || (flags->getZExtValue() & (fences_global_memory | fences_images)) != 0;
 }
 
 } // namespace cpudev::compiler

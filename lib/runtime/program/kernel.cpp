@@ -110,6 +110,18 @@ void read_parameters(const cpudev_kernel_desc &desc, Kernel &kernel) {
   kernel.argument_size = std::max(desc.argument_size, static_cast<std::uint32_t>(taken.size()));
 }
 
+void find_image_modes(Kernel &kernel) {
+  for (const std::uint32_t kind : {CPUDEV_PARAMETER_IMAGE, CPUDEV_PARAMETER_SAMPLER}) {
+    const std::uint32_t within =
+        kind == CPUDEV_PARAMETER_IMAGE ? offsetof(target::ImageDescriptor, format) : 0;
+    for (const Parameter &parameter : kernel.parameters) {
+      if (parameter.kind == kind) {
+        kernel.image_mode_slots.push_back(parameter.offset + within);
+      }
+    }
+  }
+}
+
 std::array<std::uint64_t, 3> read_group_size(const cpudev_kernel_desc &desc) {
   std::array size = std::to_array(desc.required_group_size);
   if (size[0] == 0 && (size[1] != 0 || size[2] != 0)) {
@@ -157,6 +169,7 @@ Kernel read_description(const cpudev_kernel_desc &desc) {
     kernel.required_group_size = read_group_size(desc);
     read_sub_group_sizes(desc, kernel);
     read_parameters(desc, kernel);
+    find_image_modes(kernel);
   } catch (const Error &error) {
     fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
   }

@@ -46,6 +46,8 @@ struct alignas(64) Kernel : Form {
   std::uint32_t required_sub_group_size = 0;
   /// The offsets of the parameters that are amounts of local memory.
   std::vector<std::uint32_t> local_slots;
+  /// The offsets of the 32 bits that hold each image's format, and then each sampler's value.
+  std::vector<std::uint32_t> image_mode_slots;
   std::vector<Parameter> parameters;
   std::string name;
   std::string attributes;

@@ -17,6 +17,8 @@ constexpr std::uint64_t compile_start_ns = 30'000'000;
 constexpr std::uint64_t compile_ns_per_instruction = 20'000;
 /// About how many times faster a specialized form is, where the generic one cannot fill vectors.
 constexpr std::uint64_t gain_on_short_rows = 8;
+/// The same for a kernel with images, whose generic form makes a call for each pixel.
+constexpr std::uint64_t gain_with_images = 32;
 /// How many of the manifest's instructions a thread runs in a nanosecond, in full vectors.
 constexpr std::uint64_t instructions_per_ns = 64;
 
@@ -190,7 +192,7 @@ inline ShapeRecord *KernelForms::find(std::uint64_t key,
                                       const FormRequest &request) const noexcept {
   ShapeRecord *record = newest_.load(std::memory_order_acquire);
   tsan::acquire(&newest_);
-  while (record != nullptr && (record->key_ != key || !record->has_local_bytes_of(request))) {
+  while (record != nullptr && (record->key_ != key || !record->has_arguments_of(request))) {
     record = record->older_;
   }
   return record;
@@ -202,7 +204,7 @@ const Form *KernelForms::find_similar(std::uint64_t key,
                                       const FormRequest &request) const noexcept {
   for (const ShapeRecord *record = newest_.load(std::memory_order_acquire); record != nullptr;
        record = record->older_) {
-    if (coarse_key(record->key_) == coarse_key(key) && record->has_local_bytes_of(request) &&
+    if (coarse_key(record->key_) == coarse_key(key) && record->has_arguments_of(request) &&
         record->final_form_.load(std::memory_order_acquire) == &record->specialized_.form) {
       tsan::acquire(record);
       return &record->specialized_.form;
@@ -230,6 +232,9 @@ const Form *KernelForms::find_similar(std::uint64_t key,
     for (const std::uint32_t slot : request.kernel.local_slots) {
       limits::local_memory.check(
           record->local_bytes_.emplace_back(request.arguments.local_bytes(slot)));
+    }
+    for (const std::uint32_t slot : request.kernel.image_mode_slots) {
+      record->image_modes_.push_back(request.arguments.image_mode(slot));
     }
     const bool has_code = request.kernel.entry != nullptr || compiler_.is_complete() ||
                           has_generic_.load(std::memory_order_relaxed);
@@ -260,8 +265,9 @@ void KernelForms::start_counting(ShapeRecord &record, const FormRequest &request
   const std::uint64_t gain = has_short_rows ? gain_on_short_rows : 1;
   const std::uint64_t instructions = std::min<std::uint64_t>(described_.instructions, 1 << 24);
   record.patience_ns_ = (compile_start_ns + instructions * compile_ns_per_instruction) / gain;
+  const std::uint64_t slowdown = record.image_modes_.empty() ? gain : gain_with_images;
   record.usual_ns_ =
-      items * instructions * gain / instructions_per_ns / compiler_.machine().launch_threads;
+      items * instructions * slowdown / instructions_per_ns / compiler_.machine().launch_threads;
 }
 
 /// Launches count when they are submitted, so that a long backlog does not all run generic code.
@@ -286,7 +292,8 @@ KernelForms::Choice KernelForms::count_launch(ShapeRecord &record, const FormReq
 
 [[gnu::noinline]] bool KernelForms::specialize(ShapeRecord &record, const FormRequest &request,
                                                Origin origin) const {
-  const target::LaunchShape shape = shape_of(record.key_, record.local_bytes_);
+  target::LaunchShape shape = shape_of(record.key_, record.local_bytes_);
+  shape.image_modes = record.image_modes_;
   std::optional<LoadedForm> made = compiler_.specialized(request.kernel.name, shape, origin);
   if (!made || !is_within_limits(made->form, shape)) {
     return false;

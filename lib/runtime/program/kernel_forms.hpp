@@ -25,11 +25,12 @@ public:
 private:
   friend class KernelForms;
 
-  bool has_local_bytes_of(const FormRequest &request) const noexcept;
+  bool has_arguments_of(const FormRequest &request) const noexcept;
 
-  /// All of the shape but `local_bytes`. Zero for the launches that have no shape.
+  /// All of the shape but what the arguments give. Zero for the launches that have no shape.
   std::uint64_t key_ = 0;
   std::vector<std::uint64_t> local_bytes_;
+  std::vector<std::uint64_t> image_modes_;
   ShapeRecord *older_ = nullptr;
   /// Null while the shape runs generic code, and may yet be specialized.
   std::atomic<const Form *> final_form_{nullptr};
@@ -55,10 +56,16 @@ struct FormRequest {
   bool is_recorded;
 };
 
-inline bool ShapeRecord::has_local_bytes_of(const FormRequest &request) const noexcept {
+inline bool ShapeRecord::has_arguments_of(const FormRequest &request) const noexcept {
   const std::uint32_t *slot = request.kernel.local_slots.data();
   for (const std::uint64_t bytes : local_bytes_) {
     if (bytes != request.arguments.local_bytes(*slot++)) {
+      return false;
+    }
+  }
+  slot = request.kernel.image_mode_slots.data();
+  for (const std::uint64_t mode : image_modes_) {
+    if (mode != request.arguments.image_mode(*slot++)) {
       return false;
     }
   }
@@ -94,7 +101,7 @@ struct KnownSizes {
   cpudev_launch_flags flags;
   std::uint32_t threads;
   Geometry geometry;
-  /// Its local arguments may be other than those of a launch that matches.
+  /// Its local arguments and image modes may be other than those of a launch that matches.
   ShapeRecord *shape;
 };
 
@@ -127,7 +134,7 @@ public:
 
   /// As choose(), for a launch whose sizes recall() has found with this shape.
   Choice choose_again(ShapeRecord &shape, const FormRequest &request) {
-    return shape.has_local_bytes_of(request) ? choose_for(shape, request) : choose(request);
+    return shape.has_arguments_of(request) ? choose_for(shape, request) : choose(request);
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "program/launch_arguments.hpp"
 
+#include "target/image.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -29,6 +31,39 @@ bool fits_inline(const Kernel &kernel, std::size_t room) noexcept {
          (kernel.argument_size < 32 || std::ranges::none_of(kernel.parameters, may_be_wide));
 }
 
+void check_image(const Kernel &kernel, const Parameter &parameter, const std::byte *block) {
+  target::ImageDescriptor image{};
+  std::memcpy(&image, block + parameter.offset, sizeof image);
+  const auto refuse = [&](const char *fault) {
+    reject(kernel, "takes an image for '", parameter.name, "', and was given one ", fault);
+  };
+  if (!image.format.is_supported()) {
+    refuse("of a format that is not supported");
+  }
+  if (target::image_access(parameter.qualifiers) != target::ImageAccess::read_only &&
+      !image.format.is_writable()) {
+    refuse("of a format that kernels cannot write");
+  }
+  const std::uint32_t longest = parameter.type_name == "image1d_buffer_t"
+                                    ? target::longest_image_buffer
+                                    : target::longest_image_axis;
+  if (image.pixels == nullptr || std::ranges::min(image.size) == 0) {
+    refuse("without pixels");
+  }
+  if (std::ranges::max(image.size) > longest) {
+    refuse("that is too large");
+  }
+}
+
+/// Kernels keep within an image only if its descriptor makes sense.
+[[gnu::noinline]] void check_images(const Kernel &kernel, const std::byte *block) {
+  for (const Parameter &parameter : kernel.parameters) {
+    if (parameter.kind == CPUDEV_PARAMETER_IMAGE) {
+      check_image(kernel, parameter, block);
+    }
+  }
+}
+
 } // namespace
 
 Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
@@ -42,6 +77,9 @@ Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
     copy_packed(launch, kernel, block);
   } else {
     copy_each(launch, kernel, block);
+  }
+  if (!kernel.image_mode_slots.empty()) [[unlikely]] {
+    check_images(kernel, block);
   }
 }
 

@@ -23,6 +23,13 @@ public:
     return size;
   }
 
+  /// For one of the kernel's `image_mode_slots`.
+  std::uint32_t image_mode(std::uint32_t slot) const noexcept {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, data() + slot, sizeof bits);
+    return bits;
+  }
+
   /// Call it once. The arguments follow the memory of the form, and the `extra` of the launch.
   void place_local_memory(const Kernel &kernel, const Form &form, std::uint64_t extra) {
     limits::local_memory.check(extra);

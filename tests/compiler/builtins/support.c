@@ -27,7 +27,7 @@ cpudev_program build_for(const char *target, const char *path, const char *optio
   const char *width = strstr(target, "v4") ? "16" : strstr(target, "v3") ? "8" : "4";
   const char *arguments[16] = {
       COMPILER, path, "-cl-std=CL3.0", "--target", target, "--width", width, "-o", "-"};
-  char words[256];
+  char words[2048];
   snprintf(words, sizeof words, "%s", options != NULL ? options : "");
   size_t count = 9;
   for (char *rest = words; rest != NULL && *rest != '\0';) {

@@ -56,7 +56,6 @@ static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
       "int take(read_only pipe int p) { int x; read_pipe(p, &x); return x; }\n"
       "void spawn(global int *out) {\n"
       "  enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *out = 1; }); }\n"
-      "int width(read_only image2d_t picture) { return get_image_width(picture); }\n"
       "int add(int x) {\n"
       "  int (^plus)(int) = ^(int y) { return x + y; }; return plus(2); }\n"
       "kernel void k(global int *out PARAMETER) { *out = __OPENCL_C_VERSION__; USE; }\n";
@@ -66,8 +65,7 @@ static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
   static const char *const cases[][4] = {
       {"-DPARAMETER=, pipe int p", "-DUSE=take(p)", ":1: 'take' takes 'p'", "pipes are not"},
       {"-DPARAMETER=", "-DUSE=spawn(out)", ":3: 'spawn'", "device-side enqueue is not"},
-      {"-DPARAMETER=, image2d_t i", "-DUSE=", ":7: 'k' takes 'i'", "images are not"},
-      {"-DPARAMETER=", "-DUSE=add(1)", ":6: 'add'", "blocks are not"}};
+      {"-DPARAMETER=", "-DUSE=add(1)", ":5: 'add'", "blocks are not"}};
   for (size_t index = 0; index < COUNT_OF(cases); ++index) {
     const char *const *each = cases[index];
     assert_quiet(CC_TEXT(source, "-cl-std=CL2.0", each[0], each[1], "-c", "-o", "k.o"));
@@ -77,18 +75,16 @@ static void only_a_reached_use_of_an_absent_feature_fails(void **state) {
   }
 }
 
-static void version_3_takes_unused_functions_of_images_and_pipes(void **state) {
+static void version_3_takes_unused_functions_of_pipes(void **state) {
   (void)state;
-  const char *source =
-      "int take(read_only pipe int p) { int x; read_pipe(p, &x); return x; }\n"
-      "float4 pixel(image2d_t picture, sampler_t s) { return read_imagef(picture, s, (int2)0); }\n"
-      "kernel void k(global int *out PARAMETER) { *out = 3; }\n";
+  const char *source = "int take(read_only pipe int p) { int x; read_pipe(p, &x); return x; }\n"
+                       "kernel void k(global int *out PARAMETER) { *out = 3; }\n";
   static const char *const languages[] = {"-cl-std=CL3.0", "-cl-std=CLC++2021"};
   for (size_t index = 0; index < COUNT_OF(languages); ++index) {
     assert_quiet(CC_TEXT(source, languages[index], "-DPARAMETER=", "-o", "k.so"));
     assert_int_equal(answer_of("k.so"), 3);
-    assert_logs(CC_TEXT(source, languages[index], "-DPARAMETER=, image2d_t i", "-o", "never.so"), 1,
-                ":3: 'k' takes 'i', but images are not supported");
+    assert_logs(CC_TEXT(source, languages[index], "-DPARAMETER=, pipe int p", "-o", "never.so"), 1,
+                ":2: 'k' takes 'p', but pipes are not supported");
   }
 }
 
@@ -146,8 +142,8 @@ int main(void) {
       cmocka_unit_test(cpp_has_classes_templates_and_lambdas),
       cmocka_unit_test(a_returned_class_initialises_members_and_variables),
       cmocka_unit_test(only_a_reached_use_of_an_absent_feature_fails),
-      cmocka_unit_test(version_3_takes_unused_functions_of_images_and_pipes),
       cmocka_unit_test(version_3_takes_unused_functions_that_enqueue),
+      cmocka_unit_test(version_3_takes_unused_functions_of_pipes),
       cmocka_unit_test(a_program_may_declare_the_name_of_a_builtin),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

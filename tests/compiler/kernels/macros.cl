@@ -33,9 +33,14 @@
 #error an extension of arithmetic is misreported
 #endif
 
-#if __IMAGE_SUPPORT__ || __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_3d_image_writes ||            \
-    cl_amd_media_ops || __opencl_c_images || __opencl_c_pipes ||                                   \
-    __opencl_c_device_enqueue
+#if !__IMAGE_SUPPORT__ || !cl_khr_3d_image_writes || (VERSION >= 120 && !cl_khr_depth_images) ||   \
+    (VERSION == 300 &&                                                                             \
+     !(__opencl_c_images && __opencl_c_read_write_images && __opencl_c_3d_image_writes))
+#error images are missing
+#endif
+
+#if __SPIR__ || __FAST_RELAXED_MATH__ || cl_khr_mipmap_image || cl_khr_srgb_image_writes ||        \
+    cl_amd_media_ops || __opencl_c_pipes || __opencl_c_device_enqueue
 #error too much is claimed
 #endif
 

@@ -157,9 +157,6 @@ static void macros_claim_what_works(void **state) {
 static void what_cannot_run_is_refused(void **state) {
   (void)state;
   static const char *const cases[][2] = {
-      {"kernel void k(read_only image2d_t picture) {}", "'picture', but images are not supported"},
-      {"kernel void k(image2d_t picture, global int *p) { *p = get_image_width(picture); }",
-       "'picture', but images are not supported"},
       {"kernel void k(global half *h) { h[0] += h[1]; }", "cl_khr_fp16"},
       {"kernel void k(global int4 *v, global void *p) { *v = (int4)((global int *)p)[1]; }",
        "put the whole operand in parentheses"},

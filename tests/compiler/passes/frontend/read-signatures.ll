@@ -1,6 +1,7 @@
 ; RUN: split-file %s %t
 ; RUN: cpudev-opt --passes=read-signatures %t/kernels.ll | FileCheck %s
-; RUN: not cpudev-opt --passes=read-signatures %t/image.ll 2>&1 | FileCheck %s --check-prefix=IMAGE
+; RUN: cpudev-opt --passes=read-signatures %t/image.ll | FileCheck %s --check-prefix=IMAGE
+; RUN: not cpudev-opt --passes=read-signatures %t/event.ll 2>&1 | FileCheck %s --check-prefix=EVENT
 
 ;--- kernels.ll
 ; A kernel gets its stage, and the group size that it requires. A helper gets neither.
@@ -20,9 +21,19 @@ define spir_func void @helper() {
 }
 
 ;--- image.ll
-; IMAGE: the kernel 'k' takes the image2d_t 'picture', but images are not supported
-define spir_kernel void @k(target("spirv.Image") %picture) !kernel_arg_name !{!"picture"}
-    !kernel_arg_type !{!"image2d_t"} !kernel_arg_base_type !{!"image2d_t"}
+; Only the metadata tells an image or a sampler from a pointer.
+; IMAGE: "cpudev.image-parameters"="1" "cpudev.sampler-parameters"="2"
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %picture, ptr addrspace(2) %how)
+    !kernel_arg_name !{!"out", !"picture", !"how"} !kernel_arg_type !0 !kernel_arg_base_type !0
+    !kernel_arg_type_qual !{!"", !"", !""} !kernel_arg_access_qual !{!"none", !"read_only", !"none"} {
+  ret void
+}
+!0 = !{!"int*", !"image2d_t", !"sampler_t"}
+
+;--- event.ll
+; EVENT: the kernel 'k' takes the event_t 'done', which no launch can give
+define spir_kernel void @k(target("spirv.Event") %done) !kernel_arg_name !{!"done"}
+    !kernel_arg_type !{!"event_t"} !kernel_arg_base_type !{!"event_t"}
     !kernel_arg_type_qual !{!""} {
   ret void
 }
