@@ -101,6 +101,10 @@ double InliningPolicy::call_paths(const Function &function) {
 bool InliningPolicy::multiplies_with_nesting(const Function &function) {
   const double size = function.getInstructionCount();
   const double paths = call_paths(function);
+  // Each copy of a recursion has frames of its own, however short its code is.
+  if (fact::keeps_frames.of(function)) {
+    return paths >= least_paths_for_each_call;
+  }
   return size >= least_size_to_keep && size * paths >= least_growth_to_communicate &&
          paths >= least_paths_for_each_call * function.getNumUses();
 }
