@@ -29,11 +29,13 @@ Value *group_column(Instruction &call) {
 void resolve_collectives(Function &item, Compilation &compilation) {
   const uint64_t required = fact::required_sub_group_size.of(item);
   const uint64_t size = required != 0 ? required : compilation.options.sub_group_size;
+  fact::known_sub_group_size.set(item, required);
   for (Instruction &call : make_early_inc_range(instructions(item))) {
     const std::optional<ItemIntrinsic> intrinsic = called_intrinsic(call);
     Value *answer = nullptr;
     if (intrinsic == ItemIntrinsic::SubGroupSize) {
       answer = ConstantInt::get(call.getType(), size);
+      fact::known_sub_group_size.set(item, size);
     } else if (intrinsic == ItemIntrinsic::ItemIndex) {
       answer = item.getArg(field::item_index);
     } else if (intrinsic == ItemIntrinsic::GroupColumn) {

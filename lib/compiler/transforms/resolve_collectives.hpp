@@ -13,8 +13,17 @@
 #pragma once
 
 #include "ir/compilation.hpp"
+#include "ir/facts.hpp"
 
 namespace cpudev::compiler {
+
+namespace fact {
+
+/// The size of a kernel's sub-groups, if it requires one or asks for it. That alone does not make
+/// it run in sub-groups, but it can tell them apart.
+inline constexpr Number known_sub_group_size{"cpudev.known-sub-group-size"};
+
+} // namespace fact
 
 void resolve_collectives(llvm::Function &item, Compilation &compilation);
 

@@ -3,6 +3,7 @@
 //
 // How it works. Where the local size is not known, the ids are worked out by divisions at run time.
 // The work-item's place in its group becomes the local id on axis 0, which the analyses know best.
+// A kernel that only knows their size gets sub-groups if it may wait, as they must then take turns.
 //
 // Why it is correct. The flat layout suits every kernel, as it keeps the order of the work-items.
 //

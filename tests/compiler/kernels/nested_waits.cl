@@ -42,6 +42,18 @@ uint recursive(local atomic_uint *turn, uint own, uint *above) {
   return result + 1;
 }
 
+uint wait_at_depth(local atomic_uint *turn, uint own, uint depth) {
+  while (depth == 0 && atomic_load(turn) != own) {
+  }
+  return depth == 0 ? 1 : wait_at_depth(turn, own, depth - 1) ^ depth ^ (depth - 1);
+}
+
+// So many paths lead to this recursion that it stays a subroutine too.
+uint deep_0(local atomic_uint *turn, uint own, uint *above) {
+  return *above = (wait_at_depth(turn, own, *above) ^ 1) + 1;
+}
+LEVEL(deep_, 1, 0) LEVEL(deep_, 2, 1) LEVEL(deep_, 3, 2)
+
 // The sub-groups take turns from the last to the first.
 #define TAKE_TURNS(wait)                                                                           \
   local atomic_uint turn;                                                                          \
@@ -57,4 +69,20 @@ uint recursive(local atomic_uint *turn, uint own, uint *above) {
 
 TEST(waits) { TAKE_TURNS(result = wait_12(&turn, own, &number)) }
 TEST(recurses) { TAKE_TURNS(result = recursive(&turn, own, &number)) }
+TEST(waits_in_a_recursion) { TAKE_TURNS(result = deep_3(&turn, own, &number)) }
 TEST(polls) { TAKE_TURNS(do number = s % 4; while (!(result = poll_12(&turn, own, &number)))) }
+
+// These only know the size of their sub-groups.
+#define FIRST_ITEMS_TAKE_TURNS(size)                                                               \
+  local atomic_uint turn;                                                                          \
+  atomic_init(&turn, 0);                                                                           \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  if (PLACE % size == 0) {                                                                         \
+    while (atomic_load(&turn) != (GROUP_ITEMS - 1) / size - PLACE / size) {                        \
+    }                                                                                              \
+    atomic_fetch_add(&turn, 1);                                                                    \
+  }                                                                                                \
+  out[ITEM] = 1
+
+TEST(asks_for_the_size) { FIRST_ITEMS_TAKE_TURNS(get_max_sub_group_size()); }
+__attribute__((intel_reqd_sub_group_size(4))) TEST(requires_a_size) { FIRST_ITEMS_TAKE_TURNS(4); }

@@ -163,9 +163,13 @@ static void kernels_give(void **state) {
   run_groups(CC_TESTS_DIR "/sub_groups.cl", *(group_build *)*state, cases, count);
 }
 
-static void waits_in_subroutines_end(void **state) {
-  const group_case cases[] = {
-      {"waits", 0, sum, NULL}, {"recurses", 0, sum, NULL}, {"polls", 0, sum, NULL}};
+static void waiting_sub_groups_end(void **state) {
+  const group_case cases[] = {{"waits", 0, sum, NULL},
+                              {"recurses", 0, sum, NULL},
+                              {"waits_in_a_recursion", 0, sum, NULL},
+                              {"polls", 0, sum, NULL},
+                              {"asks_for_the_size", 0, is_right, NULL},
+                              {"requires_a_size", 0, is_right, NULL}};
   run_groups(CC_TESTS_DIR "/nested_waits.cl", *(group_build *)*state, cases, COUNT_OF(cases));
 }
 
@@ -212,8 +216,8 @@ int main(void) {
       BUILT(kernels_give, 32, "aarch64", "-O2", NULL),
       BUILT(kernels_give, 64, "native", "-O2", NULL),
       BUILT(kernels_give, 64, "aarch64", "-cl-opt-disable", NULL),
-      BUILT(waits_in_subroutines_end, 8, "native", "-g", NULL),
-      BUILT(waits_in_subroutines_end, 32, "aarch64", "-cl-opt-disable", NULL),
+      BUILT(waiting_sub_groups_end, 8, "native", "-g", NULL),
+      BUILT(waiting_sub_groups_end, 32, "aarch64", "-cl-opt-disable", NULL),
       cmocka_unit_test(the_compiler_reads_the_setting),
       cmocka_unit_test(what_cannot_run_fails_the_build),
   };
