@@ -98,6 +98,7 @@ inline constexpr auto extensions = [] {
       {"cl_khr_expect_assume", spirv, none},
       {"cl_intel_devicelib_assert", spirv, none},
       {"cl_khr_create_command_queue", device_api, none},
+      {"cl_khr_image2d_from_buffer", device_api, prelude},
       {"cl_intel_unified_shared_memory", device_api, none, {1, 2, 0}},
 
       {"__opencl_c_int64", feature, predefined},

@@ -4,6 +4,7 @@
 #include "api/extensions.hpp"
 #include "api/icd.hpp"
 #include "api/spirv.hpp"
+#include "core/image_layout.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "target/sub_groups.hpp"
@@ -95,20 +96,6 @@ constexpr struct Unsupported {
   cl_device_info query;
   size_t size;
 } unsupported_queries[] = {
-    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_uint)},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint)},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
-    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t)},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t)},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t)},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t)},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t)},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t)},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t)},
-    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint)},
-    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint)},
-    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint)},
     {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_uint)},
     {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint)},
     {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint)},
@@ -229,7 +216,27 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+  case CL_DEVICE_IMAGE_SUPPORT:
     return true;
+  case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+  case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+  case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+  case CL_DEVICE_MAX_SAMPLERS:
+    return image_limits::arguments;
+  case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+  case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+    return image_limits::axis_2d;
+  case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+  case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+  case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+    return image_limits::axis_3d;
+  case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+    return image_limits::buffer_width;
+  case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+    return image_limits::layers;
+  case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+  case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+    return cl_uint{1}; // These count pixels, and kernels need no more alignment than that.
   case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
   case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
     return size_t{limits::variable_bytes.most};

@@ -26,4 +26,5 @@ PYTHONPATH=$clients/python3-pyopencl/usr/lib/python3/dist-packages \
 say "piglit"
 run_piglit 'api/*' 'custom/*' 'program/build/*' program/{max-work-item-sizes,predefined-macros} \
   program/execute/{bswap,calls,'get-*',local-memory,'*-loop',builtin/atomic/'atomic_cmpxchg-*'} \
+  program/execute/{'image-*',sampler} \
   builtin/{common/'*-clamp-*',int/'*-int-mul_hi-*',math/'*-sin-*',relational/'*-isnan-*'}
