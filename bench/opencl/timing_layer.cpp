@@ -12,7 +12,8 @@
 // A runtime may compile a kernel when it first meets a launch shape. The layer therefore runs such
 // a launch twice, from the same buffer contents. The second run is the launch, and what the first
 // took beyond that is building. Noise can make that excess negative; it is kept so that sums are
-// unbiased. Kernels must have no effect outside their buffer arguments.
+// unbiased. Kernels must have no effect outside their buffer arguments, but for writing images that
+// they do not read.
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>

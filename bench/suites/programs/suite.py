@@ -9,7 +9,18 @@ from driver.model import Case, Contender, Context, Goal, Metric, format_value, t
 from driver.report import Verdict, judge
 from suites.programs.timings import BUILDS, KERNELS
 
-PROGRAMS = ("hashcat", "openmm", "tinygrad", "pyfai", "silx", "clblast", "vkfft", "pyopencl")
+PROGRAMS = (
+    "hashcat",
+    "openmm",
+    "tinygrad",
+    "pyfai",
+    "silx",
+    "clblast",
+    "vkfft",
+    "pyopencl",
+    "ffmpeg",
+    "pyclesperanto",
+)
 
 METRICS = [
     Metric(KERNELS, targets=[times_faster(1, "intel")]),
