@@ -44,7 +44,7 @@ type BuildRequest struct {
 	Source  string // OpenCL C.
 	Options string // OpenCL's build options.
 	Headers []Header
-	Objects [][]byte // Outputs of builds of the kind [BuildObject].
+	Objects [][]byte // Outputs of builds of the kind [BuildObject], or SPIR-V modules.
 }
 
 // with calls use with the request in C's form.

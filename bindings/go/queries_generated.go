@@ -136,6 +136,10 @@ var (
 	DeviceInfoPartitionType = Query[*Device, []PartitionProperty]{C.CPUDEV_DEVICE_INFO_PARTITION_TYPE, decodeList[PartitionProperty]}
 	// The sub-group size of an OpenCL C kernel that requires none. Since 1.1.
 	DeviceInfoDefaultSubGroupSize = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, decodeValue[uint32]}
+	// Whether SPIR-V can be built, with its specialization constants.
+	DeviceInfoProgramSetSpecializationConstants = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, decodeBool}
+	// The versions of SPIR-V, with spaces between; unsupported without its translator.
+	DeviceInfoILVersion = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_IL_VERSION, decodeText}
 )
 
 // Queries about [Device].
@@ -281,8 +285,6 @@ var (
 	// False.
 	DeviceInfoKernelSetSpecializationConstants = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS, decodeBool}
 	// False.
-	DeviceInfoProgramSetSpecializationConstants = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, decodeBool}
-	// False.
 	DeviceInfoPreferredInteropUserSync = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC, decodeBool}
 	// False.
 	DeviceInfoESIMDSupport = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_ESIMD_SUPPORT, decodeBool}
@@ -339,8 +341,6 @@ var (
 	// Unsupported.
 	DeviceInfoUUID = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_UUID, decodeText}
 	// Unsupported.
-	DeviceInfoILVersion = Query[*Device, string]{C.CPUDEV_DEVICE_INFO_IL_VERSION, decodeText}
-	// Unsupported.
 	DeviceInfoMemoryClockRate = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_MEMORY_CLOCK_RATE, decodeValue[uint32]}
 	// Unsupported.
 	DeviceInfoMemoryBusWidth = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_MEMORY_BUS_WIDTH, decodeValue[uint32]}
@@ -396,6 +396,8 @@ var (
 	PlatformInfoBuildCacheSize = Query[Platform, uint64]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE, decodeValue[uint64]}
 	// The builds that are kept there.
 	PlatformInfoBuildCacheEntries = Query[Platform, uint64]{C.CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES, decodeValue[uint64]}
+	// The llvm-spirv-19 that reads SPIR-V; empty if it or the compiler is missing. Since 1.1.
+	PlatformInfoSpirvTranslatorPath = Query[Platform, string]{C.CPUDEV_PLATFORM_INFO_SPIRV_TRANSLATOR_PATH, decodeText}
 )
 
 // Queries about [Program].

@@ -45,6 +45,8 @@ const (
 	BuildCreateLibrary BuildFlags = C.CPUDEV_BUILD_CREATE_LIBRARY
 	// The options of a later link may change that library: -enable-link-options.
 	BuildEnableLinkOptions BuildFlags = C.CPUDEV_BUILD_ENABLE_LINK_OPTIONS
+	// Groups are whole, even in SPIR-V, which has no -cl-std: -cl-uniform-work-group-size.
+	BuildUniformGroups BuildFlags = C.CPUDEV_BUILD_UNIFORM_GROUPS
 )
 
 // Has reports whether all of the flags are set.
@@ -57,6 +59,7 @@ func (v BuildFlags) String() string {
 		{BuildArgumentInfo, "BuildArgumentInfo"},
 		{BuildCreateLibrary, "BuildCreateLibrary"},
 		{BuildEnableLinkOptions, "BuildEnableLinkOptions"},
+		{BuildUniformGroups, "BuildUniformGroups"},
 	})
 }
 

@@ -100,6 +100,15 @@ std::string cgroup(const Device &device) {
                memory_limit.empty() ? "no memory limit" : "a memory limit of " + memory_limit});
 }
 
+std::string inputs(const Device &device) {
+  if (device.number(CPUDEV_DEVICE_INFO_COMPILER_AVAILABLE) == 0) {
+    return "nothing; install cpudev-cc, and llvm-spirv-19 for SPIR-V and SYCL";
+  }
+  return device.text(CPUDEV_DEVICE_INFO_IL_VERSION).empty()
+             ? "OpenCL C; for SPIR-V and SYCL, install llvm-spirv-19"
+             : "OpenCL C, SPIR-V";
+}
+
 std::string part_line(const Device &part) {
   return fmt::format("CPUs {}: {}", cpu_list(part),
                      join({known_count(part, CPUDEV_DEVICE_INFO_MAX_COMPUTE_UNITS, "thread"),
@@ -126,6 +135,7 @@ void print_summary(const Device &device, const std::vector<Device> &parts) {
   row("Memory", memory(device));
   row("NUMA", numa(device));
   row("Cgroup", cgroup(device));
+  row("Builds", inputs(device));
   row("Threads",
       fmt::format("{} for a launch. {}", device.number(CPUDEV_DEVICE_INFO_MAX_COMPUTE_UNITS),
                   device.text(CPUDEV_DEVICE_INFO_COMPUTE_UNITS_REASON)));

@@ -25,6 +25,8 @@ _arguments \
   '--bundle=[take headers and objects from one file]:file:_files' \
   '*--options=[read build options from a file]:file:_files' \
   '*--header=[supply a header]:NAME=FILE:' \
+  '*--spec-constant=[set a specialization constant]:ID=VALUE:' \
+  '--translator=[run this in place of llvm-spirv-19]:program:_files' \
   '-w[show no warnings]' \
   '-Werror[make warnings errors]' \
   '-g[add debug information]' \

@@ -23,6 +23,7 @@ enum class build_flag : std::uint32_t {
   create_library = CPUDEV_BUILD_CREATE_LIBRARY, ///< A link is to make a library.
   /// The options of a later link may change that library.
   enable_link_options = CPUDEV_BUILD_ENABLE_LINK_OPTIONS,
+  uniform_groups = CPUDEV_BUILD_UNIFORM_GROUPS, ///< Groups are whole, even in SPIR-V.
 };
 
 /// What to build: a source, objects to link, or both.
@@ -32,9 +33,24 @@ struct build_request {
   std::string options;                   ///< OpenCL's build options.
   /// Names and texts that `#include` finds before any file.
   std::vector<std::pair<std::string, std::string>> headers;
-  /// Outputs of builds of build_kind::object.
+  /// Outputs of builds of build_kind::object, or SPIR-V modules.
   std::vector<std::vector<std::byte>> objects;
 };
+
+/// Throws status::invalid_binary or status::unsupported_format unless a SPIR-V module is whole, and
+/// of a kind that the device runs. This needs no compiler.
+inline void check_spirv(const std::vector<std::byte> &spirv) {
+  check(cpudev_spirv_check(spirv.data(), spirv.size()));
+}
+
+/// Writes a specialization constant into a SPIR-V module. May throw status::not_found, or
+/// status::invalid_size if the constant's type has another size.
+template <class T>
+void set_spirv_constant(std::vector<std::byte> &spirv, std::uint32_t id, const T &value) {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
+                "give a number or a bool");
+  check(cpudev_spirv_set_constant(spirv.data(), spirv.size(), id, &value, sizeof value));
+}
 
 namespace detail {
 

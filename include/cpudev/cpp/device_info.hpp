@@ -97,6 +97,11 @@ using sub_group_sizes =
     query<CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES, std::vector<std::size_t>, detail::widened>;
 /// The sub-group size of an OpenCL C kernel that requires none.
 using default_sub_group_size = query<CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, std::uint32_t>;
+/// Whether SPIR-V can be built, with its specialization constants.
+using program_set_specialization_constants =
+    query<CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, bool>;
+/// The versions of SPIR-V. Throws feature_not_supported without its translator.
+using il_version = query<CPUDEV_DEVICE_INFO_IL_VERSION, std::string>;
 /// The most sub-groups in a group.
 using max_num_sub_groups = query<CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS, std::uint32_t>;
 /// False.

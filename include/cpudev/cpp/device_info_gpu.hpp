@@ -20,9 +20,6 @@ using image_srgb = query<CPUDEV_DEVICE_INFO_IMAGE_SRGB, bool>;
 using kernel_set_specialization_constants =
     query<CPUDEV_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS, bool>;
 /// False.
-using program_set_specialization_constants =
-    query<CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, bool>;
-/// False.
 using preferred_interop_user_sync = query<CPUDEV_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC, bool>;
 /// False.
 using esimd_support = query<CPUDEV_DEVICE_INFO_ESIMD_SUPPORT, bool>;
@@ -85,8 +82,6 @@ using gpu_hw_threads_per_eu = query<CPUDEV_DEVICE_INFO_GPU_HW_THREADS_PER_EU, st
 using pci_address = query<CPUDEV_DEVICE_INFO_PCI_ADDRESS, std::string>;
 /// Throws feature_not_supported.
 using uuid = query<CPUDEV_DEVICE_INFO_UUID, std::string>;
-/// Throws feature_not_supported.
-using il_version = query<CPUDEV_DEVICE_INFO_IL_VERSION, std::string>;
 /// Throws feature_not_supported.
 using memory_clock_rate = query<CPUDEV_DEVICE_INFO_MEMORY_CLOCK_RATE, std::uint32_t>;
 /// Throws feature_not_supported.

@@ -49,6 +49,8 @@ using build_cache_limit = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT, std::uin
 using build_cache_size = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE, std::uint64_t>;
 /// The builds that are kept there.
 using build_cache_entries = query<CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES, std::uint64_t>;
+/// The `llvm-spirv-19` that reads SPIR-V; empty if it or the compiler is missing.
+using spirv_translator_path = query<CPUDEV_PLATFORM_INFO_SPIRV_TRANSLATOR_PATH, std::string>;
 
 } // namespace platform_info
 

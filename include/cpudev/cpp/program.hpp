@@ -90,6 +90,13 @@ public:
                 detail::whole_text(options, "the options"));
   }
 
+  /// The same for a SPIR-V module, with the errors of check_spirv() too.
+  static program from_spirv(const device &where, const std::vector<std::byte> &spirv,
+                            const std::string &options = {}) {
+    return make(cpudev_program_build_spirv, where.get(), spirv.data(), spirv.size(),
+                detail::whole_text(options, "the options"));
+  }
+
   /// Loads what a build made, or throws its status.
   static program load_build(const device &where, const build &made) {
     return make(cpudev_program_load_build, where.get(), made.get());

@@ -103,7 +103,7 @@ cpudev_status cpudev_program_build_spirv(cpudev_device device, const void *spirv
                                          const char *options, cpudev_program *program) {
   return api::guard([&] {
     const host::Machine &machine = api::machine_of(device);
-    api::require(spirv, "spirv");
+    api::require(size != 0 ? spirv : "", "spirv");
     api::require(program, "program");
     const cpudev_build_input module{nullptr, spirv, size};
     cpudev_build_desc desc{};

@@ -2,6 +2,7 @@
 # AddressSanitizer and UndefinedBehaviorSanitizer, with Clang
 require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@]}" \
   "${optional_packages[@]}"
+require_spirv_translator
 configure_asan
 require_ir_tests
 # Tests ask for more memory than there is, and expect a status.

@@ -89,6 +89,18 @@ void sources_are_built_and_objects_linked(void **) {
               (std::vector{build_flag::partial_groups, build_flag::create_library}));
   assert_throws(invalid_build_options, "-x", program::from_source(cpu, "", "-x"));
   assert_throws(invalid_value, "NUL", program::from_source(cpu, std::string(1, '\0')));
+
+  // A header, a memory model, and an integer with the SpecId 7.
+  const std::uint32_t words[]{0x07230203, 0x10000, 0,       3, 0,  0x3000e, 2,       2, 0x40047, 2,
+                              1,          7,       0x40015, 1, 32, 0,       0x40032, 1, 2,       5};
+  const auto *bytes = reinterpret_cast<const std::byte *>(words);
+  std::vector<std::byte> spirv(bytes, bytes + sizeof words);
+  check_spirv(spirv);
+  assert_throws(invalid_size, "4 bytes", set_spirv_constant(spirv, 7, true));
+  set_spirv_constant(spirv, 7, 9);
+  assert_true(spirv[sizeof words - 4] == std::byte{9});
+  spirv.pop_back();
+  assert_throws(invalid_binary, "truncated", program::from_spirv(cpu, spirv));
 }
 
 void wrong_arguments_name_the_parameter(void **) {

@@ -356,7 +356,6 @@ static void the_contexts_callback_hears_why_a_call_failed(void **state) {
 static void absent_features_give_their_errors(void **state) {
   (void)state;
   assert_refused(clCreatePipe(context, 0, 4, 4, NULL, &error), CL_INVALID_OPERATION);
-  assert_refused(clCreateProgramWithIL(context, "IL", 2, &error), CL_INVALID_OPERATION);
   assert_refused(clCreateProgramWithBuiltInKernels(context, 1, &device, "a", &error),
                  CL_INVALID_VALUE);
   assert_gives(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);

@@ -41,6 +41,32 @@ cpudev_program build_for(const char *target, const char *path, const char *optio
   return program;
 }
 
+void make_spirv(const char *path, const char *level) {
+  assert_quiet(RUN(CLANG, path, "--target=spir64", "-cl-std=CL3.0", "-w", "-c", "-emit-llvm", level,
+                   "-o", "module.bc"));
+  const outcome run =
+      RUN("llvm-spirv-19", "module.bc", "-o", MODULE, "--spirv-max-version=1.5",
+          ("--spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,"
+           "+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_fp_fast_math_mode,"
+           "+SPV_INTEL_global_variable_decorations,+SPV_INTEL_memory_access_aliasing,"
+           "+SPV_INTEL_subgroups,+SPV_KHR_bit_instructions,+SPV_KHR_expect_assume,"
+           "+SPV_KHR_integer_dot_product,+SPV_KHR_linkonce_odr,+SPV_KHR_subgroup_rotate,"
+           "+SPV_KHR_uniform_group_instructions,+SPV_EXT_relaxed_printf_string_address_space"));
+  if (run.status == 127) {
+    print_message("This needs llvm-spirv-19\n");
+    skip();
+  }
+  assert_quiet(run);
+}
+
+spirv_module read_spirv(void) {
+  static uint32_t words[1 << 16];
+  const outcome run = RUN("cat", MODULE);
+  assert_in_range(run.out_size, 1, sizeof words);
+  memcpy(words, run.out, run.out_size);
+  return (spirv_module){words, run.out_size};
+}
+
 void run_kernel(cpudev_program program, const char *name, size_t items, size_t group,
                 uint32_t flags, const void *const *pointers) {
   cpudev_argument arguments[8];

@@ -19,6 +19,18 @@ FILE *create_source(void);
  * program. */
 cpudev_program build_for(const char *target, const char *path, const char *options);
 
+/* Makes the file MODULE from a file of OpenCL C 3.0 or of LLVM's IR, with Clang and the translator.
+ * `level` is an option such as -O2. Skips the test if the translator is not installed. */
+#define MODULE "module.spv"
+void make_spirv(const char *path, const char *level);
+
+/* The contents of MODULE, until the next call. */
+typedef struct {
+  uint32_t *words;
+  size_t size;
+} spirv_module;
+spirv_module read_spirv(void);
+
 /* Runs a kernel whose parameters are all pointers. A `group` of zero leaves the choice open. */
 #define RUN_KERNEL(program, name, items, group, ...)                                               \
   run_kernel(program, name, items, group, 0, (const void *[]){__VA_ARGS__, NULL})

@@ -92,7 +92,7 @@ static void options_mean_nothing_inside_a_value(void **state) {
                {"-I -cl-denorms-are-zero -U -enable-link-options -D -cl-std=CL3.0", 0},
                {"-I 'a -cl-kernel-arg-info' -Ia\\ -create-library", 0},
                {"-cl-std=CL3.0 -cl-std=CL1.2", 0},
-               {"-cl-uniform-work-group-size -cl-std=CL3.0", 0},
+               {"-cl-uniform-work-group-size -cl-std=CL3.0", CPUDEV_BUILD_UNIFORM_GROUPS},
                {"-cl-std=CL1.2 -cl-std=\"Cl3.0\" -I -cl-uniform-work-group-size",
                 CPUDEV_BUILD_PARTIAL_GROUPS},
                {"-w\v-cl-denorms-\"are\"-zero", CPUDEV_BUILD_FLUSH_TO_ZERO},

@@ -32,6 +32,12 @@ static void the_summary_folds_into_one_screen(void **state) {
   assert_contains(output_of(RUN_WITH("CPUDEV_NUM_THREADS=1", "info")), "CPUDEV_NUM_THREADS");
 }
 
+static void the_summary_says_what_to_install(void **state) {
+  (void)state;
+  assert_contains(output_of(RUN_WITH("CPUDEV_CC=/no/such", "info")), "install cpudev-cc");
+  assert_contains(output_of(RUN_WITH("CPUDEV_SPIRV_TRANSLATOR=/no/such", "info")), "llvm-spirv-19");
+}
+
 static void captured_machines_fit_one_screen(void **state) {
   (void)state;
   glob_t found = {0};
@@ -132,6 +138,7 @@ static void any_bytes_in_a_name_stay_text(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_summary_folds_into_one_screen),
+      cmocka_unit_test(the_summary_says_what_to_install),
       cmocka_unit_test(captured_machines_fit_one_screen),
       cmocka_unit_test(every_query_is_listed),
       cmocka_unit_test(a_name_may_be_spelled_many_ways),

@@ -155,6 +155,7 @@ pub const CPUDEV_BUILD_PARTIAL_GROUPS: cpudev_build_flags = 2;
 pub const CPUDEV_BUILD_ARGUMENT_INFO: cpudev_build_flags = 4;
 pub const CPUDEV_BUILD_CREATE_LIBRARY: cpudev_build_flags = 8;
 pub const CPUDEV_BUILD_ENABLE_LINK_OPTIONS: cpudev_build_flags = 16;
+pub const CPUDEV_BUILD_UNIFORM_GROUPS: cpudev_build_flags = 32;
 extern "C" {
     pub fn cpudev_build_parse_options(
         options: *const ::std::os::raw::c_char,
@@ -539,7 +540,6 @@ extern "C" {
 pub const CPUDEV_DEVICE_INFO_IMAGE_SUPPORTED: cpudev_device_info = 900;
 pub const CPUDEV_DEVICE_INFO_IMAGE_SRGB: cpudev_device_info = 901;
 pub const CPUDEV_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS: cpudev_device_info = 902;
-pub const CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: cpudev_device_info = 903;
 pub const CPUDEV_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC: cpudev_device_info = 904;
 pub const CPUDEV_DEVICE_INFO_ESIMD_SUPPORT: cpudev_device_info = 905;
 pub const CPUDEV_DEVICE_INFO_MEM_CHANNEL_SUPPORT: cpudev_device_info = 906;
@@ -568,7 +568,6 @@ pub const CPUDEV_DEVICE_INFO_GPU_SUBSLICES_PER_SLICE: cpudev_device_info = 928;
 pub const CPUDEV_DEVICE_INFO_GPU_HW_THREADS_PER_EU: cpudev_device_info = 929;
 pub const CPUDEV_DEVICE_INFO_PCI_ADDRESS: cpudev_device_info = 930;
 pub const CPUDEV_DEVICE_INFO_UUID: cpudev_device_info = 931;
-pub const CPUDEV_DEVICE_INFO_IL_VERSION: cpudev_device_info = 932;
 pub const CPUDEV_DEVICE_INFO_MEMORY_CLOCK_RATE: cpudev_device_info = 933;
 pub const CPUDEV_DEVICE_INFO_MEMORY_BUS_WIDTH: cpudev_device_info = 934;
 pub const CPUDEV_DEVICE_INFO_MAX_MEMORY_BANDWIDTH: cpudev_device_info = 935;
@@ -880,6 +879,8 @@ pub const CPUDEV_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES: cpudev_device_info = 230
 pub const CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN: cpudev_device_info = 231;
 pub const CPUDEV_DEVICE_INFO_PARTITION_TYPE: cpudev_device_info = 232;
 pub const CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: cpudev_device_info = 233;
+pub const CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: cpudev_device_info = 903;
+pub const CPUDEV_DEVICE_INFO_IL_VERSION: cpudev_device_info = 932;
 pub const CPUDEV_DEVICE_INFO_ISA_FEATURES: cpudev_device_info = 300;
 pub const CPUDEV_DEVICE_INFO_X86_64_LEVEL: cpudev_device_info = 301;
 pub const CPUDEV_DEVICE_INFO_TARGET: cpudev_device_info = 302;
@@ -1123,6 +1124,7 @@ pub const CPUDEV_PLATFORM_INFO_BUILD_CACHE_PATH: cpudev_platform_info = 7;
 pub const CPUDEV_PLATFORM_INFO_BUILD_CACHE_LIMIT: cpudev_platform_info = 8;
 pub const CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE: cpudev_platform_info = 9;
 pub const CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES: cpudev_platform_info = 10;
+pub const CPUDEV_PLATFORM_INFO_SPIRV_TRANSLATOR_PATH: cpudev_platform_info = 11;
 extern "C" {
     pub fn cpudev_platform_get_info(
         platform: cpudev_platform,
@@ -1507,6 +1509,27 @@ extern "C" {
         size: usize,
         value: *mut ::std::os::raw::c_void,
         size_ret: *mut usize,
+    ) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_program_build_spirv(
+        device: cpudev_device,
+        spirv: *const ::std::os::raw::c_void,
+        size: usize,
+        options: *const ::std::os::raw::c_char,
+        program: *mut cpudev_program,
+    ) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_spirv_check(spirv: *const ::std::os::raw::c_void, size: usize) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_spirv_set_constant(
+        spirv: *mut ::std::os::raw::c_void,
+        size: usize,
+        id: u32,
+        value: *const ::std::os::raw::c_void,
+        value_size: usize,
     ) -> cpudev_status;
 }
 extern "C" {

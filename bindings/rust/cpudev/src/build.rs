@@ -16,7 +16,7 @@ pub struct BuildRequest<'a> {
     pub options: &'a str,
     /// Names and texts that `#include` finds before any file.
     pub headers: &'a [(&'a str, &'a str)],
-    /// Outputs of [`Build::object`].
+    /// Outputs of [`Build::object`], or SPIR-V modules.
     pub objects: &'a [&'a [u8]],
 }
 

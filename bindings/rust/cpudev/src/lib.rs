@@ -63,6 +63,7 @@ mod platform;
 mod program;
 mod queue;
 mod scope;
+pub mod spirv;
 pub mod target;
 pub mod trace;
 mod transfer;

@@ -119,6 +119,20 @@ impl Program {
             .map(Self)
     }
 
+    /// Builds a SPIR-V module, and loads the result.
+    ///
+    /// # Safety
+    /// As for [`build`](Self::build).
+    ///
+    /// # Errors
+    /// Those of [`build`](Self::build), and of [`spirv::check`](crate::spirv::check).
+    pub unsafe fn build_spirv(device: &Device, spirv: &[u8], options: &str) -> Result<Self> {
+        let (bytes, options) = (spirv.as_ptr().cast(), c_string("options", options)?);
+        get!(cpudev_program_build_spirv(device.as_raw(), bytes, spirv.len(), options.as_ptr()))
+            .map(Handle)
+            .map(Self)
+    }
+
     /// Loads what a build made, or gives its failure.
     ///
     /// # Safety

@@ -68,6 +68,11 @@ queries! {
     SubGroupSizes = CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES: Vec<u32>,
     /// The sub-group size of an OpenCL C kernel that requires none.
     DefaultSubGroupSize = CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: u32,
+    /// Whether SPIR-V can be built, with its specialization constants.
+    ProgramSetSpecializationConstants =
+        CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: bool,
+    /// The versions of SPIR-V, with spaces between; unsupported without its translator.
+    IlVersion = CPUDEV_DEVICE_INFO_IL_VERSION: String,
     /// The most sub-groups in a group.
     MaxNumSubGroups = CPUDEV_DEVICE_INFO_MAX_NUM_SUB_GROUPS: u32,
     /// False.

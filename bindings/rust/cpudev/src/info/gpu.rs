@@ -9,9 +9,6 @@ queries! {
     /// False.
     KernelSetSpecializationConstants = CPUDEV_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS: bool,
     /// False.
-    ProgramSetSpecializationConstants =
-        CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: bool,
-    /// False.
     PreferredInteropUserSync = CPUDEV_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC: bool,
     /// False.
     EsimdSupport = CPUDEV_DEVICE_INFO_ESIMD_SUPPORT: bool,
@@ -67,8 +64,6 @@ queries! {
     PciAddress = CPUDEV_DEVICE_INFO_PCI_ADDRESS: String,
     /// Unsupported.
     Uuid = CPUDEV_DEVICE_INFO_UUID: String,
-    /// Unsupported.
-    IlVersion = CPUDEV_DEVICE_INFO_IL_VERSION: String,
     /// Unsupported.
     MemoryClockRate = CPUDEV_DEVICE_INFO_MEMORY_CLOCK_RATE: u32,
     /// Unsupported.

@@ -24,4 +24,6 @@ queries! {
     BuildCacheSize = CPUDEV_PLATFORM_INFO_BUILD_CACHE_SIZE: u64,
     /// The builds that are kept there.
     BuildCacheEntries = CPUDEV_PLATFORM_INFO_BUILD_CACHE_ENTRIES: u64,
+    /// The `llvm-spirv-19` that reads SPIR-V; empty if it or the compiler is missing.
+    SpirvTranslatorPath = CPUDEV_PLATFORM_INFO_SPIRV_TRANSLATOR_PATH: String,
 }

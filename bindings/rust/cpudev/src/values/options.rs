@@ -45,6 +45,8 @@ flags! {
         CREATE_LIBRARY = CPUDEV_BUILD_CREATE_LIBRARY,
         /// The options of a later link may change that library.
         ENABLE_LINK_OPTIONS = CPUDEV_BUILD_ENABLE_LINK_OPTIONS,
+        /// Groups are whole, even in SPIR-V.
+        UNIFORM_GROUPS = CPUDEV_BUILD_UNIFORM_GROUPS,
     }
 }
 

@@ -16,6 +16,7 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
             .arg("sources_are_built_and_objects_linked")
             .env("CPUDEV_CC", stand_in)
             .env("CPUDEV_CACHE_DIR", folder.join("cache"))
+            .env("CPUDEV_SPIRV_TRANSLATOR", "/no/such/program")
             .env("TEST_KERNELS", kernels::library())
             .output()
             .unwrap();
@@ -53,5 +54,26 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
         assert_fails(build("", "-x"), Status::INVALID_BUILD_OPTIONS, "-x");
     }
     assert_eq!(Build::parse_options("-cl-std=CL3.0")?, BuildFlags::PARTIAL_GROUPS);
+    // SAFETY: nothing is built.
+    let built = unsafe { Program::build_spirv(&device, &module_with_constant(5), "") };
+    assert_fails(built, Status::COMPILER_NOT_AVAILABLE, "llvm-spirv-19");
+    Ok(())
+}
+
+/// A header, a memory model, and an integer with the `SpecId` 7.
+fn module_with_constant(value: u32) -> Vec<u8> {
+    let header = [0x0723_0203, 0x1_0000, 0, 3, 0, 0x3_000e, 2, 2];
+    let constant = [0x4_0047, 2, 1, 7, 0x4_0015, 1, 32, 0, 0x4_0032, 1, 2, value];
+    header.iter().chain(&constant).flat_map(|word| word.to_ne_bytes()).collect()
+}
+
+#[test]
+fn spirv_is_checked_and_specialized() -> Result<()> {
+    let mut module = module_with_constant(5);
+    spirv::check(&module)?;
+    assert_fails(spirv::check(&module[..36]), Status::INVALID_BINARY, "truncated");
+    assert_fails(spirv::set_constant(&mut module, 7, &[9]), Status::INVALID_SIZE, "4 bytes");
+    spirv::set_constant(&mut module, 7, &9u32.to_ne_bytes())?;
+    assert_eq!(module, module_with_constant(9));
     Ok(())
 }
