@@ -12,6 +12,8 @@
 namespace cpudev::compiler {
 namespace {
 
+constexpr const char *enqueue_absence = "device-side enqueue is";
+
 /// Null if the device has the type.
 const char *absence_of(clang::QualType type) {
   if (type.isNull()) {
@@ -21,9 +23,16 @@ const char *absence_of(clang::QualType type) {
     return "pipes are";
   }
   if (type->isQueueT() || type->isClkEventT()) {
-    return "device-side enqueue is";
+    return enqueue_absence;
   }
   return type->isBlockPointerType() ? "blocks are" : nullptr;
+}
+
+/// `ndrange_t` is a plain struct, whose name a program may use for one of its own.
+bool makes_range(const clang::Expr &value) {
+  const auto *call = llvm::dyn_cast<clang::CallExpr>(&value);
+  const clang::FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && callee->isImplicit() && callee->getNameAsString().starts_with("ndrange_");
 }
 
 std::string absence_error(const clang::FunctionDecl &function, clang::SourceLocation location,
@@ -50,7 +59,8 @@ std::string find_absent_feature(const clang::FunctionDecl &function) {
       continue;
     }
     if (const auto *value = llvm::dyn_cast<clang::Expr>(statement)) {
-      if (const char *absence = absence_of(value->getType())) {
+      if (const char *absence =
+              makes_range(*value) ? enqueue_absence : absence_of(value->getType())) {
         return absence_error(function, value->getExprLoc(),
                              concat("has a value of type '",
                                     value->getType().getUnqualifiedType().getAsString(), '\''),

@@ -11,6 +11,7 @@ struct EnqueueFunction {
   llvm::StringLiteral name;
   /// None for one in Clang's table of overloads, which asks whether the feature's macro is defined.
   clang::Builtin::ID number = clang::Builtin::NotBuiltin;
+  llvm::StringLiteral macro = "__opencl_c_device_enqueue";
 };
 
 constexpr EnqueueFunction enqueue_functions[] = {
@@ -32,7 +33,9 @@ constexpr EnqueueFunction enqueue_functions[] = {
     {"release_event"},
     {"is_valid_event"},
     {"set_user_event_status"},
-    {"capture_event_profiling_info"}};
+    {"capture_event_profiling_info"},
+    // Clang has the other functions of pipes without the macro.
+    {.name = "is_valid_reserve_id", .macro = "__opencl_c_pipes"}};
 
 bool is_opencl_c_3(const clang::LangOptions &language) {
   return !language.CPlusPlus && language.OpenCLVersion == 300;
@@ -79,7 +82,7 @@ bool EnqueueNames::declare(clang::LookupResult &found, clang::IdentifierInfo &na
     name.setBuiltinID(function->number);
   }
   clang::Preprocessor &preprocessor = sema.getPreprocessor();
-  clang::IdentifierInfo *macro = preprocessor.getIdentifierInfo("__opencl_c_device_enqueue");
+  clang::IdentifierInfo *macro = preprocessor.getIdentifierInfo(function->macro);
   const clang::SourceLocation place = found.getNameLoc();
   preprocessor.appendDefMacroDirective(macro, preprocessor.AllocateMacroInfo(place));
   const bool is_declared = of_clang.declare(found, name);

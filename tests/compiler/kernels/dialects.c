@@ -98,13 +98,16 @@ static void version_3_takes_unused_functions_that_enqueue(void **state) {
       "  release_event(done); *out = get_kernel_work_group_size(^{}); }\n"
       "int add(int x) {\n"
       "  int (^plus)(int) = ^(int y) { return x + y; }; return plus(2); }\n"
-      "#if !defined(__opencl_c_device_enqueue) && !defined(__BLOCKS__)\n"
+      "bool fits(read_only pipe int p) { return is_valid_reserve_id(reserve_read_pipe(p, 1)); }\n"
+      "#if !defined(__opencl_c_device_enqueue) && !defined(__BLOCKS__) && !__opencl_c_pipes\n"
       "kernel void k(global int *out) { *out = 3; USE; }\n"
       "#endif\n";
   assert_quiet(CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=", "-o", "k.so"));
   assert_int_equal(answer_of("k.so"), 3);
   assert_logs(CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=spawn(out)", "-o", "never.so"), 1,
-              ":2: 'spawn' has a value of type 'queue_t', but device-side enqueue is not");
+              ":2: 'spawn' has a value of type 'ndrange_t', but device-side enqueue is not");
+  assert_logs(CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=get_default_queue()", "-o", "never.so"), 1,
+              ":9: 'k' has a value of type 'queue_t', but device-side enqueue is not");
   const outcome run = CC_TEXT(source, "-cl-std=CL3.0", "-DUSE=add(1)", "-o", "never.so");
   assert_logs(run, 1, ":6: 'add'");
   assert_has(run.err, "blocks are not supported");
