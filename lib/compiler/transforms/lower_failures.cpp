@@ -1,5 +1,6 @@
 #include "transforms/lower_failures.hpp"
 
+#include "ir/address_space.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/item.hpp"
 
@@ -21,6 +22,11 @@ void lower_failures(Function &item) {
       fact::may_fail.set(item);
     }
   }
+}
+
+Value *has_failed(IRBuilderBase &builder, Value *failure) {
+  return builder.CreateIsNotNull(
+      builder.CreateLoad(builder.getPtrTy(space::constant_memory), failure));
 }
 
 } // namespace cpudev::compiler

@@ -257,6 +257,11 @@ private:
       builder_.CreateStore(builder_.getInt32(0), slots_);
       emit_item_loops(builder_, code, arguments, counts, *slots_, compilation_);
 
+      if (fact::may_fail.of(entry_) && code_.size() > 1) {
+        BasicBlock *goes_on = add_block(builder_);
+        builder_.CreateCondBr(has_failed(builder_, launch_[field::failure]), end, goes_on);
+        builder_.SetInsertPoint(goes_on);
+      }
       const SmallVector<uint64_t> next = fact::next_regions.of(*code.scalar);
       const auto block_of = [&](uint64_t number) { return number == 0 ? end : starts[number]; };
       if (next.size() == 1 && !fact::items_may_leave.of(entry_)) {

@@ -3,6 +3,7 @@
 #include "analysis/shapes.hpp"
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
+#include "transforms/lower_failures.hpp"
 #include "transforms/optimize.hpp"
 #include "workgroup/active_count.hpp"
 
@@ -165,7 +166,11 @@ void emit_turns(KernelFunctionBuilder &builder, const RegionCode &code, const Ar
       Value *has_paused = builder.call_inline(*code.masked, arguments);
       builder.CreateStore(builder.CreateOr(read(builder, any_paused), has_paused), any_paused);
     });
-    return read(builder, any_paused);
+    Value *goes_on = read(builder, any_paused);
+    return fact::may_fail.of(*code.scalar)
+               ? builder.CreateAnd(goes_on,
+                                   builder.CreateNot(has_failed(builder, first[field::failure])))
+               : goes_on;
   };
   build_if(builder, go_round(false),
            [&] { build_repeat(builder, [&] { return go_round(true); }); });

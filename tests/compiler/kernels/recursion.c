@@ -174,6 +174,27 @@ static void only_tail_calls_go_to_any_depth(void **state) {
   assert_int_equal(out[30], deep + sum);
 }
 
+/* The others would loop for ever without the first work-item. */
+static void a_failure_ends_its_group(void **state) {
+  (void)state;
+  static const char *const loops[] = {
+      "-DLOOP=while (left != 0) { barrier(1); if (place == 0) --left; barrier(1); }",
+      "-DLOOP=while (work_group_any(value != 0)) value /= 2",
+      "-DLOOP=if (place == 0) left = 0; if (get_sub_group_id() == 1) while (left != 0)"};
+  const char *source =
+      "uint deep(uint n) { return n == 0 ? 1 : deep(n - 1) * 3 ^ n; }\n"
+      "kernel void k(global uint *out) {\n"
+      "  volatile local uint left; left = 3; const size_t place = get_local_id(0);\n"
+      "  uint value = work_group_any(1); value += deep(out[get_global_id(0)]);\n"
+      "  LOOP; out[get_global_id(0)] = value; }";
+  for (size_t index = 0; index < COUNT_OF(loops); ++index) {
+    assert_quiet(
+        CC_TEXT(source, "-cl-std=CL3.0", "--sub-group-size=16", loops[index], "-o", "k.so"));
+    unsigned out[ITEMS] = {100000};
+    assert_fails(launch_k("k.so", out), CPUDEV_ERROR_KERNEL_FAILED, "the recursion of 'deep'");
+  }
+}
+
 static void a_kernel_may_call_itself(void **state) {
   (void)state;
   assert_quiet(CC_TEXT("kernel void k(global int *out) {"
@@ -207,6 +228,7 @@ int main(void) {
       cmocka_unit_test(so_are_those_on_emulated_aarch64),
       cmocka_unit_test(a_recursion_may_have_barriers),
       cmocka_unit_test(only_tail_calls_go_to_any_depth),
+      cmocka_unit_test(a_failure_ends_its_group),
       cmocka_unit_test(a_kernel_may_call_itself),
       cmocka_unit_test(a_cycle_that_cannot_be_built_is_named),
   };
