@@ -112,7 +112,7 @@ static void they_run_on_emulated_aarch64(void **state) {
   static const char *const options[] = {"-DWAITS", "-cl-opt-disable"};
   for (size_t index = 0; index < COUNT_OF(options); ++index) {
     assert_quiet(CC(source, "-cl-std=CL3.0", options[index], "--target=aarch64", "-o", "arm.so"));
-    const result_row *results = launch_on_aarch64(
+    result_row *results = launch_on_aarch64(
         "./arm.so", (const char *[]){"known", "chosen", "builtins", NULL}, ITEMS, GROUP);
     for (int id = 0; id < ITEMS; ++id) {
       assert_int_equal((int)results[0][id], of_known(id));

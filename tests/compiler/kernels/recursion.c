@@ -112,7 +112,7 @@ static void so_are_those_on_emulated_aarch64(void **state) {
   (void)state;
   prepare_aarch64();
   assert_quiet(CC_TEXT(shared_source(), "-cl-std=CL3.0", "--target=aarch64", "-o", "arm.so"));
-  const result_row *out = launch_on_aarch64("./arm.so", (const char *[]){"k", NULL}, ITEMS, GROUP);
+  result_row *out = launch_on_aarch64("./arm.so", (const char *[]){"k", NULL}, ITEMS, GROUP);
   for (unsigned id = 0; id < ITEMS; ++id) {
     assert_int_equal(out[0][id], all_of_them(id));
   }

@@ -151,8 +151,8 @@ outcome run_on_aarch64(const char *library, const char *requests) {
   return run;
 }
 
-const result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
-                                    uint64_t group) {
+result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
+                              uint64_t group) {
   request requests[8];
   size_t count = 0;
   for (; kernels[count] != NULL; ++count) {
@@ -163,5 +163,7 @@ const result_row *launch_on_aarch64(const char *library, const char *const *kern
   write_bytes("requests", requests, count * sizeof(request));
   const outcome run = run_on_aarch64(library, "requests");
   assert_int_equal(run.out_size, count * sizeof(result_row));
-  return (const result_row *)(const void *)run.out;
+  static result_row results[COUNT_OF(requests)];
+  memcpy(results, run.out, run.out_size);
+  return results;
 }

@@ -59,9 +59,9 @@ void prepare_aarch64(void);
 outcome run_on_aarch64(const char *library, const char *requests);
 
 /* Or runs the kernels of a list that ends in NULL, in one program and on one axis. Returns a row
- * of results for each, which lasts until the next run. */
+ * of results for each, which lasts until the next call. */
 typedef uint32_t result_row[MOST_ITEMS];
-const result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
-                                    uint64_t group);
+result_row *launch_on_aarch64(const char *library, const char *const *kernels, uint64_t items,
+                              uint64_t group);
 
 #endif

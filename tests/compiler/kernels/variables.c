@@ -142,7 +142,7 @@ static void they_run_on_emulated_aarch64(void **state) {
   (void)state;
   prepare_aarch64();
   assert_quiet(CC_TEXT(counting_source, "-cl-std=CL3.0", "--target=aarch64", "-o", "arm.so"));
-  const result_row *out =
+  result_row *out =
       launch_on_aarch64("./arm.so", (const char *[]){"add", "add", "count_all", NULL}, ITEMS, 25);
   assert_int_equal(out[2][0], 7 + 2 * ITEMS + 99 * 99);
 
