@@ -12,9 +12,11 @@ HELPER T shortfall_of(T estimate, T x) { return mad(-x * estimate, estimate, (T)
 BUILTIN T rsqrt(T x) {
   if (cpudev_has_avx512()) {
     const T estimate = rsqrt14(x);
-    const T e = shortfall_of(estimate, x);
+    // A NaN becomes 1, with which zero and infinity stay what they are.
+    const T shortfall = shortfall_of(estimate, x);
+    const T e = shortfall < 1 ? shortfall : 1;
     const T series = PICK(0.5f, mad(e, mad(e, mad(e, 35.0 / 128, 5.0 / 16), 3.0 / 8), 0.5));
-    return isnan(e) ? estimate : mad(estimate * series, e, estimate);
+    return mad(estimate * series, e, estimate);
   }
   if (BITS == 32 && cpudev_has_avx2()) {
     const T estimate = rsqrt12(x);
