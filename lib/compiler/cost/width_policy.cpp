@@ -321,6 +321,11 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     while (lanes > native && bytes * lanes > most_cached_private_bytes) {
       lanes /= 2;
     }
+    // Such a kernel gives each sub-group a block of its own, which a wider vector must gather.
+    if (const auto size = static_cast<unsigned>(fact::sub_group_size.of(region));
+        size != 0 && cost.scattered_work > 0) {
+      lanes = std::min(lanes, std::max(size, native));
+    }
     lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);
   }
   WidthPlan plan = plan_forms(region, lanes, limits, estimated, unit);

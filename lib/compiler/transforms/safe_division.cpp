@@ -1,5 +1,8 @@
 #include "transforms/safe_division.hpp"
 
+#include "ir/types.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace cpudev::compiler {
@@ -39,15 +42,20 @@ Value *nonzero_divisor(IRBuilderBase &builder, Value *divisor) {
 
 Value *guarded_division(IRBuilderBase &builder, Instruction::BinaryOps operation, Value *dividend,
                         Value *divisor) {
-  Type *type = divisor->getType();
-  divisor = builder.CreateFreeze(divisor);
+  // A divisor that all elements share is guarded once, and so is still seen to be shared.
+  Value *shared = getSplatValue(divisor);
+  const auto spread = [&](Value *value) {
+    return shared ? builder.CreateVectorSplat(element_count(dividend->getType()), value) : value;
+  };
+  divisor = builder.CreateFreeze(shared ? shared : divisor);
   if (!is_signed_division(operation)) {
-    return builder.CreateBinOp(operation, dividend, nonzero_divisor(builder, divisor));
+    return builder.CreateBinOp(operation, dividend, spread(nonzero_divisor(builder, divisor)));
   }
+  Type *type = divisor->getType();
   Value *one = ConstantInt::get(type, 1);
   Value *zero_or_minus_one = builder.CreateICmpULE(builder.CreateAdd(divisor, one), one);
-  Value *result = builder.CreateBinOp(operation, dividend,
-                                      builder.CreateSelect(zero_or_minus_one, one, divisor));
+  Value *result = builder.CreateBinOp(
+      operation, dividend, spread(builder.CreateSelect(zero_or_minus_one, one, divisor)));
   if (is_remainder(operation)) {
     return result;
   }

@@ -5,6 +5,7 @@
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/permuted_blocks.hpp"
+#include "vectorize/unravelled_blocks.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -199,6 +200,10 @@ Value *gather_anywhere(LaneBuilder &builder, const Addresses &addresses, LoadIns
 
 Value *try_block_first(LaneValues &values, const Addresses &addresses, Instruction &access,
                        Value *mask, function_ref<Value *()> otherwise) {
+  if (addresses.base && may_be_unravelled_block(values, access, addresses.scale)) {
+    return access_unravelled_block(values, access, addresses.base, addresses.index, mask,
+                                   otherwise);
+  }
   return (!addresses.base || addresses.scale == 4) && may_be_permuted_block(values, access)
              ? access_permuted_block(values, access, addresses.base, addresses.index, mask,
                                      otherwise)
