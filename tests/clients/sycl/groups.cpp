@@ -263,6 +263,27 @@ void sub_group_shuffles(sycl::queue &queue) {
   check_shuffles<32>(queue);
 }
 
+void parts_of_sub_groups(sycl::queue &queue) {
+  auto sums = shared<sycl::int2>(queue, count);
+  queue
+      .parallel_for(in_groups,
+                    [out = sums.data()](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(8)]] {
+                      namespace experimental = sycl::ext::oneapi::experimental;
+                      const sycl::sub_group whole = item.get_sub_group();
+                      const int i = item.get_global_id();
+                      out[i] = {
+                          sycl::reduce_over_group(experimental::get_fixed_size_group<4>(whole), i,
+                                                  sycl::plus<>()),
+                          sycl::reduce_over_group(experimental::get_ballot_group(whole, i % 2 == 1),
+                                                  i, sycl::plus<>())};
+                    })
+      .wait();
+  for (int i = 0; i < int(count); ++i) {
+    expect_equal(sums[i][0], i / 4 * 16 + 6);
+    expect_equal(sums[i][1], i / 8 * 32 + 12 + i % 2 * 4);
+  }
+}
+
 void sub_group_blocks(sycl::queue &queue) {
   const auto numbers = random_numbers<int>(queue, 2 * count, 1000);
   auto doubled = shared<int>(queue, 2 * count);
@@ -388,10 +409,11 @@ void ordered_and_local_atomics(sycl::queue &queue) {
 } // namespace
 
 int main(int argc, char **argv) {
-  return run_cases(
-      {CASE(reductions), CASE(reductions_in_groups), CASE(reductions_of_structs_and_arrays),
-       CASE(local_memory), CASE(group_copies), CASE(group_algorithms), CASE(sub_group_algorithms),
-       CASE(products_and_bits_over_groups), CASE(joint_algorithms), CASE(sub_group_shuffles),
-       CASE(sub_group_blocks), CASE(hierarchical), CASE(atomics), CASE(ordered_and_local_atomics)},
-      argc, argv);
+  return run_cases({CASE(reductions), CASE(reductions_in_groups),
+                    CASE(reductions_of_structs_and_arrays), CASE(local_memory), CASE(group_copies),
+                    CASE(group_algorithms), CASE(sub_group_algorithms),
+                    CASE(products_and_bits_over_groups), CASE(joint_algorithms),
+                    CASE(sub_group_shuffles), CASE(parts_of_sub_groups), CASE(sub_group_blocks),
+                    CASE(hierarchical), CASE(atomics), CASE(ordered_and_local_atomics)},
+                   argc, argv);
 }
