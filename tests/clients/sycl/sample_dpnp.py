@@ -5,6 +5,7 @@ The sample is always the same, so that the results on two devices can be compare
 
 import importlib
 import itertools
+import operator
 import random
 import sys
 from typing import Any
@@ -21,7 +22,7 @@ class Sample:
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         chosen = []
-        for path, group in itertools.groupby(items, key=lambda item: item.path):
+        for path, group in itertools.groupby(items, operator.attrgetter("path")):
             tests = list(group)
             chosen += random.Random(path.name).sample(tests, min(self._count, len(tests)))
         items[:] = chosen
