@@ -134,7 +134,7 @@ void set_exec_info(Kernel &kernel, cl_kernel_exec_info name, size_t size, const 
   if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL) {
     const auto *pointers = static_cast<const void *const *>(value);
     kernel.arguments.indirect_usm.assign(pointers, pointers + size / sizeof(void *));
-  } else if (type != 0) {
+  } else if (!is_list && type != 0) {
     UsmTypes &types = kernel.arguments.indirect_usm_types;
     types = *static_cast<const cl_bool *>(value) != CL_FALSE ? types | type : types & ~type;
   }
