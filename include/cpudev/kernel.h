@@ -33,6 +33,8 @@ typedef struct cpudev_kernel_services {
   void (*print)(const char *text, size_t size);
   /** Gives the reason why the kernel is about to fail, and returns nonzero. */
   int32_t (*fail)(const char *message);
+  /** What the checks that `cpudev-cc --check` adds call. NULL for other kernels. Since 1.1. */
+  const void *checks;
 } cpudev_kernel_services;
 
 /** A launch as one call of a kernel sees it. Axes beyond the rank have size 1 and offset 0. */
@@ -138,7 +140,7 @@ typedef struct cpudev_parameter {
   uint64_t element_size;
 } cpudev_parameter;
 
-/** What a kernel asks of its launches. Since 1.1. */
+/** What a kernel asks of its launches. Bits 8 to 11 are for `cpudev-cc --check`. Since 1.1. */
 typedef uint64_t cpudev_kernel_flags;
 
 /** Values of #cpudev_kernel_flags. */

@@ -46,11 +46,12 @@ bool has_destructors(const llvm::Module &module) {
 }
 
 std::string options_after_front_end(const target::BuildOptions &options) {
-  return concat(options.has_debug_info ? "-g " : "", options.optimize ? "" : "-O0 ",
-                options.vectorize ? "" : "--no-vectorize ",
-                "--sub-group-size=", options.sub_group_size, ' ',
-                options.layout ? concat("--layout=", options.layout->text(), ' ') : "",
-                options.width != 0 ? concat("--width=", options.width) : "");
+  return concat(
+      options.has_debug_info ? "-g " : "", options.optimize ? "" : "-O0 ",
+      options.vectorize ? "" : "--no-vectorize ", "--sub-group-size=", options.sub_group_size, ' ',
+      options.checks != 0 ? concat("--check=", target::text_of_checks(options.checks), ' ') : "",
+      options.layout ? concat("--layout=", options.layout->text(), ' ') : "",
+      options.width != 0 ? concat("--width=", options.width) : "");
 }
 
 } // namespace

@@ -32,6 +32,14 @@ void set_sub_group_size(BuildOptions &options, const std::string &value) {
   options.sub_group_size = static_cast<unsigned>(size);
 }
 
+void set_checks(BuildOptions &options, const std::string &value) {
+  const std::optional<Checks> checks = parse_checks(value.empty() ? "all" : value);
+  if (!checks) {
+    refuse_options("--check takes ", checks_in_words, ", not \"", value, '"');
+  }
+  options.checks = *checks;
+}
+
 void set_layout(BuildOptions &options, const std::string &value) {
   options.layout = Layout::parse(value);
   if (!options.layout) {
@@ -103,6 +111,9 @@ constexpr KnownOption known_options[]{
     {.name = "-O3", .apply = set_switch<&BuildOptions::optimize, true>},
     {.name = "--no-vectorize", .apply = set_switch<&BuildOptions::vectorize, false>},
     {.name = "--remarks", .apply = set_switch<&BuildOptions::remarks, true>},
+    // A lone --check takes no value from the next word.
+    {.name = "--check", .apply = set_checks},
+    {.name = "--check", .has_value = true, .apply = set_checks},
     {.name = "--width", .has_value = true, .apply = set_width},
     {.name = "--sub-group-size", .has_value = true, .apply = set_sub_group_size},
     {.name = "--layout", .has_value = true, .apply = set_layout},

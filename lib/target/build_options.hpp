@@ -1,6 +1,7 @@
 // The one parser of OpenCL's build options, which the runtime and cpudev-cc share.
 #pragma once
 
+#include "target/checks.hpp"
 #include "target/launch_shape.hpp"
 #include "target/layout.hpp"
 #include "target/sub_groups.hpp"
@@ -43,6 +44,7 @@ struct BuildOptions {
   bool optimize = true;
   bool vectorize = true;
   bool remarks = false;
+  Checks checks = 0;
   /// Zero leaves the choice to the compiler.
   unsigned width = 0;
   /// For kernels that require none.

@@ -38,6 +38,7 @@ constexpr cpudev_kernel_services services{
     .reserved = 0,
     .print = print,
     .fail = scheduler::give_reason,
+    .checks = nullptr,
 };
 
 /// If the kernel knows the launch's sizes, this sets `shape` too.

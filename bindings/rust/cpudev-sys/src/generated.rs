@@ -1135,7 +1135,7 @@ extern "C" {
     ) -> cpudev_status;
 }
 #[repr(C)]
-#[derive(Debug, Default, Copy, Clone)]
+#[derive(Debug, Copy, Clone)]
 pub struct cpudev_kernel_services {
     pub struct_size: u32,
     pub reserved: u32,
@@ -1144,6 +1144,17 @@ pub struct cpudev_kernel_services {
     >,
     pub fail:
         ::std::option::Option<unsafe extern "C" fn(message: *const ::std::os::raw::c_char) -> i32>,
+    pub checks: *const ::std::os::raw::c_void,
+}
+impl Default for cpudev_kernel_services {
+    #[inline]
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
