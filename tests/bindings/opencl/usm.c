@@ -204,7 +204,7 @@ static void kernels_take_pointers_and_buffers_on_them(void **state) {
   assert_refused(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 9, numbers, &error),
                  CL_INVALID_BUFFER_SIZE);
   cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 8, numbers, NULL);
-  assert_works(clSetKernelArg(add, 0, sizeof buffer, &buffer));
+  assert_works(clSetKernelArg(add, 0, sizeof(cl_mem), &buffer));
   assert_works(clEnqueueTask(queue, add, 0, NULL, NULL));
   assert_works(clFinish(queue));
   assert_int_equal(numbers[0], 12);
