@@ -10,7 +10,7 @@ bool is_rarely_taken(const Instruction &branch, unsigned successor) {
   // __builtin_expect gives odds of 2,000 to 1, which LLVM lowers when it merges branches.
   constexpr uint64_t least_odds = 100;
   SmallVector<uint32_t, 2> weights;
-  return isa<BranchInst>(branch) && extractBranchWeights(branch, weights) &&
+  return isa<BranchInst, SelectInst>(branch) && extractBranchWeights(branch, weights) &&
          weights[1 - successor] > least_odds * weights[successor];
 }
 

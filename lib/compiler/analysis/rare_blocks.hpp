@@ -6,7 +6,7 @@
 
 namespace cpudev::compiler {
 
-/// By the branch's weights, if it has any.
+/// By the weights of a branch or a select, if it has any.
 bool is_rarely_taken(const llvm::Instruction &branch, unsigned successor);
 
 /// Whether `block` has one predecessor, whose branch to it is rarely taken.

@@ -1,5 +1,6 @@
 #include "analysis/strides.hpp"
 
+#include "analysis/rare_blocks.hpp"
 #include "ir/address_space.hpp"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -35,6 +36,11 @@ public:
     }
     Type *type = instruction_.getType();
     const bool fits = type->isPointerTy() || (type->isIntegerTy() && bits() <= 64);
+    if (const std::optional<unsigned> usual = fits ? usual_arm() : std::nullopt) {
+      Shape shape = operands_[*usual];
+      shape.conditional |= operands_[0].conditional;
+      return {shape, Check::Selected, false, *usual};
+    }
     if (!fits || !all_of(operands_, [](const Shape &shape) { return shape.is_strided(); }) ||
         (instruction_.isIntDivRem() && !operands_[1].is_uniform())) {
       return {};
@@ -63,6 +69,20 @@ private:
 
   uint64_t span(unsigned operand) const {
     return std::abs(operands_[operand].stride) * (lanes_ - 1);
+  }
+
+  /// The strided operand of a select that rarely takes its other, varying one.
+  std::optional<unsigned> usual_arm() const {
+    if (!isa<SelectInst>(instruction_) || !operands_[0].is_strided() || operands_[0].stride != 0) {
+      return std::nullopt;
+    }
+    for (const unsigned rare : {1U, 2U}) {
+      if (operands_[rare].kind == Shape::Kind::Varying && operands_[3 - rare].is_strided() &&
+          is_rarely_taken(instruction_, rare - 1)) {
+        return 3 - rare;
+      }
+    }
+    return std::nullopt;
   }
 
   /// The only one of the first two operands whose stride is not zero.

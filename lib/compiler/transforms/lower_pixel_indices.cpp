@@ -4,8 +4,8 @@
 #include "target/image.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <cmath>
@@ -16,52 +16,92 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral pixel_index_symbol = "cpudev.pixel-index";
-constexpr double longest_coordinate_step = 1 << 12;
-constexpr unsigned most_coordinate_steps = 16;
 /// A float holds every multiple of 1/4 up to twice this.
 constexpr int64_t farthest_index = int64_t{2} * target::longest_image_axis;
 static_assert(farthest_index <= 1 << 21);
+constexpr unsigned most_coordinate_terms = 8;
+constexpr int64_t largest_coordinate_term = target::longest_image_axis / most_coordinate_terms;
 
-/// Null unless `coordinate` is an integer plus constants.
-Value *index_from_integer(IRBuilder<> &builder, Value *coordinate) {
-  using namespace PatternMatch;
-  double offset = 0;
-  const APFloat *constant = nullptr;
-  for (unsigned steps = 0; steps < most_coordinate_steps; ++steps) {
-    Value *rest = nullptr;
-    if (!match(coordinate, m_FAdd(m_Value(rest), m_APFloat(constant)))) {
-      break;
+/// A coordinate that is a sum of converted integers and of constants.
+class CoordinateSum {
+public:
+  /// False if `value` is no such sum.
+  bool add(Value *value, bool subtracts = false) {
+    if (const auto *constant = dyn_cast<ConstantFP>(value)) {
+      const double step = constant->getValue().convertToFloat();
+      offset_ += subtracts ? -step : step;
+      return std::abs(step) <= largest_coordinate_term && std::floor(4 * step) == 4 * step;
     }
-    const double step = constant->convertToFloat();
-    if (!(std::abs(step) <= longest_coordinate_step) || std::floor(4 * step) != 4 * step) {
-      return nullptr;
+    if (isa<SIToFPInst, UIToFPInst>(value)) {
+      integers_.push_back(
+          {cast<CastInst>(value)->getOperand(0), isa<SIToFPInst>(value), subtracts});
+      return true;
     }
-    offset += step;
-    coordinate = rest;
+    const auto *sum = dyn_cast<BinaryOperator>(value);
+    return sum &&
+           (sum->getOpcode() == Instruction::FAdd || sum->getOpcode() == Instruction::FSub) &&
+           ++sums_ < most_coordinate_terms && add(sum->getOperand(0), subtracts) &&
+           add(sum->getOperand(1), subtracts != (sum->getOpcode() == Instruction::FSub));
   }
-  const auto *conversion = dyn_cast<CastInst>(coordinate);
-  if (!isa_and_present<SIToFPInst, UIToFPInst>(conversion)) {
-    return nullptr;
-  }
-  const bool is_signed = isa<SIToFPInst>(conversion);
-  Value *number = conversion->getOperand(0);
-  if (number->getType()->getIntegerBitWidth() < 32) {
-    number = builder.CreateIntCast(number, builder.getInt32Ty(), is_signed);
-  }
-  Value *bound = ConstantInt::get(number->getType(), farthest_index);
-  if (is_signed) {
-    number = builder.CreateBinaryIntrinsic(Intrinsic::smin, number, bound);
-    // A sum with a positive constant cannot wrap from below, once it fits 32 bits.
-    if (offset < 0 || !number->getType()->isIntegerTy(32)) {
-      number = builder.CreateBinaryIntrinsic(Intrinsic::smax, number, builder.CreateNeg(bound));
+
+  /// `rounded` builds the index from the float, for integers that are too large.
+  Value *index(IRBuilder<> &builder, function_ref<Value *()> rounded) const {
+    const bool is_lone = integers_.size() == 1;
+    Value *sum =
+        ConstantInt::getSigned(builder.getInt32Ty(), static_cast<int64_t>(std::floor(offset_)));
+    Value *are_small = builder.getTrue();
+    for (const Term &term : integers_) {
+      Value *number = term.number->getType()->getIntegerBitWidth() < 32
+                          ? builder.CreateIntCast(term.number, builder.getInt32Ty(), term.is_signed)
+                          : term.number;
+      if (is_lone) {
+        number = clamp(builder, number, term.is_signed);
+      } else {
+        are_small = builder.CreateAnd(is_small(builder, number, term.is_signed), are_small);
+      }
+      number = builder.CreateTrunc(number, builder.getInt32Ty());
+      sum = term.subtracts ? builder.CreateSub(sum, number) : builder.CreateAdd(number, sum);
     }
-  } else {
-    number = lesser(builder, number, bound);
+    if (is_lone) {
+      return sum;
+    }
+    Value *chosen = builder.CreateSelect(are_small, sum, rounded());
+    if (auto *select = dyn_cast<SelectInst>(chosen)) {
+      select->setMetadata(LLVMContext::MD_prof,
+                          MDBuilder(builder.getContext()).createLikelyBranchWeights());
+    }
+    return chosen;
   }
-  return builder.CreateAdd(
-      builder.CreateTrunc(number, builder.getInt32Ty()),
-      ConstantInt::getSigned(builder.getInt32Ty(), static_cast<int64_t>(std::floor(offset))));
-}
+
+private:
+  struct Term {
+    Value *number;
+    bool is_signed;
+    bool subtracts;
+  };
+
+  /// Far enough out that no constants bring it back to an image.
+  static Value *clamp(IRBuilder<> &builder, Value *number, bool is_signed) {
+    Value *bound = ConstantInt::get(number->getType(), farthest_index);
+    if (!is_signed) {
+      return lesser(builder, number, bound);
+    }
+    return builder.CreateBinaryIntrinsic(
+        Intrinsic::smax, builder.CreateBinaryIntrinsic(Intrinsic::smin, number, bound),
+        builder.CreateNeg(bound));
+  }
+
+  static Value *is_small(IRBuilder<> &builder, Value *number, bool is_signed) {
+    Value *bound = ConstantInt::get(number->getType(), largest_coordinate_term);
+    return is_signed ? builder.CreateICmpULT(builder.CreateAdd(number, bound),
+                                             builder.CreateShl(bound, 1))
+                     : builder.CreateICmpULT(number, bound);
+  }
+
+  SmallVector<Term, 2> integers_;
+  double offset_ = 0;
+  unsigned sums_ = 0;
+};
 
 } // namespace
 
@@ -74,12 +114,13 @@ void lower_pixel_indices(Function &function, const VectorUnit &unit) {
   for (Instruction &instruction : instructions(function)) {
     if (auto *call = dyn_cast<CallInst>(&instruction); call && call->getCalledOperand() == marker) {
       IRBuilder<> builder(call);
-      Value *index = index_from_integer(builder, call->getArgOperand(0));
-      if (!index) {
+      const auto rounded = [&] {
         Value *near = emit_near_image(builder, call->getArgOperand(0));
-        index = builder.CreateFPToSI(emit_floor(builder, near, unit), builder.getInt32Ty());
-      }
-      call->replaceAllUsesWith(index);
+        return builder.CreateFPToSI(emit_floor(builder, near, unit), builder.getInt32Ty());
+      };
+      CoordinateSum sum;
+      call->replaceAllUsesWith(sum.add(call->getArgOperand(0)) ? sum.index(builder, rounded)
+                                                               : rounded());
       replaced.emplace_back(call);
     }
   }

@@ -1,5 +1,5 @@
 // lower-pixel-indices: turns a float coordinate into the index of its pixel. Where the coordinate
-// is an integer plus a constant, the index keeps that integer's stride, so that neighbouring
+// is a sum of integers and constants, the index keeps their stride, so that neighbouring
 // work-items load a block.
 //
 //   pixel_index((float)x + 0.5f - 1.0f)   becomes   x - 1
@@ -8,12 +8,13 @@
 // coordinate it is some number that lies, like the next one, outside every image on the same side.
 //
 // How it works. lower-images leaves a call for each, so that loops are unrolled and constants
-// folded first. This pass follows the coordinate back through sums with constants, to a conversion
-// from an integer. If it finds none, it clamps the float and rounds it down.
+// folded first. This pass follows the coordinate back through sums, to constants and conversions
+// from integers. If it finds anything else, it clamps the float and rounds it down.
 //
-// Why it is correct. The constants are small multiples of 1/4, so every sum is exact for an integer
-// of up to 2^21. A larger integer gives a coordinate outside the image, whatever is rounded, and it
-// is clamped so that its own sum does not wrap.
+// Why it is correct. The constants are multiples of 1/4, and add up to less than the longest axis.
+// So every sum is exact for a lone integer of up to twice that. A larger one gives a coordinate
+// outside the image, whatever is rounded, and is clamped so that its own sum does not wrap. Several
+// integers could cancel, so a select takes the rounded float unless all are small.
 //
 // Cost. Linear in the calls.
 #pragma once

@@ -6,6 +6,7 @@
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/permuted_blocks.hpp"
 #include "vectorize/unravelled_blocks.hpp"
+#include "vectorize/window_loads.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -210,10 +211,24 @@ Value *try_block_first(LaneValues &values, const Addresses &addresses, Instructi
              : otherwise();
 }
 
+bool has_window(const LaneValues &values, const Addresses &addresses, const LoadInst &load) {
+  return addresses.base && addresses.index->getType()->isIntOrIntVectorTy(32) &&
+         8 * addresses.scale == load.getType()->getPrimitiveSizeInBits() &&
+         may_load_window(values, load);
+}
+
 } // namespace
 
 Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
   const Addresses addresses = find_addresses(values, load.getPointerOperand());
+  if (has_window(values, addresses, load)) {
+    return load_window(values, load, addresses.base, addresses.index, mask, [&] {
+      // Lanes that lost their stride at a clamp nearly always have a window.
+      return values.shape(load.getPointerOperand()).is_strided()
+                 ? run_lane_by_lane(values, load, mask)
+                 : gather_anywhere(values.builder(), addresses, load, mask);
+    });
+  }
   return try_block_first(values, addresses, load, mask,
                          [&] { return gather_anywhere(values.builder(), addresses, load, mask); });
 }

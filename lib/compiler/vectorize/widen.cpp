@@ -40,7 +40,8 @@ void define_strided(LaneValues &values, Instruction &instruction, BasicBlock *ba
   SmallVector<Value *, 4> bases;
   Value *holds = builder.getTrue();
   for (Value *operand : instruction.operand_values()) {
-    bases.push_back(values.base(operand));
+    // Only the operand that a select does not take may be varying.
+    bases.push_back(values.shape(operand).is_strided() ? values.base(operand) : nullptr);
     if (values.shape(operand).conditional) {
       holds = builder.CreateAnd(values.holds(operand), holds);
     }

@@ -47,3 +47,16 @@ define i32 @far(i32 %x) {
   %index = call i32 @cpudev.pixel-index(float %sum)
   ret i32 %index
 }
+
+; CHECK-LABEL: @two_integers(
+; CHECK: %[[SUM:.*]] = sub i32 %{{.*}}, %dx
+; CHECK: %[[ROUNDED:.*]] = fptosi
+; CHECK: select i1 %{{.*}}, i32 %[[SUM]], i32 %[[ROUNDED]], !prof
+define i32 @two_integers(i32 %x, i32 %dx) {
+  %real = sitofp i32 %x to float
+  %step = sitofp i32 %dx to float
+  %centre = fadd float %real, 0.5
+  %sum = fsub float %centre, %step
+  %index = call i32 @cpudev.pixel-index(float %sum)
+  ret i32 %index
+}
