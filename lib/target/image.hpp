@@ -145,6 +145,10 @@ struct ImageFormat {
     return {static_cast<ChannelOrder>(bits & 0xffff), static_cast<ChannelType>(bits >> 16)};
   }
 
+  constexpr std::uint32_t bits() const noexcept {
+    return static_cast<std::uint32_t>(order) | static_cast<std::uint32_t>(type) << 16;
+  }
+
   /// Null if the order is unknown.
   constexpr const ChannelOrderInfo *order_info() const noexcept {
     for (const ChannelOrderInfo &row : channel_orders) {

@@ -42,10 +42,17 @@ inline constexpr auto spirv_capabilities = std::to_array<std::uint32_t>({
     10,   // Float64
     11,   // Int64
     12,   // Int64Atomics
+    13,   // ImageBasic
+    14,   // ImageReadWrite
     18,   // Groups
+    20,   // LiteralSampler
     22,   // Int16
     38,   // GenericPointer
     39,   // Int8
+    43,   // Sampled1D
+    44,   // Image1D
+    46,   // SampledBuffer
+    47,   // ImageBuffer
     61,   // GroupNonUniform
     62,   // GroupNonUniformVote
     63,   // GroupNonUniformArithmetic
@@ -55,6 +62,7 @@ inline constexpr auto spirv_capabilities = std::to_array<std::uint32_t>({
     67,   // GroupNonUniformClustered
     5568, // SubgroupShuffleINTEL
     5569, // SubgroupBufferBlockIOINTEL
+    5570, // SubgroupImageBlockIOINTEL
     5612, // AtomicFloat32MinMaxEXT
     5613, // AtomicFloat64MinMaxEXT
     5616, // AtomicFloat16MinMaxEXT

@@ -2,6 +2,7 @@
 
 #include "common/failure.hpp"
 #include "frontend/clang_module.hpp"
+#include "target/image.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -34,7 +35,7 @@ void rewrite_parameter_texts(Function &kernel, StringRef kind,
 
 std::string base_type_of(const Argument &argument, StringRef given) {
   const Type *type = argument.getType();
-  if (type->isTargetExtTy()) {
+  if (type->isTargetExtTy() || target::image_type_named(given) || given == "sampler_t") {
     return given.str();
   }
   if (!type->isFPOrFPVectorTy()) {
@@ -55,6 +56,7 @@ void describe_spirv_kernel(Function &kernel) {
     return given.empty() ? concat("arg", argument.getArgNo()) : given.str();
   });
   rewrite_parameter_texts(kernel, "kernel_arg_type", as_given);
+  rewrite_parameter_texts(kernel, "kernel_arg_access_qual", as_given);
   rewrite_parameter_texts(kernel, "kernel_arg_type_qual", as_given);
   rewrite_parameter_texts(kernel, "kernel_arg_base_type", base_type_of);
   for (Argument &argument : kernel.args()) {

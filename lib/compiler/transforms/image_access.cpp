@@ -196,15 +196,8 @@ private:
     for (unsigned axis = 0; axis < access_.type.axes(); ++axis) {
       taps.push_back(taps_on(axis, is_linear));
     }
-    const Colour colour = filter(taps, field_of(access_, ImageField::Pixels), builder_.getTrue());
-    if (colour.size() == 1) {
-      return colour.front();
-    }
-    Value *vector = PoisonValue::get(colour_);
-    for (const auto &[index, component] : enumerate(colour)) {
-      vector = builder_.CreateInsertElement(vector, component, index);
-    }
-    return vector;
+    return as_vector(builder_,
+                     filter(taps, field_of(access_, ImageField::Pixels), builder_.getTrue()));
   }
 
   IRBuilderBase &builder_;

@@ -376,6 +376,47 @@ void store_any(IRBuilderBase &builder, Value *bits, Value *pixel, Value *colour)
   });
 }
 
+/// Builds `known` for each of the formats that most programs use, and `other` for the rest.
+void switch_on_format(IRBuilderBase &builder, Value *bits,
+                      function_ref<void(target::ImageFormat)> known, function_ref<void()> other) {
+  using enum target::ChannelOrder;
+  using enum target::ChannelType;
+  constexpr target::ImageFormat common[] = {
+      {r, unorm8}, {rg, unorm8}, {rgba, unorm8}, {r, float32}, {rgba, float32}};
+  BasicBlock *after = add_block(builder);
+  SwitchInst *choice = builder.CreateSwitch(bits, add_block(builder));
+  for (const target::ImageFormat format : common) {
+    builder.SetInsertPoint(add_block(builder));
+    choice->addCase(builder.getInt32(format.bits()), builder.GetInsertBlock());
+    known(format);
+    builder.CreateBr(after);
+  }
+  builder.SetInsertPoint(choice->getDefaultDest());
+  other();
+  builder.CreateBr(after);
+  builder.SetInsertPoint(after);
+}
+
+Value *define_pixel_load(IRBuilderBase &builder, Value *bits, Value *pixel, Value *is_inside) {
+  AllocaInst *colour = add_variable(builder, FixedVectorType::get(builder.getInt32Ty(), 4));
+  const auto known = [&](target::ImageFormat format) {
+    builder.CreateStore(
+        as_vector(builder, load_known(builder, format, pixel, is_inside, builder.getInt32Ty())),
+        colour);
+  };
+  switch_on_format(builder, bits, known,
+                   [&] { builder.CreateStore(load_any(builder, bits, pixel, is_inside), colour); });
+  return read(builder, colour);
+}
+
+Value *define_pixel_store(IRBuilderBase &builder, Value *bits, Value *pixel, Value *colour) {
+  switch_on_format(
+      builder, bits,
+      [&](target::ImageFormat format) { store_known(builder, format, pixel, colour); },
+      [&] { store_any(builder, bits, pixel, colour); });
+  return nullptr;
+}
+
 /// Calls the module's function `name`, which `body` builds from its parameters if there is none.
 Value *call_shared(IRBuilderBase &builder, StringRef name, Type *result,
                    ArrayRef<Value *> arguments,
@@ -392,6 +433,17 @@ Value *call_shared(IRBuilderBase &builder, StringRef name, Type *result,
 }
 
 } // namespace
+
+Value *as_vector(IRBuilderBase &builder, const Colour &colour) {
+  if (colour.size() == 1) {
+    return colour.front();
+  }
+  Value *vector = PoisonValue::get(FixedVectorType::get(colour.front()->getType(), colour.size()));
+  for (const auto &[index, component] : enumerate(colour)) {
+    vector = builder.CreateInsertElement(vector, component, index);
+  }
+  return vector;
+}
 
 Value *emit_pixel_bytes(IRBuilderBase &builder, Value *format) {
   if (const std::optional<target::ImageFormat> known = known_format(format)) {
@@ -411,7 +463,7 @@ Colour load_pixel(IRBuilderBase &builder, Value *format, Value *address, Value *
   }
   Value *bits =
       call_shared(builder, "cpudev.load-pixel", FixedVectorType::get(builder.getInt32Ty(), 4),
-                  {format, address, is_inside}, load_any);
+                  {format, address, is_inside}, define_pixel_load);
   return {builder.CreateBitCast(bits, FixedVectorType::get(component, 4))};
 }
 
@@ -422,9 +474,7 @@ void store_pixel(IRBuilderBase &builder, Value *format, Value *address, Value *c
   }
   Value *bits = builder.CreateBitCast(colour, FixedVectorType::get(builder.getInt32Ty(), 4));
   call_shared(builder, "cpudev.store-pixel", builder.getVoidTy(), {format, address, bits},
-              [](IRBuilderBase &inner, auto... parameters) -> Value * {
-                return store_any(inner, parameters...), nullptr;
-              });
+              define_pixel_store);
 }
 
 } // namespace cpudev::compiler

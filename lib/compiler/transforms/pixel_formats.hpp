@@ -2,8 +2,8 @@
 // specification's section "Conversion Rules".
 //
 // A format is the i32 of ImageField::Format, and must be supported. For a constant one the code has
-// no branch, and one access of the whole pixel. For any other it is a call of a function that loops
-// over the channels.
+// no branch, and one access of the whole pixel. For any other it is a call of a function that has
+// that code for a few common formats, and a loop over the channels for the rest.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -12,6 +12,8 @@ namespace cpudev::compiler {
 
 /// Red, green, blue and alpha: four scalars, or one vector where a pixel is stored as that.
 using Colour = llvm::SmallVector<llvm::Value *, 4>;
+
+llvm::Value *as_vector(llvm::IRBuilderBase &builder, const Colour &colour);
 
 /// As an i32.
 llvm::Value *emit_pixel_bytes(llvm::IRBuilderBase &builder, llvm::Value *format);

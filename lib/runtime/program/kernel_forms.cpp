@@ -9,6 +9,8 @@ namespace {
 /// A kernel without generic code is compiled at once for this many shapes. More would let a program
 /// that tries many sizes compile for each; fewer would add the generic form to most programs.
 constexpr std::uint32_t most_eager_shapes = 3;
+/// Formats multiply the shapes of a kernel with images, and its generic form is much slower.
+constexpr std::uint32_t most_eager_shapes_with_images = 12;
 /// Further shapes run the generic form. A launch searches these one by one.
 constexpr std::uint32_t most_shapes = 64;
 
@@ -238,7 +240,9 @@ const Form *KernelForms::find_similar(std::uint64_t key,
     }
     const bool has_code = request.kernel.entry != nullptr || compiler_.is_complete() ||
                           has_generic_.load(std::memory_order_relaxed);
-    const bool is_eager = is_forced || (!has_code && shape_count_ < most_eager_shapes);
+    const std::uint32_t eager_shapes =
+        record->image_modes_.empty() ? most_eager_shapes : most_eager_shapes_with_images;
+    const bool is_eager = is_forced || (!has_code && shape_count_ < eager_shapes);
     const bool is_wanted = setting != Specialization::never;
     if (const Form *similar = is_forced ? nullptr : find_similar(key, request)) {
       record->final_form_ = similar;

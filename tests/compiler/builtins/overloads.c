@@ -146,6 +146,46 @@ static void so_do_those_of_half_and_the_other_extensions(void **state) {
   assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "-o", "k.so"));
 }
 
+static void so_do_those_of_images(void **state) {
+  (void)state;
+  write_text("declarations.cl", "#undef __SPIR__\n#define cl_intel_subgroups_char\n"
+                                "#define cl_intel_subgroups_long\n#include <opencl-c.h>\n");
+  char *dump = strdup(assert_quiet(
+      RUN(CLANG, "declarations.cl", "--target=spir64", "-cl-std=CL3.0", "-cl-no-stdinc", "-w",
+          "-fsyntax-only", "-Xclang", "-ast-dump", "-Xclang",
+          ("-cl-ext=-all,+cl_khr_fp16,+__opencl_c_images,+__opencl_c_read_write_images,"
+           "+cl_khr_3d_image_writes,+__opencl_c_3d_image_writes,+cl_khr_depth_images,"
+           "+cl_intel_subgroups,+cl_intel_subgroups_short"))));
+  FILE *source = create_source();
+  fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
+  int calls = 0;
+  for (char *rest = dump; rest != NULL;) {
+    char *line = strsep(&rest, "\n");
+    char *type = strchr(line, '\'');
+    /* The header declares some block writes for images that cannot be written. */
+    if (strstr(line, "-FunctionDecl") == NULL || strstr(line, "image") == NULL ||
+        (strstr(line, "block_write") != NULL && strstr(line, "__read_only") != NULL)) {
+      continue;
+    }
+    type[-1] = '\0';
+    char *parameters = strchr(type, '(') + 1;
+    *strchr(parameters, ')') = '\0';
+    /* An image can only be a parameter. */
+    int count = 0;
+    fprintf(source, "kernel void k%d(", calls++);
+    for (; parameters != NULL; ++count) {
+      fprintf(source, count == 0 ? "%s a%d" : ",%s a%d", strsep(&parameters, ","), count);
+    }
+    fprintf(source, ") { %s(a0%s%s); }\n", strrchr(line, ' ') + 1, count > 1 ? ", a1" : "",
+            count > 2 ? ", a2" : "");
+  }
+  fclose(source);
+  free(dump);
+
+  assert_in_range(calls, 300, 600);
+  assert_quiet(CC(SOURCE, "-cl-std=CL3.0", "-w", "--manifest", "-o", "k.so"));
+}
+
 static void an_overload_that_is_no_builtin_is_named(void **state) {
   (void)state;
   /* The result, the function as the message names it, and the arguments. Only with an asm label
@@ -277,6 +317,7 @@ int main(void) {
       cmocka_unit_test(so_does_every_collective_overload),
       cmocka_unit_test(so_does_every_generic_overload),
       cmocka_unit_test(so_do_those_of_half_and_the_other_extensions),
+      cmocka_unit_test(so_do_those_of_images),
       cmocka_unit_test(an_overload_that_is_no_builtin_is_named),
       cmocka_unit_test(misused_symbols_are_refused),
       cmocka_unit_test(a_program_and_the_builtins_keep_their_own_functions),
