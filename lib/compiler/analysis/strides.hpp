@@ -7,7 +7,8 @@
 //
 // How it works. Sums, constant multiples, truncations and addresses carry a stride exactly.
 // Extensions, shifts, divisions, masks, comparisons and clamps carry one for most vectors. Their
-// rules name a Check, which scalar code can make on the first lane and the last.
+// rules name a Check, which scalar code can make on the first lane and the last. A select carries
+// the stride of the operand that its weights say it takes, even if the other has none.
 //
 // Why it is correct. A rule relies only on what holds for every lane, inactive ones included. The
 // flags `nsw`, `nuw` and `inbounds` speak only of the items that use a result. In

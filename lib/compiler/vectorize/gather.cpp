@@ -221,16 +221,10 @@ bool has_window(const LaneValues &values, const Addresses &addresses, const Load
 
 Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
   const Addresses addresses = find_addresses(values, load.getPointerOperand());
-  if (has_window(values, addresses, load)) {
-    return load_window(values, load, addresses.base, addresses.index, mask, [&] {
-      // Lanes that lost their stride at a clamp nearly always have a window.
-      return values.shape(load.getPointerOperand()).is_strided()
-                 ? run_lane_by_lane(values, load, mask)
-                 : gather_anywhere(values.builder(), addresses, load, mask);
-    });
-  }
-  return try_block_first(values, addresses, load, mask,
-                         [&] { return gather_anywhere(values.builder(), addresses, load, mask); });
+  const auto anywhere = [&] { return gather_anywhere(values.builder(), addresses, load, mask); };
+  return has_window(values, addresses, load)
+             ? load_window(values, load, addresses.base, addresses.index, mask, anywhere)
+             : try_block_first(values, addresses, load, mask, anywhere);
 }
 
 void scatter(LaneValues &values, StoreInst &store, Value *mask) {

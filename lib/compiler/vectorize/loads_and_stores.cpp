@@ -8,7 +8,6 @@
 #include "vectorize/lane_by_lane.hpp"
 #include "vectorize/permuted_blocks.hpp"
 #include "vectorize/short_arrays.hpp"
-#include "vectorize/window_loads.hpp"
 
 namespace cpudev::compiler {
 using namespace llvm;
@@ -52,8 +51,7 @@ void widen_load(LaneValues &values, LoadInst &load, Value *mask) {
                                          : load_block(values, load, mask);
         },
         [&] {
-          return (prefers_short_fallback(values, load) && !may_load_window(values, load)) ||
-                         load.getType()->isIntOrIntVectorTy(1)
+          return prefers_short_fallback(values, load) || load.getType()->isIntOrIntVectorTy(1)
                      ? lane_by_lane()
                      : gather(values, load, mask);
         });

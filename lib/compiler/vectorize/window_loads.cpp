@@ -14,8 +14,6 @@ namespace {
 
 constexpr unsigned most_steps_to_ids = 64;
 
-unsigned window_registers(const VectorUnit &unit) { return unit.has_mask_registers() ? 2 : 1; }
-
 /// The one operand of `step` that differs between lanes, or null.
 const Value *only_changing_operand(const Instruction &step, const Shapes &shapes) {
   const auto changing =
@@ -56,7 +54,7 @@ public:
   WindowLoad(LaneBuilder &builder, LoadInst &load, Value *base)
       : builder_(builder), load_(load), base_(base), lanes_(builder.unit().native_lanes()),
         element_(builder.getIntNTy(load.getType()->getPrimitiveSizeInBits())),
-        length_(window_registers(builder.unit()) * lanes_),
+        length_(builder.unit().has_mask_registers() ? 2 * lanes_ : lanes_),
         can_mask_(builder.unit().can_mask(FixedVectorType::get(element_, length_))) {}
 
   /// Returns whether every register has a window.
@@ -132,19 +130,10 @@ bool may_load_window(const LaneValues &values, const LoadInst &load) {
   const unsigned native = builder.unit().native_lanes();
   const Instruction *clamp = clamp_in(load.getPointerOperand(), values.shapes());
   const uint64_t bits = load.getType()->getPrimitiveSizeInBits();
-  if (!clamp || !load.isSimple() || load.getPointerAddressSpace() != space::global_memory ||
-      !is_contained<uint64_t>({8, 16, 32}, bits) || load.getType()->getScalarSizeInBits() < 8 ||
-      native < 4 || builder.lanes() % native != 0) {
-    return false;
-  }
-  const Shape shape = values.shape(clamp);
-  if (!shape.is_strided()) {
-    return follows_from_ids(*clamp, values.shapes());
-  }
-  // A stride's own check has already tested for consecutive lanes.
-  return shape.stride > 0 && shape.stride <= window_registers(builder.unit()) &&
-         builder.unit().can_mask(
-             FixedVectorType::get(Type::getIntNTy(load.getContext(), bits), native));
+  return clamp && !values.shape(clamp).is_strided() && load.isSimple() &&
+         load.getPointerAddressSpace() == space::global_memory &&
+         is_contained<uint64_t>({8, 16, 32}, bits) && load.getType()->getScalarSizeInBits() >= 8 &&
+         native >= 4 && builder.lanes() % native == 0 && follows_from_ids(*clamp, values.shapes());
 }
 
 Value *load_window(LaneValues &values, LoadInst &load, Value *base, Value *index, Value *mask,

@@ -1,10 +1,10 @@
 // Gathers whose lanes turn out at run time to lie in a short window of memory. That happens where a
-// clamped index meets the edge of a row, and where a row is resampled at float coordinates.
+// row is resampled at float coordinates.
 //
 // How it works. For each register of lanes, it takes the indices' distances from the first one. If
 // all are short, one masked load fetches the window up to the farthest, and a permutation gives
 // each lane its element. A target that cannot mask such a load takes only consecutive lanes. Only
-// indices that are clamped, and are computed from ids, are worth the test.
+// indices that are clamped, have no stride and are computed from ids are worth the test.
 //
 // Why it is correct. An inactive lane gets an active one's index. The window's first and last
 // elements are then read by active lanes, so all of it lies in their buffer. The first index leaves
