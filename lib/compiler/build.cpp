@@ -114,9 +114,11 @@ private:
     const SourceOptions source_options{.clang_arguments = clang_arguments,
                                        .headers = headers_,
                                        .debug_info = request_.build.has_debug_info,
+                                       .is_checked = request_.build.checks != 0,
                                        .has_fma = has_fma,
                                        .repeated = !outputs_.empty()};
-    const SpirvOptions spirv_options{request_.spirv_translator, request_.build.has_debug_info};
+    const SpirvOptions spirv_options{request_.spirv_translator,
+                                     request_.build.has_debug_info || request_.build.checks != 0};
     ObjectLinker linker;
     for (const Input &input : inputs_) {
       linker.add(is_object(input) ? read_object(input, context_)

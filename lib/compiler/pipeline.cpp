@@ -5,6 +5,11 @@
 #include "builtins/relaxed_maths.hpp"
 #include "builtins/simplify_calls.hpp"
 #include "builtins/size_sub_groups.hpp"
+#include "checks/check_barriers.hpp"
+#include "checks/check_bounds.hpp"
+#include "checks/check_races.hpp"
+#include "checks/check_uninit.hpp"
+#include "checks/marks.hpp"
 #include "codegen/add_table.hpp"
 #include "codegen/align_spills.hpp"
 #include "codegen/divide_vectors.hpp"
@@ -99,6 +104,8 @@ constexpr Pass ordered_passes[] = {
     {"check-program", on_module<check_program>},
     {"name-intrinsics", on_module<name_intrinsics>},
     {"remove-events", on_functions<remove_events>},
+    // Of checks/, but early: retarget drops the names of variables.
+    {"mark-for-checks", on_module<mark_for_checks>},
     {"retarget", on_module<retarget>},
     // builtins/: from calls of built-ins to their bodies.
     {"simplify-calls", on_module<simplify_calls>},
@@ -115,6 +122,12 @@ constexpr Pass ordered_passes[] = {
     {"specialize-functions", on_module<specialize_functions>},
     {"inline-calls", on_module<inline_calls>},
     {"specialize-subroutines", on_module<specialize_functions>},
+    // Of checks/, but late: with calls inlined, a pointer can be followed to its object.
+    {"check-bounds", on_module<check_bounds>},
+    {"check-uninit", on_module<check_uninit>},
+    {"check-races", on_module<check_races>},
+    {"check-barriers", on_module<check_barriers>},
+    {"drop-marks", on_module<drop_marks>},
     {"lower-images", on_kernels<lower_images>},
     {"make-items", on_module<make_items>},
     {"resolve-queries", on_items_and_subroutines<resolve_queries>},

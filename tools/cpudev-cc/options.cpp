@@ -161,6 +161,8 @@ constexpr OptionRow option_rows[]{
 
     {.help = "Code:"},
     {.name = "-g", .help = "Add debug information"},
+    {.name = "--check[=LIST]",
+     .help = "Add checks: bounds, races, barriers, uninit; by default all"},
     {.name = "-cl-opt-disable", .help = "Do not optimise"},
     {.name = "-cl-...", .help = "OpenCL's other options, such as -cl-fast-relaxed-math"},
     {.name = "--no-vectorize", .help = "Run one work-item at a time"},

@@ -29,6 +29,7 @@ _arguments \
   '--translator=[run this in place of llvm-spirv-19]:program:_files' \
   '-w[show no warnings]' \
   '-Werror[make warnings errors]' \
+  '--check=-[add checks that find bugs]::checks:_values -s , check bounds races barriers uninit' \
   '-g[add debug information]' \
   '-cl-opt-disable[do not optimise]' \
   '-cl-fast-relaxed-math[trade accuracy for speed]' \

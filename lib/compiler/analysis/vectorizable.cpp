@@ -16,6 +16,9 @@ const char *vectorizer_disabled_by(const Function &function, const Compilation &
   if (!options.optimize) {
     return "optimisation is off";
   }
+  if ((options.checks & target::serial_checks) != 0) {
+    return "its checks call the runtime for each work-item";
+  }
   return !options.vectorize || options.width == 1 || has_asm_goto(function)
              ? "the vectorizer is off"
              : nullptr;

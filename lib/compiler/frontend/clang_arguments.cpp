@@ -39,6 +39,9 @@ std::vector<std::string> clang_arguments_for(const Input &source, const SourceOp
     // Valgrind 3.19 cannot read LLVM's DWARF 5.
     add("-debug-info-kind=line-tables-only", "-dwarf-version=4", "-debugger-tuning=gdb");
   }
+  if (options.is_checked) {
+    add("-debug-info-kind=limited", "-dwarf-version=4", "-gembed-source");
+  }
   if (options.has_fma) {
     add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");
   }

@@ -17,6 +17,8 @@ struct SourceOptions {
   /// Each one's path is the name by which sources include it.
   std::span<const Input> headers;
   bool debug_info = false;
+  /// Checks want the names of variables, and the text of each line.
+  bool is_checked = false;
   bool has_fma = false;
   /// The log already has this source's warnings.
   bool repeated = false;

@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "common/failure.hpp"
+#include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/source_name.hpp"
@@ -28,6 +29,11 @@ bool has_variable_size(const AllocaInst *variable) {
   return !isa<ConstantInt>(variable->getArraySize());
 }
 
+bool is_shared_pointer(const Argument &parameter) {
+  return is_local_pointer(parameter) ||
+         parameter.getType() == PointerType::get(parameter.getContext(), space::global_memory);
+}
+
 [[noreturn]] void refuse(const Function &function, const Twine &reason) {
   fail_build("the function '", source_name(function), "' ", reason.str());
 }
@@ -47,6 +53,10 @@ public:
     const bool says_noinline = function.hasFnAttribute(Attribute::NoInline);
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);
+    if (compilation_.options.checks != 0 && any_of(function.args(), is_shared_pointer)) {
+      // The checks must see the accesses of a built-in such as an asynchronous copy.
+      fact::outlined.set(function, false);
+    }
     optimize(function, Passes::Promote, compilation_);
 
     SmallVector<CallInst *> calls;

@@ -24,6 +24,8 @@ constexpr double tiny_size = 16;
 /// A call costs some tens of instructions, as no vector register survives it.
 constexpr double least_size_to_keep = 150;
 constexpr double least_growth_to_keep = 1000;
+/// Checks cannot follow a pointer or an undefined value into a subroutine.
+constexpr double least_growth_to_keep_if_checked = 20'000;
 /// A call that communicates keeps its kernel scalar, so only nesting of this degree justifies one.
 constexpr double least_paths_for_each_call = 8;
 constexpr double least_growth_to_communicate = 8000;
@@ -114,6 +116,10 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   const bool is_huge = function.size() > most_blocks_to_inline;
   if ((further_calls == 0 && !says_noinline && !is_huge) ||
       function.hasFnAttribute(Attribute::AlwaysInline) || !can_be_subroutine(function)) {
+    return false;
+  }
+  if (compilation_.options.checks != 0 &&
+      function.getInstructionCount() * call_paths(function) < least_growth_to_keep_if_checked) {
     return false;
   }
   const bool communicates = any_of(instructions(function), may_communicate);

@@ -236,7 +236,11 @@ static void an_executable_is_stored_and_any_damage_is_found(void **state) {
 
 static void the_compiler_defines_each_feature_that_the_device_reports(void **state) {
   (void)state;
-  const char *of_the_api = "cl_khr_icd cl_khr_create_command_queue cl_intel_unified_shared_memory";
+  const char *of_the_api =
+      "cl_khr_icd cl_khr_create_command_queue cl_intel_unified_shared_memory "
+      "cl_khr_il_program cl_khr_spirv_queries cl_khr_spirv_extended_debug_info "
+      "cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration "
+      "cl_khr_expect_assume cl_intel_devicelib_assert";
   char source[8192] = "";
   const cl_device_info lists[] = {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION};
   for (size_t list = 0; list < COUNT_OF(lists); ++list) {

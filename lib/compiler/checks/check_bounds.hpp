@@ -1,0 +1,20 @@
+// check-bounds: makes each access depend on its being within its object, aligned and allowed. One
+// that is not goes to the runtime in place of memory, and a read then gives zero.
+//
+// How it works. provenance.hpp gives the object and the offset. One unsigned comparison covers both
+// ends, since an offset before the start wraps around. An image's built-ins never leave the image,
+// so those whose coordinates have no addressing mode to catch them are only reported.
+//
+// Why it is correct. An access that passes is as it was. The test is plain arithmetic on an offset
+// that has the address's stride, so the vectorizer treats it as it would the program's own guard.
+//
+// Cost. Linear in the function. At run time, a comparison for each access, or for each vector.
+#pragma once
+
+#include "ir/compilation.hpp"
+
+namespace cpudev::compiler {
+
+void check_bounds(llvm::Module &module, Compilation &compilation);
+
+} // namespace cpudev::compiler

@@ -1,0 +1,18 @@
+// check-races: tells the runtime of each access that other work-items can see, and of each fence.
+// The runtime keeps the history, and judges.
+//
+// How it works. The call stands right before its access, and so inside the guard of check-bounds.
+// A wide store is told in words, so that stores of the same value can be recognised.
+//
+// Why it is correct. To LLVM the call may read and write any memory, so no access passes it.
+//
+// Cost. Linear in the function. At run time, a call for each access.
+#pragma once
+
+#include "ir/compilation.hpp"
+
+namespace cpudev::compiler {
+
+void check_races(llvm::Module &module, Compilation &compilation);
+
+} // namespace cpudev::compiler
