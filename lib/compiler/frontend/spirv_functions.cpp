@@ -2,6 +2,7 @@
 
 #include "common/failure.hpp"
 #include "frontend/clang_module.hpp"
+#include "ir/address_space.hpp"
 #include "target/image.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -60,6 +61,11 @@ void describe_spirv_kernel(Function &kernel) {
   rewrite_parameter_texts(kernel, "kernel_arg_type_qual", as_given);
   rewrite_parameter_texts(kernel, "kernel_arg_base_type", base_type_of);
   for (Argument &argument : kernel.args()) {
+    if (argument.getType() == PointerType::get(kernel.getContext(), space::generic_memory) &&
+        !argument.hasByValAttr()) {
+      fail_build("the kernel '", kernel.getName(),
+                 "' takes a generic pointer, which OpenCL forbids");
+    }
     if (argument.hasByValAttr() && !argument.getParamAlign()) {
       argument.addAttr(Attribute::getWithAlignment(
           kernel.getContext(),
@@ -129,6 +135,9 @@ void adapt_spirv_function(Function &function) {
         instruction.replaceAllUsesWith(instruction.getOperand(0));
       }
       instruction.eraseFromParent();
+    } else if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+               variable && !variable->isArrayAllocation() && !variable->isStaticAlloca()) {
+      variable->moveBefore(&function.getEntryBlock().front());
     }
   }
   gather_loop_blocks(function);

@@ -65,6 +65,68 @@ static void dot_products_keep_their_signs(void **state) {
               94 * i - (200 * i % 256 != 0) + (4 * i + 200 < 255 ? 4 * i + 200 : 255));
 }
 
+static void carries_and_high_words_are_second_results(void **state) {
+  (void)state;
+  assert_each(results_of("",
+                         "uint sum = 0; ulong rest; int carries = 0;"
+                         "for (int n = 0; n < i; ++n)"
+                         "  carries += __builtin_add_overflow(sum, 1u << 30, &sum);"
+                         "int borrow = __builtin_sub_overflow((ulong)i, 9ul, &rest);"
+                         "out[i] = carries + 100 * borrow + 1000 * rest;",
+                         "-O0"),
+              i / 4 + 100 * (i < 9) + 1000 * (i - 9));
+  assert_each(results_of("typedef struct { int2 low, high; } pair;"
+                         "BUILTIN pair __spirv_SMulExtended(int2, int2);"
+                         "BUILTIN pair __spirv_UMulExtended(int2, int2);",
+                         "pair s = __spirv_SMulExtended((int2)(0, i), (int2)-3);"
+                         "pair u = __spirv_UMulExtended((int2)(i + 1, 0), (int2)-3);"
+                         "out[i] = s.high.y + 10 * u.high.x + 1000 * s.low.y;",
+                         "-O0"),
+              -(i != 0) + 10 * i - 3000 * i);
+}
+
+static void the_common_max_and_min_take_floats(void **state) {
+  (void)state;
+  assert_each(results_of("BUILTIN float __spirv_ocl_fmax_common(float, float);"
+                         "BUILTIN double2 __spirv_ocl_fmin_common(double2, double2);",
+                         "out[i] = __spirv_ocl_fmax_common(i, 9) +"
+                         "  100 * __spirv_ocl_fmin_common((double2)(0, i), (double2)20).y;",
+                         "-O0"),
+              (i > 9 ? i : 9) + 100 * (i < 20 ? i : 20));
+}
+
+static void bit_instructions_mix_sizes(void **state) {
+  (void)state;
+  assert_each(results_of("BUILTIN int __spirv_BitCount(long);"
+                         "BUILTIN int __spirv_BitFieldSExtract(int, char, long);"
+                         "BUILTIN int __spirv_BitFieldUExtract(int, char, long);"
+                         "BUILTIN int __spirv_BitFieldInsert(int, int, short, char);",
+                         "out[i] = __spirv_BitCount(-1L << i) +"
+                         "  100 * __spirv_BitFieldSExtract(i, 5, 1) +"
+                         "  1000 * __spirv_BitFieldUExtract(i, 4, 2) +"
+                         "  __spirv_BitFieldInsert(0, i, 20, 2);",
+                         "-O0"),
+              64 - i - 100 * (i / 32) + 1000 * (i / 16) + (i % 4 << 20));
+}
+
+static void group_instructions_take_vectors_booleans_and_any_id(void **state) {
+  (void)state;
+  assert_each(results_of("BUILTIN int2 __spirv_GroupSMin(int, int, int2);"
+                         "BUILTIN int2 __spirv_GroupUMin(int, int, int2);"
+                         "BUILTIN bool __spirv_GroupBroadcast(int, bool, int);"
+                         "BUILTIN bool __spirv_GroupNonUniformAllEqual(int, int2);"
+                         "BUILTIN int __spirv_GroupNonUniformShuffle(int, int, long);",
+                         "int2 pair = (int2)(1, i - 5);"
+                         "out[i] = __spirv_GroupSMin(2, 0, pair).y +"
+                         "  100 * __spirv_GroupUMin(2, 0, pair).y +"
+                         "  10000 * __spirv_GroupBroadcast(2, i == 3, 3) +"
+                         "  20000 * __spirv_GroupNonUniformAllEqual(3, (int2)(i > 40, 1)) +"
+                         "  100000 * __spirv_GroupNonUniformShuffle(3, i, 2L);",
+                         "-O0"),
+              (i < GROUP ? -5 + 10000 : 27 + 2700) + 20000 * (i / SUB_GROUP != 2) +
+                  100000 * ((i & -SUB_GROUP) + 2));
+}
+
 static void uniform_group_instructions_fold_groups_and_sub_groups(void **state) {
   (void)state;
   /* The first argument is the scope, and the second the kind of fold. */
@@ -239,6 +301,10 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(copies_take_events),
       cmocka_unit_test(dot_products_keep_their_signs),
+      cmocka_unit_test(carries_and_high_words_are_second_results),
+      cmocka_unit_test(the_common_max_and_min_take_floats),
+      cmocka_unit_test(bit_instructions_mix_sizes),
+      cmocka_unit_test(group_instructions_take_vectors_booleans_and_any_id),
       cmocka_unit_test(uniform_group_instructions_fold_groups_and_sub_groups),
       cmocka_unit_test(a_sub_group_meets_again_after_a_loop),
       cmocka_unit_test(aliasing_scopes_hold_for_one_iteration),
