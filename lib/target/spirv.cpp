@@ -155,6 +155,8 @@ void check_spirv(std::string_view module) {
     } else if (op == Op::MemoryModel) {
       check_memory_model(instruction);
       has_memory_model = true;
+    } else if (op == Op::EntryPoint && instruction.text(2).empty()) {
+      refuse_damaged("damaged: the kernel at byte ", instruction.offset, " has no name");
     } else if (op == Op::EntryPoint || op == Op::FunctionCall) {
       needed.insert(instruction.operand(op == Op::EntryPoint ? 1 : 2));
     } else if (op == Op::Function) {

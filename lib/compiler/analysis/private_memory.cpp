@@ -10,6 +10,13 @@ using namespace llvm;
 
 namespace {
 
+/// Both the start and the size of a frame are rounded to its greatest alignment. The stack has room
+/// to spare for that up to a page.
+uint64_t most_padding(const AllocaInst &variable) {
+  const uint64_t alignment = variable.getAlign().value();
+  return alignment > 4096 ? 2 * alignment : 0;
+}
+
 uint64_t bytes_with_callees(Function &function, DenseMap<const Function *, uint64_t> &known) {
   if (const auto found = known.find(&function); found != known.end()) {
     return found->second;
@@ -18,7 +25,7 @@ uint64_t bytes_with_callees(Function &function, DenseMap<const Function *, uint6
   uint64_t deepest = 0;
   for (const Instruction &instruction : instructions(function)) {
     if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-      own += private_stride(*variable);
+      own += private_stride(*variable) + most_padding(*variable);
     } else if (const auto *call = dyn_cast<CallInst>(&instruction);
                call && call->getCalledFunction()) {
       deepest = std::max(deepest, bytes_with_callees(*call->getCalledFunction(), known));

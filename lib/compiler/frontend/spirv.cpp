@@ -10,8 +10,11 @@
 #include "target/spirv.hpp"
 #include "target/spirv_translator.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Verifier.h>
 
 namespace cpudev::compiler {
@@ -59,6 +62,33 @@ void name_variables_for_host(llvm::Module &module, const Input &input) {
   }
 }
 
+/// LLVM's sizes wrap around, so a variable that is far too large could pass for a small one.
+void check_variable_sizes(const llvm::Module &module, const Input &input) {
+  constexpr std::uint64_t most_bytes = std::uint64_t{1} << 44;
+  llvm::SetVector<llvm::Type *> types;
+  for (const llvm::GlobalVariable &variable : module.globals()) {
+    types.insert(variable.getValueType());
+  }
+  for (const llvm::Function &function : module) {
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+      if (const auto *variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+        types.insert(variable->getAllocatedType());
+      }
+    }
+  }
+  for (std::size_t next = 0; next < types.size(); ++next) {
+    llvm::Type *type = types[next];
+    types.insert(type->subtype_begin(), type->subtype_end());
+    const bool is_array = type->isArrayTy();
+    if (type->isSized() &&
+        llvm::SaturatingMultiply<std::uint64_t>(
+            module.getDataLayout().getTypeAllocSize(is_array ? type->getArrayElementType() : type),
+            is_array ? type->getArrayNumElements() : 1) > most_bytes) {
+      fail_build(input.name(), ": a variable has more than ", most_bytes, " bytes");
+    }
+  }
+}
+
 void describe_as_clang(llvm::Module &module) {
   module.setTargetTriple("spir64");
   module.setDataLayout("e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
@@ -87,6 +117,7 @@ std::unique_ptr<llvm::Module> translate_spirv(const Input &input, const SpirvOpt
     llvm::StripDebugInfo(*module);
   }
   describe_as_clang(*module);
+  check_variable_sizes(*module, input);
   name_variables_for_host(*module, input);
   adapt_spirv_builtins(*module);
   for (llvm::Function &function : *module) {

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
-enum { OP_MEMORY_MODEL = 14, OP_CAPABILITY = 17 };
+enum { OP_MEMORY_MODEL = 14, OP_ENTRY_POINT = 15, OP_CAPABILITY = 17 };
 
 static spirv_module sound_module(void) {
   write_text(SOURCE, "int twice(int x) { return 2 * x; }\n"
@@ -51,6 +51,8 @@ static void modules_of_other_kinds_are_named(void **state) {
   assert_refused(module, unsupported, "not for OpenCL");
   read_spirv().words[BOUND_WORD] = UINT32_MAX;
   assert_refused(module, CPUDEV_ERROR_INVALID_BINARY, "4294967295 ids");
+  first_instruction(read_spirv(), OP_ENTRY_POINT)[3] = 0;
+  assert_refused(module, CPUDEV_ERROR_INVALID_BINARY, "has no name");
   *first_instruction(read_spirv(), OP_CAPABILITY) = OP_CAPABILITY;
   assert_refused(module, CPUDEV_ERROR_INVALID_BINARY, "at byte 20 has no length");
 
@@ -130,6 +132,25 @@ static void an_instruction_that_the_device_lacks_is_named(void **state) {
   assert_logs(CC(MODULE, "-o", "k.so"), 1, "enqueue_marker");
 }
 
+static outcome build_kernel(const char *parameter, const char *body) {
+  char text[300];
+  snprintf(text, sizeof text, "define spir_kernel void @k(%s %%out) {\n%s\nret void\n}\n",
+           parameter, body);
+  write_text("k.ll", text);
+  make_spirv("k.ll", "-O0");
+  return CC(MODULE, "-o", "k.so");
+}
+
+static void a_kernel_that_no_launch_could_run_is_refused(void **state) {
+  (void)state;
+  assert_logs(build_kernel("ptr addrspace(4)", ""), 1, "takes a generic pointer");
+  assert_logs(build_kernel("i32", "%wraps = alloca [u0x40000000 x [u0x100000000 x i32]]"), 1,
+              "a variable has more than");
+  assert_logs(build_kernel("ptr addrspace(1)", "%own = alloca i32, align 536870912\n"
+                                               "store ptr %own, ptr addrspace(1) %out"),
+              1, "bytes of kernel stack");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(modules_of_other_kinds_are_named),
@@ -137,6 +158,7 @@ int main(void) {
       cmocka_unit_test(random_damage_builds_or_gives_a_reason),
       cmocka_unit_test(a_translator_that_fails_fails_only_the_build),
       cmocka_unit_test(an_instruction_that_the_device_lacks_is_named),
+      cmocka_unit_test(a_kernel_that_no_launch_could_run_is_refused),
   };
   return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
