@@ -43,7 +43,7 @@ const auto sycl_functions = [](auto x, auto y) {
                  sycl::rsqrt(x), sycl::hypot(x, y), sycl::tanh(x), sycl::erf(x), sycl::fma(x, y, x),
                  sycl::floor(x * T(8)), sycl::fmin(x, y), sycl::clamp(x, T(0.25F), T(0.75F)),
                  sycl::mix(x, y, x), sycl::copysign(x, -y), sycl::ldexp(x, 3), sycl::isless(x, y),
-                 x / y, x * y - x);
+                 sycl::max(x, y), sycl::min(x, y), x / y, x * y - x);
 };
 
 void builtins(sycl::queue &queue) {
