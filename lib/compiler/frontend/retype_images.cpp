@@ -111,10 +111,12 @@ void retype_images(Module &module) {
     }
   }
   ValueToValueMapTy values;
+  constexpr int flag_bits = int{RF_IgnoreMissingLocals} | int{RF_NoModuleLevelChanges};
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): it is a set of flags.
+  const auto flags = static_cast<RemapFlags>(flag_bits);
   for (Function *function : changed) {
     for (Instruction &instruction : instructions(function)) {
-      RemapInstruction(&instruction, values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
-                       &types);
+      RemapInstruction(&instruction, values, flags, &types);
     }
   }
   cast_constant_samplers(module);

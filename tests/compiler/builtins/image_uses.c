@@ -4,7 +4,7 @@
 #include "compiler/builtins/image_reference.h"
 #include "compiler/builtins/support.h"
 
-#define KERNELS BUILTINS_TESTS_DIR "/image_uses.cl"
+#define KERNELS (BUILTINS_TESTS_DIR "/image_uses.cl")
 
 enum { WIDTH = 40, HEIGHT = 3, ITEMS = 48 };
 

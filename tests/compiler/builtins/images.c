@@ -192,7 +192,7 @@ static guarded_image make_image(const probe *of, bool touches_end) {
           of->channel_type == HALF ? new->pixels[byte] & 0xbf : (new->pixels[byte] & 0x81) | 0x3e;
     }
   }
-  made.before = memcpy(malloc(made.bytes), new->pixels, made.bytes);
+  made.before = memcpy(malloc(made.mapped_bytes), new->pixels, made.bytes);
   return made;
 }
 

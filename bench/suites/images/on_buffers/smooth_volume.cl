@@ -1,5 +1,5 @@
 // The mean of a voxel's six neighbours.
-#define AT(x, y, z) ((z) * size.y + (y)) * size.x + (x)
+#define AT(i, j, k) ((k) * size.y + (j)) * size.x + (i)
 
 kernel void smooth_volume(global const pixel *in, global pixel *out) {
   const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
