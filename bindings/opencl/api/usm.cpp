@@ -93,11 +93,19 @@ Answer get_usm_info(Context &context, const void *pointer, cl_mem_info_intel que
   }
 }
 
+/// Any other memory of the process will do too, and its end is unknown.
+void check_usm_range(Queue &queue, const void *start, size_t size) {
+  require(size <= queue.context().usm.bytes_from(start).value_or(size), CL_INVALID_VALUE,
+          "size passes the end of the allocation");
+}
+
 void enqueue_usm_copy(Queue &queue, cl_bool blocking, void *destination, const void *source,
                       size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   Enqueue command(queue, CL_COMMAND_MEMCPY_INTEL, wait_count, wait_list, event, blocking);
   require(destination != nullptr && source != nullptr, CL_INVALID_VALUE,
           "dst_ptr or src_ptr is NULL");
+  check_usm_range(queue, destination, size);
+  check_usm_range(queue, source, size);
   submit_copy(command, destination, source, size);
 }
 
@@ -106,6 +114,7 @@ void enqueue_usm_fill(Queue &queue, void *pointer, const void *pattern, size_t p
   Enqueue command(queue, CL_COMMAND_MEMFILL_INTEL, wait_count, wait_list, event);
   require(pointer != nullptr, CL_INVALID_VALUE, "dst_ptr is NULL");
   check_fill(pattern, pattern_size, address_of(pointer), size);
+  check_usm_range(queue, pointer, size);
   submit_fill(command, pointer, pattern, pattern_size, size);
 }
 

@@ -186,6 +186,9 @@ static void commands_fill_copy_and_hint(void **state) {
   assert_gives(usm_copy(queue, CL_TRUE, copy, text, 2, 1, NULL, NULL), CL_INVALID_EVENT_WAIT_LIST);
   assert_gives(usm_fill(queue, text + 1, "ab", 2, 2, 0, NULL, NULL), CL_INVALID_VALUE);
   assert_gives(usm_fill(queue, text, "abc", 3, 3, 0, NULL, NULL), CL_INVALID_VALUE);
+  assert_gives(usm_fill(queue, text + 1, "a", 1, 16, 0, NULL, NULL), CL_INVALID_VALUE);
+  assert_gives(usm_copy(queue, CL_TRUE, text + 1, copy, 16, 0, NULL, NULL), CL_INVALID_VALUE);
+  assert_gives(usm_copy(queue, CL_TRUE, copy, text + 1, 16, 0, NULL, NULL), CL_INVALID_VALUE);
   assert_gives(usm_fill(queue, NULL, "a", 1, 1, 0, NULL, NULL), CL_INVALID_VALUE);
   assert_gives(CALL(clEnqueueMigrateMemINTEL)(queue, text, 16, 4, 0, NULL, NULL), CL_INVALID_VALUE);
   assert_gives(CALL(clEnqueueMemAdviseINTEL)(queue, text, 16, 1, 0, NULL, NULL), CL_INVALID_VALUE);
