@@ -7,6 +7,7 @@
 #include <cpudev/base.h>
 #include <cpudev/build.h>
 #include <cpudev/capabilities.h>
+#include <cpudev/check.h>
 #include <cpudev/command.h>
 #include <cpudev/device.h>
 #include <cpudev/device_info.h>

@@ -8,7 +8,8 @@
 
 CPUDEV_BEGIN_DECLS
 
-/** One argument of a launch: the bytes of its value. For a pointer, those of the pointer itself. */
+/** One argument of a launch: the bytes of its value. For a pointer, those of the pointer itself
+ * or, since 1.1, of a #cpudev_extent. */
 typedef struct cpudev_argument {
   const void *value; /**< Where the value is. NULL for a local-memory parameter. */
   size_t size;       /**< Its size. For a local-memory parameter, the bytes that a group gets. */

@@ -160,7 +160,9 @@ enum {
   /** `uint32_t`: the work-items of a whole sub-group, or zero if it has none. Since 1.1. */
   CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE = 11,
   /** `uint32_t`: the sub-group size that its source asks for, or zero. Since 1.1. */
-  CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE = 12
+  CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE = 12,
+  /** `cpudev_checks`: The checks in its code. Since 1.1. */
+  CPUDEV_KERNEL_INFO_CHECKS = 13
 };
 
 /** Answers a query about a kernel, by the protocol in base.h. */

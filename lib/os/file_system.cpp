@@ -93,6 +93,17 @@ void replace_file(const std::string &path, std::string_view contents) {
   }
 }
 
+void append_to_file(const std::string &path, std::string_view text) {
+  const std::string action = concat("append to '", path, '\'');
+  // Without O_NONBLOCK, a FIFO that has no reader would block here.
+  const OpenFile file(
+      open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666),
+      action.c_str());
+  if (write(file.descriptor(), text.data(), text.size()) != static_cast<ssize_t>(text.size())) {
+    fail_with_errno(action);
+  }
+}
+
 void touch_file(const std::string &path) noexcept { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
 void remove_file(const std::string &path) {

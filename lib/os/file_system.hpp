@@ -44,6 +44,9 @@ void make_directories(const std::string &path);
 /// Replaces a file atomically, by way of a temporary `path.XXXXXX`.
 void replace_file(const std::string &path, std::string_view contents);
 
+/// Makes the file if it is missing. What several processes append does not interleave.
+void append_to_file(const std::string &path, std::string_view text);
+
 /// Sets the time of modification to now, if it can.
 void touch_file(const std::string &path) noexcept;
 

@@ -45,6 +45,12 @@ public:
                : nullptr;
   }
 
+  template <class Visit> void for_each(Visit visit) const {
+    for (const auto &[address, range] : ranges_) {
+      visit(range);
+    }
+  }
+
 private:
   Ranges ranges_;
 };

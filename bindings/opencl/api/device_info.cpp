@@ -158,11 +158,14 @@ std::vector<cl_name_version> language_versions() {
           {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
 }
 
-/// Programs key their caches of binaries by this text, and a binary keeps its sub-group size.
+/// Programs key their caches of binaries by this text, and a binary keeps its sub-group size and
+/// its checks.
 std::string device_version(const Device &device) {
   const auto size = device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE);
+  const cpudev_checks checks = cpudev_checks_enabled();
   return concat(the_platform().version(),
-                size != target::default_sub_group_size ? concat(" sub-groups of ", size) : "");
+                size != target::default_sub_group_size ? concat(" sub-groups of ", size) : "",
+                checks != 0 ? concat(" checks ", checks) : "");
 }
 
 Answer get_device_info(Device &device, cl_device_info query) {

@@ -86,6 +86,7 @@ void enqueue_native_kernel(Queue &queue, NativeKernel::Function function, void *
       require_buffer(buffer);
       command.use(buffer);
       data = buffer.data;
+      call.may_write(buffer);
     }
     const std::uintptr_t offset = address_of(locations[i]) - address_of(arguments);
     require(size >= sizeof data && offset <= size - sizeof data, CL_INVALID_VALUE,

@@ -18,7 +18,7 @@ Result<void *> enqueue_map(Queue &queue, MemoryObject &buffer, cl_bool blocking,
   require(size != 0, CL_INVALID_VALUE, "size is zero");
   std::byte *start = checked_region(buffer, offset, size);
   require_host_may_map(buffer, flags);
-  submit_map(command, buffer, start);
+  submit_map(command, buffer, start, flags == CL_MAP_READ ? 0 : size);
   return {start};
 }
 

@@ -19,7 +19,7 @@ Result<void *> allocate_shared(Context &context, cl_svm_mem_flags flags, size_t 
                (sharing & ~cl_svm_mem_flags{CL_MEM_SVM_ATOMICS}) == CL_MEM_SVM_FINE_GRAIN_BUFFER),
           CL_INVALID_VALUE, "flags has an unknown flag, or ones that do not go together");
   check_allocation_size(context, size);
-  return {context.svm.allocate({.size = size}, alignment)};
+  return {context.svm.allocate({.size = size}, alignment, flags)};
 }
 
 /// Does nothing with a pointer that clSVMAlloc did not return.

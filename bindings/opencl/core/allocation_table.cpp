@@ -1,5 +1,6 @@
 #include "core/allocation_table.hpp"
 
+#include "core/checks.hpp"
 #include "core/context.hpp"
 #include "os/fork_guard.hpp"
 
@@ -8,7 +9,7 @@
 
 namespace cpudev::opencl {
 
-void *AllocationTable::allocate(AllocationInfo info, size_t alignment) {
+void *AllocationTable::allocate(AllocationInfo info, size_t alignment, cl_svm_mem_flags svm_flags) {
   require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE,
           "alignment is not a power of two");
   alignment = std::max(alignment, sizeof(cl_long16));
@@ -16,6 +17,7 @@ void *AllocationTable::allocate(AllocationInfo info, size_t alignment) {
   const bool is_reusable = info.type != CL_MEM_TYPE_UNKNOWN_INTEL && alignment == sizeof(cl_long16);
   Allocation allocation = owner_.allocator.allocate(info.size, is_reusable ? 0 : alignment);
   info.base = allocation.get();
+  give_extent(info.base, info.size, svm_flags, info.type == CL_MEM_TYPE_DEVICE_INTEL);
   Map::Node node = Map::make_node(info.base, info.size, {std::move(allocation), info, is_reusable});
   share(owner_).leak();
   const os::ForkSafeLock lock(mutex_);

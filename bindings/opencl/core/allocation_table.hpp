@@ -30,7 +30,7 @@ public:
   explicit AllocationTable(Context &owner) noexcept : owner_(owner) {}
 
   /// Allocates `info.size` bytes. An `alignment` of zero is that of the largest type.
-  void *allocate(AllocationInfo info, size_t alignment);
+  void *allocate(AllocationInfo info, size_t alignment, cl_svm_mem_flags svm_flags = 0);
   /// Frees the allocation that starts at `base`. Returns false if none does.
   bool free(const void *base);
 

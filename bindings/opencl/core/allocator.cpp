@@ -1,5 +1,6 @@
 #include "core/allocator.hpp"
 
+#include "core/checks.hpp"
 #include "os/fork_guard.hpp"
 
 #include <algorithm>
@@ -45,10 +46,11 @@ Allocation Allocator::allocate(size_t size, size_t alignment) {
   options.flags = is_large ? cpudev_memory_flags{CPUDEV_MEMORY_HUGE_PAGES} : 0;
   // Kernels look up a small table much faster if it lies within one page.
   options.alignment = alignment == 0 && size <= smallest_page ? std::bit_ceil(size) : alignment;
-  const auto padded =
-      static_cast<size_t>(std::clamp<cl_ulong>(largest_, size, cl_ulong{size} + slack));
+  // The checks take the library's block for the bounds.
+  const cl_ulong room = is_checking() ? size : largest_;
+  const auto padded = static_cast<size_t>(std::clamp<cl_ulong>(room, size, cl_ulong{size} + slack));
   const size_t lead =
-      is_large && alignment == 0 && cl_ulong{padded} + large_lead <= largest_ ? large_lead : 0;
+      is_large && alignment == 0 && cl_ulong{padded} + large_lead <= room ? large_lead : 0;
   void *start = nullptr;
   check(translate(cpudev_memory_allocate(device_.native, lead + padded, &options, &start),
                   CPUDEV_ERROR_OUT_OF_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE));
@@ -57,7 +59,7 @@ Allocation Allocator::allocate(size_t size, size_t alignment) {
 
 void Allocator::recycle(Allocation allocation, size_t size) noexcept {
   const cl_ulong room = std::min<cl_ulong>(most_spare_bytes, largest_ / spare_share);
-  if (!allocation || size < usual_huge_page || size > room) {
+  if (!allocation || size < usual_huge_page || size > room || is_checking()) {
     return;
   }
   const os::ForkSafeLock lock(mutex_);

@@ -50,6 +50,7 @@ Ref<MemoryObject> make_image(Context &context, cl_mem_flags flags, ImageLayout l
       context, flags, static_cast<size_t>(layout.bytes_with(layout.pitches)),
       uses_host_ptr ? host_ptr : nullptr);
   image->image = std::make_unique<ImageLayout>(layout);
+  image->keep_defined();
   if (host_ptr != nullptr && !uses_host_ptr) {
     const PixelBox to{image->data, layout.strides()};
     const PixelBox from{static_cast<std::byte *>(host_ptr),
@@ -65,6 +66,7 @@ Ref<MemoryObject> make_image_view(MemoryObject &whole, cl_mem_flags flags,
   const cl_buffer_region region{0, static_cast<size_t>(layout.bytes_with(layout.pitches))};
   Ref<MemoryObject> image = Ref<MemoryObject>::make(whole, flags, region);
   image->image = std::make_unique<ImageLayout>(layout);
+  image->keep_defined();
   return image;
 }
 

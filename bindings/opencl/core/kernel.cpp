@@ -60,6 +60,7 @@ Kernel::Kernel(Program &owner, const char *name) : program(share(owner)) {
       is_missing_somewhere = true;
     } else {
       check(status);
+      code.is_checked = code.fact<cpudev_checks>(CPUDEV_KERNEL_INFO_CHECKS) != 0;
       codes.push_back(std::move(code));
       has_argument_info |= binary.has(Binary::argument_info);
     }

@@ -30,6 +30,7 @@ struct Kernel {
     const Device *device;
     cpudev_launch_flags flags;
     Owned<cpudev_kernel, cpudev_kernel_release> native;
+    bool is_checked = false;
   };
 
   /// Fails unless every executable of the program has the kernel, with the same parameters.

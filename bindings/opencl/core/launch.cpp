@@ -1,5 +1,7 @@
 #include "core/launch.hpp"
 
+#include "core/checks.hpp"
+
 #include <cstddef>
 #include <cstring>
 
@@ -24,6 +26,20 @@ void note_usm(Command &command, const KernelArguments &arguments) {
       command.may_use_usm(pointer);
     }
   }
+}
+
+/// Returns the packed arguments, followed by the extent of each buffer. The library could not tell
+/// a sub-buffer from its parent by the address.
+std::vector<std::byte> with_extents(const KernelArguments &arguments) {
+  std::vector<std::byte> bytes(arguments.packed().begin(), arguments.packed().end());
+  for (const WeakRef<MemoryObject> &argument : arguments.memory_objects()) {
+    const Ref<MemoryObject> memory = argument ? argument.upgrade() : Ref<MemoryObject>();
+    const cpudev_extent extent =
+        memory ? extent_of(memory->data, memory->size, memory->flags) : cpudev_extent{};
+    const auto extent_bytes = std::as_bytes(std::span(&extent, 1));
+    bytes.insert(bytes.end(), extent_bytes.begin(), extent_bytes.end());
+  }
+  return bytes;
 }
 
 } // namespace
@@ -64,6 +80,12 @@ void submit_kernel(Command &command, const Kernel::Code &code, const KernelArgum
   if (command.has_usm()) {
     note_usm(command, arguments);
   }
+  std::vector<std::byte> extended;
+  if (code.is_checked) [[unlikely]] {
+    extended = with_extents(arguments);
+    launch.packed_arguments = extended.data();
+    launch.packed_size = static_cast<std::uint32_t>(extended.size());
+  }
   command.submit_launch(launch);
 }
 
@@ -72,6 +94,13 @@ NativeKernel::NativeKernel(Context &context, Function function, const void *argu
   if (size != 0) {
     arguments_ = context.allocator.allocate(size);
     std::memcpy(arguments_.get(), arguments, size);
+  }
+}
+
+void NativeKernel::operator()() const {
+  function_(arguments_.get());
+  for (const std::span<const std::byte> buffer : written_) {
+    cpudev_extent_mark_written(buffer.data(), buffer.size());
   }
 }
 

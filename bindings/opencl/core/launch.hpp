@@ -28,12 +28,14 @@ public:
 
   /// Writes a buffer's address into the copy, `offset` bytes from its start.
   void set_pointer(size_t offset, const void *pointer) noexcept;
-  void operator()() const { function_(arguments_.get()); }
+  void may_write(const MemoryObject &buffer) { written_.emplace_back(buffer.data, buffer.size); }
+  void operator()() const;
 
 private:
   Function function_;
   /// The arguments may hold vectors, which need more alignment than the heap gives.
   Allocation arguments_;
+  std::vector<std::span<const std::byte>> written_;
 };
 
 } // namespace cpudev::opencl

@@ -1,5 +1,6 @@
 #include "core/memory_object.hpp"
 
+#include "core/checks.hpp"
 #include "os/fork_guard.hpp"
 
 #include <cstring>
@@ -42,12 +43,23 @@ MemoryObject::MemoryObject(Context &context, cl_mem_flags options, size_t bytes,
   } else if (size <= largest_cleared) {
     std::memset(data, 0, size);
   }
+  give_extent(data, size, flags, host_ptr == nullptr);
 }
 
 MemoryObject::MemoryObject(MemoryObject &whole, cl_mem_flags options,
                            const cl_buffer_region &region) noexcept
     : owner(whole.owner), parent(share(whole)), flags(options), data(whole.data + region.origin),
       size(region.size) {}
+
+void MemoryObject::keep_defined() const {
+  if (parent) {
+    parent->keep_defined();
+  } else if (allocation_) {
+    give_extent(data, size, flags, false);
+  } else {
+    cpudev_extent_mark_written(data, size);
+  }
+}
 
 MemoryObject::~MemoryObject() {
   destructors.run(handle_of(*this));

@@ -39,6 +39,9 @@ struct MemoryObject {
 
   Context &context() const noexcept { return *owner; }
 
+  /// For the memory of an image, since the checks do not follow which pixels have been written.
+  void keep_defined() const;
+
   Ref<Context> owner;
   /// The object whose memory a sub-buffer or an image shares, if any.
   Ref<MemoryObject> parent;

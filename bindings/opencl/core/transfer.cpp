@@ -1,5 +1,7 @@
 #include "core/transfer.hpp"
 
+#include "core/checks.hpp"
+
 namespace cpudev::opencl {
 namespace {
 
@@ -53,10 +55,14 @@ void submit_fill(Command &command, void *destination, const void *pattern, size_
   command.submit(cpudev_queue_fill, destination, pattern, pattern_size, size);
 }
 
-void submit_map(Command &command, MemoryObject &memory, const void *start) {
+void submit_map(Command &command, MemoryObject &memory, const void *start, size_t written) {
   memory.mappings.add(start);
   try {
-    command.submit_nothing();
+    if (written != 0 && checks_definedness()) {
+      command.submit_task([=] { cpudev_extent_mark_written(start, written); });
+    } else {
+      command.submit_nothing();
+    }
   } catch (...) {
     memory.mappings.remove(start);
     throw;

@@ -19,8 +19,9 @@ void submit_copy(Command &command, void *destination, const void *source, const 
 void submit_fill(Command &command, void *destination, const void *pattern, size_t pattern_size,
                  size_t size);
 
-/// These record the mapping at once. They move no bytes.
-void submit_map(Command &command, MemoryObject &memory, const void *start);
+/// These record the mapping at once. They move no bytes. The host may write the `written` bytes at
+/// `start`.
+void submit_map(Command &command, MemoryObject &memory, const void *start, size_t written = 0);
 void submit_unmap(Command &command, MemoryObject &memory, const void *start);
 
 } // namespace cpudev::opencl

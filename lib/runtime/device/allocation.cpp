@@ -1,5 +1,7 @@
 #include "device/allocation.hpp"
 
+#include "check/mode.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <system_error>
@@ -91,6 +93,10 @@ Allocation::Allocation(const Device &device, std::size_t size,
   if (options.placement != CPUDEV_PLACEMENT_DEFAULT) {
     facts.nodes = Ref<const Nodes>::make(choose_nodes(device, options));
   }
+
+  // A reserved page is too dear to spend on padding.
+  is_padded = check::is_on() && options.reserved_page_size == 0;
+  size += is_padded ? least_alignment : 0;
 
   if (options.reserved_page_size != 0) {
     block = os::map_reserved_pages(size, facts.alignment, options.reserved_page_size);

@@ -26,6 +26,8 @@ struct Allocation {
 
   AllocationFacts facts;
   os::Block block;
+  /// In checked mode it has bytes to spare, so that a pointer to its end is no other's start.
+  bool is_padded = false;
 };
 
 } // namespace cpudev::device

@@ -13,7 +13,11 @@ void *add_allocation(Allocation allocation);
 /// Describes the allocation that holds the byte at `pointer`.
 std::optional<AllocationFacts> find_allocation(const void *pointer) noexcept;
 
-/// Frees the allocation that starts at `base`. Throws if there is none.
+/// Frees the allocation that starts at `base`. Throws if there is none. In checked mode, its memory
+/// is not reused for a while, so that a kernel's use of it can be told.
 void free_allocation(const void *base);
+
+/// Turns check::is_on() true, and tells the checks of the allocations so far.
+void start_checked_mode();
 
 } // namespace cpudev::device

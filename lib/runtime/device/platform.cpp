@@ -1,5 +1,7 @@
 #include "device/platform.hpp"
 
+#include "check/journal.hpp"
+#include "device/allocation_table.hpp"
 #include "os/mutex.hpp"
 #include "os/process.hpp"
 #include "scheduler/backend.hpp"
@@ -18,7 +20,11 @@ void discover() {
       onetbb ? std::optional(onetbb->thread_limit) : std::nullopt);
   auto device =
       Ref<Device>::make(*machine, machine->settings.spin_us.value_or(scheduler::default_spin_us));
+  if (machine->checking.checks != 0) {
+    start_checked_mode();
+  }
   scheduler::start(*machine, onetbb);
+  check::use_settings(machine->checking);
 
   const Device *forever = device.get();
   std::ignore = machine.release(); // The root device refers to it permanently.

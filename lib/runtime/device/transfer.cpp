@@ -1,5 +1,6 @@
 #include "device/transfer.hpp"
 
+#include "check/extents.hpp"
 #include "device/device.hpp"
 #include "device/prefetch.hpp"
 #include "os/streaming.hpp"
@@ -83,6 +84,9 @@ Outcome Copy::run(const scheduler::Context &context) const noexcept {
   if (try_small(destination_, source_, size_)) {
     return {};
   }
+  if (check::keeps_shadows()) [[unlikely]] {
+    check::copy_shadow(address_of(destination_), address_of(source_), size_);
+  }
   const bool streams = outgrows_caches(std::uint64_t{2} * size_, context.team);
   return scheduler::run(context, byte_range(streams ? copy_part<true> : copy_part<false>,
                                             const_cast<Copy *>(this), size_));
@@ -134,6 +138,9 @@ std::int32_t Fill::fill_part(void *self, std::uint64_t begin, std::uint64_t end)
 }
 
 Outcome Fill::run(const scheduler::Context &context) const noexcept {
+  if (check::keeps_shadows()) [[unlikely]] {
+    check::mark_written(address_of(destination_), size_);
+  }
   if (size_ < least_shared_fill) {
     if (size_ != 0) {
       write(0, size_);

@@ -1,6 +1,7 @@
 // Copies, fills and prefetches. Making one checks its ranges; it can then run many times.
 #pragma once
 
+#include "check/mode.hpp"
 #include "scheduler/range.hpp"
 #include "support/address.hpp"
 
@@ -48,7 +49,7 @@ public:
   static bool try_small(void *destination, const void *source, std::size_t size) noexcept {
     if (!is_small_extent(destination, size, least_shared_copy) ||
         !is_small_extent(source, size, least_shared_copy) ||
-        distance_between(destination, source) < size) {
+        distance_between(destination, source) < size || check::keeps_shadows()) {
       return false;
     }
     std::memcpy(destination, source, size);
@@ -75,7 +76,7 @@ public:
   static bool try_small(void *destination, const void *pattern, std::size_t pattern_size,
                         std::size_t size) noexcept {
     if (pattern_size != 1 || pattern == nullptr ||
-        !is_small_extent(destination, size, least_shared_fill)) {
+        !is_small_extent(destination, size, least_shared_fill) || check::keeps_shadows()) {
       return false;
     }
     std::memset(destination, *static_cast<const unsigned char *>(pattern), size);

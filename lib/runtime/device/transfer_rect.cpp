@@ -1,5 +1,6 @@
 #include "device/transfer_rect.hpp"
 
+#include "check/extents.hpp"
 #include "device/transfer.hpp"
 #include "os/streaming.hpp"
 #include "support/error.hpp"
@@ -180,7 +181,20 @@ std::int32_t RectCopy::copy_part(void *self, std::uint64_t begin, std::uint64_t 
   return 0;
 }
 
+void RectCopy::copy_shadows() const noexcept {
+  for (std::size_t slice = 0; slice < shape_.slices; ++slice) {
+    for (std::size_t row = 0; row < shape_.rows; ++row) {
+      check::copy_shadow(address_of(destination_) + slice * to_.slice + row * to_.row,
+                         address_of(source_) + slice * from_.slice + row * from_.row,
+                         shape_.row_size);
+    }
+  }
+}
+
 Outcome RectCopy::run(const scheduler::Context &context) const noexcept {
+  if (check::keeps_shadows()) [[unlikely]] {
+    copy_shadows();
+  }
   auto *self = const_cast<RectCopy *>(this);
   const std::uint64_t rows = shape_.rows * shape_.slices;
   const std::uint64_t bytes = rows * shape_.row_size;

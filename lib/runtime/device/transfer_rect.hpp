@@ -32,6 +32,7 @@ private:
   static std::int32_t copy_part(void *self, std::uint64_t begin, std::uint64_t end) noexcept;
 
   void join_adjacent_rows() noexcept;
+  void copy_shadows() const noexcept;
 
   std::byte *destination_;
   const std::byte *source_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/build_paths.hpp"
+#include "host/check_settings.hpp"
 #include "host/matrix.hpp"
 #include "host/threads.hpp"
 #include "host/topology.hpp"
@@ -57,6 +58,7 @@ struct Machine {
   Settings settings;
   /// For kernels that require none.
   std::uint32_t sub_group_size = target::read_sub_group_setting(settings.read);
+  CheckSettings checking{settings.read};
   bool is_this_system = true;
   Cgroups cgroups;
 

@@ -135,14 +135,17 @@ Build run_build(const host::Machine &machine, const BuildRequest &request, Origi
       request.target.empty() ? machine.isa.build_target().name() : std::string(request.target),
       settings.build_seconds, machine.launch_threads};
   try {
-    // The compiler gets none of our environment. As an option, the setting is in the cache's key,
+    // The compiler gets none of our environment. As an option, a setting is in the cache's key,
     // and yields to the caller's own.
-    BuildRequest with_setting = request;
-    const std::string options =
-        concat("--sub-group-size=", machine.sub_group_size, ' ', request.options);
+    std::string options(request.options);
     if (machine.sub_group_size != target::default_sub_group_size) {
-      with_setting.options = options;
+      options = concat("--sub-group-size=", machine.sub_group_size, ' ', options);
     }
+    if (machine.checking.checks != 0) {
+      options = concat("--check=", target::text_of_checks(machine.checking.checks), ' ', options);
+    }
+    BuildRequest with_setting = request;
+    with_setting.options = options;
     return find_or_compile(compiler, BuildCache(machine), with_setting, origin);
   } catch (const Error &error) {
     if (error.status() == CPUDEV_ERROR_NOT_FOUND) {

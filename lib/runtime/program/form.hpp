@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/program.hpp"
+#include "target/checks.hpp"
 #include "target/kernel_format.hpp"
 
 namespace cpudev::program {
@@ -16,6 +17,7 @@ struct Form {
   /// As in cpudev_kernel_desc.
   std::uint32_t vector_items = 0;
   bool has_ordered_groups = false;
+  target::Checks checks = 0;
 
   /// The bytes of item memory that one call gets.
   std::uint64_t item_memory_for(std::uint64_t group_items) const noexcept {

@@ -1,5 +1,6 @@
 #include "program/kernel.hpp"
 
+#include "device/allocation_table.hpp"
 #include "program/kernel_forms.hpp"
 #include "program/record.hpp"
 #include "target/image.hpp"
@@ -174,6 +175,9 @@ Kernel read_description(const cpudev_kernel_desc &desc) {
     fail(error.status(), "kernel \"", kernel.name, "\": ", error.what());
   }
   kernel.attributes = or_empty(desc.attributes);
+  if (kernel.checks != 0) {
+    device::start_checked_mode();
+  }
   return kernel;
 }
 
@@ -199,6 +203,7 @@ Kernel read_manifest_kernel(const target::ManifestKernel &described) {
   desc.required_sub_group_size = signature.required_sub_group_size;
   desc.stack_size = described.stack_size;
   desc.item_memory_size = described.item_memory_size;
+  desc.flags = signature.checks << target::first_check_flag;
   return read_description(desc);
 }
 
@@ -217,7 +222,9 @@ std::uint64_t Kernel::largest_group() const noexcept {
 
 Kernel read_kernel(const cpudev_kernel_desc *desc) {
   read_record(desc, 0, "the kernel's description", offsetof(cpudev_kernel_desc, flags));
-  if ((flags_of(*desc) & ~std::uint64_t{CPUDEV_KERNEL_ORDERED_GROUPS}) != 0) {
+  constexpr std::uint64_t known_flags =
+      CPUDEV_KERNEL_ORDERED_GROUPS | target::all_checks << target::first_check_flag;
+  if ((flags_of(*desc) & ~known_flags) != 0) {
     fail(CPUDEV_ERROR_UNSUPPORTED_FEATURE,
          "the kernel's description sets a flag that this version of the library does not know");
   }
@@ -237,7 +244,9 @@ Form read_form(const cpudev_kernel_desc &desc) noexcept {
           .item_memory_size = desc.item_memory_size,
           .vector_items =
               static_cast<std::uint32_t>(std::min<std::uint64_t>(vector_items, UINT32_MAX)),
-          .has_ordered_groups = (flags_of(desc) & CPUDEV_KERNEL_ORDERED_GROUPS) != 0};
+          .has_ordered_groups = (flags_of(desc) & CPUDEV_KERNEL_ORDERED_GROUPS) != 0,
+          .checks = static_cast<target::Checks>(flags_of(desc) >> target::first_check_flag) &
+                    target::all_checks};
 }
 
 Ref<Kernel> find_kernel(const Ref<Program> &program, std::string_view name) {

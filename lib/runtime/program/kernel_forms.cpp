@@ -160,7 +160,10 @@ KernelForms::~KernelForms() {
 
 KernelForms::Choice KernelForms::choose(const FormRequest &request,
                                         const cpudev_launch *to_remember) {
-  const std::uint64_t key = shape_key(request, described_.sees_groups, request.threads);
+  // The serial checks take far longer than any form of the kernel.
+  const std::uint64_t key = (request.kernel.checks & target::serial_checks) != 0
+                                ? no_shape
+                                : shape_key(request, described_.sees_groups, request.threads);
   ShapeRecord *record = find(key, request);
   if (record == nullptr) [[unlikely]] {
     record = add(key, request);

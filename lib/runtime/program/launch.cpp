@@ -1,5 +1,7 @@
 #include "program/launch.hpp"
 
+#include "check/checker.hpp"
+#include "check/journal.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "os/scratch.hpp"
@@ -74,7 +76,7 @@ Launch::Launch(const cpudev_launch &launch, UserData &&keep_alive, const schedul
         std::min(divide_up(form_->vector_items, geometry_.items_per_group()),
                  geometry_.groups() / team.threads));
   }
-  is_plain_ = timed_ == nullptr && !form_->has_ordered_groups;
+  is_plain_ = timed_ == nullptr && !form_->has_ordered_groups && !check::is_on();
 }
 
 inline void Launch::choose_form(const cpudev_launch &launch, std::uint32_t threads,
@@ -95,12 +97,53 @@ inline void Launch::choose_form(const cpudev_launch &launch, std::uint32_t threa
 
 Outcome Launch::run_with_care(const scheduler::Context &context, const Run &run) const noexcept {
   const std::uint64_t started = timed_ != nullptr ? os::now_ns() : 0;
-  Outcome outcome =
-      form_->has_ordered_groups ? run_in_order(context, run) : scheduler::run(context, range(run));
+  Outcome outcome = check::is_on() ? run_checked(context, run) : run_on_team(context, run);
   if (timed_ != nullptr) {
     timed_->add_sample(os::now_ns() - started);
   }
   return outcome;
+}
+
+Outcome Launch::run_on_team(const scheduler::Context &context, const Run &run) const noexcept {
+  return form_->has_ordered_groups ? run_in_order(context, run)
+                                   : scheduler::run(context, range(run));
+}
+
+Outcome Launch::run_checked(const scheduler::Context &context, Run run) const noexcept try {
+  if (geometry_.groups() == 0) {
+    return {};
+  }
+  // Such a kernel keeps no shadows, and a pointer in memory may lead it anywhere.
+  if ((form_->checks & target::check_uninit) == 0 && check::keeps_shadows()) {
+    check::mark_all_written();
+  }
+  if (form_->checks == 0) {
+    check::note_unchecked(kernel_->name);
+    return run_on_team(context, run);
+  }
+  std::vector<check::Argument> arguments;
+  for (const Parameter &parameter : kernel_->parameters) {
+    arguments.push_back({parameter.name, parameter.kind, parameter.address_space,
+                         arguments_.data() + parameter.offset,
+                         arguments_.extent(*kernel_, arguments.size())});
+  }
+  check::Checker checker({kernel_->name, form_->checks, run.entry, kernel_->sub_group_size,
+                          run.total_local_size, run.total_item_size, std::move(arguments)},
+                         run.state);
+  if (!checker.is_serial()) {
+    return checker.finish(run_on_team(context, run));
+  }
+  run.entry = check::Checker::run_in_turn;
+  scheduler::Range whole = range(run);
+  whole.count = whole.grain = 1;
+  whole.fn = [](void *shared, std::uint64_t, std::uint64_t) {
+    const auto &counts = static_cast<const Run *>(shared)->state.group_count;
+    return run_groups(shared, 0, counts[0] * counts[1] * counts[2]);
+  };
+  return checker.finish(scheduler::run(context, whole));
+} catch (const std::exception &) {
+  return Outcome::failure(CPUDEV_ERROR_OUT_OF_MEMORY, "no memory was left to check kernel '",
+                          kernel_->name, '\'');
 }
 
 Launch::Run Launch::prepare(const std::uint32_t *cancelled) const noexcept {
@@ -152,11 +195,27 @@ void Launch::run_initializer(const Form &form, void *variables) {
   state.user = variables;
   state.services = &services;
   state.cancelled = &not_cancelled;
+  std::optional<check::Checker> checker;
+  if (form.checks != 0) {
+    checker.emplace(check::CheckedLaunch{target::initializer_kernel,
+                                         form.checks,
+                                         run.entry,
+                                         0,
+                                         run.total_local_size,
+                                         run.total_item_size,
+                                         {}},
+                    state);
+    run.entry = checker->is_serial() ? check::Checker::run_in_turn : run.entry;
+  }
   const UserCallScope user_call;
   const os::FloatModeScope float_mode{false};
-  if (Outcome failure;
-      !scheduler::call(run_groups, &run, target::initializer_kernel.data(), 0, 1, failure)) {
-    fail(failure.status(), failure.message());
+  Outcome outcome;
+  scheduler::call(run_groups, &run, target::initializer_kernel.data(), 0, 1, outcome);
+  if (checker) {
+    outcome = checker->finish(std::move(outcome));
+  }
+  if (outcome.failed()) {
+    fail(outcome.status(), outcome.message());
   }
 }
 

@@ -54,6 +54,8 @@ public:
 private:
   void choose_form(const cpudev_launch &launch, std::uint32_t threads, bool is_recorded);
   Outcome run_with_care(const scheduler::Context &context, const Run &run) const noexcept;
+  Outcome run_on_team(const scheduler::Context &context, const Run &run) const noexcept;
+  Outcome run_checked(const scheduler::Context &context, Run run) const noexcept;
   Outcome run_in_order(const scheduler::Context &context, const Run &run) const noexcept;
   static std::int32_t run_groups(void *run, std::uint64_t first, std::uint64_t end);
 
@@ -66,7 +68,7 @@ private:
   /// Calls start at multiples of this many groups.
   std::uint32_t grain_ = 1;
   bool flush_to_zero_;
-  /// The launch is not timed, and its groups may start in any order.
+  /// The launch is not timed, its groups may start in any order, and checked mode is off.
   bool is_plain_ = true;
   Arguments arguments_;
 };

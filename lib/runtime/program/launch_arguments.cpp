@@ -64,9 +64,48 @@ void check_image(const Kernel &kernel, const Parameter &parameter, const std::by
   }
 }
 
+cpudev_extent read_extent(const Kernel &kernel, const Parameter &parameter, const void *bytes) {
+  cpudev_extent extent{};
+  std::memcpy(&extent, bytes, sizeof extent);
+  if ((extent.flags & ~std::uint32_t{CPUDEV_EXTENT_READ_ONLY}) != 0 || extent.reserved != 0 ||
+      extent.size > PTRDIFF_MAX) {
+    reject(kernel, "was given an extent for '", parameter.name, "' with a bad size or flags");
+  }
+  return extent;
+}
+
 } // namespace
 
+[[gnu::noinline]] void Arguments::copy_with_extents(const cpudev_launch &launch,
+                                                    const Kernel &kernel) {
+  const std::size_t size = extent_offset(kernel, kernel.parameters.size());
+  large_ = std::make_unique<Block[]>(size / sizeof(Block) + 1);
+  auto *block = reinterpret_cast<std::byte *>(large_.get());
+  const bool is_packed = launch.packed_arguments != nullptr || launch.packed_size != 0;
+  is_packed ? copy_packed(launch, kernel, block) : copy_each(launch, kernel, block);
+  check_images(kernel, block);
+  for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+    const Parameter &parameter = kernel.parameters[index];
+    const std::size_t offset = extent_offset(kernel, index);
+    cpudev_extent extent{};
+    if (parameter.is_local) {
+      extent.size = static_cast<std::size_t>(local_bytes(parameter.offset));
+    } else if (parameter.kind == CPUDEV_PARAMETER_POINTER && launch.packed_size == size) {
+      extent = read_extent(kernel, parameter,
+                           static_cast<const std::byte *>(launch.packed_arguments) + offset);
+    } else if (parameter.kind == CPUDEV_PARAMETER_POINTER && !is_packed &&
+               launch.arguments[index].size == sizeof extent) {
+      extent = read_extent(kernel, parameter, launch.arguments[index].value);
+    }
+    std::memcpy(block + offset, &extent, sizeof extent);
+  }
+}
+
 Arguments::Arguments(const cpudev_launch &launch, const Kernel &kernel) {
+  if (kernel.checks != 0) [[unlikely]] {
+    copy_with_extents(launch, kernel);
+    return;
+  }
   std::byte *block = small_;
   if (!fits_inline(kernel, sizeof small_)) [[unlikely]] {
     large_ =
@@ -104,11 +143,15 @@ void Arguments::copy_each(const cpudev_launch &launch, const Kernel &kernel, std
       std::memcpy(block + parameter.offset, &amount, sizeof amount);
     } else if (value == nullptr) {
       reject(kernel, "takes a value for '", parameter.name, "', and was given NULL");
-    } else if (size != parameter.size) {
+    } else if (size == parameter.size) [[likely]] {
+      copy_value(block + parameter.offset, value, size);
+    } else if (size == sizeof(cpudev_extent) && parameter.kind == CPUDEV_PARAMETER_POINTER) {
+      const cpudev_extent extent = read_extent(kernel, parameter, value);
+      copy_value(block + parameter.offset, static_cast<const void *>(&extent.start),
+                 parameter.size);
+    } else {
       reject(kernel, "takes ", parameter.size, " bytes for '", parameter.name, "', and was given ",
              size);
-    } else {
-      copy_value(block + parameter.offset, value, size);
     }
   }
 }
@@ -121,11 +164,12 @@ void Arguments::copy_packed(const cpudev_launch &launch, const Kernel &kernel, s
   if (launch.argument_count != 0) {
     reject(kernel, "was given both arguments and packed_arguments");
   }
-  if (launch.packed_size != kernel.argument_size) {
+  if (launch.packed_size != kernel.argument_size &&
+      launch.packed_size != extent_offset(kernel, kernel.parameters.size())) {
     reject(kernel, "takes ", kernel.argument_size, " bytes of packed arguments, and was given ",
            launch.packed_size);
   }
-  std::memcpy(block, launch.packed_arguments, launch.packed_size);
+  std::memcpy(block, launch.packed_arguments, kernel.argument_size);
 }
 
 /// Reserves local memory for one argument, and tells the kernel where through its slot.

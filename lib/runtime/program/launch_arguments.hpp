@@ -3,6 +3,7 @@
 #include "program/kernel.hpp"
 #include "target/kernel_format.hpp"
 
+#include <cpudev/check.h>
 #include <cpudev/launch.h>
 
 #include <cstring>
@@ -30,6 +31,13 @@ public:
     return bits;
   }
 
+  /// Only for a checked kernel: what came with a pointer, or the size of local memory.
+  cpudev_extent extent(const Kernel &kernel, std::size_t parameter) const noexcept {
+    cpudev_extent given{};
+    std::memcpy(&given, data() + extent_offset(kernel, parameter), sizeof given);
+    return given;
+  }
+
   /// Call it once. The arguments follow the memory of the form, and the `extra` of the launch.
   void place_local_memory(const Kernel &kernel, const Form &form, std::uint64_t extra) {
     limits::local_memory.check(extra);
@@ -48,6 +56,12 @@ public:
   std::uint32_t total_local_size() const noexcept { return total_local_size_; }
 
 private:
+  /// A checked kernel's extents follow its arguments, as they may in a launch's packed ones.
+  static std::size_t extent_offset(const Kernel &kernel, std::size_t parameter) noexcept {
+    return kernel.argument_size + parameter * sizeof(cpudev_extent);
+  }
+
+  void copy_with_extents(const cpudev_launch &launch, const Kernel &kernel);
   void copy_each(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
   void copy_packed(const cpudev_launch &launch, const Kernel &kernel, std::byte *block);
   void place_local(std::uint32_t slot);

@@ -31,6 +31,22 @@ Build run_public_build(const host::Machine &machine, BuildRequest request, bool 
   return run_build(machine, will_be_stored ? with_fallback : request);
 }
 
+/// Under CPUDEV_CHECK, every form is compiled with checks. Code that was stored without them then
+/// serves only if none can be compiled.
+std::optional<target::Manifest> read_manifest(const host::Machine &machine,
+                                              std::string_view bytes) {
+  std::optional<target::Manifest> manifest = target::Manifest::decode(bytes);
+  if (manifest && machine.checking.checks != 0) {
+    for (target::ManifestKernel &kernel : manifest->kernels) {
+      if (kernel.signature.checks == 0) {
+        kernel.signature.checks = machine.checking.checks;
+        manifest->has_fallback_code = true;
+      }
+    }
+  }
+  return manifest;
+}
+
 /// Makes the program's own variables, and runs its constructors.
 void instantiate(Program &program, const target::Variables &layout) {
   program.variables = VariableBlock(layout);
@@ -51,7 +67,7 @@ void instantiate(Program &program, const target::Variables &layout) {
 PublicBuild::PublicBuild(const host::Machine &machine, BuildRequest request, bool is_on_demand)
     : Build(run_public_build(machine, std::move(request), is_on_demand)),
       was_on_demand(is_on_demand) {
-  if (std::optional<target::Manifest> manifest = target::Manifest::decode(output)) {
+  if (std::optional<target::Manifest> manifest = read_manifest(machine, output)) {
     forms = Ref<ProgramForms>::make(machine, std::move(*manifest));
     output = std::string();
   } else if (target::Manifest::has_heading(output)) {
@@ -89,7 +105,7 @@ Ref<Program> PublicBuild::load(const host::Machine &machine) const {
 
 Ref<Program> with_forms(const host::Machine &machine, Ref<Program> program) {
   std::optional<target::Manifest> manifest =
-      target::Manifest::decode(std::exchange(program->manifest, {}));
+      read_manifest(machine, std::exchange(program->manifest, {}));
   if (manifest &&
       (manifest->has_fallback_code || machine.settings.specialization != Specialization::never) &&
       machine.has_compiler()) {

@@ -1,5 +1,6 @@
 #include "queue/segment.hpp"
 
+#include "check/mode.hpp"
 #include "os/clock.hpp"
 #include "os/float_mode.hpp"
 #include "scheduler/call.hpp"
@@ -83,8 +84,8 @@ Outcome Segment::run(const scheduler::Context &replay) const noexcept {
 }
 
 Outcome Segment::run_batches(const scheduler::Context &context) const noexcept {
-  bool trusts_history = !scheduler::trace::is_on && team_->max_range == UINT64_MAX &&
-                        context.placement.try_enter(*team_);
+  bool trusts_history = !scheduler::trace::is_on && !check::is_on() &&
+                        team_->max_range == UINT64_MAX && context.placement.try_enter(*team_);
   std::uint64_t now = os::rough_ns();
   for (std::size_t begin = 0; begin < works_.size(); begin += batch_size) {
     const auto batch =

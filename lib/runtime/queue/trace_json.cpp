@@ -1,5 +1,6 @@
 #include "queue/trace_json.hpp"
 
+#include "support/json_text.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -23,45 +24,6 @@ std::string hex(std::uint64_t value) {
 
 std::string microseconds(std::uint64_t ns) {
   return concat(ns / 1000, '.', std::to_string(1000 + ns % 1000).substr(1));
-}
-
-/// The length of the UTF-8 sequence that `text` starts with, or 0 if it is malformed.
-std::size_t sequence_length(std::string_view text) noexcept {
-  constexpr char32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-  const auto length =
-      static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
-  if (length == 0) {
-    return 1;
-  }
-  if (length == 1 || length > std::min<std::size_t>(4, text.size())) {
-    return 0;
-  }
-  char32_t code = static_cast<unsigned char>(text[0]) & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) {
-      return 0;
-    }
-    code = code << 6 | (byte & 0x3f);
-  }
-  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= least_of_length[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-std::string escaped(std::string_view name) {
-  std::string text;
-  while (!name.empty()) {
-    const std::size_t length = sequence_length(name);
-    const auto byte = static_cast<unsigned char>(name[0]);
-    if (length == 0) {
-      text += "\\ufffd";
-    } else if (byte < ' ' || byte == '"' || byte == '\\') {
-      put(text, "\\u", hex(0x10000 + byte).substr(1));
-    } else {
-      text += name.substr(0, length);
-    }
-    name.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return text;
 }
 
 /// Viewers show each process as a group of tracks. They reserve process 0.
@@ -139,7 +101,7 @@ void TraceJson::append_event(std::string &text, const Record &record, std::strin
   }
   const std::uint64_t duration = std::max(exact_ns(record.end), begin + 2) - begin;
   put(text, R"(,"ts":)", microseconds(begin), R"(,"dur":)", microseconds(duration),
-      R"(,"ph":"X","name":")", name.empty() ? "loop" : escaped(name));
+      R"(,"ph":"X","name":")", name.empty() ? "loop" : escaped_for_json(name));
   if (record.type == Type::loop) {
     put(text, R"(","cat":"loop","args":{"count":)", record.first, "}}");
   } else if (record.type == Type::chunk) {

@@ -2,7 +2,7 @@
 # Includes flow one way in the runtime, the compiler and the driver; what only one folder may know
 # In each list, a folder may include itself and those before it.
 shared=(support os target)
-runtime=(host scheduler device program queue info api)
+runtime=(host scheduler check device program queue info api)
 compiler=(common ir analysis frontend checks builtins transforms workgroup vectorize cost codegen)
 driver=(core api)
 

@@ -281,6 +281,44 @@ pub struct cpudev_matrix_combination {
     pub c_type: cpudev_element_type,
     pub d_type: cpudev_element_type,
 }
+pub type cpudev_checks = u32;
+pub const CPUDEV_CHECKS_BOUNDS: cpudev_checks = 1;
+pub const CPUDEV_CHECKS_RACES: cpudev_checks = 2;
+pub const CPUDEV_CHECKS_BARRIERS: cpudev_checks = 4;
+pub const CPUDEV_CHECKS_UNINIT: cpudev_checks = 8;
+extern "C" {
+    pub fn cpudev_checks_enabled() -> cpudev_checks;
+}
+pub type cpudev_extent_flags = u32;
+pub const CPUDEV_EXTENT_READ_ONLY: cpudev_extent_flags = 1;
+pub const CPUDEV_EXTENT_UNDEFINED: cpudev_extent_flags = 2;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct cpudev_extent {
+    pub start: *const ::std::os::raw::c_void,
+    pub size: usize,
+    pub flags: cpudev_extent_flags,
+    pub reserved: u32,
+}
+impl Default for cpudev_extent {
+    #[inline]
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+extern "C" {
+    pub fn cpudev_extent_add(extent: *const cpudev_extent) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_extent_remove(start: *const ::std::os::raw::c_void) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_extent_mark_written(start: *const ::std::os::raw::c_void, size: usize);
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct cpudev_argument {
@@ -1492,6 +1530,7 @@ pub const CPUDEV_KERNEL_INFO_ITEM_MEMORY_SIZE: cpudev_kernel_info = 9;
 pub const CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE: cpudev_kernel_info = 10;
 pub const CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE: cpudev_kernel_info = 11;
 pub const CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: cpudev_kernel_info = 12;
+pub const CPUDEV_KERNEL_INFO_CHECKS: cpudev_kernel_info = 13;
 extern "C" {
     pub fn cpudev_kernel_get_info(
         kernel: cpudev_kernel,

@@ -1,0 +1,304 @@
+#include "check/checker.hpp"
+
+#include "check/journal.hpp"
+#include "check/races.hpp"
+#include "check/shadows.hpp"
+#include "support/address.hpp"
+
+namespace cpudev::check {
+namespace {
+
+using target::CheckSite;
+
+constexpr std::uint64_t both_fences = 3;
+
+bool has(const CheckSite *site, std::uint32_t flags) noexcept { return (site->flags & flags) != 0; }
+
+std::string action_of(const CheckSite *site) {
+  return concat(has(site, CheckSite::is_atomic) ? "atomic " : "",
+                has(site, CheckSite::writes) ? "write" : "read");
+}
+
+std::string action_of(const CheckSite *site, std::uint64_t size) {
+  return concat(action_of(site), " of ", size, size == 1 ? " byte" : " bytes");
+}
+
+std::string barrier_at(const CheckSite *site) {
+  const std::string_view name = SiteTexts(*site).name;
+  return name.empty() ? has(site, CheckSite::is_collective) ? "collective" : "barrier"
+                      : std::string(name);
+}
+
+const char *use_at(const CheckSite *site) noexcept {
+  constexpr std::pair<std::uint32_t, const char *> uses[]{
+      {CheckSite::decides_branch, "used to decide a branch"},
+      {CheckSite::forms_address, "used in an address"},
+      {CheckSite::is_printed, "printed"},
+      {CheckSite::is_collective, "given to a collective"},
+      {CheckSite::accesses_image, "written to an image"}};
+  for (const auto &[flag, words] : uses) {
+    if (has(site, flag)) {
+      return words;
+    }
+  }
+  return "stored to global memory";
+}
+
+/// UBSan's test of a function's type reads the bytes before it, which a kernel library need not
+/// map.
+#if __has_cpp_attribute(clang::no_sanitize)
+[[clang::no_sanitize("function")]]
+#endif
+std::int32_t run_one_group(cpudev_kernel_fn entry, const cpudev_kernel_state *state,
+                           std::uint64_t group) {
+  return entry(state, group, group + 1);
+}
+
+} // namespace
+
+struct Checker::Serial {
+  /// A load of undefined bits.
+  struct Load {
+    Object object = nullptr;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+  };
+
+  Serial(std::uint32_t items, std::uint32_t sub_group_size)
+      : ordering(items, sub_group_size), races(ordering, settings()->reports_equal_stores),
+        barriers(sub_group_size) {}
+
+  CallMemory memory;
+  std::uint64_t group = 0;
+  bool has_diverged = false;
+  /// Puts the findings in the order in which they were made.
+  std::uint64_t findings = 0;
+  Ordering ordering;
+  Races races;
+  Barriers barriers;
+  Shadows shadows{memory};
+  /// The latest at each site, for each local linear id.
+  std::unordered_map<Site, std::vector<Load>> undefined_loads;
+};
+
+template <class Result, class... Parameters, Result (Checker::*member)(Parameters...)>
+struct Checker::Service<member> {
+  static Result call(Self self, Parameters... arguments) noexcept {
+    auto &checker = const_cast<Checker &>(static_cast<const Checker &>(*self));
+    try {
+      return (checker.*member)(arguments...);
+    } catch (const std::exception &) {
+      checker.is_out_of_memory_ = true;
+      if constexpr (std::is_same_v<Result, Object>) {
+        return checker.objects_.argument(UINT64_MAX);
+      } else {
+        return Result();
+      }
+    }
+  }
+};
+
+Checker::Checker(CheckedLaunch launch, cpudev_kernel_state &state)
+    : CheckServices{Service<&Checker::on_argument>::call,
+                    Service<&Checker::on_find>::call,
+                    Service<&Checker::on_refuse_access>::call,
+                    Service<&Checker::on_refuse_pixel>::call,
+                    Service<&Checker::on_access>::call,
+                    Service<&Checker::on_fence>::call,
+                    Service<&Checker::on_arrive>::call,
+                    Service<&Checker::on_depart>::call,
+                    Service<&Checker::on_load_shadow>::call,
+                    Service<&Checker::on_store_shadow>::call,
+                    Service<&Checker::on_copy_shadow>::call,
+                    Service<&Checker::on_fill_shadow>::call,
+                    Service<&Checker::on_use_undefined>::call},
+      kernel_(launch.kernel), checks_(launch.checks), entry_(launch.entry),
+      services_(*state.services), grid_(state), objects_(std::move(launch.arguments)) {
+  services_.checks = static_cast<Self>(this);
+  state.services = &services_;
+  if (is_serial()) {
+    serial_ =
+        std::make_unique<Serial>(grid_.items_per_group(), std::max(launch.sub_group_size, 1U));
+    serial_->memory.local_size = launch.local_size;
+    serial_->memory.items_size = launch.items_size;
+  }
+}
+
+Checker::~Checker() = default;
+
+[[gnu::noinline]] std::int32_t Checker::run_in_turn(const cpudev_kernel_state *state,
+                                                    std::uint64_t first, std::uint64_t end) {
+  const auto &checker = static_cast<const Checker &>(*static_cast<Self>(state->services->checks));
+  Serial &serial = *checker.serial_;
+  serial.memory.local = address_of(state->local_memory);
+  serial.memory.items = address_of(state->item_memory);
+  serial.memory.stack_top = address_of(__builtin_frame_address(0));
+  for (serial.group = first;
+       serial.group < end && cpudev_cancelled(state) == 0 && !checker.is_out_of_memory_;
+       ++serial.group) {
+    serial.ordering.start_group(static_cast<std::uint32_t>(serial.group));
+    serial.barriers.start_group(checker.grid_.items_in(serial.group));
+    if ((checker.checks_ & target::check_uninit) != 0) {
+      serial.shadows.start_group();
+    }
+    serial.has_diverged = false;
+    const std::int32_t result = run_one_group(checker.entry_, state, serial.group);
+    // A group that diverged has failed, but the others may have more to show.
+    if (result != 0 && !serial.has_diverged) {
+      return result;
+    }
+  }
+  return 0;
+}
+
+Outcome Checker::finish(Outcome outcome) const {
+  const std::vector<Report> reports = findings_.reports(kernel_, grid_.rank());
+  std::ranges::for_each(reports, deliver);
+  if (is_out_of_memory_) {
+    throw std::bad_alloc();
+  }
+  return reports.empty() ? std::move(outcome)
+                         : Outcome::failure(CPUDEV_ERROR_KERNEL_FAILED, reports.front().text());
+}
+
+void Checker::on_refuse_access(Site site, std::uint64_t item, Object object, std::uint64_t offset,
+                               std::uint64_t size) {
+  const std::string_view problem = fault_of(*object, has(site, CheckSite::writes), offset, size);
+  findings_.add(site, problem, serial_ ? serial_->findings++ : item, [&] {
+    return Report{.check = target::check_bounds,
+                  .problem = problem,
+                  .event = {action_of(site, size), site, grid_.item(item)},
+                  .subject = objects_.describe(object, offset)};
+  });
+}
+
+void Checker::on_refuse_pixel(Site site, std::uint64_t item, std::uint64_t parameter,
+                              std::int64_t x, std::int64_t y, std::int64_t z) {
+  const std::string_view problem =
+      has(site, CheckSite::writes) ? "out-of-bounds write" : "out-of-bounds read";
+  findings_.add(site, problem, serial_ ? serial_->findings++ : item, [&] {
+    return Report{.check = target::check_bounds,
+                  .problem = problem,
+                  .event = {concat(action_of(site), " of a pixel"), site, grid_.item(item)},
+                  .subject = objects_.describe_pixel(parameter, {x, y, z})};
+  });
+}
+
+void Checker::on_access(Site site, std::uint64_t index, Object object, std::uint64_t offset,
+                        std::uint64_t address, std::uint64_t size, std::uint64_t value) {
+  Serial &serial = *serial_;
+  if (serial.memory.is_item_memory(address) || serial.memory.is_on_stack(address)) {
+    return;
+  }
+  const Space space = serial.memory.is_local(address) ? Space::local : Space::global;
+  const Access other =
+      serial.races.add(site, static_cast<std::uint32_t>(index), space, address, size, value);
+  if (other.site == 0) [[likely]] {
+    return;
+  }
+  const std::string_view problem =
+      space == Space::local ? "data race on local memory" : "data race on global memory";
+  findings_.add(site, problem, serial.findings++, [&] {
+    const Site other_site = serial.races.site_of(other);
+    return Report{target::check_races,
+                  problem,
+                  {action_of(site, size), site, grid_.item(serial.group, index)},
+                  Event{concat("unordered ", action_of(other_site)), other_site,
+                        grid_.item(other.group, other.index)},
+                  objects_.describe(object, offset)};
+  });
+}
+
+void Checker::on_fence(std::uint64_t index) {
+  serial_->ordering.fence(static_cast<std::uint32_t>(index));
+}
+
+void Checker::on_arrive(Site site, std::uint64_t index, std::uint64_t fence_flags) {
+  serial_->barriers.arrive(site, static_cast<std::uint32_t>(index),
+                           has(site, CheckSite::is_collective) ? both_fences : fence_flags);
+}
+
+std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
+  Serial &serial = *serial_;
+  const auto item = static_cast<std::uint32_t>(index);
+  const bool is_of_sub_group = has(site, CheckSite::of_sub_group);
+  const bool is_checked = (checks_ & target::check_barriers) != 0;
+  if (serial.barriers.is_waiting(item)) {
+    const Barriers::Meeting meeting = serial.barriers.close(item);
+    is_of_sub_group ? serial.ordering.sub_group_barrier(item, meeting.fence_flags)
+                    : serial.ordering.group_barrier(meeting.fence_flags);
+    if (is_checked && meeting.is_divergent()) {
+      serial.has_diverged |= !is_of_sub_group;
+      report_divergence(meeting);
+    }
+  }
+  return is_checked && !is_of_sub_group && serial.barriers.has_diverged(item) ? 1 : 0;
+}
+
+void Checker::report_divergence(const Barriers::Meeting &meeting) {
+  const Site site = meeting.site;
+  const std::string_view problem =
+      has(site, CheckSite::is_collective) ? "divergent collective" : "divergent barrier";
+  findings_.add(site, problem, serial_->findings++, [&] {
+    const Site elsewhere = meeting.absent_site;
+    return Report{
+        target::check_barriers,
+        problem,
+        {concat(barrier_at(site), " reached by ", meeting.arrived, " of ", meeting.expected,
+                " in the ", has(site, CheckSite::of_sub_group) ? "sub-group" : "work-group"),
+         site, grid_.item(serial_->group, meeting.index)},
+        Event{elsewhere != nullptr ? concat("another ", barrier_at(elsewhere), " reached instead")
+                                   : "not reached",
+              elsewhere, grid_.item(serial_->group, meeting.absent_index)}};
+  });
+}
+
+std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Object object,
+                                      std::uint64_t offset, std::uint64_t address,
+                                      std::uint64_t size) {
+  const std::uint64_t shadow = serial_->shadows.load(address, size);
+  if (shadow != 0) [[unlikely]] {
+    std::vector<Serial::Load> &loads = serial_->undefined_loads[site];
+    loads.resize(grid_.items_per_group());
+    loads[static_cast<std::size_t>(index)] = {object, offset, size};
+  }
+  return shadow;
+}
+
+std::uint64_t Checker::on_store_shadow(std::uint64_t address, std::uint64_t size,
+                                       std::uint64_t shadow) {
+  return serial_->shadows.store(address, size, shadow) ? 1 : 0;
+}
+
+void Checker::on_copy_shadow(std::uint64_t to, std::uint64_t from, std::uint64_t size) {
+  serial_->shadows.copy(to, from, size);
+}
+
+void Checker::on_fill_shadow(std::uint64_t address, std::uint64_t size, std::uint64_t byte) {
+  serial_->shadows.fill(address, size, static_cast<std::uint8_t>(byte));
+}
+
+void Checker::on_use_undefined(Site site, std::uint64_t index, Site origin) {
+  const std::string_view problem = "use of an undefined value";
+  findings_.add(site, problem, serial_->findings++, [&] {
+    const WorkItem item = grid_.item(serial_->group, index);
+    Report report{target::check_uninit, problem, {use_at(site), site, item}};
+    if (origin == nullptr) {
+      return report;
+    }
+    report.other = Event{"read before any write", origin, item};
+    const auto loads = serial_->undefined_loads.find(origin);
+    if (has(origin, CheckSite::declares)) {
+      report.other->action = "declared without a value";
+      report.subject = Subject{"private variable", std::string(SiteTexts(*origin).name), {}, {}};
+    } else if (loads != serial_->undefined_loads.end()) {
+      if (const Serial::Load &load = loads->second[static_cast<std::size_t>(index)]; load.object) {
+        report.other->action = concat(action_of(origin, load.size), " before any write");
+        report.subject = objects_.describe(load.object, load.offset);
+      }
+    }
+    return report;
+  });
+}
+
+} // namespace cpudev::check

@@ -1,0 +1,100 @@
+#include "check/ordering.hpp"
+
+#include "support/limits.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace cpudev::check {
+
+static_assert(limits::group_size.most <= 1 << 14, "Access::index must hold a local linear id");
+
+Ordering::Ordering(std::uint32_t items_per_group, std::uint32_t sub_group_size)
+    : sub_group_bits_(std::countr_zero(sub_group_size)),
+      sub_groups_((items_per_group >> sub_group_bits_) + 1), items_(items_per_group) {}
+
+void Ordering::start_group(std::uint32_t group) {
+  group_ = group;
+  newest_seen_ = 0;
+  whole_ = {};
+  std::ranges::fill(sub_groups_, Team{});
+  std::ranges::fill(items_, Item{});
+}
+
+bool Ordering::precedes_through_atomics(const Access &earlier, std::uint32_t index) const noexcept {
+  const Item &item = items_[index];
+  const Time acquired =
+      std::max({item.acquired, sub_groups_[index >> sub_group_bits_].acquired, whole_.acquired});
+  // An atomic write that was seen needs no release to precede the accesses of its own location.
+  if (earlier.is_atomic && earlier.time < std::max(item.seen, acquired)) {
+    return true;
+  }
+  if (earlier.time >= acquired) {
+    return false;
+  }
+  const auto found = published_.find(earlier.group);
+  if (found == published_.end()) {
+    return false;
+  }
+  const Published &by = found->second;
+  return earlier.time < std::max({by.whole, by.sub_groups[earlier.index >> sub_group_bits_],
+                                  by.items[earlier.index]});
+}
+
+void Ordering::read_atomically(std::uint32_t index, const Access &write, bool acquires) noexcept {
+  Item &item = items_[index];
+  const Time seen = write.time + 1;
+  item.seen = std::max(item.seen, seen);
+  newest_seen_ = std::max(newest_seen_, seen);
+  if (acquires) {
+    item.acquired = std::max(item.acquired, seen);
+  }
+}
+
+void Ordering::write_atomically(std::uint32_t index, bool releases) {
+  const Time after = tick();
+  const Time own = releases ? after : items_[index].fenced;
+  const Time whole = whole_.barrier[static_cast<std::size_t>(Space::global)];
+  const Time sub_group = std::ranges::max(sub_groups_[index >> sub_group_bits_].barrier);
+  if ((own | whole | sub_group) == 0) {
+    return;
+  }
+  Published &published = published_[group_];
+  published.sub_groups.resize(sub_groups_.size());
+  published.items.resize(items_.size());
+  published.whole = whole;
+  published.sub_groups[index >> sub_group_bits_] = sub_group;
+  published.items[index] = std::max(published.items[index], own);
+}
+
+void Ordering::fence(std::uint32_t index) noexcept {
+  Item &item = items_[index];
+  item.fenced = tick();
+  item.acquired = item.seen;
+}
+
+void Ordering::pass_barrier(Team &team, std::uint64_t fence_flags) noexcept {
+  const Time after = tick();
+  for (std::size_t kind = 0; kind < team.barrier.size(); ++kind) {
+    if ((fence_flags >> kind & 1) != 0) {
+      team.barrier[kind] = after;
+    }
+  }
+}
+
+void Ordering::group_barrier(std::uint64_t fence_flags) noexcept {
+  pass_barrier(whole_, fence_flags);
+  whole_.acquired = newest_seen_;
+}
+
+void Ordering::sub_group_barrier(std::uint32_t index, std::uint64_t fence_flags) noexcept {
+  const std::size_t number = index >> sub_group_bits_;
+  Team &team = sub_groups_[number];
+  pass_barrier(team, fence_flags);
+  const std::size_t end = std::min((number + 1) << sub_group_bits_, items_.size());
+  for (std::size_t each = number << sub_group_bits_; each < end; ++each) {
+    team.acquired = std::max(team.acquired, items_[each].seen);
+  }
+}
+
+} // namespace cpudev::check
