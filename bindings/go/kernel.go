@@ -18,6 +18,7 @@ type Kernel struct {
 	elementSizes []uint64         // Of each parameter.
 	usualTypes   []unsafe.Pointer // Of each parameter: an argument of this type needs no more checks.
 	argumentSize uint32
+	extentsSize  uint32             // Of what follows the packed arguments. Zero unless the kernel is checked.
 	goFunc       func(*Group) error // Nil in a native kernel.
 }
 
@@ -48,6 +49,9 @@ func newKernel(create func(*C.cpudev_kernel) error) (*Kernel, error) {
 	k.name = ask(KernelInfoName, k, &err)
 	k.argumentSize = ask(KernelInfoArgumentSize, k, &err)
 	k.parameters = make([]Parameter, ask(KernelInfoNumParameters, k, &err))
+	if ask(KernelInfoChecks, k, &err) != 0 {
+		k.extentsSize = uint32(len(k.parameters)) * extentSize
+	}
 	for i := range k.parameters {
 		p := parameterOf{k, i}
 		k.parameters[i] = Parameter{

@@ -65,14 +65,19 @@ func (t *task) describeLaunch(k *Kernel, r *Range, arguments []any) error {
 		return requireSizes("LocalMemory", r.LocalMemory)
 	}
 
-	t.launch.packed_size = C.uint32_t(k.argumentSize)
-	t.packed = slices.Grow(t.packed[:0], int(k.argumentSize))[:k.argumentSize]
+	size := k.argumentSize + k.extentsSize
+	t.launch.packed_size = C.uint32_t(size)
+	t.packed = slices.Grow(t.packed[:0], int(size))[:size]
 	clear(t.packed)
 	if k.goFunc != nil {
 		t.groupFunc, t.cause = k.goFunc, &cause{}
 		putBits(t.packed, uint64(t.token))
 	}
-	return k.pack(t.packed, arguments, &t.held)
+	err := k.pack(t.packed, arguments, &t.held)
+	if err == nil && k.extentsSize != 0 {
+		k.packExtents(t.packed, arguments)
+	}
+	return err
 }
 
 // Launch runs a kernel and returns when it is done. The calling thread takes part.

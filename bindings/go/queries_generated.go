@@ -444,6 +444,8 @@ var (
 	KernelInfoSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, decodeValue[uint32]}
 	// the sub-group size that its source asks for, or zero. Since 1.1.
 	KernelInfoRequiredSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, decodeValue[uint32]}
+	// The checks in its code. Since 1.1.
+	KernelInfoChecks = Query[*Kernel, Checks]{C.CPUDEV_KERNEL_INFO_CHECKS, decodeValue[Checks]}
 )
 
 // Queries about [parameterOf].

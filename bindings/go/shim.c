@@ -159,6 +159,10 @@ cpudev_status shim_kernel_create(cpudev_kernel_desc desc, uint32_t trampoline,
   return cpudev_kernel_create(&desc, NULL, NULL, kernel);
 }
 
+cpudev_status shim_extent_add(uintptr_t start, size_t size, cpudev_extent_flags flags) {
+  return cpudev_extent_add(&(cpudev_extent){(const void *)start, size, flags, 0});
+}
+
 cpudev_status shim_memory_get_info(uintptr_t address, cpudev_memory_info query, size_t size,
                                    void *value, size_t *size_ret) {
   return cpudev_memory_get_info((const void *)address, query, size, value, size_ret);

@@ -69,6 +69,8 @@ cpudev_status shim_on_state(cpudev_event event, cpudev_event_state state, uintpt
 cpudev_status shim_kernel_create(cpudev_kernel_desc desc, uint32_t trampoline,
                                  cpudev_kernel *kernel);
 
+cpudev_status shim_extent_add(uintptr_t start, size_t size, cpudev_extent_flags flags);
+
 cpudev_status shim_memory_get_info(uintptr_t address, cpudev_memory_info query, size_t size,
                                    void *value, size_t *size_ret);
 

@@ -399,6 +399,55 @@ func (v ElementType) String() string {
 	})
 }
 
+// Checks: A set of checks.
+type Checks uint32
+
+// Values of [Checks].
+const (
+	// Accesses that leave their object, are misaligned, or that it does not allow.
+	ChecksBounds Checks = C.CPUDEV_CHECKS_BOUNDS
+	// Data races.
+	ChecksRaces Checks = C.CPUDEV_CHECKS_RACES
+	// Barriers and collectives that not all of their work-items reach.
+	ChecksBarriers Checks = C.CPUDEV_CHECKS_BARRIERS
+	// Uses of values that nothing wrote.
+	ChecksUninit Checks = C.CPUDEV_CHECKS_UNINIT
+)
+
+// Has reports whether all of the flags are set.
+func (v Checks) Has(flags Checks) bool { return v&flags == flags }
+
+func (v Checks) String() string {
+	return flagString(v, []named[Checks]{
+		{ChecksBounds, "ChecksBounds"},
+		{ChecksRaces, "ChecksRaces"},
+		{ChecksBarriers, "ChecksBarriers"},
+		{ChecksUninit, "ChecksUninit"},
+	})
+}
+
+// ExtentFlags: Options of an extent.
+type ExtentFlags uint32
+
+// Values of [ExtentFlags].
+const (
+	// Kernels must not write to it.
+	ExtentReadOnly ExtentFlags = C.CPUDEV_EXTENT_READ_ONLY
+	// Its bytes are undefined until a kernel, a copy or a fill writes them, or until
+	// cpudev_extent_mark_written(). Only for cpudev_extent_add().
+	ExtentUndefined ExtentFlags = C.CPUDEV_EXTENT_UNDEFINED
+)
+
+// Has reports whether all of the flags are set.
+func (v ExtentFlags) Has(flags ExtentFlags) bool { return v&flags == flags }
+
+func (v ExtentFlags) String() string {
+	return flagString(v, []named[ExtentFlags]{
+		{ExtentReadOnly, "ExtentReadOnly"},
+		{ExtentUndefined, "ExtentUndefined"},
+	})
+}
+
 // DeviceType: A class of device.
 type DeviceType uint32
 
@@ -586,7 +635,8 @@ func (v Qualifiers) String() string {
 	})
 }
 
-// KernelFlags: What a kernel asks of its launches. Since 1.1.
+// KernelFlags: What a kernel asks of its launches. Bits 8 to 11 are for cpudev-cc --check.
+// Since 1.1.
 type KernelFlags uint32
 
 // Values of [KernelFlags].

@@ -4,6 +4,7 @@
 #define CPUDEV_CPUDEV_HPP
 
 #include <cpudev/cpp/build.hpp>
+#include <cpudev/cpp/check.hpp>
 #include <cpudev/cpp/device.hpp>
 #include <cpudev/cpp/lambda_kernel.hpp>
 #include <cpudev/cpp/memory.hpp>

@@ -38,6 +38,26 @@ template <class T> std::size_t bytes_in(std::size_t count) {
   return count * sizeof(T);
 }
 
+} // namespace detail
+
+/// The argument for a pointer parameter, with the bounds that a checked kernel must keep within.
+/// Elements that are const must not be written. Since 1.1.
+template <class T> class extent {
+public:
+  /// The `count` elements at `first`.
+  extent(T *first, std::size_t count)
+      : raw_{first, detail::bytes_in<T>(count),
+             std::is_const_v<T> ? cpudev_extent_flags{CPUDEV_EXTENT_READ_ONLY} : 0, 0} {}
+
+  /// As the C API takes it.
+  const cpudev_extent &to_c() const noexcept { return raw_; }
+
+private:
+  cpudev_extent raw_;
+};
+
+namespace detail {
+
 template <class T> constexpr scalar_type scalar_of() {
   using plain = std::remove_cv_t<std::remove_all_extents_t<T>>;
   if constexpr (std::is_enum_v<plain>) {
@@ -95,6 +115,7 @@ template <class T>
 inline constexpr argument_type type_of<local<T>> =
     describe<T>(parameter_kind::local, sizeof(std::uint64_t));
 template <class T> inline constexpr argument_type type_of<buffer<T>> = type_of<T *>;
+template <class T> inline constexpr argument_type type_of<extent<T>> = type_of<T *>;
 
 template <class> inline constexpr bool is_buffer = false;
 template <class T> inline constexpr bool is_buffer<buffer<T>> = true;
@@ -233,6 +254,10 @@ template <class T> cpudev_argument to_argument(const T &value) {
 
 template <class T> cpudev_argument to_argument(const local<T> &memory) {
   return {nullptr, bytes_in<T>(memory.size())};
+}
+
+template <class T> cpudev_argument to_argument(const extent<T> &elements) {
+  return {&elements.to_c(), sizeof(cpudev_extent)};
 }
 
 template <class T> cpudev_argument to_argument(const buffer<T> &memory) {

@@ -136,6 +136,8 @@ using max_group_size = query<CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE, std::uint64_t>;
 using sub_group_size = query<CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, std::uint32_t>;
 /// The sub-group size that its source asks for, or zero.
 using required_sub_group_size = query<CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, std::uint32_t>;
+/// The checks in its code, as `CPUDEV_CHECKS_` flags. Since 1.1.
+using checks = query<CPUDEV_KERNEL_INFO_CHECKS, std::uint32_t>;
 
 } // namespace kernel_info
 

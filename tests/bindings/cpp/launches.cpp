@@ -322,6 +322,20 @@ void flags_are_passed_on(void **) {
   assert_int_equal(nd_range(1).with_whole_groups().to_c().flags, CPUDEV_LAUNCH_WHOLE_GROUPS);
 }
 
+void extents_stand_for_pointers(void **) {
+  const float x[]{1, 2};
+  float y[]{10, 20};
+  default_device().launch(linked("saxpy"), 2, 3.0F, extent(x, 2), extent(y, 2));
+  assert_true(y[0] == 13 && y[1] == 26);
+  assert_throws(invalid_arguments, "a pointer to const",
+                default_device().launch(linked("saxpy"), 2, 3.0F, x, extent(x, 2)));
+  assert_int_equal(extent(x, 2).to_c().flags, CPUDEV_EXTENT_READ_ONLY);
+  add_extent(extent(y, 2));
+  assert_throws(invalid_value, "overlaps", add_extent(extent(y + 1, 1)));
+  remove_extent(y);
+  assert_throws(not_found, "no extent", remove_extent(y));
+}
+
 } // namespace
 
 int main() {
@@ -338,6 +352,7 @@ int main() {
       cmocka_unit_test(the_last_axis_varies_fastest),
       cmocka_unit_test(groups_share_local_memory),
       cmocka_unit_test(flags_are_passed_on),
+      cmocka_unit_test(extents_stand_for_pointers),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,8 @@ var unnamedEnums = map[string]string{
 
 // Enumerations whose values are bits, besides those whose name ends in _flags.
 var flagSets = set("cpudev_affinity_domain", "cpudev_execution_capabilities", "cpudev_fp_config",
-	"cpudev_memory_orders", "cpudev_memory_scopes", "cpudev_usm_access", "cpudev_qualifiers")
+	"cpudev_memory_orders", "cpudev_memory_scopes", "cpudev_usm_access", "cpudev_qualifiers",
+	"cpudev_checks")
 
 // The structs that queries return. The binding fills in all others through cgo.
 var records = set("cpudev_cache", "cpudev_numa_node", "cpudev_core_kind", "cpudev_cpu",

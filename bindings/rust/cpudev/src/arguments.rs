@@ -1,6 +1,6 @@
 //! Checking arguments against a kernel's parameters, and packing them into its slots.
 
-use crate::{Buffer, Element, Error, Kernel, Parameter, ParameterKind};
+use crate::{sys, Buffer, Element, Error, Kernel, Parameter, ParameterKind};
 use crate::{Qualifiers, Result, Scalar, Status};
 use std::any::type_name;
 use std::mem::{size_of, MaybeUninit};
@@ -30,6 +30,8 @@ pub struct Local(pub usize);
 /// A pointer to a struct takes elements that hold whole structs, any scalars, arrays of scalars that
 /// divide the struct, or one larger object. A pointer to `void`, or to a struct whose
 /// [size](Parameter::element_size) is unknown, takes any type of element.
+///
+/// A [checked](crate::check) kernel must keep within each slice.
 pub trait Argument: Pack {}
 
 impl<T: Pack> Argument for T {}
@@ -48,6 +50,9 @@ pub trait PackAll {
     fn count(&self) -> usize;
     fn pack_all(&mut self, packer: &mut Packer) -> Result<()>;
 }
+
+/// The packed arguments of a checked kernel are followed by an extent for each parameter.
+const EXTENT_SIZE: usize = size_of::<sys::cpudev_extent>();
 
 /// Fills a kernel's slots in order.
 #[derive(Debug)]
@@ -89,9 +94,21 @@ impl Packer<'_> {
             to.kind == ParameterKind::POINTER && is_allowed(to) && holds::<T>(to)
         })?;
         if lines_up::<T>(to, count) {
+            if let (true, Some(count)) = (self.kernel.is_checked, count) {
+                self.give_extent(pointer.cast(), count * size_of::<T>());
+            }
             return Ok(());
         }
         Err(wrong_element_size(self.kernel, to, given, size_of::<T>()))
+    }
+
+    /// For the argument that was put last.
+    #[cold]
+    fn give_extent(&mut self, start: *const std::ffi::c_void, size: usize) {
+        let offset = self.kernel.argument_size as usize + (self.index - 1) * EXTENT_SIZE;
+        let place = self.bytes[offset..][..EXTENT_SIZE].as_mut_ptr().cast::<sys::cpudev_extent>();
+        // SAFETY: the place has the size of an extent.
+        unsafe { place.write_unaligned(sys::cpudev_extent { start, size, flags: 0, reserved: 0 }) };
     }
 
     #[inline]
@@ -184,12 +201,16 @@ pub(crate) fn with_packed<R>(
     if arguments.count() != kernel.parameters().len() {
         return Err(wrong_count(kernel, arguments.count()));
     }
-    let size = kernel.argument_size as usize;
+    let extents = if kernel.is_checked { kernel.parameters().len() * EXTENT_SIZE } else { 0 };
+    let size = kernel.argument_size as usize + extents;
     let (mut on_stack, mut on_heap) = ([MaybeUninit::uninit(); 256], Vec::new());
     let bytes = on_stack.get_mut(..size).unwrap_or_else(|| {
         on_heap.resize(size, MaybeUninit::uninit());
         &mut on_heap
     });
+    if kernel.is_checked {
+        bytes.fill(MaybeUninit::new(0));
+    }
     arguments.pack_all(&mut Packer { kernel, index: 0, bytes })?;
     launch(bytes)
 }

@@ -11,6 +11,7 @@ pub struct Kernel {
     name: String,
     parameters: Vec<Parameter>,
     pub(crate) argument_size: u32,
+    pub(crate) is_checked: bool,
 }
 
 /// One parameter of a kernel.
@@ -63,7 +64,9 @@ impl Parameter {
 
 impl Kernel {
     pub(crate) fn adopt(handle: Handle<sys::cpudev_kernel>) -> Result<Self> {
-        let mut kernel = Self { handle, name: String::new(), parameters: vec![], argument_size: 0 };
+        let (name, parameters) = (String::new(), vec![]);
+        let mut kernel = Self { handle, name, parameters, argument_size: 0, is_checked: false };
+        kernel.is_checked = kernel.info::<info::kernel::Checks>()?.0 != 0;
         kernel.name = kernel.info::<info::kernel::Name>()?;
         kernel.argument_size = kernel.info::<info::kernel::ArgumentSize>()?;
         for index in 0..kernel.info::<info::kernel::NumParameters>()? {

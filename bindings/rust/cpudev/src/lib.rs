@@ -43,6 +43,7 @@ mod error;
 mod arguments;
 mod blocking;
 mod build;
+pub mod check;
 mod chunks;
 #[macro_use]
 mod commands;

@@ -26,4 +26,6 @@ queries! {
     SubGroupSize = CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE: u32,
     /// The sub-group size that its source asks for, or zero.
     RequiredSubGroupSize = CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: u32,
+    /// The checks in its code.
+    Checks = CPUDEV_KERNEL_INFO_CHECKS: crate::Checks,
 }

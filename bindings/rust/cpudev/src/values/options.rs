@@ -77,6 +77,20 @@ enumeration! {
 }
 
 flags! {
+    /// The checks of [checked mode](crate::check).
+    Checks(u32) {
+        /// Accesses that leave their object, are misaligned, or that it does not allow.
+        BOUNDS = CPUDEV_CHECKS_BOUNDS,
+        /// Data races.
+        RACES = CPUDEV_CHECKS_RACES,
+        /// Barriers and collectives that not all of their work-items reach.
+        BARRIERS = CPUDEV_CHECKS_BARRIERS,
+        /// Uses of values that nothing wrote.
+        UNINIT = CPUDEV_CHECKS_UNINIT,
+    }
+}
+
+flags! {
     /// Options of an allocation.
     MemoryFlags(u32) {
         /// Align and pad to transparent huge pages, and ask for them. Where Linux has none to give,
