@@ -15,6 +15,11 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Ends the command with this status, and with nothing more to say.
+struct ExitWith {
+  int status;
+};
+
 struct Option {
   /// Such as "-q,--quiet". Without a dash, it names a positional argument.
   std::string names;
@@ -31,9 +36,12 @@ struct Command {
   std::vector<Option> options;
   /// The function owns the variables that the options write to.
   std::function<void()> run;
+  /// If it is not null, it gets the words after `--`, exactly as they are.
+  std::vector<std::string> *verbatim = nullptr;
 };
 
 Command cache_command();
+Command check_command();
 Command info_command();
 Command peak_command();
 Command select_command();

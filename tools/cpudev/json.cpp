@@ -6,6 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <istream>
+#include <map>
+
 namespace cli {
 namespace {
 
@@ -60,8 +63,17 @@ template <class Subject> Json every_answer(const Subject &subject, std::string_v
   return answers;
 }
 
-void print_document(const Json &document) {
-  print("{}\n", document.dump(2, ' ', false, Json::error_handler_t::replace));
+std::string text_of_document(const Json &document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void print_document(const Json &document) { write(text_of_document(document)); }
+
+std::string place_of(const Json &report) {
+  const Json &event = report.at("event");
+  return Json::array({report.at("problem"), report.at("kernel"), event.at("file"), event.at("line"),
+                      event.at("source"), report.value("object", Json::object()).value("name", "")})
+      .dump();
 }
 
 } // namespace
@@ -90,6 +102,26 @@ void print_json(const cpudev_query &query, const std::vector<Answer> &answers) {
     document.push_back(json_of(query, answer));
   }
   print_document(document);
+}
+
+CheckSummary sum_up_reports(std::istream &log, const std::vector<std::string> &program,
+                            int exit_status) {
+  Json reports = Json::array();
+  std::map<std::string, std::size_t> places;
+  for (std::string line; std::getline(log, line);) {
+    const Json report = Json::parse(line);
+    const auto [place, is_new] = places.try_emplace(place_of(report), reports.size());
+    if (is_new) {
+      reports.push_back(report);
+      reports.back().update({{"count", 0}, {"launches", 0}});
+    }
+    Json &sum = reports[place->second];
+    sum["count"] = sum["count"].get<std::uint64_t>() + report.at("count").get<std::uint64_t>();
+    sum["launches"] = sum["launches"].get<std::uint64_t>() + 1;
+  }
+  return {
+      places.size(),
+      text_of_document({{"program", program}, {"exit_status", exit_status}, {"reports", reports}})};
 }
 
 } // namespace cli

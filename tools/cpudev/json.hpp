@@ -3,6 +3,8 @@
 
 #include "device.hpp"
 
+#include <iosfwd>
+
 namespace cli {
 
 /// Every query of the platform, of the device and of its parts, if it has any.
@@ -15,5 +17,14 @@ void print_json(const cpudev_query &query, const Answer &answer);
 
 /// An array, with one answer for each part.
 void print_json(const cpudev_query &query, const std::vector<Answer> &answers);
+
+struct CheckSummary {
+  std::size_t places;
+  std::string json;
+};
+
+/// Joins the lines of CPUDEV_CHECK_LOG that are about one place.
+CheckSummary sum_up_reports(std::istream &log, const std::vector<std::string> &program,
+                            int exit_status);
 
 } // namespace cli

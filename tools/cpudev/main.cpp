@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <sstream>
 
 namespace cli {
@@ -72,8 +73,15 @@ void run(int argc, char **argv) {
   app.set_version_flag("-V,--version", version(), "Print the library's version and exit");
   app.footer("Exit status: 0 on success, 1 on failure, 2 for a wrong command line.");
   for (const Command &command :
-       {info_command(), peak_command(), select_command(), cache_command()}) {
+       {info_command(), peak_command(), select_command(), cache_command(), check_command()}) {
     add(app, command);
+    // CLI11 would split a word such as "[1,2]".
+    if (command.verbatim != nullptr && argc > 1 &&
+        app.get_subcommand(command.name)->check_name(argv[1])) {
+      char **dashes = std::find(argv, argv + argc, std::string_view("--"));
+      command.verbatim->assign(dashes + (dashes != argv + argc ? 1 : 0), argv + argc);
+      argc = static_cast<int>(dashes - argv);
+    }
   }
   try {
     app.parse(argc, argv);
@@ -100,6 +108,8 @@ int main(int argc, char **argv) {
     cli::run(argc, argv);
     cli::finish_output();
     return EXIT_SUCCESS;
+  } catch (const cli::ExitWith &exit) {
+    return exit.status;
   } catch (const cli::UsageError &error) {
     cli::complain(error.what());
     std::fputs("Try 'cpudev --help'.\n", stderr);

@@ -7,14 +7,24 @@ _cpudev() {
   __expand_tilde_by_ref program
   ((cword > 1)) || command=''
 
+  local word
+  for ((word = 2; word < cword; ++word)); do
+    if [[ $command == check && ${words[word]} == -- ]]; then
+      _command_offset $((word + 1))
+      return
+    fi
+  done
+
   case $prev in
   -p | --partition) choices='numa l4 l3 l2 l1 core-kind equally=' ;;
   -t | --tests) choices='float double half int cache memory transfer launch' ;;
   -w | --width) choices='1 2 4 8 16' ;;
   --clock) choices='wall event' ;;
+  --checks) choices='bounds races barriers uninit' ;;
   --svg) _filedir svg && return ;;
   --time | --size) return ;;
   *)
+    [[ $command:$prev == check:--json ]] && _filedir json && return
     $split && return
     case $command:$cur in
     *:-*) choices=$("$program" ${command:+"$command"} --help 2>/dev/null | grep -oE -- '--[a-z-]+') ;;

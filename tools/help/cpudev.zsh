@@ -7,7 +7,8 @@ local -a split=({-p+,--partition=}'[add the parts of a split]:scheme:(numa l4 l3
 
 _arguments -C $help '(- *)'{-V,--version}'[print the version]' \
   '1:command:((info\:"describe the CPUs" select\:"pick the binary that would run"
-               peak\:"measure the CPUs" cache\:"show or clear the cache of builds"))' \
+               peak\:"measure the CPUs" cache\:"show or clear the cache of builds"
+               check\:"run a program with its kernels checked"))' \
   '*:: :->command' && return
 [[ $state == command ]] || return
 
@@ -29,6 +30,12 @@ peak)
     '--time=[repeat each figure for this long]:milliseconds:' \
     '--size=[use buffers of this size]:mebibytes:' \
     '--svg=[draw the roofline]:file:_files'
+  ;;
+check)
+  _arguments -S $help \
+    '--checks=[make only these checks]:checks:_values -s , check bounds races barriers uninit' \
+    '--equal-stores[report races between stores of one value too]' \
+    '--json=[write the reports as JSON]:file:_files' '*::program:_normal'
   ;;
 cache)
   _arguments $help '--clear[remove every build first]' '--json[print JSON]'
