@@ -12,6 +12,7 @@
 #include "frontend/objects.hpp"
 #include "frontend/opencl_c.hpp"
 #include "frontend/spirv.hpp"
+#include "ir/debug_marks.hpp"
 #include "ir/machine.hpp"
 #include "parts.hpp"
 #include "pass_runner.hpp"
@@ -115,6 +116,7 @@ private:
                                        .headers = headers_,
                                        .debug_info = request_.build.has_debug_info,
                                        .is_checked = request_.build.checks != 0,
+                                       .shows_variables = shows_variables(request_.build),
                                        .has_fma = has_fma,
                                        .repeated = !outputs_.empty()};
     const SpirvOptions spirv_options{request_.spirv_translator,
@@ -217,6 +219,7 @@ private:
       objects = compile_parts(program.manifest, parts, request_, run.machine);
     } else if (request_.product == Product::fallback_library) {
       BuildRequest quick = request_;
+      quick.build.has_debug_info = shows_variables(request_.build);
       quick.build.optimize = false;
       quick.embeds_bitcode = program.manifest.has_fallback_code = true;
       objects = compile_parts(program.manifest, parts, quick,

@@ -12,6 +12,7 @@
 #include "checks/marks.hpp"
 #include "codegen/add_table.hpp"
 #include "codegen/align_spills.hpp"
+#include "codegen/describe_variables.hpp"
 #include "codegen/divide_vectors.hpp"
 #include "codegen/emit_instructions.hpp"
 #include "codegen/expand_gathers.hpp"
@@ -57,6 +58,7 @@
 #include "transforms/lower_pixel_indices.hpp"
 #include "transforms/make_items.hpp"
 #include "transforms/mark_ordering.hpp"
+#include "transforms/mark_variables.hpp"
 #include "transforms/optimize.hpp"
 #include "transforms/optimize_subroutines.hpp"
 #include "transforms/place_local_variables.hpp"
@@ -115,6 +117,7 @@ constexpr Pass ordered_passes[] = {
     {"size-sub-groups", on_module<size_sub_groups>},
     {"link-builtins", on_module<link_builtins>},
     // transforms/: to one simple function of a work-item's ids.
+    {"mark-variables", on_module<mark_variables>},
     {"anchor-loops", on_module<anchor_loops>},
     {"remove-recursion", on_module<remove_recursion>},
     {"set-target-attributes", on_functions<set_target_attributes>},
@@ -192,6 +195,7 @@ constexpr Pass ordered_passes[] = {
     {"guard-ternary-logic", on_functions<guard_ternary_logic>},
     {"align-spills", on_functions<align_spills>},
     {"split-long-blocks", on_functions<split_long_blocks>},
+    {"describe-variables", on_module<describe_variables>},
     {"add-table", on_module<add_table>},
 };
 

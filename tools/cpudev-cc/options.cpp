@@ -163,6 +163,11 @@ constexpr OptionRow option_rows[]{
     {.name = "-g", .help = "Add debug information"},
     {.name = "--check[=LIST]",
      .help = "Add checks: bounds, races, barriers, uninit; by default all"},
+    {"--source-path", "PATH", "--source-path=", "Name standard input PATH in debug information",
+     [](Reader &r) {
+       r.options.build.clang_arguments.push_back(
+           concat("-fdebug-prefix-map=", Input{"-", ""}.name(), '=', r.value));
+     }},
     {.name = "-cl-opt-disable", .help = "Do not optimise"},
     {.name = "-cl-...", .help = "OpenCL's other options, such as -cl-fast-relaxed-math"},
     {.name = "--no-vectorize", .help = "Run one work-item at a time"},

@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "common/failure.hpp"
+#include "ir/debug_marks.hpp"
 #include "ir/facts.hpp"
 #include "ir/kernel_abi.hpp"
 #include "ir/variable_layout.hpp"
@@ -211,6 +212,10 @@ void add_table(llvm::Module &module, Compilation &compilation) {
       writer.share_record(part.first_kernel + records.size(), record);
     }
     records.push_back(record);
+    // A breakpoint on the kernel's name is for its work-items, and not for the loops around them.
+    if (llvm::Function &entry = *module.getFunction(signature.symbol); fact::debuggable.of(entry)) {
+      entry.setName(signature.symbol + ".groups");
+    }
   }
   llvm::for_each(module, drop_facts);
   if (part.first_kernel != 0) {

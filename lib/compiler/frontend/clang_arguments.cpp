@@ -42,6 +42,10 @@ std::vector<std::string> clang_arguments_for(const Input &source, const SourceOp
   if (options.is_checked) {
     add("-debug-info-kind=limited", "-dwarf-version=4", "-gembed-source");
   }
+  if (options.shows_variables) {
+    // The code that ends lifetimes would make stepping jump about.
+    add("-debug-info-kind=limited", "-disable-lifetime-markers");
+  }
   if (options.has_fma) {
     add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");
   }

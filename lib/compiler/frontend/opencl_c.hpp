@@ -19,6 +19,8 @@ struct SourceOptions {
   bool debug_info = false;
   /// Checks want the names of variables, and the text of each line.
   bool is_checked = false;
+  /// The debug information has variables and types as well as lines.
+  bool shows_variables = false;
   bool has_fma = false;
   /// The log already has this source's warnings.
   bool repeated = false;

@@ -1,5 +1,7 @@
 #include "frontend/retarget.hpp"
 
+#include "ir/debug_marks.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
@@ -33,8 +35,10 @@ void retarget(Module &module, Compilation &compilation) {
   const TargetMachine &machine = compilation.machine.llvm();
   module.setTargetTriple(machine.getTargetTriple().str());
   module.setDataLayout(machine.createDataLayout());
-  // A variable is in many lanes, regions and copies at once, which DWARF cannot say.
-  stripNonLineTableDebugInfo(module);
+  // In optimised code a variable is in many lanes and copies at once, which DWARF cannot say.
+  if (!shows_variables(compilation.options)) {
+    stripNonLineTableDebugInfo(module);
+  }
   module.setPICLevel(PICLevel::BigPIC);
   for (NamedMDNode &node : make_early_inc_range(module.named_metadata())) {
     if (node.getName().starts_with("opencl.")) {

@@ -1,8 +1,8 @@
 // retarget: turns Clang's module for spir64 into one for the machine, which ends the front end.
 //
 // How it works. It sets the machine's triple and data layout, and gives every function and call
-// the C calling convention. It drops Clang's metadata on functions and on the module, and all debug
-// information but the line tables. Address spaces stay.
+// the C calling convention. It drops Clang's metadata on functions and on the module. Unless the
+// build shows variables, it drops all debug information but the line tables. Address spaces stay.
 //
 // Why it is correct. spir64 and the machines agree on the size of every scalar and pointer, and
 // Clang has written each alignment and each struct's padding out. The conventions change at both

@@ -2,6 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "ir/address_space.hpp"
+#include "ir/debug_marks.hpp"
 #include "ir/intrinsics.hpp"
 #include "ir/scratch_function.hpp"
 #include "ir/subroutine.hpp"
@@ -114,7 +115,8 @@ bool InliningPolicy::multiplies_with_nesting(const Function &function) {
 bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   const unsigned further_calls = function.getNumUses() - 1;
   const bool is_huge = function.size() > most_blocks_to_inline;
-  if ((further_calls == 0 && !says_noinline && !is_huge) ||
+  const bool is_debuggable = fact::debuggable.of(function);
+  if ((further_calls == 0 && !says_noinline && !is_huge && !is_debuggable) ||
       function.hasFnAttribute(Attribute::AlwaysInline) || !can_be_subroutine(function)) {
     return false;
   }
@@ -134,7 +136,7 @@ bool InliningPolicy::keeps(Function &function, bool says_noinline) {
   }
   Function &body = unrolled ? *unrolled : function;
   const double size = body.getInstructionCount();
-  const bool must_stay = communicates || (says_noinline && size > tiny_size);
+  const bool must_stay = communicates || is_debuggable || (says_noinline && size > tiny_size);
   if (!must_stay && !is_huge &&
       (size < least_size_to_keep || size * further_calls < least_growth_to_keep)) {
     return false;

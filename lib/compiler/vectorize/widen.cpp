@@ -14,6 +14,7 @@
 #include "vectorize/stride_checks.hpp"
 #include "vectorize/sub_groups.hpp"
 #include "vectorize/subroutine_forms.hpp"
+#include "vectorize/widen_marks.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -117,7 +118,7 @@ void define_vector(LaneValues &values, Instruction &instruction, Value *mask) {
 void widen_instruction(LaneValues &values, Instruction &instruction, Value *mask,
                        BasicBlock *bail_out) {
   if (isInstructionTriviallyDead(&instruction) || isa<AssumeInst>(instruction) ||
-      widen_row_operation(values, instruction, mask) ||
+      widen_debug_mark(values, instruction) || widen_row_operation(values, instruction, mask) ||
       widen_sub_group_operation(values, instruction, mask)) {
     return;
   }

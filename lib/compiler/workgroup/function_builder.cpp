@@ -1,5 +1,6 @@
 #include "workgroup/function_builder.hpp"
 
+#include "ir/debug_marks.hpp"
 #include "ir/facts.hpp"
 #include "transforms/inline_calls.hpp"
 
@@ -10,7 +11,8 @@ using namespace llvm;
 
 KernelFunctionBuilder::KernelFunctionBuilder(Function &function)
     : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), function_(function) {
-  if (const DISubprogram *scope = fact::scope.of(function)) {
+  if (const DISubprogram *scope = fact::scope.of(function);
+      scope && !fact::debuggable.of(function)) {
     DIBuilder debug(*function.getParent(), true, scope->getUnit());
     DISubprogram *own = debug.createFunction(
         scope->getFile(), scope->getName(), "", scope->getFile(), scope->getLine(),
@@ -22,8 +24,11 @@ KernelFunctionBuilder::KernelFunctionBuilder(Function &function)
 }
 
 Value *KernelFunctionBuilder::call_inline(Function &callee, ArrayRef<Value *> arguments) {
-  calls_.push_back(CreateCall(&callee, arguments));
-  return calls_.back();
+  CallInst *call = CreateCall(&callee, arguments);
+  if (!fact::debuggable.of(callee)) {
+    calls_.push_back(call);
+  }
+  return call;
 }
 
 void KernelFunctionBuilder::finish(Compilation &compilation, Passes passes) {

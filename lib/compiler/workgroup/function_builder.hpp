@@ -10,6 +10,7 @@ namespace cpudev::compiler {
 using Arguments = llvm::SmallVector<llvm::Value *, 48>;
 
 /// Builds a function with debug information of its own, into which a kernel's code is inlined.
+/// A debuggable kernel's regions stay calls instead, so that each has a stack frame.
 class KernelFunctionBuilder : public llvm::IRBuilder<> {
 public:
   explicit KernelFunctionBuilder(llvm::Function &function);

@@ -9,6 +9,7 @@
 #include "workgroup/barrier_liveness.hpp"
 #include "workgroup/item_memory.hpp"
 #include "workgroup/rematerialize.hpp"
+#include "workgroup/repeat_marks.hpp"
 #include "workgroup/shared_tails.hpp"
 #include "workgroup/stack_variables.hpp"
 
@@ -108,6 +109,7 @@ public:
     if (on_stack_.empty()) {
       split_shared_tails(item_, barriers_);
     }
+    repeat_marks(item_, barriers_);
     widen_indices(Shapes(item_, ComparedItems::longest_vector()));
     plan_storage();
     fact::item_memory_size.set(item_, memory_.size());
