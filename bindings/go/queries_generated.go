@@ -136,6 +136,8 @@ var (
 	DeviceInfoPartitionType = Query[*Device, []PartitionProperty]{C.CPUDEV_DEVICE_INFO_PARTITION_TYPE, decodeList[PartitionProperty]}
 	// The sub-group size of an OpenCL C kernel that requires none. Since 1.1.
 	DeviceInfoDefaultSubGroupSize = Query[*Device, uint32]{C.CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, decodeValue[uint32]}
+	// Whether CPUDEV_DEBUG makes every build one for a debugger. Since 1.1.
+	DeviceInfoDebugBuilds = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_DEBUG_BUILDS, decodeBool}
 	// Whether SPIR-V can be built, with its specialization constants.
 	DeviceInfoProgramSetSpecializationConstants = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, decodeBool}
 	// The versions of SPIR-V, with spaces between; unsupported without its translator.

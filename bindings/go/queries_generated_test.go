@@ -62,6 +62,7 @@ var typedQueries = map[string]anyQuery{
 	"CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN":              DeviceInfoPartitionAffinityDomain,
 	"CPUDEV_DEVICE_INFO_PARTITION_TYPE":                         DeviceInfoPartitionType,
 	"CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE":                 DeviceInfoDefaultSubGroupSize,
+	"CPUDEV_DEVICE_INFO_DEBUG_BUILDS":                           DeviceInfoDebugBuilds,
 	"CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS":   DeviceInfoProgramSetSpecializationConstants,
 	"CPUDEV_DEVICE_INFO_IL_VERSION":                             DeviceInfoILVersion,
 	"CPUDEV_DEVICE_INFO_ISA_FEATURES":                           DeviceInfoISAFeatures,

@@ -144,6 +144,8 @@ enum {
   CPUDEV_DEVICE_INFO_PARTITION_TYPE = 232,
   /** `uint32_t`: The sub-group size of an OpenCL C kernel that requires none. Since 1.1. */
   CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE = 233,
+  /** `cpudev_bool`: Whether `CPUDEV_DEBUG` makes every build one for a debugger. Since 1.1. */
+  CPUDEV_DEVICE_INFO_DEBUG_BUILDS = 234,
   /** `cpudev_bool`: Whether SPIR-V can be built, with its specialization constants. */
   CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS = 903,
   /** `char[]`: The versions of SPIR-V, with spaces between; unsupported without its translator. */

@@ -113,4 +113,6 @@ void remove_file(const std::string &path) {
   }
 }
 
+void remove_empty_directory(const std::string &path) noexcept { rmdir(path.c_str()); }
+
 } // namespace cpudev::os

@@ -53,4 +53,7 @@ void touch_file(const std::string &path) noexcept;
 /// A missing file is not an error.
 void remove_file(const std::string &path);
 
+/// Removes the directory, if it can.
+void remove_empty_directory(const std::string &path) noexcept;
+
 } // namespace cpudev::os

@@ -86,8 +86,14 @@ struct Settings {
   std::string trace = read.text("CPUDEV_TRACE");
   std::string compiler = read.text("CPUDEV_CC");
   std::uint32_t build_seconds = read.number("CPUDEV_BUILD_SECONDS", 1, 86'400).value_or(300);
-  Specialization specialization =
-      static_cast<Specialization>(read.choice("CPUDEV_SPECIALIZE", {"auto", "never", "always"}));
+  bool debug = read.choice("CPUDEV_DEBUG", {"0", "1"}) != 0;
+  /// `perf record` sets the second variable for the program that it starts.
+  bool profile =
+      read.number("CPUDEV_PROFILE", 0, 1).value_or(read.any_set({"PERF_BUILDID_DIR"})) != 0;
+  /// A debugger is to see each kernel once, and from the build on.
+  Specialization specialization = debug ? Specialization::never
+                                        : static_cast<Specialization>(read.choice(
+                                              "CPUDEV_SPECIALIZE", {"auto", "never", "always"}));
   StoredCode stored_code =
       static_cast<StoredCode>(read.choice("CPUDEV_STORED_CODE", {"fallback", "optimized"}));
   std::string cache_directory = read.cache_directory();

@@ -26,6 +26,7 @@ _arguments \
   '*--options=[read build options from a file]:file:_files' \
   '*--header=[supply a header]:NAME=FILE:' \
   '*--spec-constant=[set a specialization constant]:ID=VALUE:' \
+  '--source-path=[name standard input thus in debug information]:path:_files' \
   '--translator=[run this in place of llvm-spirv-19]:program:_files' \
   '-w[show no warnings]' \
   '-Werror[make warnings errors]' \

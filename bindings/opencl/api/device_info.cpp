@@ -159,13 +159,14 @@ std::vector<cl_name_version> language_versions() {
 }
 
 /// Programs key their caches of binaries by this text, and a binary keeps its sub-group size and
-/// its checks.
+/// its checks or debug code.
 std::string device_version(const Device &device) {
   const auto size = device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE);
   const cpudev_checks checks = cpudev_checks_enabled();
   return concat(the_platform().version(),
                 size != target::default_sub_group_size ? concat(" sub-groups of ", size) : "",
-                checks != 0 ? concat(" checks ", checks) : "");
+                checks != 0 ? concat(" checks ", checks) : "",
+                device.fact<cl_bool>(CPUDEV_DEVICE_INFO_DEBUG_BUILDS) ? " debug" : "");
 }
 
 Answer get_device_info(Device &device, cl_device_info query) {

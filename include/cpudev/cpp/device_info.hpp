@@ -97,6 +97,8 @@ using sub_group_sizes =
     query<CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES, std::vector<std::size_t>, detail::widened>;
 /// The sub-group size of an OpenCL C kernel that requires none.
 using default_sub_group_size = query<CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE, std::uint32_t>;
+/// Whether `CPUDEV_DEBUG` makes every build one for a debugger.
+using debug_builds = query<CPUDEV_DEVICE_INFO_DEBUG_BUILDS, bool>;
 /// Whether SPIR-V can be built, with its specialization constants.
 using program_set_specialization_constants =
     query<CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS, bool>;

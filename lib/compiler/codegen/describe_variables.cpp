@@ -2,6 +2,8 @@
 
 #include "ir/debug_marks.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -85,6 +87,27 @@ void copy_scopes(Function &function, DISubprogram &scope) {
   }
 }
 
+/// Only then does gdb take the end of a prologue from the line table. Debian puts its name first.
+void name_clang_as_producer(DICompileUnit &unit) {
+  constexpr unsigned producer_operand = 1;
+  if (!unit.getProducer().starts_with("clang ")) {
+    unit.replaceOperandWith(
+        producer_operand,
+        MDString::get(unit.getContext(), ("clang (" + unit.getProducer() + ")").str()));
+  }
+}
+
+/// The back end ends the prologue at the first line that it emits.
+void put_dominators_first(Function &function) {
+  BasicBlock *previous = nullptr;
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+    if (previous) {
+      block->moveAfter(previous);
+    }
+    previous = block;
+  }
+}
+
 void replace_marks(Function &function, ArrayRef<Instruction *> marks) {
   DISubprogram *scope =
       function.getSubprogram() ? function.getSubprogram() : fact::scope.of(function);
@@ -102,7 +125,11 @@ void replace_marks(Function &function, ArrayRef<Instruction *> marks) {
     call->eraseFromParent();
   }
   if (scope) {
+    // Without it, a variable's place is wrong while a prologue or an epilogue runs.
+    function.addFnAttr("frame-pointer", "all");
+    put_dominators_first(function);
     copy_scopes(function, *scope);
+    name_clang_as_producer(*scope->getUnit());
   }
 }
 

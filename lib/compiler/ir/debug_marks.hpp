@@ -22,8 +22,9 @@ inline constexpr Flag debuggable{"cpudev.debuggable"};
 
 } // namespace fact
 
+/// Checks must follow pointers and undefined values, which a variable in memory would hide.
 inline bool shows_variables(const target::BuildOptions &options) {
-  return options.has_debug_info && !options.optimize;
+  return options.has_debug_info && !options.optimize && options.checks == 0;
 }
 
 struct VariableMark {

@@ -273,6 +273,7 @@ private:
     for (auto [block, copy] : zip(blocks, copied)) {
       if (barriers_.contains(block)) {
         builder.SetInsertPoint(copy);
+        builder.SetCurrentDebugLocation(block->front().getDebugLoc());
         for (const LiveValue *live : used) {
           if (blocks.contains(live->defined_in) && is_contained(live->crossed, block)) {
             save(builder, *live, copies[live->variable]);

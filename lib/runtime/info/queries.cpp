@@ -112,6 +112,7 @@ constexpr Row device_rows[] = {
     VALUE(PARTITION_AFFINITY_DOMAIN, affinity_domain, usable_domains(device)),
     LIST(PARTITION_TYPE, partition_property, device.request()),
     VALUE(DEFAULT_SUB_GROUP_SIZE, u32, machine.sub_group_size),
+    VALUE(DEBUG_BUILDS, boolean, machine.settings.debug),
 
     VALUE(ISA_FEATURES, text, machine.feature_names),
     VALUE(X86_64_LEVEL, u32, machine.x86_64_level),

@@ -58,9 +58,27 @@ Digest key_of(const Compiler &compiler, const BuildRequest &request,
   return key;
 }
 
-Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
-                      const BuildRequest &request, Origin origin) {
-  const target::BuildOptions options = target::BuildOptions::parse(request.options);
+/// A debugger lists a source only from a file.
+void add_source_path(BuildRequest &request, const target::BuildOptions &options,
+                     const BuildCache &cache) {
+  if (request.source && options.has_debug_info && !options.optimize) {
+    if (const std::optional<std::string> path = cache.store_source(*request.source)) {
+      request.arguments.insert(request.arguments.end(), {"--source-path", *path});
+    }
+  }
+}
+
+Build find_or_compile(const Compiler &compiler, const host::Machine &machine, BuildRequest request,
+                      Origin origin) {
+  const BuildCache cache(machine);
+  target::BuildOptions options = target::BuildOptions::parse(request.options);
+  if (machine.settings.debug) {
+    // These come after the caller's options, and so prevail.
+    request.arguments.insert(request.arguments.end(), {"-g", "-cl-opt-disable"});
+    options.has_debug_info = true;
+    options.optimize = false;
+  }
+  add_source_path(request, options, cache);
   const Digest key = key_of(compiler, request, options);
   Build built;
   built.is_object = request.makes_object;
@@ -87,7 +105,7 @@ Build find_or_compile(const Compiler &compiler, const BuildCache &cache,
   built.log = std::move(entry->log);
   // Profilers read symbols only from files. Other builds run from a copy in memory, which
   // truncating the file cannot harm.
-  if (is_stored && options.has_debug_info) {
+  if (is_stored && (options.has_debug_info || machine.settings.profile)) {
     built.file = cache.path_of(key);
   }
   return built;
@@ -146,7 +164,7 @@ Build run_build(const host::Machine &machine, const BuildRequest &request, Origi
     }
     BuildRequest with_setting = request;
     with_setting.options = options;
-    return find_or_compile(compiler, BuildCache(machine), with_setting, origin);
+    return find_or_compile(compiler, machine, std::move(with_setting), origin);
   } catch (const Error &error) {
     if (error.status() == CPUDEV_ERROR_NOT_FOUND) {
       fail_without_compiler(settings, error.what());

@@ -14,6 +14,10 @@ namespace {
 constinit std::atomic<std::int64_t> unchecked_room{0};
 
 constexpr std::string_view entry_suffix = ".cpudev";
+/// A source's folder is named by its contents. The file always has one name, so that a breakpoint
+/// can be set before the program has run.
+constexpr std::string_view source_folder_suffix = ".cpudev-source";
+constexpr std::string_view source_name = "/program.cl";
 
 /// An entry's file holds, in order: the output; the log; a digest, a path and a NUL for each
 /// watched file; these sizes; and a checksum of the key and all of the above.
@@ -26,6 +30,13 @@ bool is_cache_file(std::string_view name) {
   constexpr std::size_t digits = 2 * sizeof(Digest);
   return name.find_first_not_of("0123456789abcdef") == digits &&
          name.substr(digits).starts_with(entry_suffix);
+}
+
+void remove_cache_file(const std::string &path) {
+  os::remove_file(path);
+  if (path.ends_with(source_name)) {
+    os::remove_empty_directory(path.substr(0, path.size() - source_name.size()));
+  }
 }
 
 } // namespace
@@ -105,10 +116,28 @@ bool BuildCache::store(const Digest &key, const CacheEntry &entry) const try {
   return false; // A full or read-only disk costs only time.
 }
 
+std::optional<std::string> BuildCache::store_source(std::string_view text) const try {
+  if (!is_on() || text.size() > most_bytes_) {
+    return std::nullopt;
+  }
+  const std::string folder =
+      concat(directory_, '/', Digest::of(text).hexadecimal(), source_folder_suffix);
+  const std::string path = concat(folder, source_name);
+  // A debugger warns of a source that is newer than its code.
+  if (const auto file = os::read_file(path, most_bytes_); !file || file->bytes != text) {
+    os::make_directories(folder);
+    os::replace_file(path, text);
+  }
+  return concat(os::real_path(folder), source_name);
+} catch (const Error &) {
+  return std::nullopt;
+}
+
 std::vector<BuildCache::File> BuildCache::files() const {
   std::vector<File> found;
   for (const std::string &name : os::list_directory(directory_)) {
-    std::string path = concat(directory_, '/', name);
+    std::string path =
+        concat(directory_, '/', name, name.ends_with(source_folder_suffix) ? source_name : "");
     if (const auto facts = is_cache_file(name) ? os::examine_file(path) : std::nullopt) {
       found.push_back({std::move(path), *facts});
     }
@@ -128,7 +157,7 @@ std::uint64_t BuildCache::evict_all_but(const std::string &newest) const {
   for (const File &file : all) {
     total += file.facts.size;
     if (total > most_bytes_ - margin && file.path != newest) {
-      os::remove_file(file.path);
+      remove_cache_file(file.path);
     } else {
       kept = total;
     }
@@ -151,7 +180,7 @@ std::uint64_t BuildCache::bytes() const {
 
 void BuildCache::clear() const {
   for (const File &file : files()) {
-    os::remove_file(file.path);
+    remove_cache_file(file.path);
   }
 }
 

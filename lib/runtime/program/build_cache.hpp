@@ -32,6 +32,10 @@ public:
   /// stored.
   bool store(const Digest &key, const CacheEntry &entry) const;
 
+  /// Keeps a source in a file that is evicted as an entry is. Returns its absolute path, or nothing
+  /// if it was not stored.
+  std::optional<std::string> store_source(std::string_view text) const;
+
   std::string path_of(const Digest &key) const;
 
   std::uint64_t entries() const;
@@ -42,7 +46,7 @@ private:
   struct File;
 
   bool is_on() const noexcept { return !directory_.empty() && most_bytes_ != 0; }
-  /// The entries and the writers' temporary files. Other programs' files are left out.
+  /// The entries, the sources and the writers' temporary files. Other programs' files are left out.
   std::vector<File> files() const;
   /// Evicts until there is a margin under the limit, and returns the margin's size.
   std::uint64_t evict_all_but(const std::string &newest) const;

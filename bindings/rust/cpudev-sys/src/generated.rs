@@ -917,6 +917,7 @@ pub const CPUDEV_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES: cpudev_device_info = 230
 pub const CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN: cpudev_device_info = 231;
 pub const CPUDEV_DEVICE_INFO_PARTITION_TYPE: cpudev_device_info = 232;
 pub const CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: cpudev_device_info = 233;
+pub const CPUDEV_DEVICE_INFO_DEBUG_BUILDS: cpudev_device_info = 234;
 pub const CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: cpudev_device_info = 903;
 pub const CPUDEV_DEVICE_INFO_IL_VERSION: cpudev_device_info = 932;
 pub const CPUDEV_DEVICE_INFO_ISA_FEATURES: cpudev_device_info = 300;

@@ -68,6 +68,8 @@ queries! {
     SubGroupSizes = CPUDEV_DEVICE_INFO_SUB_GROUP_SIZES: Vec<u32>,
     /// The sub-group size of an OpenCL C kernel that requires none.
     DefaultSubGroupSize = CPUDEV_DEVICE_INFO_DEFAULT_SUB_GROUP_SIZE: u32,
+    /// Whether `CPUDEV_DEBUG` makes every build one for a debugger.
+    DebugBuilds = CPUDEV_DEVICE_INFO_DEBUG_BUILDS: bool,
     /// Whether SPIR-V can be built, with its specialization constants.
     ProgramSetSpecializationConstants =
         CPUDEV_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS: bool,
