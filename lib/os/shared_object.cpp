@@ -57,6 +57,23 @@ bool is_mapped(const std::string &path) noexcept {
   return handle != nullptr;
 }
 
+/// Zeros stand for what lies beyond the image.
+template <class Record> Record record_at(std::string_view image, std::uint64_t offset) {
+  Record record{};
+  if (offset < image.size()) {
+    image.copy(reinterpret_cast<char *>(&record), sizeof record, static_cast<std::size_t>(offset));
+  }
+  return record;
+}
+
+bool has_debug_info(std::string_view image) {
+  const auto header = record_at<ElfW(Ehdr)>(image, 0);
+  const auto names =
+      record_at<ElfW(Shdr)>(image, header.e_shoff + header.e_shstrndx * sizeof(ElfW(Shdr)));
+  return names.sh_offset < image.size() &&
+         image.substr(names.sh_offset, names.sh_size).find(".debug_info") != image.npos;
+}
+
 } // namespace
 
 const ElfW(Ehdr) & own_elf_header() noexcept { return __ehdr_start; }
@@ -123,9 +140,13 @@ SharedObject SharedObject::from_file(const char *path, Bytes image) {
 }
 
 SharedObject SharedObject::from_memory(Bytes image) {
-  const OpenFile file = OpenFile::in_memory(
-      "cpudev-kernels", {reinterpret_cast<const char *>(image.data()), image.size()});
-  return {unique_path(file), true};
+  const std::string_view bytes(reinterpret_cast<const char *>(image.data()), image.size());
+  OpenFile file = OpenFile::in_memory("cpudev-kernels", bytes);
+  SharedObject object(unique_path(file), true);
+  if (has_debug_info(bytes)) {
+    object.file_ = std::make_shared<OpenFile>(std::move(file));
+  }
+  return object;
 }
 
 SharedObject SharedObject::dependency(const std::string &name) { return {name, false}; }

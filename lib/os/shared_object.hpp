@@ -11,6 +11,8 @@
 
 namespace cpudev::os {
 
+class OpenFile;
+
 using Bytes = std::span<const std::byte>;
 
 /// This library's own header, which tells the class, byte order and machine that can be loaded.
@@ -58,6 +60,8 @@ private:
 
   SharedObject(const std::string &path, bool is_copy);
 
+  /// The file in memory of a copy with debug information, which a debugger reads as it needs to.
+  std::shared_ptr<const OpenFile> file_;
   std::unique_ptr<void, Unload> handle_{nullptr, Unload{false}};
 };
 

@@ -45,6 +45,8 @@ std::vector<std::string> clang_arguments_for(const Input &source, const SourceOp
   if (options.shows_variables) {
     // The code that ends lifetimes would make stepping jump about.
     add("-debug-info-kind=limited", "-disable-lifetime-markers");
+    // DWARF 4 then names the language as C. For OpenCL C, gdb 13 negates the result of `&&`.
+    add("-gstrict-dwarf");
   }
   if (options.has_fma) {
     add("-DFP_FAST_FMA=1", "-DFP_FAST_FMAF=1");

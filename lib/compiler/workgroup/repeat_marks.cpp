@@ -50,6 +50,14 @@ void repeat_marks(Function &item, const Barriers &barriers) {
         mark.emit(builder)->setDebugLoc(location);
       }
     }
+    // gdb cannot test a breakpoint's condition where a function starts within an inlined call.
+    if (const DILocation *place = barrier->front().getDebugLoc(); place && place->getInlinedAt()) {
+      while (place->getInlinedAt()) {
+        place = place->getInlinedAt();
+      }
+      emit_line_mark(builder)->setDebugLoc(DILocation::get(item.getContext(), place->getLine(),
+                                                           place->getColumn(), place->getScope()));
+    }
   }
 }
 

@@ -76,8 +76,8 @@ static const char *debug(const char *setting, const char *kernel, const char *op
   const char *place = strstr(commands, "%d");
   assert_non_null(place);
   FILE *script = fopen("script", "w");
-  fprintf(script, "set breakpoint pending on\n%.*s%d%s", (int)(place - commands), commands,
-          line_of(comment), place + 2);
+  fprintf(script, "set breakpoint pending on\nset filename-display basename\n%.*s%d%s",
+          (int)(place - commands), commands, line_of(comment), place + 2);
   fclose(script);
   /* The C library's own debug information would take most of the time. */
   const outcome run =
@@ -85,7 +85,7 @@ static const char *debug(const char *setting, const char *kernel, const char *op
           "set debug-file-directory .", "-x", "script", "--args", self, kernel, options);
   skip_without(run.status != 127, "gdb");
   skip_without(strstr(run.err, "ptrace") == NULL, "the right to trace a child");
-  if (run.status != 0) {
+  if (run.status != 0 || strstr(run.err, "BFD") != NULL) {
     fail_msg("%s%s", run.out, run.err);
   }
   return run.out;
@@ -95,7 +95,8 @@ static void assert_in_order(const char *text, const char *const *parts) {
   for (const char *rest = text; *parts != NULL; ++parts) {
     rest = strstr(rest, *parts);
     if (rest == NULL) {
-      fail_msg("\"%s\" is missing or too early in:\n%s", *parts, text);
+      fputs(text, stderr);
+      fail_msg("\"%s\" is missing or too early", *parts);
       return;
     }
     rest += strlen(*parts);
@@ -128,6 +129,13 @@ static void the_setting_makes_any_build_stop_at_its_first_launch(void **state) {
            "{x = 0, y = 0, z = 0}", "// early return", "= 6\n", " debug.", "results: 92 6 162.");
 }
 
+static void gdb_reads_code_that_runs_from_memory(void **state) {
+  (void)state;
+  const char *out = debug("CPUDEV_CACHE_MB=0", "plain", "-cl-std=CL3.0 -g -cl-opt-disable",
+                          "in helper", "break scaled\nrun\nadvance %d\nbacktrace 2\n");
+  IN_ORDER(out, "#0  scaled (value=0, factor=7)", " in plain (data=0x", "factor=7)");
+}
+
 static void variables_outlive_barriers(void **state) {
   (void)state;
   const char *out = debug(
@@ -138,6 +146,16 @@ static void variables_outlive_barriers(void **state) {
   IN_ORDER(out, "= 5\n", "= 5\n", "#0  exchanged (tile=0x", "mine=13)", "with_barriers (data=0x",
            "factor=7)", "{8, 9, 10, 11, 12, 13, 14, 15}", "{13, 7}", "scaled (value=1, factor=7)",
            "// after barrier", "round = 1", "i = 13", "sum = 12", "results: 21 20 29.");
+}
+
+static void a_breakpoint_on_the_kernel_follows_one_work_item_past_barriers(void **state) {
+  (void)state;
+  const char *out =
+      debug("CPUDEV_DEBUG=1", "with_barriers", "-cl-std=CL3.0", "barrier in loop",
+            "break with_barriers if global_id.x == 9\nrun\ncontinue\nprint kept\n"
+            "advance %d\nprint sum\ncontinue\nprint round\ncontinue\nprint round\ncontinue\n");
+  IN_ORDER(out, "int i =", "int sum =", "{9, 7}", "// barrier in loop", "= 14\n",
+           "// after barrier", "= 0\n", "// after barrier", "= 1\n", "results: ");
 }
 
 static void a_sub_group_shows_a_value_for_each_lane(void **state) {
@@ -178,7 +196,9 @@ int main(int count, char **arguments) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(gdb_shows_one_work_item_and_steps_through_a_helper),
       cmocka_unit_test(the_setting_makes_any_build_stop_at_its_first_launch),
+      cmocka_unit_test(gdb_reads_code_that_runs_from_memory),
       cmocka_unit_test(variables_outlive_barriers),
+      cmocka_unit_test(a_breakpoint_on_the_kernel_follows_one_work_item_past_barriers),
       cmocka_unit_test(a_sub_group_shows_a_value_for_each_lane),
       cmocka_unit_test(only_a_profiled_run_maps_the_files_of_the_cache),
       cmocka_unit_test(valgrind_finds_no_error),

@@ -246,6 +246,20 @@ static void debug_builds_are_mapped_from_their_file(void **state) {
   }
 }
 
+static void a_source_for_a_debugger_is_kept_and_cleared(void **state) {
+  (void)state;
+  static const char pattern[] = "the cache/*.cpudev-source/program.cl";
+  glob_t found;
+  build_and_run_sample(": kept", "-g");
+  assert_int_equal(glob(pattern, 0, NULL, &found), GLOB_NOMATCH);
+  build_and_run_sample(": kept", "-g -cl-opt-disable");
+  assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+  assert_int_equal(found.gl_pathc, 1);
+  globfree(&found);
+  assert_ok(cpudev_platform_clear_build_cache(the_platform()));
+  assert_int_equal(glob("the cache/*", 0, NULL, &found), GLOB_NOMATCH);
+}
+
 static void read_only_and_noexec_mounts_serve(void **state) {
   (void)state;
   const pid_t child = start_child();
@@ -282,6 +296,7 @@ int main(void) {
       with_stand_in(many_small_entries_stay_within_the_limit),
       with_stand_in(the_cache_follows_the_home_and_needs_none),
       with_stand_in(debug_builds_are_mapped_from_their_file),
+      with_stand_in(a_source_for_a_debugger_is_kept_and_cleared),
       with_stand_in(read_only_and_noexec_mounts_serve),
   };
   return run_in_new_processes(tests);
