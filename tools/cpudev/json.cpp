@@ -69,10 +69,17 @@ std::string text_of_document(const Json &document) {
 
 void print_document(const Json &document) { write(text_of_document(document)); }
 
+/// Either access of a race may come first.
 std::string place_of(const Json &report) {
-  const Json &event = report.at("event");
-  return Json::array({report.at("problem"), report.at("kernel"), event.at("file"), event.at("line"),
-                      event.at("source"), report.value("object", Json::object()).value("name", "")})
+  const auto line_of = [&](const char *key) {
+    const Json &event = report.at(key);
+    return Json::array({event.at("file"), event.at("line"), event.at("source")}).dump();
+  };
+  const std::string own = line_of("event");
+  const std::string partner = report.at("check") == "races" ? line_of("other") : own;
+  return Json::array({report.at("problem"), report.at("kernel"), std::min(own, partner),
+                      std::max(own, partner),
+                      report.value("object", Json::object()).value("name", "")})
       .dump();
 }
 

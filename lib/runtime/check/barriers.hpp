@@ -32,7 +32,8 @@ public:
   void start_group(std::uint32_t items) { items_.assign(items, {}); }
 
   void arrive(Site site, std::uint32_t index, std::uint64_t fence_flags) noexcept {
-    items_[index] = {site, static_cast<std::uint32_t>(fence_flags), false};
+    items_[index].site = site;
+    items_[index].fence_flags = static_cast<std::uint32_t>(fence_flags);
   }
 
   /// Whether this work-item's departure is the first from its barrier, and so calls for close().

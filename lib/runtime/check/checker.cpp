@@ -136,7 +136,7 @@ Checker::~Checker() = default;
   for (serial.group = first;
        serial.group < end && cpudev_cancelled(state) == 0 && !checker.is_out_of_memory_;
        ++serial.group) {
-    serial.ordering.start_group(static_cast<std::uint32_t>(serial.group));
+    serial.ordering.start_group();
     serial.barriers.start_group(checker.grid_.items_in(serial.group));
     if ((checker.checks_ & target::check_uninit) != 0) {
       serial.shadows.start_group();
@@ -184,29 +184,41 @@ void Checker::on_refuse_pixel(Site site, std::uint64_t item, std::uint64_t param
   });
 }
 
-void Checker::on_access(Site site, std::uint64_t index, Object object, std::uint64_t offset,
-                        std::uint64_t address, std::uint64_t size, std::uint64_t value) {
+[[gnu::always_inline]] inline void Checker::on_access(Site site, std::uint64_t index, Object object,
+                                                      std::uint64_t offset, std::uint64_t address,
+                                                      std::uint64_t size, std::uint64_t value) {
   Serial &serial = *serial_;
   if (serial.memory.is_item_memory(address) || serial.memory.is_on_stack(address)) {
     return;
   }
   const Space space = serial.memory.is_local(address) ? Space::local : Space::global;
-  const Access other =
-      serial.races.add(site, static_cast<std::uint32_t>(index), space, address, size, value);
-  if (other.site == 0) [[likely]] {
+  const auto item = static_cast<std::uint32_t>(index);
+  if (!serial.races.try_add(site, item, space, address, size, value)) {
+    add_access(site, item, object, offset, address, size, value);
+  }
+}
+
+[[gnu::noinline]] void Checker::add_access(Site site, std::uint32_t index, Object object,
+                                           std::uint64_t offset, std::uint64_t address,
+                                           std::uint64_t size, std::uint64_t value) {
+  Serial &serial = *serial_;
+  const Space space = serial.memory.is_local(address) ? Space::local : Space::global;
+  const Access other = serial.races.add(site, index, space, address, size, value);
+  if (!other) [[likely]] {
     return;
   }
   const std::string_view problem =
       space == Space::local ? "data race on local memory" : "data race on global memory";
-  findings_.add(site, problem, serial.findings++, [&] {
-    const Site other_site = serial.races.site_of(other);
+  const Site other_site = serial.races.site_of(other);
+  const auto make = [&] {
     return Report{target::check_races,
                   problem,
                   {action_of(site, size), site, grid_.item(serial.group, index)},
                   Event{concat("unordered ", action_of(other_site)), other_site,
-                        grid_.item(other.group, other.index)},
+                        grid_.item(serial.ordering.group_of(other), other.index())},
                   objects_.describe(object, offset)};
-  });
+  };
+  findings_.add(site, problem, serial.findings++, make, other_site);
 }
 
 void Checker::on_fence(std::uint64_t index) {
@@ -218,21 +230,28 @@ void Checker::on_arrive(Site site, std::uint64_t index, std::uint64_t fence_flag
                            has(site, CheckSite::is_collective) ? both_fences : fence_flags);
 }
 
-std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
-  Serial &serial = *serial_;
+inline std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
+  const Barriers &barriers = serial_->barriers;
   const auto item = static_cast<std::uint32_t>(index);
-  const bool is_of_sub_group = has(site, CheckSite::of_sub_group);
-  const bool is_checked = (checks_ & target::check_barriers) != 0;
-  if (serial.barriers.is_waiting(item)) {
-    const Barriers::Meeting meeting = serial.barriers.close(item);
-    is_of_sub_group ? serial.ordering.sub_group_barrier(item, meeting.fence_flags)
-                    : serial.ordering.group_barrier(meeting.fence_flags);
-    if (is_checked && meeting.is_divergent()) {
-      serial.has_diverged |= !is_of_sub_group;
-      report_divergence(meeting);
-    }
+  if (barriers.is_waiting(item)) [[unlikely]] {
+    close_barrier(site, item);
   }
-  return is_checked && !is_of_sub_group && serial.barriers.has_diverged(item) ? 1 : 0;
+  return barriers.has_diverged(item) && (checks_ & target::check_barriers) != 0 &&
+                 !has(site, CheckSite::of_sub_group)
+             ? 1
+             : 0;
+}
+
+[[gnu::noinline]] void Checker::close_barrier(Site site, std::uint32_t index) {
+  Serial &serial = *serial_;
+  const bool is_of_sub_group = has(site, CheckSite::of_sub_group);
+  const Barriers::Meeting meeting = serial.barriers.close(index);
+  is_of_sub_group ? serial.ordering.sub_group_barrier(index, meeting.fence_flags)
+                  : serial.ordering.group_barrier(meeting.fence_flags);
+  if ((checks_ & target::check_barriers) != 0 && meeting.is_divergent()) {
+    serial.has_diverged |= !is_of_sub_group;
+    report_divergence(meeting);
+  }
 }
 
 void Checker::report_divergence(const Barriers::Meeting &meeting) {
@@ -253,9 +272,18 @@ void Checker::report_divergence(const Barriers::Meeting &meeting) {
   });
 }
 
-std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Object object,
-                                      std::uint64_t offset, std::uint64_t address,
-                                      std::uint64_t size) {
+inline std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Object object,
+                                             std::uint64_t offset, std::uint64_t address,
+                                             std::uint64_t size) {
+  return serial_->shadows.is_plainly_defined(address, size)
+             ? 0
+             : load_shadow_slowly(site, index, object, offset, address, size);
+}
+
+[[gnu::noinline]] std::uint64_t Checker::load_shadow_slowly(Site site, std::uint64_t index,
+                                                            Object object, std::uint64_t offset,
+                                                            std::uint64_t address,
+                                                            std::uint64_t size) {
   const std::uint64_t shadow = serial_->shadows.load(address, size);
   if (shadow != 0) [[unlikely]] {
     std::vector<Serial::Load> &loads = serial_->undefined_loads[site];

@@ -59,6 +59,11 @@ private:
   void on_fill_shadow(std::uint64_t address, std::uint64_t size, std::uint64_t byte);
   void on_use_undefined(Site site, std::uint64_t index, Site origin);
 
+  void add_access(Site site, std::uint32_t index, Object object, std::uint64_t offset,
+                  std::uint64_t address, std::uint64_t size, std::uint64_t value);
+  std::uint64_t load_shadow_slowly(Site site, std::uint64_t index, Object object,
+                                   std::uint64_t offset, std::uint64_t address, std::uint64_t size);
+  void close_barrier(Site site, std::uint32_t index);
   void report_divergence(const Barriers::Meeting &meeting);
 
   std::string_view kernel_;

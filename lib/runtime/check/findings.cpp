@@ -11,7 +11,11 @@ std::vector<Report> Findings::reports(std::string_view kernel, std::uint32_t ran
     sorted.push_back(&finding);
   }
   std::ranges::sort(sorted, {}, [](const Finding *finding) {
-    return std::tuple(finding->order, finding->report.event.site->line, finding->report.event.site);
+    constexpr std::array causes_first{target::check_bounds, target::check_barriers,
+                                      target::check_races, target::check_uninit};
+    const Report &report = finding->report;
+    return std::tuple(std::ranges::find(causes_first, report.check) - causes_first.begin(),
+                      finding->order, report.event.site->line, report.event.site);
   });
   std::vector<Report> joined;
   std::map<std::string, std::size_t> places;

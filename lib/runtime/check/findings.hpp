@@ -13,12 +13,13 @@ namespace cpudev::check {
 class Findings {
 public:
   /// Counts an occurrence. Of those at one site, the one with the lowest `order` is reported, so
-  /// that the result does not depend on timing. `make` gives its Report.
+  /// that the result does not depend on timing. `make` gives its Report. A race counts apart
+  /// for each `other` site.
   template <class Make>
-  void add(const target::CheckSite *site, std::string_view problem, std::uint64_t order,
-           Make make) {
+  void add(const target::CheckSite *site, std::string_view problem, std::uint64_t order, Make make,
+           const target::CheckSite *other = nullptr) {
     const std::lock_guard lock(mutex_);
-    const Key key{site, problem.data()};
+    const Key key{site, other, problem.data()};
     auto found = by_site_.find(key);
     if (found == by_site_.end()) {
       found = by_site_.emplace(key, Finding{make(), order, 0}).first;
@@ -28,11 +29,12 @@ public:
     ++found->second.count;
   }
 
-  /// In order, with the sites of one line joined. Call it when the launch has ended.
+  /// Causes come before their likely effects, and the sites of one line are joined. Call it when
+  /// the launch has ended.
   std::vector<Report> reports(std::string_view kernel, std::uint32_t rank) const;
 
 private:
-  using Key = std::pair<const void *, const void *>;
+  using Key = std::array<const void *, 3>;
 
   struct Finding {
     Report report;

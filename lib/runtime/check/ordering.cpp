@@ -13,37 +13,46 @@ Ordering::Ordering(std::uint32_t items_per_group, std::uint32_t sub_group_size)
     : sub_group_bits_(std::countr_zero(sub_group_size)),
       sub_groups_((items_per_group >> sub_group_bits_) + 1), items_(items_per_group) {}
 
-void Ordering::start_group(std::uint32_t group) {
-  group_ = group;
-  newest_seen_ = 0;
+void Ordering::start_group() {
+  if (is_exhausted()) {
+    return;
+  }
+  group_starts_.push_back(group_start_ = tick());
+  newest_seen_ = last_barrier_ = 0;
   whole_ = {};
   std::ranges::fill(sub_groups_, Team{});
   std::ranges::fill(items_, Item{});
 }
 
-bool Ordering::precedes_through_atomics(const Access &earlier, std::uint32_t index) const noexcept {
+std::uint32_t Ordering::group_of(Access access) const noexcept {
+  return static_cast<std::uint32_t>(std::ranges::upper_bound(group_starts_, access.time()) -
+                                    group_starts_.begin() - 1);
+}
+
+[[gnu::noinline]] bool Ordering::precedes_through_atomics(Access earlier,
+                                                          std::uint32_t index) const noexcept {
   const Item &item = items_[index];
   const Time acquired =
       std::max({item.acquired, sub_groups_[index >> sub_group_bits_].acquired, whole_.acquired});
   // An atomic write that was seen needs no release to precede the accesses of its own location.
-  if (earlier.is_atomic && earlier.time < std::max(item.seen, acquired)) {
+  if (earlier.is_atomic() && earlier.time() < std::max(item.seen, acquired)) {
     return true;
   }
-  if (earlier.time >= acquired) {
+  if (earlier.time() >= acquired) {
     return false;
   }
-  const auto found = published_.find(earlier.group);
+  const auto found = published_.find(group_of(earlier));
   if (found == published_.end()) {
     return false;
   }
   const Published &by = found->second;
-  return earlier.time < std::max({by.whole, by.sub_groups[earlier.index >> sub_group_bits_],
-                                  by.items[earlier.index]});
+  return earlier.time() < std::max({by.whole, by.sub_groups[earlier.index() >> sub_group_bits_],
+                                    by.items[earlier.index()]});
 }
 
-void Ordering::read_atomically(std::uint32_t index, const Access &write, bool acquires) noexcept {
+void Ordering::read_atomically(std::uint32_t index, Access write, bool acquires) noexcept {
   Item &item = items_[index];
-  const Time seen = write.time + 1;
+  const Time seen = write.time() + 1;
   item.seen = std::max(item.seen, seen);
   newest_seen_ = std::max(newest_seen_, seen);
   if (acquires) {
@@ -51,25 +60,26 @@ void Ordering::read_atomically(std::uint32_t index, const Access &write, bool ac
   }
 }
 
-void Ordering::write_atomically(std::uint32_t index, bool releases) {
+[[gnu::noinline]] void Ordering::write_atomically(std::uint32_t index, bool releases) {
   const Time after = tick();
-  const Time own = releases ? after : items_[index].fenced;
+  Time &own = items_[index].released;
+  own = releases ? after : own;
   const Time whole = whole_.barrier[static_cast<std::size_t>(Space::global)];
   const Time sub_group = std::ranges::max(sub_groups_[index >> sub_group_bits_].barrier);
   if ((own | whole | sub_group) == 0) {
     return;
   }
-  Published &published = published_[group_];
+  Published &published = published_[static_cast<std::uint32_t>(group_starts_.size() - 1)];
   published.sub_groups.resize(sub_groups_.size());
   published.items.resize(items_.size());
   published.whole = whole;
   published.sub_groups[index >> sub_group_bits_] = sub_group;
-  published.items[index] = std::max(published.items[index], own);
+  published.items[index] = own;
 }
 
 void Ordering::fence(std::uint32_t index) noexcept {
   Item &item = items_[index];
-  item.fenced = tick();
+  item.released = tick();
   item.acquired = item.seen;
 }
 
@@ -84,6 +94,7 @@ void Ordering::pass_barrier(Team &team, std::uint64_t fence_flags) noexcept {
 
 void Ordering::group_barrier(std::uint64_t fence_flags) noexcept {
   pass_barrier(whole_, fence_flags);
+  last_barrier_ = now_;
   whole_.acquired = newest_seen_;
 }
 

@@ -10,10 +10,6 @@ namespace {
 
 using target::CheckSite;
 
-std::size_t cache_slot(std::uint64_t key) noexcept {
-  return static_cast<std::size_t>(key * 0x9e3779b97f4a7c15 >> 56);
-}
-
 char *memory_at(std::uint64_t address) noexcept {
   return std::bit_cast<char *>(static_cast<std::uintptr_t>(address));
 }
@@ -62,61 +58,67 @@ void split_cells(std::unique_ptr<Cell[]> &cells, std::size_t count, unsigned bit
 
 } // namespace
 
-void Races::Page::refine(unsigned bits) {
+[[gnu::noinline]] void Races::Page::refine(unsigned bits) {
   split_cells(writes, page_size >> bits, granule_bits - bits);
   split_cells(others, page_size >> bits, granule_bits - bits);
   granule_bits = bits;
 }
 
+[[gnu::noinline]] Races::Page &Races::find_page(std::uint64_t number) { return pages_[number]; }
+
 inline Races::Page &Races::page_at(std::uint64_t address) {
-  const std::uint64_t number = (address >> page_bits) + 1; // Zero marks an empty slot.
+  const std::uint64_t number = page_number(address);
   auto &recent = recent_pages_[cache_slot(number)];
   if (recent.first != number) [[unlikely]] {
-    recent = {number, &pages_[number]};
+    recent = {number, &find_page(number)};
   }
   return *recent.second;
 }
 
 /// Zero once the numbers have run out, so that such a site's accesses are not remembered.
+[[gnu::noinline]] std::uint16_t Races::find_number(Site site) {
+  std::uint16_t &number = site_numbers_[site];
+  if (number == 0 && sites_.size() < UINT16_MAX) {
+    sites_.push_back(site);
+    number = static_cast<std::uint16_t>(sites_.size());
+  }
+  return number;
+}
+
 inline std::uint16_t Races::number_of(Site site) {
-  auto &recent = recent_sites_[cache_slot(reinterpret_cast<std::uintptr_t>(site))];
+  auto &recent = recent_sites_[cache_slot(address_of(site))];
   if (recent.first != site) [[unlikely]] {
-    std::uint16_t &number = site_numbers_[site];
-    if (number == 0 && sites_.size() < UINT16_MAX) {
-      sites_.push_back(site);
-      number = static_cast<std::uint16_t>(sites_.size());
-    }
-    recent = {site, number};
+    recent = {site, find_number(site)};
   }
   return recent.second;
 }
 
 /// Returns true also for equal stores, which do not become the conflict.
-inline bool Races::races_with(const Access &earlier, Current &current) const noexcept {
-  const Access &access = current.access;
-  if (earlier.site == 0 || (earlier.is_atomic && access.is_atomic) ||
-      ordering_.precedes(earlier, access.index, current.space)) {
+inline bool Races::races_with(Access earlier, Current &current) const noexcept {
+  const Access access = current.access;
+  if (!earlier || (earlier.is_atomic() && access.is_atomic()) ||
+      ordering_.precedes(earlier, access.index(), current.space)) {
     return false;
   }
-  const bool is_harmless = (current.is_equal_store && earlier.writes && !earlier.is_atomic) ||
-                           (current.may_be_equal_fill && earlier.site == access.site);
-  if (!is_harmless && current.conflict.site == 0) {
+  const bool is_harmless = (current.is_equal_store && earlier.writes() && !earlier.is_atomic()) ||
+                           (current.may_be_equal_fill && earlier.site() == access.site());
+  if (!is_harmless && !current.conflict) {
     current.conflict = earlier;
   }
   return true;
 }
 
-inline void Races::keep(Page &page, std::size_t granule, const Access &access, Space space) const {
+inline void Races::keep(Page &page, std::size_t granule, Access access, Space space) const {
   if (!page.others) [[unlikely]] {
     page.others = std::make_unique<Others[]>(page_size >> page.granule_bits);
   }
   Others &others = page.others[granule];
-  const Access &first = others[0];
+  const Access first = others[0];
   // Whatever races with an access also races with one that follows it and is no weaker.
   const bool is_replaced =
-      first.site == 0 || (space == Space::local && first.group != ordering_.group()) ||
-      (first.group == access.group && access.writes >= first.writes &&
-       access.is_atomic <= first.is_atomic && ordering_.precedes(first, access.index, space));
+      !first || (space == Space::local && !ordering_.is_of_this_group(first)) ||
+      (ordering_.is_of_this_group(first) && access.writes() >= first.writes() &&
+       access.is_atomic() <= first.is_atomic() && ordering_.precedes(first, access.index(), space));
   others[is_replaced ? 0 : 1] = access;
 }
 
@@ -124,8 +126,8 @@ inline void Races::add_read(Page &page, std::size_t granule, Current &current) c
   if (page.writes) {
     races_with(page.writes[granule], current);
     if (page.others) {
-      for (const Access &other : page.others[granule]) {
-        if (other.writes) {
+      for (const Access other : page.others[granule]) {
+        if (other.writes()) {
           races_with(other, current);
         }
       }
@@ -142,38 +144,37 @@ inline void Races::add_write(Page &page, std::size_t granule, Current &current) 
   const bool is_unordered = races_with(last, current);
   if (page.others) {
     for (Access &other : page.others[granule]) {
-      if (!races_with(other, current) && !current.access.is_atomic) {
+      if (!races_with(other, current) && !current.access.is_atomic()) {
         other = {};
       }
     }
   }
   // An atomic write cannot stand for a plain one, with which further atomics may race.
-  if (last.site != 0 && !last.is_atomic && (is_unordered || current.access.is_atomic) &&
-      (current.space == Space::global || last.group == ordering_.group())) {
+  if (last && !last.is_atomic() && (is_unordered || current.access.is_atomic()) &&
+      (current.space == Space::global || ordering_.is_of_this_group(last))) {
     keep(page, granule, last, current.space);
   }
 }
 
-Access Races::add(Site site, std::uint32_t index, Space space, std::uint64_t address,
-                  std::uint64_t size, std::uint64_t value) {
+/// Inlining all of it keeps `current` in registers.
+[[gnu::flatten]] Access Races::add(Site site, std::uint32_t index, Space space,
+                                   std::uint64_t address, std::uint64_t size, std::uint64_t value) {
   if (ordering_.is_exhausted() || size == 0) [[unlikely]] {
     return {};
   }
   const std::uint32_t flags = site->flags;
   const bool writes = (flags & CheckSite::writes) != 0;
   const bool is_atomic = (flags & CheckSite::is_atomic) != 0;
-  Current current{{ordering_.group(), ordering_.now(), number_of(site), 0, writes, is_atomic},
-                  space,
-                  writes && !is_atomic && !reports_equal_stores_ &&
-                      store_early(*site, address, static_cast<std::size_t>(size), value),
-                  writes && (flags & CheckSite::is_bulk) != 0 && value == 0 &&
-                      !reports_equal_stores_,
-                  {}};
-  current.access.index = index & 0x3fff;
+  const Access access{ordering_.now(), number_of(site), index, writes, is_atomic};
+  Current current{access, space, false, false, {}};
+  if (writes && !is_atomic && !reports_equal_stores_) {
+    current.is_equal_store = store_early(*site, address, static_cast<std::size_t>(size), value);
+    current.may_be_equal_fill = (flags & CheckSite::is_bulk) != 0 && value == 0;
+  }
   if (is_atomic && (flags & CheckSite::reads) != 0) {
     if (const Page &page = page_at(address); page.writes) {
-      const Access &last = page.writes[address % page_size >> page.granule_bits];
-      if (last.is_atomic && (space == Space::global || last.group == ordering_.group())) {
+      const Access last = page.writes[address % page_size >> page.granule_bits];
+      if (last.is_atomic() && (space == Space::global || ordering_.is_of_this_group(last))) {
         ordering_.read_atomically(index, last, (flags & CheckSite::acquires) != 0);
       }
     }

@@ -88,8 +88,14 @@ std::string Report::heading() const {
 }
 
 std::string Report::place() const {
-  return concat(heading(), " at ", location_of(*event.site), '\n', SiteTexts(*event.site).source,
-                '\n', subject ? subject->name : "");
+  const auto line_of = [](const Event &any) {
+    return concat(location_of(*any.site), '\n', SiteTexts(*any.site).source);
+  };
+  const std::string own = line_of(event);
+  // Either access of a race may come first.
+  const std::string partner = check == target::check_races && other ? line_of(*other) : own;
+  return concat(heading(), " at ", std::min(own, partner), '\n', std::max(own, partner), '\n',
+                subject ? subject->name : "");
 }
 
 std::string Report::text() const {

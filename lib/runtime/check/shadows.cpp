@@ -23,7 +23,7 @@ void Shadows::start_group() {
   return {span.start, span.end - span.start, span.defined.get()};
 }
 
-inline Shadows::Part Shadows::locate(std::uint64_t address) {
+[[gnu::always_inline]] inline Shadows::Part Shadows::locate(std::uint64_t address) {
   if (memory_.is_local(address)) {
     const std::uint64_t offset = address - memory_.local;
     return {local_.data() + offset, memory_.local_size - offset, false};
@@ -39,7 +39,7 @@ inline Shadows::Part Shadows::locate(std::uint64_t address) {
     }
     return {stack_.data() + (stack_.size() - depth), depth, false};
   }
-  Recent &recent = recent_[(address >> 12) * 0x9e3779b97f4a7c15 >> 56];
+  Recent &recent = recent_[slot_of(address)];
   if (address - recent.start >= recent.size) [[unlikely]] {
     recent = find_global(address);
   }
@@ -57,7 +57,8 @@ void Shadows::read(std::uint64_t address, std::uint64_t size, std::uint8_t *defi
   }
 }
 
-void Shadows::write(std::uint64_t address, std::uint64_t size, const std::uint8_t *defined) {
+[[gnu::noinline]] void Shadows::write(std::uint64_t address, std::uint64_t size,
+                                      const std::uint8_t *defined) {
   for (std::uint64_t done = 0, step = 0; done < size; done += step) {
     const Part part = locate(address + done);
     step = std::min(part.size, size - done);

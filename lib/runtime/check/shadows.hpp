@@ -5,6 +5,7 @@
 #include "check/extents.hpp"
 #include "check/grid.hpp"
 
+#include <cstring>
 #include <map>
 
 namespace cpudev::check {
@@ -15,6 +16,30 @@ public:
   explicit Shadows(const CallMemory &memory) noexcept : memory_(memory) {}
 
   void start_group();
+
+  /// True only if load() would give zero. It is quick, and knows the usual cases.
+  bool is_plainly_defined(std::uint64_t address, std::uint64_t size) const noexcept {
+    const std::uint8_t *defined = nullptr;
+    if (memory_.is_local(address)) {
+      if (size > memory_.local + memory_.local_size - address) {
+        return false;
+      }
+      defined = local_.data() + (address - memory_.local);
+    } else {
+      const Recent &recent = recent_[slot_of(address)];
+      const std::uint64_t offset = address - recent.start;
+      if (offset >= recent.size || size > recent.size - offset || memory_.is_item_memory(address) ||
+          memory_.is_on_stack(address)) {
+        return false;
+      }
+      if (recent.defined == nullptr) {
+        return true;
+      }
+      defined = recent.defined + offset;
+    }
+    return size == 4 ? is_all_ones<std::uint32_t>(defined)
+                     : size == 8 && is_all_ones<std::uint64_t>(defined);
+  }
 
   std::uint64_t load(std::uint64_t address, std::uint64_t size);
   bool store(std::uint64_t address, std::uint64_t size, std::uint64_t shadow);
@@ -35,6 +60,16 @@ private:
     std::uint64_t size = 0;
     std::uint8_t *defined = nullptr;
   };
+
+  static std::size_t slot_of(std::uint64_t address) noexcept {
+    return static_cast<std::size_t>((address >> 12) * 0x9e3779b97f4a7c15 >> 56);
+  }
+
+  template <class Word> static bool is_all_ones(const std::uint8_t *bytes) noexcept {
+    Word word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word == ~Word{0};
+  }
 
   Part locate(std::uint64_t address);
   Recent find_global(std::uint64_t address);

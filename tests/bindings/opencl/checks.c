@@ -237,10 +237,12 @@ static void barriers_order_what_they_fence(void **state) {
   RUN("swap", BUFFER(out), INT(1));
   assert_clean();
   RUN("swap", BUFFER(out), INT(2));
-  assert_reported("data race on local memory", "out[G] = tile[L ^ 1];", "unordered write",
-                  "tile[L] = G;", "local variable 'tile' of 128 bytes, at offset 4");
+  assert_reported("data race on local memory", "global id (0)", "out[G] = tile[L ^ 1];",
+                  "unordered write", "tile[L] = G;",
+                  "local variable 'tile' of 128 bytes, at offset 4", "64 times");
   RUN("swap", BUFFER(out), INT(0));
   assert_true(has_failed);
+  assert_null(strstr(printed, "data race"));
   RUN_ON(ITEMS, ITEMS, "across_groups", BUFFER(out));
   assert_clean();
   RUN("across_groups", BUFFER(out));
@@ -257,7 +259,10 @@ static void atomics_order_what_they_publish(void **state) {
   const struct {
     const char *kernel;
     int sum;
-  } right[] = {{"lock", 4}, {"lock_of_every_item", ITEMS}, {"last_group_sums", ITEMS}};
+  } right[] = {{"lock", 4},
+               {"lock_of_every_item", ITEMS},
+               {"last_group_sums", ITEMS},
+               {"last_group_sums_as_in_sycl", ITEMS}};
   for (size_t i = 0; i < COUNT_OF(right); ++i) {
     cl_mem out = zeroed(2 * BYTES);
     RUN_ON(ITEMS, 16, right[i].kernel, BUFFER(out));

@@ -86,6 +86,17 @@ kernel void last_group_sums(ints out) {
     if (L == 0) out[0] = 0, out[1] = sum;
   }
 }
+kernel void last_group_sums_as_in_sycl(ints out) {
+  local int is_last;
+  const int part = work_group_reduce_add(1);
+  if (L == 0) {
+    out[2 + get_group_id(0)] = part;
+    is_last = atomic_fetch_add_explicit((global atomic_int *)out, 1, memory_order_acq_rel,
+                                        memory_scope_device) == get_num_groups(0) - 1;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (is_last) out[1] = work_group_reduce_add(L < get_num_groups(0) ? out[2 + L] : 0);
+}
 kernel void meet(ints out) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[G] = sub_group_reduce_add(1);
