@@ -20,7 +20,15 @@ static const image_type line = {"image1d_t", 1, 1}, line_buffer = {"image1d_buff
                         depths = {"image2d_array_depth_t", 2, 3}, volume = {"image3d_t", 3, 3};
 
 /* Where a probe's coordinates come from. Ramps follow the ids, and cross every edge. */
-typedef enum { INT_LIST, INT_RAMP, FLOAT_LIST, FLOAT_RAMP, FLOAT_DRIFT, FLOAT_SUM } walk;
+typedef enum {
+  INT_LIST,
+  INT_RAMP,
+  FLOAT_LIST,
+  FLOAT_RAMP,
+  FLOAT_DRIFT,
+  FLOAT_SUM,
+  FLOAT_SLIDE
+} walk;
 
 static const char *const walk_texts[] = {
     "ints[item]",
@@ -28,7 +36,8 @@ static const char *const walk_texts[] = {
     "floats[item]",
     "convert_float4((int4)(x, y, y, 0)) + 0.5f - (float4)(3, 1.25f, 2, 0)",
     "(float4)(x, y, y, 0) + floats[0].w",
-    "(float4)(x, y, y, 0) + 0.5f - convert_float4(ints[y])"};
+    "(float4)(x, y, y, 0) + 0.5f - convert_float4(ints[y])",
+    "(float4)(x, y, y, 0) - floats[1].w"};
 
 enum { NO_SAMPLER = 0, WRITES = 1 << 8 };
 
@@ -67,7 +76,9 @@ static int choose_inputs(void **state) {
                                            : rintf(2 * near) / 2;
     }
   }
-  floats[0][3] = -1.375F;
+  floats[0][3] = -1.3F;
+  /* From column 33 on, the difference with this rounds to a whole number. */
+  floats[1][3] = 0x1.8p-20F;
   /* FLOAT_SUM takes a row's own shift from these. The last would wrap around as an integer. */
   static const int32_t shifts[ROWS][4] = {{2}, {-3}, {0}, {1 << 24, 1}, {INT32_MIN, 2}};
   memcpy(ints, shifts, sizeof shifts);
@@ -95,6 +106,9 @@ static void coordinates_of(const probe *of, int item, float at[3], int64_t index
                    : (float)ids[axis] + (of->walk == FLOAT_RAMP ? shifts[axis] : floats[0][3]);
     if (of->walk == FLOAT_SUM && axis < of->type->axes) {
       at[axis] = (float)ids[axis] + 0.5F - (float)ints[y][axis];
+    }
+    if (of->walk == FLOAT_SLIDE && axis < of->type->axes) {
+      at[axis] = (float)ids[axis] - floats[1][3];
     }
     at[axis] *= of->sampler & NORMALIZED ? scales[axis] : 1;
   }
@@ -394,6 +408,7 @@ static void neighbouring_pixels_stop_at_the_edges(void **state) {
       {&volume, R, FLOAT, NORMALIZED | REPEAT | NEAREST, FLOAT_DRIFT},
       {&planes, RG, FLOAT, NEAREST, FLOAT_RAMP},
       {&plane, R, HALF, TO_EDGE | NEAREST, FLOAT_SUM},
+      {&plane, R, UINT16, TO_EDGE | NEAREST, FLOAT_SLIDE},
       {&plane, R, UNORM8, WRITES, INT_RAMP},
       {&plane, RGBA, UNORM16, WRITES, INT_RAMP}};
   for (int round = 0; round < MOST_TARGETS; ++round) {
