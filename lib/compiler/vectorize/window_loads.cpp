@@ -49,6 +49,13 @@ bool follows_from_ids(const Instruction &index, const Shapes &shapes) {
   return true;
 }
 
+Value *are_consecutive(LaneBuilder &builder, Value *indices, Value *first) {
+  Value *in_order = builder.CreateAdd(builder.splat(first), builder.steps(first->getType(), 1));
+  return builder.CreateAnd(
+      builder.CreateAndReduce(builder.CreateICmpEQ(indices, in_order)),
+      builder.CreateICmpSLE(first, builder.getInt32(INT32_MAX - builder.lanes())));
+}
+
 class WindowLoad {
 public:
   WindowLoad(LaneBuilder &builder, LoadInst &load, Value *base)
@@ -141,8 +148,16 @@ Value *load_window(LaneValues &values, LoadInst &load, Value *base, Value *index
   LaneBuilder &builder = values.builder();
   WindowLoad window(builder, load, base);
   Value *indices = builder.CreateFreeze(mask ? redirect_inactive(builder, index, mask) : index);
-  return build_choice(
-      builder, window.find_windows(indices), Odds::Even, [&] { return window.load(); }, otherwise);
+  Value *first = builder.CreateExtractElement(indices, uint64_t{0});
+  const auto block = [&] {
+    Value *start = builder.CreateGEP(load.getType(), base, first);
+    return builder.CreateAlignedLoad(builder.widened(load.getType()), start, Align(1));
+  };
+  return build_choice(builder, are_consecutive(builder, indices, first), Odds::Even, block, [&] {
+    return build_choice(
+        builder, window.find_windows(indices), Odds::Even, [&] { return window.load(); },
+        otherwise);
+  });
 }
 
 } // namespace cpudev::compiler

@@ -3,6 +3,8 @@
 ; RUN:   --options='--width 8' %s | FileCheck %s
 
 ; CHECK-LABEL: @resampled.item.wide(
+; CHECK: @llvm.vector.reduce.and.v8i1
+; CHECK: = load <8 x i32>
 ; CHECK: @llvm.vector.reduce.umax.v8i32
 ; CHECK: @llvm.masked.load.v8i32
 ; CHECK: @cpudev.permute.8.1
