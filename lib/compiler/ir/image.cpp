@@ -21,9 +21,9 @@ CallInst *call_image_operation(IRBuilderBase &builder, ImageOperation operation,
   std::string name = image_operation_prefixes[to_underlying(operation)].str();
   for (const Type *type : named_types) {
     name += concat('.', type->isVectorTy() ? concat('v', element_count(type)) : "",
-           type->isPointerTy()
-               ? "p"
-               : concat(type->isFPOrFPVectorTy() ? 'f' : 'i', type->getScalarSizeInBits()));
+                   type->isPointerTy()
+                       ? "p"
+                       : concat(type->isFPOrFPVectorTy() ? 'f' : 'i', type->getScalarSizeInBits()));
   }
   const auto parameters = to_vector(map_range(arguments, std::mem_fn(&Value::getType)));
   FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
