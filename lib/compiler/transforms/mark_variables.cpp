@@ -5,6 +5,7 @@
 #include "ir/item.hpp"
 #include "ir/variable_layout.hpp"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/CallGraph.h>

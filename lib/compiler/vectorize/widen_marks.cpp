@@ -3,6 +3,7 @@
 #include "ir/debug_marks.hpp"
 
 #include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/Module.h>
 
 namespace cpudev::compiler {
 using namespace llvm;

@@ -2,6 +2,7 @@
 #include "compiler/kernels/support.h"
 #include "support.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -14,10 +15,12 @@ static char self[PATH_MAX];
 static char source[4096];
 
 static void read_source(void) {
-  FILE *file = fopen(SOURCE, "r");
-  assert_non_null(file);
-  assert_in_range(fread(source, 1, sizeof source, file), 1, sizeof source - 1);
-  fclose(file);
+  const int file = open(SOURCE, O_RDONLY);
+  if (file < 0) {
+    abort();
+  }
+  assert_in_range(read(file, source, sizeof source), 1, sizeof source - 1);
+  close(file);
 }
 
 /* Prints the device's version, the kernel's results, and the files of the cache that it maps. */
@@ -75,10 +78,11 @@ static const char *debug(const char *setting, const char *kernel, const char *op
                          const char *comment, const char *commands) {
   const char *place = strstr(commands, "%d");
   assert_non_null(place);
-  FILE *script = fopen("script", "w");
-  fprintf(script, "set breakpoint pending on\nset filename-display basename\n%.*s%d%s",
-          (int)(place - commands), commands, line_of(comment), place + 2);
-  fclose(script);
+  char script[1000];
+  snprintf(script, sizeof script,
+           "set breakpoint pending on\nset filename-display basename\n%.*s%d%s",
+           (int)(place - commands), commands, line_of(comment), place + 2);
+  write_text("script", script);
   /* The C library's own debug information would take most of the time. */
   const outcome run =
       RUN("env", setting, "CPUDEV_NUM_THREADS=1", "gdb", "-nx", "-batch", "-iex",
