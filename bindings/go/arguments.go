@@ -15,7 +15,6 @@ import (
 type LocalMemory int
 
 // Ref returns the argument for a pointer parameter that points to one variable, or into C's memory.
-// A checked kernel must keep within that one element, so give an array as a slice of its length.
 func Ref[T any](pointer *T) []T {
 	if pointer == nil {
 		return nil

@@ -49,12 +49,15 @@ func (e *Extent) Close() error {
 
 const extentSize = C.sizeof_cpudev_extent
 
+// mayBeRef tells a slice that Ref could have made, of a pointer into an array of any length.
+func mayBeRef(slice any) bool { return cap(*(*[]byte)(boxOf(slice))) == 1 }
+
 // packExtents writes the extent of each slice after the arguments that pack has accepted. A Buffer
 // is an allocation of the library, which knows its extent.
 func (k *Kernel) packExtents(packed []byte, arguments []any) {
 	const word = unsafe.Sizeof(uintptr(0))
 	for i, argument := range arguments {
-		if t := reflect.TypeOf(argument); t != nil && t.Kind() == reflect.Slice {
+		if t := reflect.TypeOf(argument); t != nil && t.Kind() == reflect.Slice && !mayBeRef(argument) {
 			extent := packed[int(k.argumentSize)+i*extentSize:]
 			putBits(extent[:word], uint64(uintptr(elementsOf(argument))))
 			putBits(extent[word:][:word], uint64(uintptr(lengthOf(argument))*t.Elem().Size()))

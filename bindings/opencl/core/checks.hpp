@@ -11,7 +11,8 @@ inline bool checks_definedness() noexcept {
 }
 
 inline cpudev_extent extent_of(const void *start, size_t size, cl_mem_flags flags) noexcept {
-  return {start, size, (flags & CL_MEM_READ_ONLY) != 0 ? CPUDEV_EXTENT_READ_ONLY : 0U, 0};
+  return {start, size,
+          (flags & CL_MEM_READ_ONLY) != 0 ? cpudev_extent_flags{CPUDEV_EXTENT_READ_ONLY} : 0, 0};
 }
 
 /// For a whole block of the Allocator, with which the extent ends. The checks cannot see the host
@@ -19,7 +20,8 @@ inline cpudev_extent extent_of(const void *start, size_t size, cl_mem_flags flag
 inline void give_extent(const void *start, size_t size, cl_mem_flags flags, bool is_undefined) {
   if (is_checking()) {
     cpudev_extent extent = extent_of(start, size, flags);
-    extent.flags |= is_undefined && checks_definedness() ? CPUDEV_EXTENT_UNDEFINED : 0U;
+    extent.flags |=
+        is_undefined && checks_definedness() ? cpudev_extent_flags{CPUDEV_EXTENT_UNDEFINED} : 0;
     check(cpudev_extent_add(&extent));
   }
 }

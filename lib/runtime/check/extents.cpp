@@ -45,8 +45,9 @@ Registry &registry() noexcept {
 
 /// The range that holds the byte at `address`, or null.
 Registered *holder_in(Level &level, std::uint64_t address) noexcept {
-  auto next = level.upper_bound(address);
-  return next != level.begin() && address < (--next)->second.extent.end() ? &next->second : nullptr;
+  const auto next = level.upper_bound(address);
+  Registered *nearest = next != level.begin() ? &std::prev(next)->second : nullptr;
+  return nearest != nullptr && address < nearest->extent.end() ? nearest : nullptr;
 }
 
 /// A pointer just past one object may also be the start of another, so it gets what allows both.

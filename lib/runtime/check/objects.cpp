@@ -85,11 +85,12 @@ Subject Objects::describe_pixel(std::uint64_t number,
                                 const std::array<std::int64_t, 3> &pixel) const {
   Subject subject{"an image", "", std::nullopt, std::nullopt,
                   concat("pixel (", pixel[0], ", ", pixel[1], ", ", pixel[2], ')')};
-  if (number < arguments_.size() && arguments_[number].kind == CPUDEV_PARAMETER_IMAGE) {
+  const auto index = static_cast<std::uint32_t>(number);
+  if (number < arguments_.size() && arguments_[index].kind == CPUDEV_PARAMETER_IMAGE) {
     target::ImageDescriptor image{};
-    std::memcpy(&image, arguments_[number].slot, sizeof image);
+    std::memcpy(&image, arguments_[index].slot, sizeof image);
     subject.kind = "image";
-    subject.name = name_of(static_cast<std::uint32_t>(number));
+    subject.name = name_of(index);
     subject.pixel += concat(" of ", image.size[0], " x ", image.size[1], " x ", image.size[2]);
   }
   return subject;

@@ -25,7 +25,7 @@ public:
   explicit Objects(std::vector<Argument> arguments);
 
   Object argument(std::uint64_t number) const noexcept {
-    return number < extents_.size() ? &extents_[number] : &unknown_;
+    return number < extents_.size() ? &extents_[static_cast<std::size_t>(number)] : &unknown_;
   }
 
   /// Most kernels never call this, and so need no snapshot.

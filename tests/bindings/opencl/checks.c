@@ -8,7 +8,7 @@
 #define CALL(name)                                                                                 \
   (__extension__(name##_fn) clGetExtensionFunctionAddressForPlatform(platform, #name))
 
-enum { ITEMS = 64, GROUP = 32, BYTES = ITEMS * sizeof(int) };
+enum { ITEMS = 64, GROUP = 32, BYTES = ITEMS * sizeof(int), TWICE_THE_BYTES = 2 * BYTES };
 
 static cl_program program;
 static const int zeros[4 * ITEMS];
@@ -24,6 +24,9 @@ static int set_up(void **state) {
   const int status = start_opencl(state);
   static char source[16384];
   FILE *file = fopen(SOURCE_DIR "/tests/bindings/opencl/checks.cl", "r");
+  if (file == NULL) {
+    return -1;
+  }
   assert_in_range(fread(source, 1, sizeof source, file), 1, sizeof source - 1);
   fclose(file);
   program = make_program(source);
@@ -88,6 +91,9 @@ static void launch(const char *name, cl_uint rank, const size_t *offset, const s
   }
   const int file = memfd_create("errors", 0);
   const int saved = dup(STDERR_FILENO);
+  if (file < 0 || saved < 0) {
+    abort();
+  }
   dup2(file, STDERR_FILENO);
   cl_event event = NULL;
   const cl_int queued =
@@ -129,7 +135,7 @@ static void expect_report(const char *const *parts) {
 
 static void a_report_tells_all_and_is_printed_once(void **state) {
   (void)state;
-  cl_mem whole = zeroed(2 * BYTES);
+  cl_mem whole = zeroed(TWICE_THE_BYTES);
   cl_mem part = kept(clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                        &(cl_buffer_region){128, 160}, NULL));
   RUN("overrun", BUFFER(part), INT(39));
@@ -217,7 +223,7 @@ static void shared_memory_is_judged_by_its_allocation(void **state) {
 
 static void races_show_both_accesses(void **state) {
   (void)state;
-  cl_mem out = zeroed(2 * BYTES);
+  cl_mem out = zeroed(TWICE_THE_BYTES);
   RUN("sum_unguarded", BUFFER(out));
   assert_reported("races: data race on global memory in kernel 'sum_unguarded'", "out[0] += 1;",
                   "unordered", "out[0] += 1;", "argument 'out' of 512 bytes, at offset 0");
@@ -233,7 +239,7 @@ static void races_show_both_accesses(void **state) {
 
 static void barriers_order_what_they_fence(void **state) {
   (void)state;
-  cl_mem out = zeroed(2 * BYTES);
+  cl_mem out = zeroed(TWICE_THE_BYTES);
   RUN("swap", BUFFER(out), INT(1));
   assert_clean();
   RUN("swap", BUFFER(out), INT(2));
@@ -264,7 +270,7 @@ static void atomics_order_what_they_publish(void **state) {
                {"last_group_sums", ITEMS},
                {"last_group_sums_as_in_sycl", ITEMS}};
   for (size_t i = 0; i < COUNT_OF(right); ++i) {
-    cl_mem out = zeroed(2 * BYTES);
+    cl_mem out = zeroed(TWICE_THE_BYTES);
     RUN_ON(ITEMS, 16, right[i].kernel, BUFFER(out));
     assert_clean();
     assert_int_equal(element(out, 1), right[i].sum);

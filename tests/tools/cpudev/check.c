@@ -48,16 +48,26 @@ static void reports_fail_the_run_and_become_json(void **state) {
   assert_contains(run.err, ": 4 times in 2 launches\n");
   assert_contains(run.err, "cpudev: the checks reported 1 place\n");
   const char *json = output_of(RUN("check", "--", "cat", "check.json"));
-  const char *const parts[] = {"\"exit_status\": 0", "\"check\": \"bounds\"",
-                               "\"line\": 1",        "// \\\"\\\\\\t\\u0001\xef\xbf\xbd é\"",
-                               "\"name\": \"out\"",  "\"size\": 24",
-                               "\"count\": 8",       "\"launches\": 4"};
+  const char *escaped = "// \\\"\\\\\\t\\u0001\xef\xbf\xbd é\"";
+  const char *const parts[] = {
+      "\"exit_status\": 0", "\"check\": \"bounds\"", "\"line\": 1",  escaped,
+      "\"name\": \"out\"",  "\"size\": 24",          "\"count\": 8", "\"launches\": 4"};
   for (size_t i = 0; i < COUNT_OF(parts); ++i) {
     assert_contains(json, parts[i]);
   }
   output_of(RUN("check", "--json=check.json", "--", "true"));
   assert_contains(output_of(RUN("check", "--", "cat", "check.json")), "\"reports\": []");
   assert_int_equal(unlink("check.json"), 0);
+}
+
+static void a_line_without_text_is_read_from_its_file(void **state) {
+  (void)state;
+  output_of(RUN("check", "--", "sh", "-c", "printf 'one\\n  two\\n' >check-source.txt"));
+  const result run = RUN("check", "--", self,
+                         "#line 2 \"check-source.txt\"\n"
+                         "kernel void k(global int *out) { out[6] = 1; }");
+  assert_contains(run.err, "check-source.txt:2: two\n");
+  assert_int_equal(unlink("check-source.txt"), 0);
 }
 
 static void options_pick_the_checks(void **state) {
@@ -115,6 +125,7 @@ int main(int argc, char **argv) {
   self = path;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(reports_fail_the_run_and_become_json),
+      cmocka_unit_test(a_line_without_text_is_read_from_its_file),
       cmocka_unit_test(options_pick_the_checks),
       cmocka_unit_test(stored_bitcode_and_constructors_are_checked),
       cmocka_unit_test(the_programs_words_and_status_are_its_own),

@@ -5,6 +5,7 @@ package checked_test
 
 import (
 	"errors"
+	"math"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -27,7 +28,10 @@ func TestSlicesGiveTheirExtents(t *testing.T) {
 	measure := must(must(device.LoadVariants(stem)).Kernel("measure"))
 	buffer := must(cpudev.Allocate[float32](device, 5, cpudev.MemoryOptions{}))
 	defer buffer.Close()
-	for want, items := range map[uint64]any{0: nil, 12: make([]float32, 3, 9), 20: buffer, 8: buffer.Slice()[1:3]} {
+	for want, items := range map[uint64]any{
+		0: nil, 12: make([]float32, 3, 9), 20: buffer, 8: buffer.Slice()[1:3],
+		math.MaxInt64: cpudev.Ref(&make([]float32, 9)[0]),
+	} {
 		size := uint64(1)
 		must(0, device.Launch(measure, cpudev.Items(1), items, cpudev.Ref(&size)))
 		if size != want {
