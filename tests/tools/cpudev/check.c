@@ -62,11 +62,11 @@ static void reports_fail_the_run_and_become_json(void **state) {
 
 static void a_line_without_text_is_read_from_its_file(void **state) {
   (void)state;
-  output_of(RUN("check", "--", "sh", "-c", "printf 'one\\n  two\\n' >check-source.txt"));
-  const result run = RUN("check", "--", self,
-                         "#line 2 \"check-source.txt\"\n"
-                         "kernel void k(global int *out) { out[6] = 1; }");
-  assert_contains(run.err, "check-source.txt:2: two\n");
+  output_of(RUN("check", "--", "sh", "-c", "printf 'one\\n\\n  three\\n' >check-source.txt"));
+  const char *source = "#line 3 \"check-source.txt\"\n"
+                       "kernel void k(global int *out) { out[6] = 1; }";
+  const result run = RUN("check", "--", self, source);
+  assert_contains(run.err, "check-source.txt:3: three\n");
   assert_int_equal(unlink("check-source.txt"), 0);
 }
 
@@ -90,10 +90,10 @@ static void stored_bitcode_and_constructors_are_checked(void **state) {
   assert_complains(RUN("check", "--", self, "./check-stored.so"), 0, "'k' runs unchecked");
   assert_int_equal(unlink("check-stored.so"), 0);
 
-  run = RUN("check", "--", self,
-            "global int table[4], at = 4; struct S { S() { table[at] = 1; } }; global S s;"
-            "kernel void k(global int *out) { out[0] = table[0]; }",
-            "-cl-std=CLC++2021");
+  const char *constructed =
+      "global int table[4], at = 4; struct S { S() { table[at] = 1; } }; global S s;"
+      "kernel void k(global int *out) { out[0] = table[0]; }";
+  run = RUN("check", "--", self, constructed, "-cl-std=CLC++2021");
   assert_int_equal(run.status, 9);
   assert_contains(run.out, "variable 'table' of 16 bytes, at offset 16");
 }
