@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-class OpenclRuntime final : public Runtime {
+class OpenclRuntime : public Runtime {
 public:
   // A `shape` replaces the local size of every launch.
   OpenclRuntime(std::string kernel_name, std::string source, Assumes assumes,

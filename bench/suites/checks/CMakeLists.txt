@@ -1,0 +1,4 @@
+cpudev_add_benchmark(first_run SOURCES main.cpp LIBRARIES bench_workloads bench_opencl)
+target_compile_definitions(bench_program_first_run PRIVATE
+  KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/../kernels/cl")
+add_dependencies(bench_checks bench_program_kernels)

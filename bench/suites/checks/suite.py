@@ -1,0 +1,37 @@
+"""Checked mode, beside unchecked runs and Oclgrind."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from driver.model import Case, Contender, Context, Metric, times_faster, within
+from driver.opencl import on
+
+UNCHECKED = "unchecked"
+OCLGRIND = "oclgrind"
+
+# Barriers, a stencil, atomics and gathers. Oclgrind would need an hour for all the kernels.
+INTERPRETED = ["scan", "convolution", "histogram", "spmv"]
+
+# Our checks, Oclgrind's options for the same, and how many times as fast we must be.
+MODES = [("bounds", [], 1000), ("all", ["--data-races", "--uninitialized"], 100)]
+
+
+def cases(context: Context) -> Iterator[Case]:
+    def ours(kernel: str, checks: str) -> Contender:
+        contender = on("cpudev", context.command("kernels", kernel))
+        return replace(contender, environment={"CPUDEV_CHECK": checks})
+
+    for source in sorted(Path(__file__).parents[1].glob("kernels/cl/*.cl")):
+        kernel = source.stem
+        unchecked = replace(ours(kernel, "0"), name=UNCHECKED)
+        metrics = [Metric(targets=[within(200, of=UNCHECKED)])]
+        rounds = 1 if context.quick else None
+        yield Case(f"cost of bounds, {kernel}", ours(kernel, "bounds"), [unchecked], metrics, rounds)
+
+    for checks, options, factor in MODES:
+        for kernel in INTERPRETED:
+            peer = Contender(OCLGRIND, [OCLGRIND, *options, *context.command("first_run", kernel)])
+            metrics = [Metric(targets=[times_faster(factor, OCLGRIND)])]
+            yield Case(f"{checks}, {kernel}", ours(kernel, checks), [peer], metrics, max_rounds=1,
+                       timeout_seconds=900)
