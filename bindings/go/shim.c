@@ -17,14 +17,22 @@
   }                                                                                                \
   static int32_t groups_##n(const cpudev_kernel_state *state, uint64_t first, uint64_t end) {      \
     return cpudevGoGroups((cpudev_kernel_state *)state, first, end);                               \
+  }                                                                                                \
+  static int32_t accumulate_##n(void *user, uint64_t begin, uint64_t end, void *number) {          \
+    return cpudevGoAccumulate((uintptr_t)user, begin, end, number);                                \
+  }                                                                                                \
+  static int32_t emit_##n(void *user, uint64_t begin, uint64_t end, void *number) {                \
+    return cpudevGoEmit((uintptr_t)user, begin, end, number);                                      \
   }
-#define LIST_TRAMPOLINES(n) {range_##n, groups_##n},
+#define LIST_TRAMPOLINES(n) {range_##n, groups_##n, accumulate_##n, emit_##n},
 
 SIXTY_FOUR(DEFINE_TRAMPOLINES)
 
 static const struct {
   cpudev_range_fn range;
   cpudev_kernel_fn groups;
+  cpudev_accumulate_fn accumulate;
+  cpudev_accumulate_fn emit;
 } trampolines[] = {SIXTY_FOUR(LIST_TRAMPOLINES)};
 
 _Static_assert(sizeof(trampolines) / sizeof(trampolines[0]) == 1U << SHIM_TRAMPOLINE_BITS,
@@ -125,6 +133,24 @@ shim_result shim_parallel_for(cpudev_device device, uint64_t count, uint64_t gra
                               uint32_t trampoline, uintptr_t token) {
   return result_of(
       cpudev_parallel_for(device, count, grain, trampolines[trampoline].range, (void *)token));
+}
+
+static int32_t combine(void *user, void *left, void *right) {
+  return cpudevGoCombine((uintptr_t)user, left, right);
+}
+
+shim_result shim_reduce(cpudev_device device, uint64_t count, uint64_t grain, uint32_t trampoline,
+                        bool scans, uintptr_t token, uint32_t *result) {
+  const cpudev_reduction reduction = {
+      .struct_size = sizeof reduction,
+      .size = sizeof *result,
+      .accumulate = trampolines[trampoline].accumulate,
+      .combine = combine,
+  };
+  void *const user = (void *)token;
+  return result_of(scans ? cpudev_parallel_scan(device, count, grain, &reduction,
+                                                trampolines[trampoline].emit, user, result)
+                         : cpudev_parallel_reduce(device, count, grain, &reduction, user, result));
 }
 
 cpudev_status shim_queue_parallel_for(cpudev_queue queue, uint64_t count, uint64_t grain,

@@ -4,6 +4,8 @@
 #ifndef CPUDEV_GO_SHIM_H
 #define CPUDEV_GO_SHIM_H
 
+#include <stdbool.h>
+
 #include <cpudev/cpudev.h>
 
 /* The library remembers how long work took by the address of its function, so Go functions are
@@ -49,6 +51,10 @@ shim_result shim_event_wait(cpudev_event event, uintptr_t token);
 
 shim_result shim_parallel_for(cpudev_device device, uint64_t count, uint64_t grain,
                               uint32_t trampoline, uintptr_t token);
+
+/* An accumulator is a number that stands for a Go value. Zero stands for the identity. */
+shim_result shim_reduce(cpudev_device device, uint64_t count, uint64_t grain, uint32_t trampoline,
+                        bool scans, uintptr_t token, uint32_t *result);
 
 cpudev_status shim_queue_parallel_for(cpudev_queue queue, uint64_t count, uint64_t grain,
                                       uint32_t trampoline, uintptr_t token, uint32_t wait_count,

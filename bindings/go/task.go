@@ -24,6 +24,7 @@ type callbacks struct {
 	rangeFunc  RangeFunc
 	groupFunc  func(*Group) error
 	callFunc   func() error
+	reducer    reducer
 	completion *completion
 
 	cause      *cause // Of this command's failure.

@@ -1,48 +1,38 @@
-/* Sums an array. Each worker adds to a sum of its own, so no lock or atomic is needed. */
-#include <inttypes.h>
-
+/* Sums floats. The sum has the same bits on every run, for any number of threads. */
 #include "../example.h"
 
 enum { COUNT = 10 * 1000 * 1000 };
 
-typedef struct {
-  uint64_t sum;
-  char padding[120]; /* Keeps two workers off the same cache line. */
-} partial_sum;
-
-typedef struct {
-  const uint32_t *values;
-  partial_sum *partials;
-} reduction;
-
-static int32_t add_range(void *user, uint64_t begin, uint64_t end) {
-  const reduction *work = user;
-  uint64_t sum = 0;
+static int32_t add_values(void *user, uint64_t begin, uint64_t end, void *accumulator) {
+  const float *values = user;
+  float sum = *(float *)accumulator;
   for (uint64_t i = begin; i < end; ++i) {
-    sum += work->values[i];
+    sum += values[i];
   }
-  work->partials[cpudev_worker_index()].sum += sum;
+  *(float *)accumulator = sum;
+  return 0;
+}
+
+static int32_t add_sums(void *user, void *left, void *right) {
+  (void)user;
+  *(float *)left += *(float *)right;
   return 0;
 }
 
 int main(void) {
-  const cpudev_device device = cpu_device();
-  const uint32_t workers = compute_units(device);
-
-  uint32_t *values = allocate(COUNT, sizeof *values);
-  for (uint32_t i = 0; i < COUNT; ++i) {
-    values[i] = i + 1;
+  float *values = allocate(COUNT, sizeof *values);
+  for (int i = 0; i < COUNT; ++i) {
+    values[i] = 1.0F / (float)(i + 1);
   }
 
-  reduction work = {values, allocate(workers, sizeof(partial_sum))};
-  check(cpudev_parallel_for(device, COUNT, 0, add_range, &work));
-  uint64_t total = 0;
-  for (uint32_t worker = 0; worker < workers; ++worker) {
-    total += work.partials[worker].sum;
-  }
+  float sum = 0;
+  const cpudev_reduction reduction = {.struct_size = sizeof reduction,
+                                      .size = sizeof sum,
+                                      .accumulate = add_values,
+                                      .combine = add_sums};
+  check(cpudev_parallel_reduce(cpu_device(), COUNT, 0, &reduction, values, &sum));
 
-  printf("1 + 2 + ... + %d = %" PRIu64 "\n", COUNT, total);
-  free(work.partials);
+  printf("1/1 + 1/2 + ... + 1/%d = %.9g\n", COUNT, sum);
   free(values);
-  return total == (uint64_t)COUNT * (COUNT + 1) / 2 ? EXIT_SUCCESS : EXIT_FAILURE;
+  return sum > 16.695F && sum < 16.696F ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,6 +22,7 @@
 #include <cpudev/program.h>
 #include <cpudev/query.h>
 #include <cpudev/queue.h>
+#include <cpudev/reduce.h>
 #include <cpudev/spirv.h>
 #include <cpudev/status.h>
 #include <cpudev/target.h>

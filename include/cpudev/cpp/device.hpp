@@ -9,6 +9,7 @@
 #include <cpudev/cpp/kernel.hpp>
 #include <cpudev/cpp/loop.hpp>
 #include <cpudev/cpp/options.hpp>
+#include <cpudev/cpp/reduce.hpp>
 
 #include <functional>
 
@@ -149,6 +150,26 @@ public:
   template <int Rank, class Body>
   void parallel_for(const range<Rank> &items, const Body &body) const {
     parallel_for(items.size(), detail::flatten(items, std::cref(body)));
+  }
+
+  /// Reduces the items below `count`, as cpudev_parallel_reduce() does: to the same bits each time.
+  ///
+  /// `body(T &, index)` or `body(T &, begin, end)` adds items to an accumulator. `combine(left,
+  /// right)` either changes `left` or, as `std::plus` does, returns the sum.
+  template <class T, class Body, class Combine>
+  T parallel_reduce(std::uint64_t count, const T &identity, const Body &body,
+                    const Combine &combine, std::uint64_t grain = 0) const {
+    return detail::blocking_reduction<T, Body, Combine>(identity, body, combine)
+        .reduce(get(), count, grain);
+  }
+
+  /// The same, and then calls `emit` as it did `body`, with an accumulator of all earlier items.
+  /// `emit` writes its output, and adds its items as `body` does.
+  template <class T, class Body, class Combine, class Emit>
+  T parallel_scan(std::uint64_t count, const T &identity, const Body &body, const Combine &combine,
+                  const Emit &emit, std::uint64_t grain = 0) const {
+    return detail::blocking_reduction<T, Body, Combine, Emit>(identity, body, combine)
+        .scan(get(), count, grain, emit);
   }
 
   /// Runs a kernel.
@@ -295,6 +316,18 @@ void parallel_for(std::uint64_t count, const Body &body, std::uint64_t grain = 0
 /// device::parallel_for() on the root device.
 template <int Rank, class Body> void parallel_for(const range<Rank> &items, const Body &body) {
   default_device().parallel_for(items, body);
+}
+
+/// device::parallel_reduce() on the root device.
+template <class... Arguments>
+auto parallel_reduce(std::uint64_t count, const Arguments &...arguments) {
+  return default_device().parallel_reduce(count, arguments...);
+}
+
+/// device::parallel_scan() on the root device.
+template <class... Arguments>
+auto parallel_scan(std::uint64_t count, const Arguments &...arguments) {
+  return default_device().parallel_scan(count, arguments...);
 }
 
 CPUDEV_END_NAMESPACE

@@ -38,36 +38,49 @@ std::int32_t range_function(void *user, std::uint64_t begin, std::uint64_t end) 
   return 0;
 }
 
-/// A loop whose caller waits, so that the original exception can be rethrown to it.
-template <class Body> class blocking_loop {
+/// Carries an exception from the thread that threw it to the caller that waits.
+class first_exception {
 public:
-  explicit blocking_loop(const Body &body) noexcept : body_(body) {}
-
-  void run(cpudev_device where, std::uint64_t count, std::uint64_t grain) {
-    const cpudev_status result = cpudev_parallel_for(where, count, grain, call, this);
-    if (thrown_) {
-      std::rethrow_exception(thrown_);
-    }
-    check(result);
-  }
-
-private:
-  static std::int32_t call(void *user, std::uint64_t begin, std::uint64_t end) {
-    auto &loop = *static_cast<blocking_loop *>(user);
+  template <class Code> std::int32_t guard(Code code) noexcept {
     try {
-      run_items(loop.body_, begin, end);
+      code();
       return 0;
     } catch (...) {
-      if (!loop.failed_.exchange(true, std::memory_order_relaxed)) {
-        loop.thrown_ = std::current_exception();
+      if (!failed_.exchange(true, std::memory_order_relaxed)) {
+        thrown_ = std::current_exception();
       }
       return cpudev_fail("an exception was thrown");
     }
   }
 
-  const Body &body_;
+  void check(cpudev_status result) const {
+    if (thrown_) {
+      std::rethrow_exception(thrown_);
+    }
+    cpudev::check(result);
+  }
+
+private:
   std::exception_ptr thrown_;
   std::atomic<bool> failed_{false};
+};
+
+template <class Body> class blocking_loop {
+public:
+  explicit blocking_loop(const Body &body) noexcept : body_(body) {}
+
+  void run(cpudev_device where, std::uint64_t count, std::uint64_t grain) {
+    failure_.check(cpudev_parallel_for(where, count, grain, call, this));
+  }
+
+private:
+  static std::int32_t call(void *user, std::uint64_t begin, std::uint64_t end) {
+    auto &loop = *static_cast<blocking_loop *>(user);
+    return loop.failure_.guard([&] { run_items(loop.body_, begin, end); });
+  }
+
+  const Body &body_;
+  first_exception failure_;
 };
 
 /// Turns a body that takes an id into one that takes a run of items. It divides once for each row.

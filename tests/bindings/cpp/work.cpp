@@ -40,6 +40,51 @@ void ranges_keep_to_the_cap_of_the_device(void **) {
   assert_throws(invalid_size, "max_range", default_device().with_max_range(0));
 }
 
+void reductions_take_numbers_and_containers(void **) {
+  const auto add_index = [](std::uint64_t &sum, std::uint64_t i) { sum += i; };
+  assert_int_equal(parallel_reduce(1001, std::uint64_t{0}, add_index, std::plus<>()), 500'500);
+
+  using list = std::vector<std::uint64_t>;
+  const auto collect = [](list &all, std::uint64_t begin, std::uint64_t end) {
+    if (end > 5000) {
+      throw std::length_error("too many");
+    }
+    for (; begin < end; ++begin) {
+      all.push_back(begin);
+    }
+  };
+  const auto join = [](list &left, const list &right) {
+    left.insert(left.end(), right.begin(), right.end());
+  };
+  list wanted(5000);
+  std::iota(wanted.begin(), wanted.end(), 0);
+  assert_true(parallel_reduce(5000, list(), collect, join) == wanted);
+  assert_true(parallel_reduce(0, list{7}, collect, join) == list{7});
+  bool was_thrown = false;
+  try {
+    parallel_reduce(6000, list(), collect, join);
+  } catch (const std::length_error &) {
+    was_thrown = true;
+  }
+  assert_true(was_thrown);
+}
+
+void scans_hand_each_item_its_prefix(void **) {
+  std::vector<std::string> prefixes(300);
+  const auto append = [](std::string &text, std::uint64_t i) { text += std::to_string(i); };
+  const std::string whole = parallel_scan(prefixes.size(), std::string(), append, std::plus<>(),
+                                          [&](std::string &text, std::uint64_t i) {
+                                            prefixes[i] = text;
+                                            append(text, i);
+                                          });
+  std::string wanted;
+  for (std::uint64_t i = 0; i < prefixes.size(); ++i) {
+    assert_true(prefixes[i] == wanted);
+    append(wanted, i);
+  }
+  assert_true(whole == wanted);
+}
+
 void any_run_of_a_box_has_its_ids_in_order(void **) {
   std::uint64_t seed = 5;
   for (int round = 0; round < 200; ++round) {
@@ -234,6 +279,8 @@ int main() {
   const CMUnitTest tests[]{
       cmocka_unit_test(loops_visit_each_item_once),
       cmocka_unit_test(ranges_keep_to_the_cap_of_the_device),
+      cmocka_unit_test(reductions_take_numbers_and_containers),
+      cmocka_unit_test(scans_hand_each_item_its_prefix),
       cmocka_unit_test(any_run_of_a_box_has_its_ids_in_order),
       cmocka_unit_test(loops_cover_ranges),
       cmocka_unit_test(a_blocking_loop_throws_what_its_body_threw),

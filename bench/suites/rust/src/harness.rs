@@ -24,6 +24,13 @@ extern "C" {
     fn axpby_range(data: *const Axpby, begin: u64, end: u64) -> i32;
 }
 
+#[link(name = "bench_sum", kind = "static")]
+extern "C" {
+    pub fn sum_create(count: u64) -> *const f32;
+    pub fn sum_check(sum: f32, count: u64);
+    fn sum_floats(values: *const f32, count: u64) -> f32;
+}
+
 #[link(name = "bench_harness", kind = "static")]
 extern "C" {
     fn bench_time(
@@ -39,6 +46,12 @@ pub fn axpby(y: &mut [f32], x: &[f32]) {
     let chunk = Axpby { x: x.as_ptr(), y: y.as_mut_ptr(), a: 1.0, b: 1.0, count };
     // SAFETY: both slices have that many items.
     unsafe { axpby_range(&chunk, 0, count) };
+}
+
+/// By the harness's loop.
+pub fn sum(values: &[f32]) -> f32 {
+    // SAFETY: the slice has that many items.
+    unsafe { sum_floats(values.as_ptr(), values.len() as u64) }
 }
 
 /// Times `work`, prints the samples, and returns how often it ran.

@@ -1,5 +1,5 @@
 //! `cpudev-bench loop|kernel|queue FLOATS` and `cpudev-bench rayon FLOATS CHUNK`: launches of
-//! y = a*x + b*y, back to back.
+//! y = a*x + b*y, back to back. `cpudev-bench rayon_sum FLOATS CHUNK`: sums, likewise.
 
 mod harness;
 
@@ -8,9 +8,22 @@ use harness::{axpby, time};
 use rayon::prelude::*;
 use std::slice;
 
+fn sum_with_rayon(count: usize, chunk: usize) {
+    // SAFETY: the harness makes that many floats, and never frees them.
+    let values = unsafe { slice::from_raw_parts(harness::sum_create(count as u64), count) };
+    let mut sum = 0.0;
+    time(|| sum = values.par_chunks(chunk).map(harness::sum).sum());
+    // SAFETY: a plain call.
+    unsafe { harness::sum_check(sum, count as u64) };
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let argument = |index| std::env::args().nth(index).ok_or("an argument is missing");
     let (way, count): (_, usize) = (argument(1)?, argument(2)?.parse()?);
+    if way == "rayon_sum" {
+        sum_with_rayon(count, argument(3)?.parse()?);
+        return Ok(());
+    }
     // SAFETY: the harness makes two vectors of that length, and never frees them.
     let (data, x, y) = unsafe {
         let data = harness::axpby_create(count as u64);

@@ -1562,6 +1562,62 @@ extern "C" {
         size_ret: *mut usize,
     ) -> cpudev_status;
 }
+pub type cpudev_accumulate_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::std::os::raw::c_void,
+        begin: u64,
+        end: u64,
+        accumulator: *mut ::std::os::raw::c_void,
+    ) -> i32,
+>;
+pub type cpudev_combine_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::std::os::raw::c_void,
+        left: *mut ::std::os::raw::c_void,
+        right: *mut ::std::os::raw::c_void,
+    ) -> i32,
+>;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct cpudev_reduction {
+    pub struct_size: u32,
+    pub size: u32,
+    pub accumulate: cpudev_accumulate_fn,
+    pub combine: cpudev_combine_fn,
+    pub identity: *const ::std::os::raw::c_void,
+    pub destroy: cpudev_destructor_fn,
+}
+impl Default for cpudev_reduction {
+    #[inline]
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+extern "C" {
+    pub fn cpudev_parallel_reduce(
+        device: cpudev_device,
+        count: u64,
+        grain: u64,
+        reduction: *const cpudev_reduction,
+        user: *mut ::std::os::raw::c_void,
+        result: *mut ::std::os::raw::c_void,
+    ) -> cpudev_status;
+}
+extern "C" {
+    pub fn cpudev_parallel_scan(
+        device: cpudev_device,
+        count: u64,
+        grain: u64,
+        reduction: *const cpudev_reduction,
+        emit: cpudev_accumulate_fn,
+        user: *mut ::std::os::raw::c_void,
+        result: *mut ::std::os::raw::c_void,
+    ) -> cpudev_status;
+}
 extern "C" {
     pub fn cpudev_program_build_spirv(
         device: cpudev_device,

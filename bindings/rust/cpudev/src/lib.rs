@@ -63,6 +63,7 @@ mod pending;
 mod platform;
 mod program;
 mod queue;
+mod reduce;
 mod scope;
 pub mod spirv;
 pub mod target;

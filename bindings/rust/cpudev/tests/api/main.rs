@@ -10,6 +10,7 @@ mod loops;
 mod memory;
 mod panics;
 mod queues;
+mod reductions;
 
 use cpudev::{Device, Queue, Result, Status};
 use std::panic::{catch_unwind, AssertUnwindSafe};
