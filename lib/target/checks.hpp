@@ -138,6 +138,9 @@ struct CheckServices {
   void (*fill_shadow)(Self, std::uint64_t address, std::uint64_t size, std::uint64_t byte);
   /// `origin` is the read, or the variable's declaration, that the value came from.
   void (*use_undefined)(Self, Site, std::uint64_t index, Site origin);
+  /// Follows the store_shadow() calls of a value that has undefined bits.
+  void (*store_undefined)(Self, std::uint64_t address, std::uint64_t size, std::uint64_t index,
+                          Site origin);
 };
 
 } // namespace cpudev::target

@@ -39,9 +39,10 @@ constexpr ServiceRow service_rows[] = {
     {SERVICE(copy_shadow), "vnnn", Effects::OnRuntime},
     {SERVICE(fill_shadow), "vnnn", Effects::OnRuntime},
     {SERVICE(use_undefined), "vrnr", Effects::OnRuntime},
+    {SERVICE(store_undefined), "vnnnr", Effects::OnRuntime},
 };
 #undef SERVICE
-static_assert(std::size(service_rows) == to_underlying(CheckService::UseUndefined) + 1);
+static_assert(std::size(service_rows) == to_underlying(CheckService::StoreUndefined) + 1);
 
 void state_effects(Function &function, Effects effects) {
   function.setDoesNotThrow();
@@ -64,7 +65,8 @@ template <class Record> std::string bytes_of(const Record &record) {
 
 } // namespace
 
-/// It takes the launch's services in place of the checks' own. Being outlined, it runs lane by lane.
+/// It takes the launch's services in place of the checks' own. Being outlined, it runs lane by
+/// lane.
 Function &CheckCalls::caller_of(CheckService service) {
   const ServiceRow &row = service_rows[to_underlying(service)];
   const std::string name = concat(reserved_prefix, "check.", row.name);
@@ -114,9 +116,9 @@ Value *CheckCalls::call(IRBuilderBase &builder, CheckService service, ArrayRef<V
 
 Constant *CheckCalls::record(StringRef bytes) {
   Constant *value = ConstantDataArray::getString(module_.getContext(), bytes);
-  auto *global =
-      new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage, value,
-                         "cpudev.checked", nullptr, GlobalValue::NotThreadLocal, space::constant_memory);
+  auto *global = new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage,
+                                    value, "cpudev.checked", nullptr, GlobalValue::NotThreadLocal,
+                                    space::constant_memory);
   global->setAlignment(Align(alignof(CheckedObject)));
   return global;
 }
@@ -156,7 +158,8 @@ Constant *CheckCalls::own_site(const DILocation *place, uint32_t flags, StringRe
 
 Constant *CheckCalls::variable(CheckedObject::Kind kind, uint64_t size, StringRef name) {
   const uint64_t writable = kind == CheckedObject::Kind::constant_variable ? 0 : size;
-  return shared_record("", bytes_of(CheckedObject{0, size, writable, UINT64_MAX, kind}) + name.str());
+  return shared_record("",
+                       bytes_of(CheckedObject{0, size, writable, UINT64_MAX, kind}) + name.str());
 }
 
 Constant *CheckCalls::anything() {

@@ -28,7 +28,8 @@ enum class CheckService : uint8_t {
   StoreShadow,
   CopyShadow,
   FillShadow,
-  UseUndefined
+  UseUndefined,
+  StoreUndefined
 };
 
 /// Makes a constant once for each use that must be told apart, and no more often.
@@ -43,7 +44,8 @@ public:
 
   /// All the copies of one place in the source share a site.
   llvm::Constant *site(const llvm::DILocation *place, uint32_t flags, llvm::StringRef name = "");
-  llvm::Constant *own_site(const llvm::DILocation *place, uint32_t flags, llvm::StringRef name = "");
+  llvm::Constant *own_site(const llvm::DILocation *place, uint32_t flags,
+                           llvm::StringRef name = "");
 
   llvm::Constant *variable(CheckedObject::Kind kind, uint64_t size, llvm::StringRef name);
 
@@ -78,8 +80,7 @@ void mark_as_check(llvm::Instruction &instruction);
 bool is_check(const llvm::Instruction &instruction);
 
 /// The kernels and their subroutines, or none if no check of `wanted` is on.
-llvm::SmallVector<llvm::Function *> functions_to_check(llvm::Module &module,
-                                                       const Compilation &compilation,
-                                                       target::Checks wanted);
+llvm::SmallVector<llvm::Function *>
+functions_to_check(llvm::Module &module, const Compilation &compilation, target::Checks wanted);
 
 } // namespace cpudev::compiler

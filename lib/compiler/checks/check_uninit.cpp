@@ -51,6 +51,9 @@ private:
     Value *is_undefined;
     Value *origin;
     uint32_t flags;
+    /// If not null, the value only moves to these bytes, and its origin goes with it.
+    Value *destination = nullptr;
+    uint64_t size = 0;
   };
 
   void fill(Value *pointer, Value *size) {
@@ -92,9 +95,14 @@ private:
   void report_if_undefined(const Use &use) {
     builder_.SetInsertPoint(use.user);
     build_rarely(builder_, use.is_undefined, [&] {
-      calls_.call(builder_, CheckService::UseUndefined,
-                  {calls_.site(use.user->getDebugLoc(), use.flags),
-                   ask_item(builder_, ItemIntrinsic::LocalLinearId), use.origin});
+      Value *index = ask_item(builder_, ItemIntrinsic::LocalLinearId);
+      if (use.destination) {
+        calls_.call(builder_, CheckService::StoreUndefined,
+                    {use.destination, builder_.getInt64(use.size), index, use.origin});
+      } else {
+        calls_.call(builder_, CheckService::UseUndefined,
+                    {calls_.site(use.user->getDebugLoc(), use.flags), index, use.origin});
+      }
     });
   }
 
@@ -180,6 +188,11 @@ private:
 
   void store_shadow(Instruction &access, Value *pointer, Value *value, Shadow shadow) {
     Value *is_global = store_bits(pointer, 0, value->getType(), shadow.bits);
+    if (may_point_to(pointer, space::local_memory) ||
+        may_point_to(pointer, space::private_memory)) {
+      uses_.push_back({&access, has_undefined_bit(builder_, shadow.bits), shadow.origin, 0, pointer,
+                       layout_.getTypeStoreSize(value->getType())});
+    }
     Value *matters = matters_if_stored(value, shadow.bits);
     if (matters != builder_.getFalse() && may_point_to(pointer, space::global_memory)) {
       uses_.push_back({&access, builder_.CreateAnd(is_global, matters), shadow.origin, 0});

@@ -1,6 +1,7 @@
 #include "check/checker.hpp"
 
 #include "check/journal.hpp"
+#include "check/origins.hpp"
 #include "check/races.hpp"
 #include "check/shadows.hpp"
 #include "support/address.hpp"
@@ -57,16 +58,9 @@ std::int32_t run_one_group(cpudev_kernel_fn entry, const cpudev_kernel_state *st
 } // namespace
 
 struct Checker::Serial {
-  /// A load of undefined bits.
-  struct Load {
-    Object object = nullptr;
-    std::uint64_t offset = 0;
-    std::uint64_t size = 0;
-  };
-
   Serial(std::uint32_t items, std::uint32_t sub_group_size)
       : ordering(items, sub_group_size), races(ordering, settings()->reports_equal_stores),
-        barriers(sub_group_size) {}
+        barriers(sub_group_size), origins(items) {}
 
   CallMemory memory;
   std::uint64_t group = 0;
@@ -77,8 +71,7 @@ struct Checker::Serial {
   Races races;
   Barriers barriers;
   Shadows shadows{memory};
-  /// The latest at each site, for each local linear id.
-  std::unordered_map<Site, std::vector<Load>> undefined_loads;
+  Origins origins;
 };
 
 template <class Result, class... Parameters, Result (Checker::*member)(Parameters...)>
@@ -111,7 +104,8 @@ Checker::Checker(CheckedLaunch launch, cpudev_kernel_state &state)
                     Service<&Checker::on_store_shadow>::call,
                     Service<&Checker::on_copy_shadow>::call,
                     Service<&Checker::on_fill_shadow>::call,
-                    Service<&Checker::on_use_undefined>::call},
+                    Service<&Checker::on_use_undefined>::call,
+                    Service<&Checker::on_store_undefined>::call},
       kernel_(launch.kernel), checks_(launch.checks), entry_(launch.entry),
       services_(*state.services), grid_(state), objects_(std::move(launch.arguments)) {
   services_.checks = static_cast<Self>(this);
@@ -140,6 +134,7 @@ Checker::~Checker() = default;
     serial.barriers.start_group(checker.grid_.items_in(serial.group));
     if ((checker.checks_ & target::check_uninit) != 0) {
       serial.shadows.start_group();
+      serial.origins.forget(0, UINT64_MAX);
     }
     serial.has_diverged = false;
     const std::int32_t result = run_one_group(checker.entry_, state, serial.group);
@@ -286,9 +281,7 @@ inline std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Obj
                                                             std::uint64_t size) {
   const std::uint64_t shadow = serial_->shadows.load(address, size);
   if (shadow != 0) [[unlikely]] {
-    std::vector<Serial::Load> &loads = serial_->undefined_loads[site];
-    loads.resize(grid_.items_per_group());
-    loads[static_cast<std::size_t>(index)] = {object, offset, size};
+    serial_->origins.load({site, static_cast<std::uint32_t>(index), object, offset, size}, address);
   }
   return shadow;
 }
@@ -300,33 +293,43 @@ std::uint64_t Checker::on_store_shadow(std::uint64_t address, std::uint64_t size
 
 void Checker::on_copy_shadow(std::uint64_t to, std::uint64_t from, std::uint64_t size) {
   serial_->shadows.copy(to, from, size);
+  serial_->origins.forget(to, size);
 }
 
 void Checker::on_fill_shadow(std::uint64_t address, std::uint64_t size, std::uint64_t byte) {
   serial_->shadows.fill(address, size, static_cast<std::uint8_t>(byte));
+  serial_->origins.forget(address, size);
 }
 
 void Checker::on_use_undefined(Site site, std::uint64_t index, Site origin) {
   const std::string_view problem = "use of an undefined value";
   findings_.add(site, problem, serial_->findings++, [&] {
-    const WorkItem item = grid_.item(serial_->group, index);
-    Report report{target::check_uninit, problem, {use_at(site), site, item}};
+    Report report{
+        target::check_uninit, problem, {use_at(site), site, grid_.item(serial_->group, index)}};
     if (origin == nullptr) {
       return report;
     }
-    report.other = Event{"read before any write", origin, item};
-    const auto loads = serial_->undefined_loads.find(origin);
-    if (has(origin, CheckSite::declares)) {
+    const Origin first = serial_->origins.trace(origin, static_cast<std::uint32_t>(index));
+    report.other =
+        Event{"read before any write", first.site, grid_.item(serial_->group, first.index)};
+    if (has(first.site, CheckSite::declares)) {
       report.other->action = "declared without a value";
-      report.subject = Subject{"private variable", std::string(SiteTexts(*origin).name), {}, {}};
-    } else if (loads != serial_->undefined_loads.end()) {
-      if (const Serial::Load &load = loads->second[static_cast<std::size_t>(index)]; load.object) {
-        report.other->action = concat(action_of(origin, load.size), " before any write");
-        report.subject = objects_.describe(load.object, load.offset);
-      }
+      report.subject =
+          Subject{"private variable", std::string(SiteTexts(*first.site).name), {}, {}};
+    } else if (first.object != nullptr) {
+      report.other->action = concat(action_of(first.site, first.size), " before any write");
+      report.subject = objects_.describe(first.object, first.offset);
     }
     return report;
   });
+}
+
+void Checker::on_store_undefined(std::uint64_t address, std::uint64_t size, std::uint64_t index,
+                                 Site origin) {
+  if (origin != nullptr) {
+    Origins &origins = serial_->origins;
+    origins.store(origins.trace(origin, static_cast<std::uint32_t>(index)), address, size);
+  }
 }
 
 } // namespace cpudev::check

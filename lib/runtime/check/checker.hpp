@@ -58,6 +58,8 @@ private:
   void on_copy_shadow(std::uint64_t to, std::uint64_t from, std::uint64_t size);
   void on_fill_shadow(std::uint64_t address, std::uint64_t size, std::uint64_t byte);
   void on_use_undefined(Site site, std::uint64_t index, Site origin);
+  void on_store_undefined(std::uint64_t address, std::uint64_t size, std::uint64_t index,
+                          Site origin);
 
   void add_access(Site site, std::uint32_t index, Object object, std::uint64_t offset,
                   std::uint64_t address, std::uint64_t size, std::uint64_t value);

@@ -4,6 +4,7 @@
 #include "check/report.hpp"
 #include "os/mutex.hpp"
 
+#include <array>
 #include <map>
 #include <mutex>
 #include <vector>
