@@ -43,6 +43,7 @@ struct Command {
 Command cache_command();
 Command check_command();
 Command info_command();
+Command inspect_command();
 Command peak_command();
 Command select_command();
 

@@ -63,6 +63,28 @@ template <class Subject> Json every_answer(const Subject &subject, std::string_v
   return answers;
 }
 
+Json json_of(const KernelRecord &kernel) {
+  constexpr const char *kinds[]{"value", "pointer", "local", "image", "sampler"};
+  Json parameters = Json::array();
+  for (const auto &[fields, name, type_name] : kernel.parameters) {
+    parameters.push_back({{"name", name},
+                          {"type", type_name},
+                          {"kind", fields.kind < std::size(kinds) ? kinds[fields.kind] : "unknown"},
+                          {"offset", fields.offset},
+                          {"size", fields.size}});
+  }
+  const cpudev_kernel_desc &needs = kernel.fields;
+  return {{"name", kernel.name},
+          {"signature", kernel.signature()},
+          {"parameters", parameters},
+          {"attributes", kernel.attributes},
+          {"required_group_size", needs.required_group_size},
+          {"sub_group_size", needs.sub_group_size},
+          {"local_memory_size", needs.local_memory_size},
+          {"item_memory_size", needs.item_memory_size},
+          {"stack_size", needs.stack_size}};
+}
+
 std::string text_of_document(const Json &document) {
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -107,6 +129,22 @@ void print_json(const cpudev_query &query, const std::vector<Answer> &answers) {
   Json document = Json::array();
   for (const Answer &answer : answers) {
     document.push_back(json_of(query, answer));
+  }
+  print_document(document);
+}
+
+void print_json(const std::vector<LibraryFile> &libraries) {
+  Json document = Json::array();
+  for (const LibraryFile &library : libraries) {
+    document.push_back({{"path", library.path},
+                        {"target", library.target},
+                        {"runs_here", library.obstacle.empty()},
+                        {"format_version", library.format_version},
+                        {"libraries", library.libraries},
+                        {"kernels", Json::array()}});
+    for (const KernelRecord &kernel : library.kernels) {
+      document.back()["kernels"].push_back(json_of(kernel));
+    }
   }
   print_document(document);
 }

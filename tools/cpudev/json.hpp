@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device.hpp"
+#include "library_file.hpp"
 
 #include <iosfwd>
 
@@ -14,6 +15,8 @@ void print_json(const Platform &platform, const Device &device, const std::vecto
 void print_json(const Platform &platform, std::string_view prefix);
 
 void print_json(const cpudev_query &query, const Answer &answer);
+
+void print_json(const std::vector<LibraryFile> &libraries);
 
 /// An array, with one answer for each part.
 void print_json(const cpudev_query &query, const std::vector<Answer> &answers);

@@ -41,6 +41,14 @@ std::string version() {
   return fmt::format("cpudev {}.{}.{}", packed / 1'000'000, packed / 1000 % 1000, packed % 1000);
 }
 
+std::vector<std::string> command_names(const CLI::App &app) {
+  std::vector<std::string> names;
+  for (const CLI::App *subcommand : app.get_subcommands({})) {
+    names.push_back(subcommand->get_name());
+  }
+  return names;
+}
+
 /// Suggests a correction for the first word that the parser did not recognise.
 std::string describe_extra(const CLI::App &app) {
   std::vector<std::string> extras = app.remaining(true);
@@ -61,10 +69,24 @@ std::string describe_extra(const CLI::App &app) {
   if (!app.get_subcommands().empty()) {
     return fmt::format("unexpected argument '{}'", word);
   }
-  for (const CLI::App *subcommand : app.get_subcommands({})) {
-    known.push_back(subcommand->get_name());
-  }
-  return unknown_name("command", word, known);
+  return unknown_name("command", word, command_names(app));
+}
+
+Command help_command(const CLI::App &app) {
+  const auto topic = std::make_shared<std::optional<std::string>>();
+  const auto describe = [&app, topic] {
+    if (!*topic) {
+      write(app.get_formatter()->make_help(&app, app.get_name(), CLI::AppFormatMode::Normal));
+      return;
+    }
+    const auto named =
+        app.get_subcommands([&](const CLI::App *it) { return it->check_name(**topic); });
+    if (named.empty()) {
+      throw UsageError(unknown_name("command", **topic, command_names(app)));
+    }
+    write(named.front()->help(app.get_name()));
+  };
+  return {"help", "Describe a command", {{"COMMAND", "By default, all", topic.get()}}, describe};
 }
 
 void run(int argc, char **argv) {
@@ -73,7 +95,8 @@ void run(int argc, char **argv) {
   app.set_version_flag("-V,--version", version(), "Print the library's version and exit");
   app.footer("Exit status: 0 on success, 1 on failure, 2 for a wrong command line.");
   for (const Command &command :
-       {info_command(), peak_command(), select_command(), cache_command(), check_command()}) {
+       {info_command(), peak_command(), select_command(), inspect_command(), cache_command(),
+        check_command(), help_command(app)}) {
     add(app, command);
     // CLI11 would split a word such as "[1,2]".
     if (command.verbatim != nullptr && argc > 1 &&

@@ -30,6 +30,8 @@ _cpudev() {
     *:-*) choices=$("$program" ${command:+"$command"} --help 2>/dev/null | grep -oE -- '--[a-z-]+') ;;
     :*) choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }') ;;
     info:*) choices=$("$program" info --all 2>/dev/null | awk '/^  [a-z]/ { print $1 }') ;;
+    inspect:*) _filedir so ;;
+    help:*) choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }') ;;
     select:*)
       _filedir so
       choices='x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64 native_cpu'

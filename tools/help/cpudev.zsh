@@ -8,6 +8,7 @@ local -a split=({-p+,--partition=}'[add the parts of a split]:scheme:(numa l4 l3
 _arguments -C $help '(- *)'{-V,--version}'[print the version]' \
   '1:command:((info\:"describe the CPUs" select\:"pick the binary that would run"
                peak\:"measure the CPUs" cache\:"show or clear the cache of builds"
+               inspect\:"list the kernels of a library" help\:"describe a command"
                check\:"run a program with its kernels checked"))' \
   '*:: :->command' && return
 [[ $state == command ]] || return
@@ -21,6 +22,12 @@ select)
   _arguments $help {-q,--quiet}'[print only the winner]' '--amx[choose as if AMX were enabled]' \
     '*: : _alternative "files:kernel library:_files -g \*.so" '\
 '"targets:target:(x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64 native_cpu)"'
+  ;;
+inspect)
+  _arguments $help $json '*:kernel library:_files -g \*.so'
+  ;;
+help)
+  _arguments '1:command:(info select inspect peak cache check)'
   ;;
 peak)
   _arguments $help $json $split \

@@ -11,6 +11,8 @@ static void help_and_version_succeed(void **state) {
   (void)state;
   assert_contains(output_of(RUN("--help")), "select");
   assert_contains(output_of(RUN("info", "--help")), "equally=N");
+  assert_contains(output_of(RUN("help", "INFO")), "equally=N");
+  assert_contains(output_of(RUN("help")), "inspect");
   char version[64];
   snprintf(version, sizeof version, "cpudev %d.%d.%d\n", CPUDEV_VERSION_MAJOR, CPUDEV_VERSION_MINOR,
            CPUDEV_VERSION_PATCH);
@@ -21,6 +23,7 @@ static void mistakes_are_explained(void **state) {
   (void)state;
   assert_complains(RUN(NULL), 2, "a command is needed");
   assert_complains(RUN("inof"), 2, "did you mean 'info'?");
+  assert_complains(RUN("help", "inof"), 2, "did you mean 'info'?");
   assert_complains(RUN("zzzzzzzz"), 2, "unknown command 'zzzzzzzz'\n");
   assert_complains(RUN("--verison"), 2, "did you mean '--version'?");
   assert_complains(RUN("info", "--jsno"), 2, "did you mean '--json'?");
