@@ -2,7 +2,8 @@
 cpudev_add_kernels(<name> [LINKED] [SOURCES] <file>...
                    [TARGETS <target>...] [COMPILE_OPTIONS <option>...]
                    [COMPILE_DEFINITIONS <definition>...] [INCLUDE_DIRECTORIES <directory>...]
-                   [LIBRARIES <library>...] [OUTPUT_DIRECTORY <directory>] [DESTINATION <directory>])
+                   [LIBRARIES <library>...] [OUTPUT_DIRECTORY <directory>] [DESTINATION <directory>]
+                   [HEADER <file>])
 
 Builds C, C++ or OpenCL C (.cl) once for each target: by default x86-64 and its three higher levels,
 or aarch64, or on any other architecture native_cpu. TARGETS of other architectures are left out.
@@ -13,6 +14,9 @@ the stem for cpudev_program_load_variants().
 
 With LINKED, <name> is a static library that defines <name>_variants, the list for
 cpudev_program_load_linked().
+
+For OpenCL C, HEADER writes typed launchers to that file, relative to the current binary directory.
+Whatever links a LINKED <name> can include it.
 #]]
 
 include_guard(GLOBAL)
@@ -216,7 +220,7 @@ function(_cpudev_add_variant_list name variants objects)
 endfunction()
 
 function(cpudev_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LINKED" "OUTPUT_DIRECTORY;DESTINATION"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LINKED" "OUTPUT_DIRECTORY;DESTINATION;HEADER"
     "SOURCES;TARGETS;COMPILE_OPTIONS;COMPILE_DEFINITIONS;INCLUDE_DIRECTORIES;LIBRARIES")
   set(sources ${arg_UNPARSED_ARGUMENTS} ${arg_SOURCES})
   if(NOT sources)
@@ -239,6 +243,8 @@ function(cpudev_add_kernels name)
   if(sources MATCHES "\\.[cC][lL](;|$)")
     _cpudev_add_opencl_kernels()
     return()
+  elseif(arg_HEADER)
+    message(FATAL_ERROR "cpudev_add_kernels: HEADER is only for OpenCL C, and ${name} has none")
   endif()
   set(variants "")
   set(objects "")

@@ -37,6 +37,21 @@ function(_cpudev_prefixed prefix value out)
   endif()
 endfunction()
 
+# One run of the compiler, which gets the further arguments. `header` may be empty.
+function(_cpudev_compile_opencl stem output header)
+  if(header)
+    list(APPEND ARGN --emit-header "${header}")
+  endif()
+  set(dependencies "${CMAKE_CURRENT_BINARY_DIR}/${stem}.d")
+  add_custom_command(OUTPUT "${output}" ${header}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}" ${header_folder}
+    COMMAND ${command} ${ARGN} ${paths} -o "${output}" -MF "${dependencies}"
+    DEPENDS "${compiler}" ${paths}
+    DEPFILE "${dependencies}"
+    COMMENT "Compiling the kernels of ${stem}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
 function(_cpudev_add_opencl_kernels)
   set(paths "")
   foreach(source IN LISTS sources)
@@ -55,37 +70,32 @@ function(_cpudev_add_opencl_kernels)
   _cpudev_opencl_command(command)
   list(GET command 0 compiler)
 
-  set(variants "")
-  set(outputs "")
-  foreach(target IN LISTS targets)
-    string(MAKE_C_IDENTIFIER "${name}_${target}" variant)
-    if(arg_LINKED)
-      set(output "${CMAKE_CURRENT_BINARY_DIR}/${variant}.o")
-      set(product --table-symbol ${variant})
-    else()
-      set(output "${directory}/${name}.${target}.so")
-      set(product "")
-    endif()
-    set(dependencies "${CMAKE_CURRENT_BINARY_DIR}/${variant}.d")
-    add_custom_command(OUTPUT "${output}"
-      COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
-      COMMAND ${command} --target ${target} ${product} ${paths} -o "${output}" -MF "${dependencies}"
-      DEPENDS "${compiler}" ${paths}
-      DEPFILE "${dependencies}"
-      COMMENT "Compiling the kernels of ${name} for ${target}"
-      COMMAND_EXPAND_LISTS VERBATIM)
-    list(APPEND variants ${variant})
-    list(APPEND outputs "${output}")
-  endforeach()
+  set(header "")
+  set(header_folder "")
+  if(arg_HEADER)
+    get_filename_component(header "${arg_HEADER}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    get_filename_component(header_folder "${header}" DIRECTORY)
+  endif()
 
   if(arg_LINKED)
-    set(arg_LIBRARIES m)
-    find_library(CPUDEV_SLEEF_LIBRARY NAMES libsleef.so.3 sleef)
-    if(CPUDEV_SLEEF_LIBRARY)
-      list(PREPEND arg_LIBRARIES "-Wl,--push-state,--as-needed,${CPUDEV_SLEEF_LIBRARY},--pop-state")
+    set(object "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.o")
+    list(TRANSFORM targets PREPEND --target= OUTPUT_VARIABLE options)
+    _cpudev_compile_opencl(${symbol} "${object}" "${header}" ${options} --table-symbol ${symbol})
+    add_library(${name} STATIC "${object}" ${header})
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE ${language})
+    target_link_libraries(${name} PRIVATE m)
+    if(header)
+      target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${header_folder}>")
     endif()
-    _cpudev_add_variant_list(${name} "${variants}" "${outputs}")
   else()
+    set(outputs "")
+    foreach(target IN LISTS targets)
+      string(MAKE_C_IDENTIFIER "${name}_${target}" variant)
+      set(output "${directory}/${name}.${target}.so")
+      _cpudev_compile_opencl(${variant} "${output}" "${header}" --target ${target})
+      set(header "")
+      list(APPEND outputs "${output}")
+    endforeach()
     add_custom_target(${name} ALL DEPENDS ${outputs})
     set_target_properties(${name} PROPERTIES CPUDEV_STEM "${directory}/${name}")
     if(arg_DESTINATION)

@@ -19,6 +19,7 @@ pc_prefix = '${pcfiledir}/..' / relative['prefix_from_libdir']
 if prefix == '/usr' or fs.is_absolute(get_option('libdir'))
   pc_prefix = prefix
 endif
+values += {'pc_runpath': prefix in ['/', '/usr'] ? '' : '-Wl,-rpath,${libdir} '}
 foreach name, path : {'pc_prefix': pc_prefix,
                       'pc_libdir': '${prefix}' / get_option('libdir'),
                       'pc_includedir': '${prefix}' / get_option('includedir')}

@@ -2,6 +2,7 @@
 
 #include "codegen/machine_code.hpp"
 #include "codegen/shared_object.hpp"
+#include "codegen/variant_list.hpp"
 #include "common/context.hpp"
 #include "common/failure.hpp"
 #include "common/files.hpp"
@@ -9,6 +10,7 @@
 #include "frontend/clang_module.hpp"
 #include "frontend/close_program.hpp"
 #include "frontend/keep_kernels.hpp"
+#include "frontend/launcher_header.hpp"
 #include "frontend/objects.hpp"
 #include "frontend/opencl_c.hpp"
 #include "frontend/spirv.hpp"
@@ -31,18 +33,30 @@ constexpr std::size_t largest_bundle = std::size_t{512} << 20;
 class Build {
 public:
   explicit Build(const BuildRequest &request)
-      : request_(request), context_(llvm::errs(), request.product == Product::llvm_text) {}
+      : request_(request), context_(llvm::errs(), request.product == Product::llvm_text),
+        launchers_(request.kernels), clang_arguments_(request.build.clang_arguments) {
+    clang_arguments_.push_back("-cl-std=" + request.build.language);
+  }
 
   void run() {
     const std::vector<Machine> machines = distinct_machines();
     read_files();
     if (request_.product == Product::object) {
       add_output(request_.output, write_object(*read_program(false)));
+    } else if (request_.product == Product::nothing) {
+      check_only(machines.front());
+    } else if (request_.product == Product::preprocessed_source) {
+      add_output(request_.output, preprocess(machines.front().has_fma()));
+    } else if (request_.product == Product::linked_table) {
+      add_output(request_.output, link_tables(machines));
     } else {
       for (const Machine &machine : machines) {
         add_output(request_.targets.size() == 1 ? request_.output : variant_path(machine),
-                   compile_for(machine));
+                   compile_for(machine, ""));
       }
+    }
+    if (!request_.launcher_header.empty()) {
+      add_output(request_.launcher_header, launchers_.text(request_.table_symbol));
     }
     write_files();
   }
@@ -87,6 +101,9 @@ private:
     for (const SpecConstantText &constant : request_.spec_constants) {
       apply_spec_constant(constant, inputs_);
     }
+    if (request_.product == Product::preprocessed_source || !request_.launcher_header.empty()) {
+      require_sources(request_.launcher_header.empty() ? "-E" : "--emit-header");
+    }
   }
 
   void unpack_bundle() {
@@ -108,17 +125,38 @@ private:
     }
   }
 
+  SourceOptions source_options(bool has_fma) {
+    const bool is_repeat = std::exchange(has_read_sources_, true);
+    return {.clang_arguments = clang_arguments_,
+            .headers = headers_,
+            .debug_info = request_.build.has_debug_info,
+            .is_checked = request_.build.checks != 0,
+            .shows_variables = shows_variables(request_.build),
+            .has_fma = has_fma,
+            .repeated = is_repeat,
+            .launchers = is_repeat || request_.launcher_header.empty() ? nullptr : &launchers_};
+  }
+
+  std::string preprocess(bool has_fma) {
+    const SourceOptions options = source_options(has_fma);
+    std::string text;
+    for (const Input &input : inputs_) {
+      text += preprocess_source(input, options, context_, files_read_);
+    }
+    return text;
+  }
+
+  void require_sources(const char *option) const {
+    for (const Input &input : inputs_) {
+      if (is_object(input) || target::is_spirv(input.bytes)) {
+        fail_usage(option, " needs sources, and ", input.name(), " is compiled");
+      }
+    }
+  }
+
   /// Sources are parsed anew for each target, since their macros say whether it has FMA.
   std::unique_ptr<llvm::Module> link_inputs(bool has_fma) {
-    std::vector<std::string> clang_arguments = request_.build.clang_arguments;
-    clang_arguments.push_back("-cl-std=" + request_.build.language);
-    const SourceOptions source_options{.clang_arguments = clang_arguments,
-                                       .headers = headers_,
-                                       .debug_info = request_.build.has_debug_info,
-                                       .is_checked = request_.build.checks != 0,
-                                       .shows_variables = shows_variables(request_.build),
-                                       .has_fma = has_fma,
-                                       .repeated = !outputs_.empty()};
+    const SourceOptions options = source_options(has_fma);
     const SpirvOptions spirv_options{request_.spirv_translator,
                                      request_.build.has_debug_info || request_.build.checks != 0};
     ObjectLinker linker;
@@ -126,7 +164,7 @@ private:
       linker.add(is_object(input) ? read_object(input, context_)
                  : target::is_spirv(input.bytes)
                      ? translate_spirv(input, spirv_options, context_)
-                     : compile_source(input, source_options, context_, files_read_),
+                     : compile_source(input, options, context_, files_read_),
                  input.name());
     }
     return linker.take();
@@ -144,14 +182,46 @@ private:
     return module;
   }
 
-  std::string compile_for(const Machine &machine) {
-    const std::unique_ptr<llvm::Module> owner = read_program(machine.has_fma());
+  std::unique_ptr<llvm::Module> read_kernels(const Machine &machine) {
+    const bool may_warn = !has_read_sources_ && request_.warns_of_no_kernel &&
+                          !llvm::is_contained(clang_arguments_, "-w");
+    std::unique_ptr<llvm::Module> module = read_program(machine.has_fma());
+    if (may_warn && llvm::none_of(*module, is_kernel)) {
+      llvm::errs() << "cpudev-cc: warning: " << inputs_.front().name()
+                   << " has no kernel; a function needs the word \"kernel\" to be launched\n";
+    }
+    return module;
+  }
+
+  void check_only(const Machine &machine) {
+    read_program(machine.has_fma());
+    check_no_errors(context_);
+  }
+
+  std::string link_tables(std::span<const Machine> machines) {
+    std::vector<std::string> symbols;
+    std::vector<std::string> objects;
+    for (const Machine &machine : machines) {
+      if (machine.llvm().getTargetTriple() != machines.front().llvm().getTargetTriple()) {
+        fail_usage("one object cannot hold both ", machines.front().name(), " and ",
+                   machine.name());
+      }
+      const bool is_alone = request_.targets.size() == 1;
+      symbols.push_back(concat(request_.table_symbol, is_alone ? "" : "." + machine.name()));
+      objects.push_back(compile_for(machine, symbols.back()));
+    }
+    objects.push_back(variant_list(request_.table_symbol + "_variants", symbols, machines.front()));
+    return merge_objects(objects);
+  }
+
+  std::string compile_for(const Machine &machine, const std::string &table_symbol) {
+    const std::unique_ptr<llvm::Module> owner = read_kernels(machine);
     llvm::Module &module = *owner;
     llvm::raw_ostream &remarks = request_.build.remarks ? llvm::errs() : llvm::nulls();
     if (request_.targets.size() > 1) {
       remarks << "For " << machine.name() << ":\n";
     }
-    const PassRun run{machine, request_.build, request_.debug, request_.table_symbol, remarks};
+    const PassRun run{machine, request_.build, request_.debug, table_symbol, remarks};
     if (request_.product == Product::kernel_library || may_defer()) {
       return make_library(module, run);
     }
@@ -258,6 +328,9 @@ private:
 
   const BuildRequest &request_;
   Context context_;
+  LauncherHeader launchers_;
+  std::vector<std::string> clang_arguments_;
+  bool has_read_sources_ = false;
   std::vector<Input> inputs_;
   std::vector<Input> headers_;
   std::vector<std::string> files_read_;

@@ -18,10 +18,13 @@ enum class Product {
   fallback_library,
   /// Bitcode for no target in particular.
   object,
-  /// A relocatable ELF file that defines a table.
+  /// A relocatable ELF file that defines a table for each target, and a list of those.
   linked_table,
   assembly,
-  llvm_text
+  llvm_text,
+  preprocessed_source,
+  /// The inputs are only checked.
+  nothing
 };
 
 struct EmbeddedHeader {
@@ -35,8 +38,9 @@ struct BuildRequest {
   std::string output;
   std::vector<std::string> targets;
   std::string table_symbol;
-  /// Empty if none is wanted.
+  /// Each is empty if none is wanted.
   std::string dependency_file;
+  std::string launcher_header;
   std::vector<EmbeddedHeader> headers;
   /// A file of more headers and objects, or empty.
   std::string bundle;
@@ -47,6 +51,7 @@ struct BuildRequest {
   std::vector<std::string> kernels;
   /// A kernel library is to carry its manifest.
   bool embeds_bitcode = false;
+  bool warns_of_no_kernel = false;
   /// The most threads. Zero for one on each CPU that the process may use.
   unsigned jobs = 0;
   target::BuildOptions build;

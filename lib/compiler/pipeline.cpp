@@ -25,6 +25,7 @@
 #include "codegen/lower_permutations.hpp"
 #include "codegen/multiply_in_place.hpp"
 #include "codegen/prune.hpp"
+#include "codegen/replace_sleef.hpp"
 #include "codegen/share_reciprocals.hpp"
 #include "codegen/share_square_roots.hpp"
 #include "codegen/shuffle_tables.hpp"
@@ -192,6 +193,7 @@ constexpr Pass ordered_passes[] = {
     {"share-square-roots", on_functions<share_square_roots>},
     {"multiply-in-place", on_functions<multiply_in_place>},
     {"emit-instructions", on_module<emit_instructions>},
+    {"replace-sleef", on_module<replace_sleef>},
     {"guard-ternary-logic", on_functions<guard_ternary_logic>},
     {"align-spills", on_functions<align_spills>},
     {"split-long-blocks", on_functions<split_long_blocks>},

@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/parse.hpp"
+#include "target/build_option_names.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -205,6 +206,14 @@ bool has_word(std::string_view &text) {
 }
 
 } // namespace
+
+std::vector<std::string_view> build_option_names() {
+  std::vector<std::string_view> names;
+  for (const KnownOption &option : known_options) {
+    names.push_back(option.name);
+  }
+  return names;
+}
 
 BuildOptions BuildOptions::parse(std::string_view text) {
   BuildOptions options;

@@ -4,7 +4,6 @@ set -euo pipefail
 # shellcheck source=tests/install/installed.sh
 source "$SOURCE/tests/install/installed.sh"
 
-export LD_LIBRARY_PATH=$libdir
 expect_first_program
 
 recipe Make make >Makefile

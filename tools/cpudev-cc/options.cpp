@@ -2,6 +2,7 @@
 // parser of build options, which the runtime shares, and then to that table.
 #include "options.hpp"
 
+#include "advice.hpp"
 #include "common/failure.hpp"
 #include "common/files.hpp"
 #include "os/file_system.hpp"
@@ -9,6 +10,7 @@
 #include "support/limits.hpp"
 #include "support/parse.hpp"
 #include "support/settings.hpp"
+#include "target/build_option_names.hpp"
 #include "target/spirv_translator.hpp"
 
 #include <llvm/ADT/StringRef.h>
@@ -118,7 +120,15 @@ constexpr OptionRow option_rows[]{
     {.name = "-c", .apply = choose<Product::object>},
     {.name = "-create-library", .help = "Make one object, which suits every target"},
     {"--table-symbol", "NAME", "--table-symbol=",
-     "Make an ELF object that defines the cpudev_library NAME", set_table_symbol},
+     "Make an ELF object to link in, whose list of variants is NAME_variants", set_table_symbol},
+    {"--emit-header", "FILE", "--emit-header=", "Write a C and C++ function to launch each kernel",
+     [](Reader &r) { set_once("--emit-header", r.options.launcher_header, r.value); }},
+    {.name = "-E",
+     .help = "Show the preprocessed source",
+     .apply = choose<Product::preprocessed_source>},
+    {.name = "-fsyntax-only",
+     .help = "Check the source, and make nothing",
+     .apply = choose<Product::nothing>},
     {.name = "-S", .apply = choose<Product::assembly>},
     {.name = "--emit-llvm",
      .help = "Show the final code as assembly, or as LLVM's IR",
@@ -253,6 +263,17 @@ struct OptionTable : llvm::opt::GenericOptTable {
   explicit OptionTable(llvm::ArrayRef<Info> entries) : GenericOptTable(entries) {}
 };
 
+std::vector<StringRef> option_names() {
+  std::vector<StringRef> names;
+  for (const OptionRow &row : option_rows) {
+    if (row.apply != nullptr) {
+      names.push_back(row.name);
+    }
+  }
+  llvm::append_range(names, target::build_option_names());
+  return names;
+}
+
 /// `parsed` is null if the option is the last word and lacks its value.
 void apply_option(Reader &reader, const llvm::opt::Arg *parsed) {
   if (parsed == nullptr) {
@@ -265,7 +286,7 @@ void apply_option(Reader &reader, const llvm::opt::Arg *parsed) {
     return;
   }
   if (kind == Option::UnknownClass) {
-    fail_usage("unknown option \"", reader.word, "\"; see cpudev-cc --help");
+    fail_usage("unknown option \"", reader.word, "\"; ", advice_for(reader.word, option_names()));
   }
   const OptionRow &row = *std::ranges::find_if(option_rows, [&](const OptionRow &each) {
     return parsed->getSpelling() == each.name || parsed->getSpelling() == each.joined;
@@ -282,24 +303,33 @@ void complete(Options &options, bool wants_dependencies) {
   if (options.inputs.empty() && options.bundle.empty()) {
     fail_usage("no input; see cpudev-cc --help");
   }
-  if (options.output.empty()) {
-    if (options.product != Product::assembly && options.product != Product::llvm_text) {
+  const bool has_header = !options.launcher_header.empty();
+  if (has_header && options.product == Product::preprocessed_source) {
+    fail_usage("-E and --emit-header ask for different outputs");
+  }
+  if (has_header && options.output.empty() && options.product == Product::kernel_library) {
+    options.product = Product::nothing;
+  }
+  if (options.output.empty() && options.product != Product::nothing) {
+    if (options.product != Product::assembly && options.product != Product::llvm_text &&
+        options.product != Product::preprocessed_source) {
       fail_usage("no output; name it with -o");
     }
     options.output.push_back('-');
   }
-  if (options.targets.size() > 1 && options.product != Product::object &&
-      (options.output == "-" || options.product == Product::linked_table)) {
-    fail_usage(options.output == "-" ? "standard output" : "--table-symbol",
-               " takes only one target");
+  if (options.targets.size() > 1 && options.output == "-" && options.product != Product::object &&
+      options.product != Product::linked_table) {
+    fail_usage("standard output takes only one target");
   }
+  // The library asks for a status file. A program that it builds may well have no kernel.
+  options.warns_of_no_kernel = options.status_file.empty();
   if (options.embeds_bitcode && options.product != Product::kernel_library &&
       options.product != Product::manifest && options.product != Product::fallback_library) {
     fail_usage("--embed-bitcode is only for a kernel library");
   }
   if (wants_dependencies && options.dependency_file.empty()) {
-    if (options.output == "-") {
-      fail_usage("-MD needs -MF when the output is standard output");
+    if (options.output == "-" || options.output.empty()) {
+      fail_usage("-MD needs -MF when the output is standard output, or there is none");
     }
     options.dependency_file = options.output + ".d";
   }

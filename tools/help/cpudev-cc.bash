@@ -16,7 +16,7 @@ _cpudev_cc() {
   *:-cl-std=*) cur=${cur#*=} choices='CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CLC++1.0 CLC++2021' ;;
   -I:*) _filedir -d ;;
   -D:* | -U:* | --table-symbol:* | --kernel:* | --jobs:* | --spec-constant:*) ;;
-  *:-*) choices=$("$program" --help | grep -oE -- ' --?[A-Za-z][A-Za-z-]*([ ,=]|$)' | tr -d ,) ;;
+  *:-*) choices=$("$program" --help | grep -oE -- ' --?[A-Za-z][A-Za-z-]*([[ ,=]|$)' | tr -d ',[') ;;
   *) _filedir ;;
   esac
 

@@ -7,6 +7,9 @@ _arguments \
   '*--target=[build for this target]:target:(native x86-64 x86-64-v2 x86-64-v3 x86-64-v4 aarch64)' \
   {-c,-create-library}'[make one object, which suits every target]' \
   '--table-symbol=[make an ELF object that defines this table]:name:' \
+  '--emit-header=[write a function to launch each kernel]:header:_files' \
+  '-E[show the preprocessed source]' \
+  '-fsyntax-only[check the source, and make nothing]' \
   '-S[show the final code as assembly]' \
   '--emit-llvm[show the final code as IR]' \
   '--manifest[check the program, and leave its kernels for libcpudev to compile]' \

@@ -98,10 +98,8 @@ void write_stub(const MemoryFile &file, std::string_view name, std::uint16_t mac
   file.capture([&] { or_fail(llvm::ifs::writeBinaryStub("-", stub), "cannot link: "); });
 }
 
-std::string run_linker(const std::list<MemoryFile> &inputs) {
-  std::vector<const char *> arguments{
-      "ld.lld", "-shared",       "--threads=1",      "--build-id", "-Bsymbolic", "--eh-frame-hdr",
-      "-znow",  "-znoexecstack", "--hash-style=gnu", "-o",         "-"};
+std::string run_linker(std::vector<const char *> arguments, const std::list<MemoryFile> &inputs) {
+  arguments.insert(arguments.begin(), {"ld.lld", "--threads=1", "-o", "-"});
   std::list<std::string> paths;
   for (const MemoryFile &input : inputs) {
     arguments.push_back(paths.emplace_back(input.path()).c_str());
@@ -141,7 +139,17 @@ std::string link_shared_object(std::span<const std::string> objects) {
   for (const std::string_view library : libraries) {
     write_stub(inputs.emplace_back(), library, machine);
   }
-  return run_linker(inputs);
+  return run_linker({"-shared", "--build-id", "-Bsymbolic", "--eh-frame-hdr", "-znow",
+                     "-znoexecstack", "--hash-style=gnu"},
+                    inputs);
+}
+
+std::string merge_objects(std::span<const std::string> objects) {
+  std::list<MemoryFile> inputs;
+  for (const std::string &object : objects) {
+    write_output(inputs.emplace_back().path(), object);
+  }
+  return run_linker({"-r"}, inputs);
 }
 
 } // namespace cpudev::compiler

@@ -13,4 +13,7 @@ void check_imports(std::string_view object);
 /// The result names only those system libraries that `objects` call.
 std::string link_shared_object(std::span<const std::string> objects);
 
+/// One relocatable ELF file of several.
+std::string merge_objects(std::span<const std::string> objects);
+
 } // namespace cpudev::compiler

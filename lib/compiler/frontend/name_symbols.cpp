@@ -18,8 +18,8 @@ namespace {
 // What the back end or the library of built-ins may call, beside the C functions that LLVM knows.
 constexpr StringLiteral called_prefixes[] = {"cpudev_", "Sleef_"};
 constexpr StringLiteral called_symbols[] = {
-    "fma",       "fmaf",       "tgamma",  "open_memstream", "newlocale",
-    "uselocale", "freelocale", "dprintf", "abort"};
+    "fma",       "fmaf",      "tgamma",     "lgamma_r", "open_memstream",
+    "newlocale", "uselocale", "freelocale", "dprintf",  "abort"};
 
 bool generated_code_may_call(StringRef symbol, const TargetLibraryInfoImpl &c_library) {
   LibFunc known{};

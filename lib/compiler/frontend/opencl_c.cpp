@@ -6,6 +6,7 @@
 #include "frontend/clang_module.hpp"
 #include "frontend/class_results.hpp"
 #include "frontend/end_loops.hpp"
+#include "frontend/launcher_header.hpp"
 #include "frontend/more_builtins.hpp"
 #include "frontend/syntax_checks.hpp"
 #include "frontend/virtual_headers.hpp"
@@ -17,6 +18,7 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
@@ -95,7 +97,8 @@ private:
 
 class EmitModule : public clang::EmitLLVMOnlyAction {
 public:
-  using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+  EmitModule(llvm::LLVMContext &context, LauncherHeader *launchers)
+      : EmitLLVMOnlyAction(&context), launchers_(launchers) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &clang,
@@ -119,13 +122,38 @@ protected:
     clang::CodeGenerator &generator = *getCodeGenerator();
     return_classes_in_private_memory(generator);
     for (llvm::Function &function : *generator.GetModule()) {
-      if (!function.isDeclaration()) {
-        record_source_facts(llvm::dyn_cast_or_null<clang::FunctionDecl>(
-                                generator.GetDeclForMangledName(function.getName())),
-                            function);
+      if (function.isDeclaration()) {
+        continue;
+      }
+      const auto *declaration = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+          generator.GetDeclForMangledName(function.getName()));
+      record_source_facts(declaration, function);
+      if (launchers_ != nullptr && is_kernel(function)) {
+        launchers_->add(*declaration);
       }
     }
   }
+
+private:
+  LauncherHeader *launchers_;
+};
+
+struct Preprocess : clang::PreprocessorFrontendAction {
+  void ExecuteAction() override {
+    llvm::raw_string_ostream stream(text);
+    clang::PreprocessorOutputOptions output;
+    output.ShowCPP = true;
+    clang::DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &stream, output);
+  }
+
+  bool PrepareToExecuteAction(clang::CompilerInstance &clang) override {
+    // The prelude gives its macros, and keeps its declarations to itself.
+    clang::PreprocessorOptions &options = clang.getPreprocessorOpts();
+    options.MacroIncludes = std::exchange(options.Includes, {});
+    return true;
+  }
+
+  std::string text;
 };
 
 void read_arguments(clang::CompilerInstance &clang, const std::vector<std::string> &arguments) {
@@ -141,11 +169,8 @@ void read_arguments(clang::CompilerInstance &clang, const std::vector<std::strin
   }
 }
 
-} // namespace
-
-std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
-                                             llvm::LLVMContext &context,
-                                             std::vector<std::string> &included) {
+void run_clang(clang::FrontendAction &action, const Input &source, const SourceOptions &options,
+               const llvm::LLVMContext &context, std::vector<std::string> &included) {
   if (llvm::hasUTF16ByteOrderMark({source.bytes.data(), source.bytes.size()})) {
     fail_build(source.name(), " is in UTF-16; save it as UTF-8");
   }
@@ -170,16 +195,32 @@ std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOp
   clang.addDependencyCollector(files);
 
   offer_more_builtins(clang);
-  EmitModule action(&context);
   if (!clang.ExecuteAction(action)) {
     fail_build();
   }
   llvm::append_range(included, files->getDependencies());
+}
+
+} // namespace
+
+std::string preprocess_source(const Input &source, const SourceOptions &options,
+                              const llvm::LLVMContext &context,
+                              std::vector<std::string> &included) {
+  Preprocess action;
+  run_clang(action, source, options, context, included);
+  return std::move(action.text);
+}
+
+std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
+                                             llvm::LLVMContext &context,
+                                             std::vector<std::string> &included) {
+  EmitModule action(context, options.launchers);
+  run_clang(action, source, options, context, included);
   std::unique_ptr<llvm::Module> module = action.takeModule();
   // LLVM's passes trust their input, and would crash or make wrong code.
   std::string faults;
   if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(*module, &stream)) {
-    fail_build("Clang made invalid code of ", name, ": ", faults);
+    fail_build("Clang made invalid code of ", source.name(), ": ", faults);
   }
   return module;
 }

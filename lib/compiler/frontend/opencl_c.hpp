@@ -12,6 +12,8 @@
 
 namespace cpudev::compiler {
 
+class LauncherHeader;
+
 struct SourceOptions {
   std::span<const std::string> clang_arguments;
   /// Each one's path is the name by which sources include it.
@@ -24,11 +26,17 @@ struct SourceOptions {
   bool has_fma = false;
   /// The log already has this source's warnings.
   bool repeated = false;
+  /// If not null, it gets the kernels.
+  LauncherHeader *launchers = nullptr;
 };
 
 /// Logs Clang's diagnostics, and appends the paths of the headers that it read to `included`.
 std::unique_ptr<llvm::Module> compile_source(const Input &source, const SourceOptions &options,
                                              llvm::LLVMContext &context,
                                              std::vector<std::string> &included);
+
+/// The same, but gives the preprocessor's output.
+std::string preprocess_source(const Input &source, const SourceOptions &options,
+                              const llvm::LLVMContext &context, std::vector<std::string> &included);
 
 } // namespace cpudev::compiler

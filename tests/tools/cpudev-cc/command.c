@@ -35,6 +35,13 @@ static void invalid_options_end_with_2(void **state) {
       {"-MF", "-MF needs a value"},
       {"--targets", "unknown option \"--targets\""},
       {"-target=x86-64", "unknown option"},
+      {"-ffast-math", "did you mean -cl-fast-relaxed-math?"},
+      {"-march=native", "did you mean --target=native?"},
+      {"--traget=x86-64", "did you mean --target=x86-64?"},
+      {"--taget=x86-64", "did you mean --target=x86-64?"},
+      {"-cl-fast-relax-math", "did you mean -cl-fast-relaxed-math?"},
+      {"-emit-llvm", "did you mean --emit-llvm?"},
+      {"-fPIC", "leave it out"},
       {"--jobs=0", "--jobs takes"},
       {"--time-passes=1", "unknown option"},
       {"--print-before", "--print-before needs a value"},
@@ -47,7 +54,32 @@ static void invalid_options_end_with_2(void **state) {
   assert_logs(CC("-"), 2, "no output");
   assert_logs(CC("-", "-c", "-S"), 2, "different outputs");
   assert_logs(CC("-", "-S", "--target=x86-64", "--target=aarch64"), 2, "only one target");
+  assert_logs(
+      CC_TEXT(KERNEL("1"), "--table-symbol=k", "--target=x86-64", "--target=aarch64", "-onever.so"),
+      2, "cannot hold both");
   assert_false(file_exists("never.so"));
+}
+
+static void a_source_can_be_only_preprocessed_or_checked(void **state) {
+  (void)state;
+  const char *text = assert_quiet(CC_TEXT(KERNEL("N + CHAR_BIT"), "-E", "-DN=7"));
+  assert_has(text, "*out = 7 + 8;");
+  assert_lacks(text, "typedef");
+  assert_int_equal(CC_TEXT(KERNEL("1"), "-fsyntax-only").out_size, 0);
+  assert_quiet(CC_TEXT(KERNEL("1"), "-fsyntax-only"));
+  assert_logs(CC_TEXT(KERNEL("N"), "-fsyntax-only"), 1, "undeclared identifier 'N'");
+  assert_quiet(CC_TEXT(KERNEL("1"), "-c", "-o", "compiled.o"));
+  assert_logs(CC("compiled.o", "-E"), 2, "-E needs sources");
+  assert_logs(CC("compiled.o", "--emit-header", "k.h"), 2, "--emit-header needs sources");
+  assert_has(assert_quiet(CC_TEXT(KERNEL("1"), "--emit-header", "-")), "launch_k(");
+}
+
+static void a_library_without_a_kernel_gets_a_warning(void **state) {
+  (void)state;
+  const char *source = "void k(global int *out) { *out = 1; }";
+  assert_logs(CC_TEXT(source, "-o", "none.so"), 0, "warning: <source> has no kernel");
+  assert_quiet(CC_TEXT(source, "-o", "none.so", "-w"));
+  assert_quiet(CC_TEXT(source, "-o", "none.o", "-c"));
 }
 
 static void takes_every_option_of_opencl(void **state) {
@@ -269,7 +301,7 @@ static void native_obeys_the_ceiling(void **state) {
 #endif
   the_device();
   setenv("CPUDEV_MAX_ISA", ceiling, 1);
-  const outcome run = CC_TEXT("", "-o", "low.so");
+  const outcome run = CC_TEXT(KERNEL("1"), "-o", "low.so");
   unsetenv("CPUDEV_MAX_ISA");
   assert_quiet(run);
   char target[256];
@@ -308,6 +340,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(explains_itself),
       cmocka_unit_test(invalid_options_end_with_2),
+      cmocka_unit_test(a_source_can_be_only_preprocessed_or_checked),
+      cmocka_unit_test(a_library_without_a_kernel_gets_a_warning),
       cmocka_unit_test(takes_every_option_of_opencl),
       cmocka_unit_test(warnings_follow_their_options),
       cmocka_unit_test(an_error_names_its_line_and_keeps_the_old_output),
