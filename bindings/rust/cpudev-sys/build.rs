@@ -1,7 +1,9 @@
 //! Finds the installed libcpudev through pkg-config.
 
-use std::env;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 use std::process::{exit, Command};
+use std::{env, fs, io};
 
 const REQUIREMENT: &str = concat!("cpudev >= ", env!("CARGO_PKG_VERSION"));
 
@@ -23,10 +25,20 @@ fn pkg_config(option: &str) -> Result<String, String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().replace("\\ ", " "))
 }
 
+/// `cargo run` and `cargo test` give the loader only those search folders that are Cargo's own.
+fn show_to_cargo_run(folder: &Path) -> io::Result<()> {
+    const LIBRARY: &str = concat!("libcpudev.so.", env!("CARGO_PKG_VERSION_MAJOR"));
+    let own = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    println!("cargo:rustc-link-search=native={}", own.display());
+    fs::remove_file(own.join(LIBRARY)).ok();
+    symlink(folder.join(LIBRARY), own.join(LIBRARY))
+}
+
 fn link() -> Result<(), String> {
     // This is empty for a system folder, which must not get ahead of other crates' folders.
     if let Some(folder) = pkg_config("--libs-only-L")?.strip_prefix("-L") {
         println!("cargo:rustc-link-search=native={folder}");
+        show_to_cargo_run(folder.as_ref()).map_err(|error| format!("{folder}: {error}"))?;
     }
     println!("cargo:rustc-link-lib=dylib=cpudev");
     let include = pkg_config("--variable=includedir")?;

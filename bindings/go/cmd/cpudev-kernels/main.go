@@ -1,9 +1,10 @@
-// Command cpudev-kernels compiles a C kernel library for several instruction sets.
+// Command cpudev-kernels compiles a kernel library in C or OpenCL C for several instruction sets.
 //
 //	//go:generate go run cpudev/cmd/cpudev-kernels kernels/saxpy.c
 //
 // writes kernels/saxpy.x86-64.so, kernels/saxpy.x86-64-v3.so and so on, for go:embed and
-// Device.LoadFS. Arguments after the first source go to the compiler, which is $CC or else cc. To
+// Device.LoadFS. Arguments after the first source go to the compiler, which is $CC or else cc; for
+// a .cl file it is $CPUDEV_CC, or else the cpudev-cc that was installed with the library. To
 // build for another architecture, run the command itself with GOARCH and CC set.
 package main
 

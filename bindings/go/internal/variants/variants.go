@@ -22,8 +22,11 @@ func Targets(goarch string) []string {
 }
 
 // Build compiles STEM.TARGET.so for each target. The arguments, which name the sources, go to the
-// compiler in $CC, or else cc.
+// compiler in $CC, or else cc. If the first is OpenCL C, they go to cpudev-cc.
 func Build(stem string, targets, arguments []string) error {
+	if strings.EqualFold(filepath.Ext(arguments[0]), ".cl") {
+		return buildOpenCL(stem, targets, arguments)
+	}
 	include, err := IncludeFolder()
 	if err != nil {
 		return err
@@ -42,9 +45,33 @@ func Build(stem string, targets, arguments []string) error {
 	return nil
 }
 
+func buildOpenCL(stem string, targets, arguments []string) error {
+	compiler := os.Getenv("CPUDEV_CC")
+	if compiler == "" {
+		compiler = "cpudev-cc"
+		if folder, err := installedFolder("bindir"); err == nil {
+			if installed, err := exec.LookPath(filepath.Join(folder, compiler)); err == nil {
+				compiler = installed
+			}
+		}
+	}
+	if _, err := exec.LookPath(compiler); err != nil {
+		return fmt.Errorf("install cpudev-cc, or set CPUDEV_CC: %w", err)
+	}
+	for _, target := range targets {
+		words := []string{compiler, "--target", target, "-o", stem + "." + target + ".so"}
+		if _, err := run(append(words, arguments...)); err != nil {
+			return fmt.Errorf("compiling for %s: %w", target, err)
+		}
+	}
+	return nil
+}
+
 // IncludeFolder returns the folder that holds cpudev/kernel.h.
-func IncludeFolder() (string, error) {
-	output, err := run(append(command("PKG_CONFIG", "pkg-config"), "--variable=includedir", "cpudev"))
+func IncludeFolder() (string, error) { return installedFolder("includedir") }
+
+func installedFolder(variable string) (string, error) {
+	output, err := run(append(command("PKG_CONFIG", "pkg-config"), "--variable="+variable, "cpudev"))
 	if err != nil {
 		return "", fmt.Errorf("install libcpudev-dev and pkg-config, or set PKG_CONFIG_PATH: %w", err)
 	}

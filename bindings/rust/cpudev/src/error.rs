@@ -67,9 +67,14 @@ impl fmt::Display for Error {
     }
 }
 
+/// `main` and `unwrap` print this form, so a message of several lines, such as a compiler's log, is
+/// written as it is.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Cause { status, message, function } = &*self.0;
+        if message.contains('\n') {
+            return write!(f, "{status}: {}", message.trim_end());
+        }
         f.debug_struct("Error")
             .field("status", status)
             .field("message", message)

@@ -22,6 +22,15 @@ pub enum Binary<'a> {
     Image(&'a [u8]),
 }
 
+/// The variants that `cpudev_build::Kernels::new(NAME)` compiled in the package's build script, as
+/// an array of [`Binary`] for [`Program::load`].
+#[macro_export]
+macro_rules! include_kernels {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $name, ".rs")).map($crate::Binary::Image)
+    };
+}
+
 impl Binary<'_> {
     /// The result points into the string that comes with it.
     fn to_raw(self) -> Result<(sys::cpudev_binary, Option<CString>)> {

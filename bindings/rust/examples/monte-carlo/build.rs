@@ -1,0 +1,3 @@
+fn main() {
+    cpudev_build::Kernels::new("prices").file("src/prices.cl").compile();
+}
