@@ -12,21 +12,20 @@ table = {
 }
 
 if 'cpudev-cc' in commands and not meson.is_cross_build()
-  objects = []
-  symbols = []
+  compile = [cpudev_cc, '@INPUT@', '-o', '@OUTPUT0@']
   foreach target : default_targets
-    symbol = 'histogram_kernels_' + target.underscorify()
-    symbols += symbol
-    objects += custom_target(input: 'histogram/kernels.cl', output: symbol + '.o', command: [
-      cpudev_cc, '--target', target, '--table-symbol', symbol, '@INPUT@', '-o', '@OUTPUT@'])
+    compile += '--target=' + target
   endforeach
-  list = configure_file(input: variant_list, output: 'histogram_variants.c', configuration: {
-    'name': 'histogram_kernels', 'symbols': ', '.join(symbols),
-    'addresses': '&' + ', &'.join(symbols)})
-  table += {'histogram': {'sources': ['histogram/histogram.c', list, objects],
-                          'dependencies': [libm]}}
+  histogram_kernels = custom_target(input: 'histogram/kernels.cl', output: 'histogram_kernels.o',
+    command: compile + ['--table-symbol', 'histogram_kernels'])
+  prices = custom_target(input: 'monte_carlo/prices.cl', output: ['prices.o', 'prices.h'],
+    command: compile + ['--table-symbol', 'prices', '--emit-header', '@OUTPUT1@'])
+  table += {
+    'histogram': {'sources': ['histogram/histogram.c', histogram_kernels], 'dependencies': [libm]},
+    'monte_carlo': {'sources': ['monte_carlo/monte_carlo.c', prices], 'dependencies': [libm]},
+  }
 else
-  message(leaving_out.format('the histogram example', 'cpudev-cc'))
+  message(leaving_out.format('the examples in OpenCL C', 'cpudev-cc'))
 endif
 
 png = dependency('libpng', required: false)

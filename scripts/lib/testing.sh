@@ -69,6 +69,19 @@ configure_native() {
     -DCPUDEV_LIBRARY_OPTIONS='-O3 -g -fno-var-tracking' "$@"
 }
 
+# native_compiler: builds the native stage's cpudev-cc, and prints its path.
+native_compiler() (
+  {
+    require_packages "${test_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}"
+    configure_native "${with_every_part[@]}"
+    build "$folder" cpudev_cc
+  } >&2
+  echo "$folder/tools/cpudev-cc/cpudev-cc"
+)
+
+# What each language's Monte Carlo example prints.
+monte_carlo_result='mean 100.0, 35.3% from 75 to 100, 6.7% above 150, the first 198.2'
+
 # The build that the tests under AddressSanitizer share with the fuzzers.
 configure_asan() {
   # The built-ins' other tests spend their time in kernels, which no sanitizer instruments.

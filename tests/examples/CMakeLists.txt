@@ -11,6 +11,14 @@ if(TARGET example_histogram)
   cpudev_register_test(example_histogram COMMAND example_histogram)
 endif()
 
+foreach(example example_monte_carlo example_monte_carlo_openmp)
+  if(TARGET ${example})
+    cpudev_register_test(${example} COMMAND ${example} NOT_IN asan tsan)
+    set_tests_properties(${example} PROPERTIES PASS_REGULAR_EXPRESSION
+      "^mean 100.0, 35.3% from 75 to 100, 6.7% above 150, the first 198.2\n$")
+  endif()
+endforeach()
+
 cpudev_register_test(example_query COMMAND example_query)
 set_tests_properties(example_query PROPERTIES
   ENVIRONMENT "HWLOC_SYNTHETIC=package:1 l2:3(size=262144) core:1 pu:2"

@@ -5,6 +5,11 @@ require_packages "${test_packages[@]}" "${tool_packages[@]}" "${clang_packages[@
 stage=lint configure_stage "${with_clang[@]}" "${with_every_part[@]}" \
   -DCPUDEV_BUILD_{BENCHMARKS,FUZZERS}=ON -DCMAKE_{EXPORT_COMPILE_COMMANDS,DISABLE_PRECOMPILE_HEADERS}=ON
 
+# An example includes this.
+mkdir -p "$folder/examples/monte_carlo_headers"
+"$(native_compiler)" examples/monte_carlo/prices.cl --table-symbol prices -o /dev/null \
+  --emit-header "$folder/examples/monte_carlo_headers/prices.h"
+
 tidy=$folder/tidy
 mkdir -p "$tidy"
 clang++-19 -std=c++20 -shared -fPIC -isystem "$(llvm-config-19 --includedir)" \

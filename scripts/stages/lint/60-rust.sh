@@ -9,7 +9,10 @@ require_packages bindgen libclang1-14 libclang-common-19-dev
 # Nothing is linked, so the build need not look for the library.
 export CARGO_TARGET_DIR=$root/build-lint/rust DOCS_RS=1
 
-for workspace in "$root/bench/suites/rust" "$rust_workspace"; do
+CPUDEV_CC=$(native_compiler)
+export CPUDEV_CC
+
+for workspace in "$root/bench/suites/rust" "$rust_workspace"{/examples/monte-carlo,}; do
   cd "$workspace" || exit
   cargo fmt --all --check
   cargo clippy --quiet --workspace --all-targets -- -D warnings

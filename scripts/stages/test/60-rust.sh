@@ -56,5 +56,17 @@ cp -r "$rust_workspace/cpudev/examples" .
 error=$(PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$outside cargo build 2>&1) &&
   die "it built without the library"
 [[ $error == *Install*libcpudev-dev* ]] || die "the error does not say what to install: $error"
+unset LD_LIBRARY_PATH
 cargo run --quiet
 cargo run --quiet --example saxpy -- "$kernels"
+
+say "The same crate, with OpenCL C in its build script"
+CPUDEV_CC=$(native_compiler)
+export CPUDEV_CC
+quietly cargo add --build cpudev-build --git "file://$outside/libcpudev"
+cp -r "$rust_workspace"/examples/monte-carlo/{build.rs,src} .
+cargo build --quiet
+[[ $("$CARGO_TARGET_DIR/debug/consumer") == "$monte_carlo_result" ]] || die "its result is wrong"
+echo 'oops' >>src/prices.cl
+error=$(cargo build 2>&1) && die "it did not compile the kernel again"
+[[ $error == *"src/prices.cl:16:1: error"* ]] || die "the error lacks its line: $error"

@@ -3,6 +3,8 @@
 # shellcheck source=scripts/lib/go.sh
 source "$root/scripts/lib/go.sh"
 prepare_go_stage
+# The programs find the library by their run path.
+unset LD_LIBRARY_PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -31,6 +33,11 @@ expect 'y[100] = 201, by the build for' "$(./embedded)"
 if [[ $(go env GOARCH) == amd64 ]]; then
   expect 'the build for x86-64.' "$(CPUDEV_MAX_ISA=x86-64 ./embedded)."
 fi
+
+new_module prices "$root/bindings/go"
+cp -r "$root"/bindings/go/examples/montecarlo/{main.go,kernels} .
+CPUDEV_CC=$(native_compiler) go generate
+expect "$monte_carlo_result" "$(go run .)"
 
 # A copy, for which Go's cache holds nothing.
 cp -r "$root/bindings/go" "$work/binding"
