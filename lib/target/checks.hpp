@@ -78,7 +78,7 @@ struct CheckedObject {
   /// The bytes that may be read, and written. Both are zero once it has been freed.
   std::uint64_t readable;
   std::uint64_t writable;
-  /// The bits of an offset that alignment is judged by: all, or none if `start` is a guess.
+  /// The bits of an offset that alignment is judged by: as far as `start` is known to be aligned.
   std::uint64_t aligned_bits;
   Kind kind;
 };

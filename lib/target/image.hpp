@@ -193,7 +193,7 @@ inline constexpr std::uint32_t longest_image_buffer = 1U << 30;
 /// and any pitch. A kernel touches no byte outside the pixels, and needs no alignment.
 struct ImageDescriptor {
   void *pixels;
-  std::uint64_t row_pitch;
+  alignas(8) std::uint64_t row_pitch;
   std::uint64_t slice_pitch;
   /// None is zero.
   std::array<std::uint32_t, 3> size;

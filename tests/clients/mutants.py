@@ -105,8 +105,8 @@ def run(tool: list[str], options: list[str], **settings: str) -> None:
         raise RuntimeError(outcome.stderr[-2000:])
 
 
-def our_findings(log: Path) -> Findings:
-    run([], [], CPUDEV_CHECK="1", CPUDEV_CHECK_LOG=str(log))
+def our_findings(log: Path, checks: str) -> Findings:
+    run([], [], CPUDEV_CHECK=checks, CPUDEV_CHECK_LOG=str(log))
     findings: Findings = {mutant: set() for mutant in MUTANTS}
     for report in map(json.loads, log.read_text().splitlines()):
         for event in (report["event"], report.get("other", {})):
@@ -135,12 +135,14 @@ def oclgrinds_findings(log: Path) -> Findings:
 
 class Mutants(unittest.TestCase):
     ours: Findings
+    of_bounds: Findings
     theirs: Findings
 
     @classmethod
     def setUpClass(cls) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            cls.ours = our_findings(Path(folder, "ours"))
+            cls.ours = our_findings(Path(folder, "ours"), "all")
+            cls.of_bounds = our_findings(Path(folder, "bounds"), "bounds")
             cls.theirs = oclgrinds_findings(Path(folder, "theirs"))
 
     def test_right_kernels_are_clean(self) -> None:
@@ -151,6 +153,10 @@ class Mutants(unittest.TestCase):
             lines = [LINES[line] for check, line in self.ours[mutant] if check == mutant.check]
             with self.subTest(mutant):
                 self.assertIn(mutant.line, "\n".join(lines))
+
+    def test_bounds_alone_miss_nothing(self) -> None:
+        for mutant, ours in self.ours.items():
+            self.assertEqual(self.of_bounds[mutant], {each for each in ours if "bounds" in each})
 
     def test_what_oclgrind_reports_is_reported(self) -> None:
         self.assertGreater(sum(map(bool, self.theirs.values())), len(KNOWN))

@@ -59,6 +59,13 @@ void state_effects(Function &function, Effects effects) {
   }
 }
 
+/// After `#line`, a line's number no longer tells where its text is.
+bool renumbers_lines(StringRef line) {
+  line = line.ltrim();
+  return line.consume_front("#") &&
+         (line.ltrim().starts_with("line") || line.ltrim().find_first_of("0123456789") == 0);
+}
+
 template <class Record> std::string bytes_of(const Record &record) {
   return {reinterpret_cast<const char *>(&record), sizeof record};
 }
@@ -140,6 +147,9 @@ std::string CheckCalls::site_bytes(const DILocation *place, uint32_t flags, Stri
     auto &lines = lines_[file];
     if (lines.empty()) {
       file->getSource()->split(lines, '\n');
+      if (any_of(lines, renumbers_lines)) {
+        lines = {""};
+      }
     }
     text = line >= 1 && line <= lines.size() ? lines[line - 1].trim() : "";
     text = text.take_front(std::min(longest_text, text.find('\0')));

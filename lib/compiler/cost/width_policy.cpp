@@ -40,6 +40,8 @@ constexpr unsigned most_streams_in_long_steps = 8;
 constexpr double short_step_registers = 4;
 /// In vector instructions, beyond what the same load costs as scalar code.
 constexpr double gather_cost = 6;
+/// The vector instructions that checking its bounds adds, which are no reason to vectorize.
+constexpr double guard_cost = 10;
 /// What a compare-exchange loop takes in one lane, beyond what it takes as scalar code.
 constexpr double first_retry_cycles = 3;
 constexpr double further_retry_cycles = 25;
@@ -118,9 +120,9 @@ unsigned lanes_for(const RegionCost &cost, const Cycles &cycles, const VectorUni
 }
 
 /// As in a sparse product: lanes would idle, and every load would be a gather.
-bool diverges_and_gathers(const LoopCost &loop) {
+bool diverges_and_gathers(const LoopCost &loop, bool has_guards) {
   return loop.diverges && loop.exits_on_data &&
-         loop.lane_accesses * gather_cost >= loop.vector_work;
+         loop.lane_accesses * (gather_cost + (has_guards ? guard_cost : 0)) >= loop.vector_work;
 }
 
 /// Lanes often update the same word, so each retry waits for the previous lane's. Scalar code
@@ -194,7 +196,7 @@ std::optional<WidthPlan> scalar_plan(Function &region, const Estimated &estimate
     if (own_loops_vectorize(region, compilation)) {
       return {{.along_own_loop = true}};
     }
-    if (diverges_and_gathers(*cost.loop)) {
+    if (diverges_and_gathers(*cost.loop, compilation.options.checks != 0)) {
       return {{"its loop counts diverge and its loads would be gathers"}};
     }
   }

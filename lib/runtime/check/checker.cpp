@@ -309,7 +309,7 @@ void Checker::on_use_undefined(Site site, std::uint64_t index, Site origin) {
     if (origin == nullptr) {
       return report;
     }
-    const Origin first = serial_->origins.trace(origin, static_cast<std::uint32_t>(index));
+    const ValueOrigin first = serial_->origins.trace(origin, static_cast<std::uint32_t>(index));
     report.other =
         Event{"read before any write", first.site, grid_.item(serial_->group, first.index)};
     if (has(first.site, CheckSite::declares)) {

@@ -2,8 +2,8 @@
 
 namespace cpudev::check {
 
-void Origins::load(const Origin &read, std::uint64_t address) {
-  std::vector<Origin> &loads = loads_[read.site];
+void Origins::load(const ValueOrigin &read, std::uint64_t address) {
+  std::vector<ValueOrigin> &loads = loads_[read.site];
   loads.resize(items_);
   loads[read.index] = read;
   if (auto stored = stores_.upper_bound(address); stored != stores_.begin()) {
@@ -14,13 +14,13 @@ void Origins::load(const Origin &read, std::uint64_t address) {
   }
 }
 
-Origin Origins::trace(const target::CheckSite *site, std::uint32_t index) const {
+ValueOrigin Origins::trace(const target::CheckSite *site, std::uint32_t index) const {
   const auto loads = loads_.find(site);
   return loads != loads_.end() && loads->second[index].site != nullptr ? loads->second[index]
-                                                                       : Origin{site, index};
+                                                                       : ValueOrigin{site, index};
 }
 
-void Origins::store(const Origin &origin, std::uint64_t address, std::uint64_t size) {
+void Origins::store(const ValueOrigin &origin, std::uint64_t address, std::uint64_t size) {
   // Past this, a report names the read of the copy.
   constexpr std::size_t most_stores = 1 << 16;
   forget(address, size);

@@ -11,7 +11,7 @@
 namespace cpudev::check {
 
 /// A declaration, or a read of memory that nothing wrote.
-struct Origin {
+struct ValueOrigin {
   const target::CheckSite *site = nullptr;
   /// The work-item's local linear id.
   std::uint32_t index = 0;
@@ -26,21 +26,21 @@ public:
   explicit Origins(std::uint32_t items) noexcept : items_(items) {}
 
   /// `read` has found undefined bits at `address`.
-  void load(const Origin &read, std::uint64_t address);
+  void load(const ValueOrigin &read, std::uint64_t address);
   /// Of the value that a work-item last got from `site`.
-  Origin trace(const target::CheckSite *site, std::uint32_t index) const;
-  void store(const Origin &origin, std::uint64_t address, std::uint64_t size);
+  ValueOrigin trace(const target::CheckSite *site, std::uint32_t index) const;
+  void store(const ValueOrigin &origin, std::uint64_t address, std::uint64_t size);
   void forget(std::uint64_t address, std::uint64_t size);
 
 private:
   struct Stored {
     std::uint64_t size;
-    Origin origin;
+    ValueOrigin origin;
   };
 
   std::uint32_t items_;
   /// The latest at each site, for each work-item.
-  std::unordered_map<const target::CheckSite *, std::vector<Origin>> loads_;
+  std::unordered_map<const target::CheckSite *, std::vector<ValueOrigin>> loads_;
   /// By address.
   std::map<std::uint64_t, Stored> stores_;
 };

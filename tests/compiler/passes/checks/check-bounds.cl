@@ -1,4 +1,4 @@
-// RUN: cpudev-cc %s --check=bounds --emit-llvm --print-after check-bounds -o /dev/null 2>&1 \
+// RUN: cpudev-cc %s --check=bounds -O0 --emit-llvm --print-after check-bounds -o /dev/null 2>&1 \
 // RUN:   | sed '/^!/d' | FileCheck %s
 // RUN: cpudev-cc %s --check=bounds --target x86-64-v3 --emit-llvm -o - \
 // RUN:   | FileCheck %s --check-prefix=VECTOR
