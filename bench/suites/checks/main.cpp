@@ -1,5 +1,5 @@
-// first_run NAME: checks a workload of the kernels suite, and times only that run. An interpreter
-// takes too long for more, and has nothing to warm up.
+// small_kernels NAME [once]: as `kernels NAME`, on a tenth of the work. With `once`, only the run
+// that is checked is timed: an interpreter takes too long for more, and has nothing to warm up.
 #include "suites/kernels/opencl_runtime.hpp"
 #include "suites/kernels/workload.hpp"
 
@@ -12,8 +12,10 @@ public:
   void run() override {
     const uint64_t start = bench_now_ns();
     OpenclRuntime::run();
-    bench_report("time", static_cast<double>(bench_now_ns() - start));
+    last_run_ns = bench_now_ns() - start;
   }
+
+  uint64_t last_run_ns = 0;
 };
 
 } // namespace
@@ -24,5 +26,11 @@ int main(int argc, char **argv) {
   TimedRuntime runtime(name, read_source(std::string(KERNEL_FOLDER "/") + name + ".cl"),
                        workload.assumes, std::nullopt);
   Job job(runtime);
+  job.shrink(10);
   workload.record_and_check(job);
+  if (argc > 2) {
+    bench_report("time", static_cast<double>(runtime.last_run_ns));
+  } else {
+    job.time();
+  }
 }

@@ -10,7 +10,7 @@ from driver.opencl import on
 UNCHECKED = "unchecked"
 OCLGRIND = "oclgrind"
 
-# Barriers, a stencil, atomics and gathers. Oclgrind would need an hour for all the kernels.
+# Barriers, a stencil, atomics and gathers. Their workloads can be made smaller.
 INTERPRETED = ["scan", "convolution", "histogram", "spmv"]
 
 # Our checks, Oclgrind's options for the same, and how many times as fast we must be.
@@ -18,8 +18,8 @@ MODES = [("bounds", [], 1000), ("all", ["--data-races", "--uninitialized"], 100)
 
 
 def cases(context: Context) -> Iterator[Case]:
-    def ours(kernel: str, checks: str) -> Contender:
-        contender = on("cpudev", context.command("kernels", kernel))
+    def ours(kernel: str, checks: str, program: str = "kernels") -> Contender:
+        contender = on("cpudev", context.command(program, kernel))
         return replace(contender, environment={"CPUDEV_CHECK": checks})
 
     for source in sorted(Path(__file__).parents[1].glob("kernels/cl/*.cl")):
@@ -27,11 +27,12 @@ def cases(context: Context) -> Iterator[Case]:
         unchecked = replace(ours(kernel, "0"), name=UNCHECKED)
         metrics = [Metric(targets=[within(200, of=UNCHECKED)])]
         rounds = 1 if context.quick else None
-        yield Case(f"cost of bounds, {kernel}", ours(kernel, "bounds"), [unchecked], metrics, rounds)
+        yield Case(f"cost, {kernel}", ours(kernel, "bounds"), [unchecked], metrics, rounds)
 
     for checks, options, factor in MODES:
         for kernel in INTERPRETED:
-            peer = Contender(OCLGRIND, [OCLGRIND, *options, *context.command("first_run", kernel)])
+            once = context.command("small_kernels", kernel, "once")
+            peers = [Contender(OCLGRIND, [OCLGRIND, *options, *once])]
             metrics = [Metric(targets=[times_faster(factor, OCLGRIND)])]
-            yield Case(f"{checks}, {kernel}", ours(kernel, checks), [peer], metrics, max_rounds=1,
-                       timeout_seconds=900)
+            checked = ours(kernel, checks, "small_kernels")
+            yield Case(f"{checks}, {kernel}", checked, peers, metrics, max_rounds=1)

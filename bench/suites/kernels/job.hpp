@@ -33,6 +33,10 @@ public:
     return shape_ ? count_items(*shape_) : standard;
   }
 
+  // Makes the job so many times smaller, for a slow runtime. Only some workloads obey.
+  void shrink(int divisor) { divisor_ = divisor; }
+  int scaled(int count) const { return count / divisor_; }
+
   template <class T> Buffer<T> input(const std::vector<T> &values) {
     return {runtime_.create_buffer(values.data(), values.size() * sizeof(T)), values.size()};
   }
@@ -86,5 +90,6 @@ private:
 
   Runtime &runtime_;
   std::optional<Sizes> shape_;
+  int divisor_ = 1;
   bool has_run_ = false;
 };

@@ -98,7 +98,7 @@ private:
       (address | size) % 4 != 0 || size > page_size - offset || ordering_.is_exhausted()) {
     return false;
   }
-  const auto is_ordered = [&](Access earlier) {
+  const auto is_ordered = [&](Access earlier) __attribute__((always_inline)) {
     return ordering_.plainly_precedes(earlier, index, space);
   };
   Access *const writes = page->writes.get();

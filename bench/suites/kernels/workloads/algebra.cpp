@@ -38,7 +38,7 @@ void matmul_naive(Job &job) { multiply_matrices(job, 250, {}); }
 void matmul_tiled(Job &job) { multiply_matrices(job, 320, {16, 16}); }
 
 void spmv(Job &job) {
-  constexpr int rows = 100'000;
+  const int rows = job.scaled(100'000);
   auto starts = random_values<int>(rows + 1, 2, 30);
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
   auto columns = random_values<int>(starts[rows], -2000, 2000);
@@ -50,8 +50,8 @@ void spmv(Job &job) {
   const auto values = random_values<float>(columns.size(), -1, 1);
   const auto x = random_values<float>(rows, -1, 1);
   const auto out = job.output<float>(rows);
-  job.add_launch({{rows}, {128}}, rows, job.input(starts), job.input(columns), job.input(values),
-                 job.input(x), out);
+  job.add_launch({{static_cast<size_t>(rows)}, {128}}, rows, job.input(starts), job.input(columns),
+                 job.input(values), job.input(x), out);
   expect(job.result(out), 1e-5, [&](int row) {
     double sum = 0;
     for (int j = starts[row]; j < starts[row + 1]; ++j) {

@@ -32,7 +32,7 @@ void dot_product(Job &job) {
 }
 
 void scan(Job &job) {
-  const size_t group = job.group_items(256), n = (1 << 20) / group * group;
+  const size_t group = job.group_items(256), n = job.scaled(1 << 20) / group * group;
   const auto in = random_values<int>(n, -1000, 1000);
   const auto out = job.output<int>(n);
   job.add_launch({{n}, {group}}, job.input(in), out, LocalBytes{group * sizeof(int)});
@@ -41,7 +41,7 @@ void scan(Job &job) {
 }
 
 void histogram(Job &job) {
-  constexpr int n = 2'000'000;
+  const int n = job.scaled(2'000'000);
   const auto data = random_values<uint8_t>(n, 0, 256);
   std::vector<uint32_t> bins(256);
   const auto out = job.output<uint32_t>(bins.size());

@@ -26,12 +26,13 @@ void heat(Job &job) {
 }
 
 void convolution(Job &job) {
-  constexpr int width = 1000, height = 600, radius = 2, side = 2 * radius + 1;
+  constexpr int width = 1000, radius = 2, side = 2 * radius + 1;
+  const int height = job.scaled(600);
   const auto in = random_values<float>(size_t{width} * height, 0, 1);
   const auto filter = random_values<float>(size_t{side} * side, -1, 1);
   const auto out = job.output<float>(in.size());
-  job.add_launch({{width, height}, {16, 16}}, job.input(in), out, job.input(filter), width, height,
-                 radius);
+  job.add_launch({{width, static_cast<size_t>(height)}, {16, 16}}, job.input(in), out,
+                 job.input(filter), width, height, radius);
   expect(job.result(out), 1e-5, [&](int i) {
     float sum = 0;
     for (int row = 0; row < side; ++row) {
