@@ -47,3 +47,5 @@
 #if defined(FP_FAST_FMAF) != defined(FUSES) || defined(FP_FAST_FMA) != defined(FUSES)
 #error FMA is misreported
 #endif
+
+kernel void nothing(void) {}

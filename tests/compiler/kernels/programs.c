@@ -134,7 +134,7 @@ static void a_sampler_may_be_declared(void **state) {
 
 static void a_program_may_have_no_kernels(void **state) {
   (void)state;
-  assert_quiet(CC_TEXT("", "-o", "empty.so"));
+  assert_logs(CC_TEXT("", "-o", "empty.so"), 0, "has no kernel");
   cpudev_program program;
   uint32_t count = 1;
   assert_ok(cpudev_program_load_file(the_device(), "empty.so", &program));
