@@ -5,6 +5,7 @@
 #include "checks/provenance.hpp"
 #include "ir/address_space.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -16,6 +17,32 @@ namespace {
 bool may_race(const Value *pointer) {
   return !is_read_only(pointer) && (may_point_to(pointer, space::local_memory) ||
                                     may_point_to(pointer, space::global_memory));
+}
+
+/// The plain loads whose bits a compare-and-swap on the same object expects to find.
+SmallPtrSet<const Value *, 4> guesses_of_swaps(Function &function) {
+  constexpr size_t most_steps = 64;
+  SmallPtrSet<const Value *, 4> guesses;
+  for (const Instruction &instruction : instructions(function)) {
+    const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
+    if (!swap) {
+      continue;
+    }
+    SmallSetVector<const Value *, 8> sources;
+    sources.insert(swap->getCompareOperand());
+    for (size_t at = 0; at < std::min(sources.size(), most_steps); ++at) {
+      const Value *source = sources[at];
+      if (const auto *load = dyn_cast<LoadInst>(source)) {
+        if (object_of(load->getPointerOperand()) == object_of(swap->getPointerOperand())) {
+          guesses.insert(load);
+        }
+      } else if (isa<PHINode, CastInst, FreezeInst, ExtractElementInst, ShuffleVectorInst>(
+                     source)) {
+        sources.insert(cast<User>(source)->op_begin(), cast<User>(source)->op_end());
+      }
+    }
+  }
+  return guesses;
 }
 
 void tell_access(Instruction &instruction, CheckedAccess access, Provenance &provenance,
@@ -52,8 +79,10 @@ void check_races(Module &module, Compilation &compilation) {
   CheckCalls calls(module);
   for (Function *function : functions_to_check(module, compilation, target::check_races)) {
     Provenance provenance(*function, calls, compilation);
+    const auto guesses = guesses_of_swaps(*function);
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(*function)))) {
-      for (const CheckedAccess &access : accesses_of(*instruction)) {
+      for (CheckedAccess access : accesses_of(*instruction)) {
+        access.flags |= guesses.contains(instruction) ? CheckSite::is_atomic : 0U;
         if (may_race(access.pointer)) {
           tell_access(*instruction, access, provenance, calls);
         }

@@ -3,6 +3,7 @@
 //
 // How it works. The call stands right before its access, and so inside the guard of check-bounds.
 // A wide store is told in words, so that stores of the same value can be recognised.
+// A load whose value a compare-and-swap expects is told as a relaxed atomic, which OpenCL 1 lacks.
 //
 // Why it is correct. To LLVM the call may read and write any memory, so no access passes it.
 //

@@ -295,8 +295,10 @@ private:
   void visit(Instruction &instruction) {
     const auto *branch = dyn_cast<BranchInst>(&instruction);
     if ((branch && branch->isConditional()) || isa<SwitchInst>(instruction)) {
-      add_use(instruction, instruction.getOperand(0),
-              is_check(instruction) ? CheckSite::forms_address : CheckSite::decides_branch);
+      if (!is_for_rare_operands(instruction)) {
+        add_use(instruction, instruction.getOperand(0),
+                is_check(instruction) ? CheckSite::forms_address : CheckSite::decides_branch);
+      }
     } else if (is_check(instruction)) {
       return;
     } else if (const auto parts = accesses_of(instruction); !parts.empty()) {

@@ -5,6 +5,7 @@
 // How it works. shadow_values.hpp follows such bits through registers, and the runtime keeps those
 // of memory. Two stores to global memory are no use: a copy that is only partly undefined, as a
 // struct with padding is, and the last element of a vector of four, which often only pads.
+// Nor is a built-in's test for rare operands, since the result inherits their shadow.
 // Subroutines take their parameters to be defined, and so do their callers with the results.
 //
 // Why it is correct. It only adds calls and branches to them. Every variable's shadow is filled

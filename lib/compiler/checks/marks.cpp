@@ -7,9 +7,11 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace cpudev::compiler {
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -35,11 +37,17 @@ bool needs_whole_sub_group(StringRef name) {
 
 class Marker {
 public:
-  Marker(Module &module, target::Checks checks) : module_(module), calls_(module), checks_(checks) {}
+  Marker(Module &module, target::Checks checks)
+      : module_(module), calls_(module), checks_(checks) {}
 
   void mark(Function &function) {
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
-      if (is_barrier(*instruction)) {
+      instruction->setMetadata(LLVMContext::MD_prof, nullptr);
+      if (match(instruction, m_CombineOr(m_Intrinsic<Intrinsic::expect>(),
+                                         m_Intrinsic<Intrinsic::expect_with_probability>()))) {
+        instruction->replaceAllUsesWith(instruction->getOperand(0));
+        instruction->eraseFromParent();
+      } else if (is_barrier(*instruction)) {
         instruction->setMetadata(own_barrier_metadata, MDNode::get(module_.getContext(), {}));
       } else if (auto *call = dyn_cast<CallInst>(instruction)) {
         announce_sub_group_function(*call);
@@ -49,7 +57,8 @@ public:
     Instruction &start = *entry.getFirstNonPHIOrDbgOrAlloca();
     for (Instruction *instruction :
          to_vector(make_pointer_range(make_range(entry.begin(), start.getIterator())))) {
-      if (auto *variable = dyn_cast<AllocaInst>(instruction); variable && variable->isStaticAlloca()) {
+      if (auto *variable = dyn_cast<AllocaInst>(instruction);
+          variable && variable->isStaticAlloca()) {
         mark_variable(*variable, *entry.getFirstNonPHIOrDbgOrAlloca());
       }
     }
@@ -200,6 +209,10 @@ std::optional<StringRef> marked_name(const GlobalVariable &variable) {
   return variable.hasAttribute(variable_name_attribute)
              ? std::optional(variable.getAttribute(variable_name_attribute).getValueAsString())
              : std::nullopt;
+}
+
+bool is_for_rare_operands(const Instruction &branch) {
+  return !is_check(branch) && branch.hasMetadata(LLVMContext::MD_prof);
 }
 
 bool is_programs_own(const Instruction &barrier) {

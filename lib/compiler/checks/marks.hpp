@@ -6,8 +6,8 @@
 // and names its object. For uninit, an array's shadow is filled where it comes to life, and any
 // other variable gets the result of a call that stands for an undefined value. Global variables get
 // their names, the program's own barriers get a mark, and its calls of sub-group functions are
-// announced to the runtime. drop-marks removes the two kinds of call, and the debug information that
-// only the checks wanted.
+// announced to the runtime. drop-marks removes the two kinds of call, and the debug information
+// that only the checks wanted.
 //
 // Why it is correct. A pin gives its operand. Any value will do for a variable that has none.
 //
@@ -32,6 +32,9 @@ llvm::Value *undefined_since(const llvm::Value &value);
 
 /// Nothing if it is not one of the program's.
 std::optional<llvm::StringRef> marked_name(const llvm::GlobalVariable &variable);
+
+/// Whether it leads to a built-in's slow path. The program's own branches have lost their weights.
+bool is_for_rare_operands(const llvm::Instruction &branch);
 
 bool is_programs_own(const llvm::Instruction &barrier);
 

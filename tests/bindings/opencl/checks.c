@@ -267,6 +267,7 @@ static void atomics_order_what_they_publish(void **state) {
     int sum;
   } right[] = {{"lock", 4},
                {"lock_of_every_item", ITEMS},
+               {"add_by_swapping", ITEMS},
                {"last_group_sums", ITEMS},
                {"last_group_sums_as_in_sycl", ITEMS}};
   for (size_t i = 0; i < COUNT_OF(right); ++i) {
@@ -275,6 +276,8 @@ static void atomics_order_what_they_publish(void **state) {
     assert_clean();
     assert_int_equal(element(out, 1), right[i].sum);
   }
+  RUN("add_beside_a_swap", BUFFER(zeroed(TWICE_THE_BYTES)));
+  assert_reported("data race", "out[2 + G] = out[1];");
   RUN("lock_without_acquire", BUFFER(zeroed(BYTES)));
   assert_reported("data race", "at offset 4");
   RUN("lock_without_release", BUFFER(zeroed(BYTES)));
@@ -309,6 +312,10 @@ static void undefined_values_name_their_origin(void **state) {
   assert_clean();
   RUN("unwritten_array", BUFFER(out), INT(3));
   assert_reported("global id (3)", "private variable 'row' of 16 bytes, at offset 12");
+  RUN("half_a_vector", BUFFER(out), INT(3));
+  assert_clean();
+  RUN("half_a_vector", BUFFER(out), INT(0));
+  assert_reported("used to decide a branch", "__builtin_expect", "variable 'angles'");
   RUN("unwritten_scalar", BUFFER(out), INT(3));
   assert_reported("out[G] = sum;", "declared without a value", "int sum;", "variable 'sum'");
 }

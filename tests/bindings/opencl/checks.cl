@@ -73,6 +73,17 @@ kernel void lock_of_every_item(ints out) {
     }
   }
 }
+kernel void add_by_swapping(ints out) {
+  int expected, found = out[1];
+  do {
+    expected = found;
+    found = atomic_cmpxchg(out + 1, expected, expected + 1);
+  } while (found != expected);
+}
+kernel void add_beside_a_swap(ints out) {
+  out[2 + G] = out[1];
+  atomic_cmpxchg(out + 1, G, G + 1);
+}
 kernel void last_group_sums(ints out) {
   local int is_last;
   out[2 + G] = 1;
@@ -133,6 +144,13 @@ kernel void unwritten_array(ints out, int n) {
   int row[4];
   for (int i = 0; i < n; ++i) row[i] = i;
   out[G] = row[L % 4] + 1;
+}
+kernel void half_a_vector(ints out, int n) {
+  float4 angles;
+  angles.lo = n;
+  const float4 sines = sin(angles);
+  out[G] = 100 * sines.y;
+  if (n == 0 && __builtin_expect(sines.z > 0, 0)) out[G] = atomic_inc(out + G);
 }
 kernel void unwritten_scalar(ints out, int n) {
   int sum;
