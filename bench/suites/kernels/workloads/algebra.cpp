@@ -44,7 +44,7 @@ void spmv(Job &job) {
   auto columns = random_values<int>(starts[rows], -2000, 2000);
   for (int row = 0; row < rows; ++row) {
     const auto first = columns.begin() + starts[row], last = columns.begin() + starts[row + 1];
-    std::for_each(first, last, [row](int &column) { column = (row + column + rows) % rows; });
+    std::for_each(first, last, [=](int &column) { column = (row + column + rows) % rows; });
     std::sort(first, last);
   }
   const auto values = random_values<float>(columns.size(), -1, 1);
