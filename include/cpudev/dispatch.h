@@ -57,8 +57,10 @@ static inline cpudev_status cpudev_dispatch_kernel(const cpudev_dispatch *where,
 
 /** @cond */
 #ifdef __cplusplus
+#define CPUDEV_FILE_SCOPE_ ::
 #define CPUDEV_ASSERT_LAYOUT_(facts) static_assert(facts, "the kernel has another layout")
 #else
+#define CPUDEV_FILE_SCOPE_
 #define CPUDEV_ASSERT_LAYOUT_(facts)                                                               \
   __extension__ _Static_assert(facts, "the kernel has another layout")
 #endif

@@ -8,6 +8,8 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/LangStandard.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/xxhash.h>
 #include <llvm/TargetParser/Triple.h>
 
 namespace cpudev::compiler {
@@ -41,6 +43,24 @@ std::string aligned_to(clang::CharUnits alignment) {
   return concat(" __attribute__((aligned(", alignment.getQuantity(), ")))");
 }
 
+std::string digest_of(llvm::StringRef text) {
+  return llvm::utohexstr(llvm::xxh3_64bits(text) >> 1);
+}
+
+/// A field that must be renamed takes a name that no other has.
+std::string name_of_field(const clang::FieldDecl &field) {
+  const clang::RecordDecl *scope = field.getParent();
+  while (scope->isAnonymousStructOrUnion()) {
+    scope = llvm::cast<clang::RecordDecl>(scope->getParent());
+  }
+  std::string name = host_name(field.getName());
+  while (name != field.getName() &&
+         !scope->lookup(&field.getASTContext().Idents.get(name)).empty()) {
+    name += '_';
+  }
+  return name;
+}
+
 } // namespace
 
 std::string host_name(llvm::StringRef name) {
@@ -53,9 +73,11 @@ std::string host_name(llvm::StringRef name) {
     return options;
   }();
   static clang::IdentifierTable identifiers(language);
-  constexpr llvm::StringRef macros[]{"NULL", "linux", "unix", "errno", "I"};
-  const bool is_reserved = identifiers.get(name).getTokenID() != clang::tok::identifier ||
-                           llvm::is_contained(macros, name);
+  static const llvm::Regex macros_and_types(
+      "^(NULL|linux|unix|errno|I|EOF|size_t|u?int[0-9]+_t|(U?INT([0-9]+|MAX|PTR)|SIZE)_(MIN|MAX)|"
+      "(cpudev|CPUDEV)_.*)$");
+  const bool is_reserved =
+      identifiers.get(name).getTokenID() != clang::tok::identifier || macros_and_types.match(name);
   return concat(name, is_reserved ? "_" : "");
 }
 
@@ -125,7 +147,8 @@ std::string HostTypes::name_of_scalar(clang::QualType type) {
   if (type->isFloatingType()) {
     return bits == 32 ? "float" : "double";
   }
-  return concat(type->isSignedIntegerOrEnumerationType() ? "int" : "uint", bits, "_t");
+  return concat(bits == 128 ? "__" : "", type->isSignedIntegerOrEnumerationType() ? "int" : "uint",
+                bits, "_t");
 }
 
 std::string HostTypes::name_of_record(clang::QualType type, bool is_pointee) {
@@ -133,7 +156,7 @@ std::string HostTypes::name_of_record(clang::QualType type, bool is_pointee) {
   const std::string keyword = record.isUnion() ? "union " : "struct ";
   const std::string tag = tag_of(record);
   if (tag.empty()) {
-    return keyword + members(record, indent_);
+    return indent_.empty() ? name_of_unnamed(record, keyword) : keyword + members(record, indent_);
   }
   // A record that has only a typedef's name cannot refer to itself.
   const bool has_tag = record.getIdentifier() != nullptr;
@@ -153,9 +176,26 @@ std::string HostTypes::name_of_record(clang::QualType type, bool is_pointee) {
   }
   if (const auto *alias = type->getAs<clang::TypedefType>()) {
     if (const std::string other = host_name(alias->getDecl()->getName()); other != name) {
-      add_once(concat("typedef ", name, ' ', other, ";\n\n"));
+      // C99 does not let a second header repeat it.
+      const std::string line = concat("typedef ", name, ' ', other, ";\n");
+      const std::string guard = "CPUDEV_TYPEDEF_" + digest_of(line);
+      add_once(concat("#ifndef ", guard, "\n#define ", guard, '\n', line, "#endif\n\n"));
     }
   }
+  if (has_tag) {
+    return name;
+  }
+  typedefs_.insert(name);
+  return concat(field_names_.contains(name) ? "CPUDEV_FILE_SCOPE_ " : "", name);
+}
+
+/// A list of parameters cannot define a record.
+std::string HostTypes::name_of_unnamed(const clang::RecordDecl &record,
+                                       const std::string &keyword) {
+  const std::string type = keyword + members(record, "");
+  const std::string name = "cpudev_unnamed_" + digest_of(type);
+  add_guarded(name, concat("typedef ", type, ' ', name));
+  assert_layout(record, name);
   return name;
 }
 
@@ -166,6 +206,15 @@ std::string HostTypes::members(const clang::RecordDecl &record, const std::strin
                   aligned_to(layout.getAlignment()), ";\n", indent, '}');
   }
   const std::string outer = std::exchange(indent_, indent + "  ");
+  std::set<std::string> outer_names = field_names_;
+  if (indent.empty()) {
+    field_names_.clear();
+  }
+  for (const clang::Decl *member : record.decls()) {
+    if (llvm::isa<clang::FieldDecl, clang::IndirectFieldDecl>(member)) {
+      field_names_.insert(llvm::cast<clang::NamedDecl>(member)->getName().str());
+    }
+  }
   std::string text = "{\n";
   bool is_packed = false;
   for (const clang::FieldDecl *field : record.fields()) {
@@ -174,11 +223,12 @@ std::string HostTypes::members(const clang::RecordDecl &record, const std::strin
     const clang::CharUnits usual =
         context_->getTypeAlignInChars(field->getType().getCanonicalType());
     is_packed |= alignment < usual;
-    text += concat(indent_, declaration(field->getType(), host_name(field->getName()), false),
+    text += concat(indent_, declaration(field->getType(), name_of_field(*field), false),
                    alignment < usual ? " __attribute__((packed))" : "",
                    alignment != usual ? aligned_to(alignment) : "", ";\n");
   }
   indent_ = outer;
+  field_names_ = std::move(outer_names);
   const bool is_aligned = is_packed || record.hasAttr<clang::AlignedAttr>();
   return concat(text, indent, '}', is_aligned ? aligned_to(layout.getAlignment()) : "");
 }
@@ -188,7 +238,7 @@ void HostTypes::assert_layout(const clang::RecordDecl &record, const std::string
   std::string facts = concat("sizeof(", name, ") == ", layout.getSize().getQuantity());
   for (const clang::FieldDecl *field : record.fields()) {
     if (is_plain_record(record) && !field->getName().empty()) {
-      facts += concat(" &&\n    offsetof(", name, ", ", host_name(field->getName()),
+      facts += concat(" &&\n    offsetof(", name, ", ", name_of_field(*field),
                       ") == ", layout.getFieldOffset(field->getFieldIndex()) / 8);
     }
   }
@@ -196,8 +246,13 @@ void HostTypes::assert_layout(const clang::RecordDecl &record, const std::string
 }
 
 void HostTypes::add_guarded(const std::string &name, const std::string &definition) {
-  add_once(concat("#ifndef CPUDEV_HAS_", name, "\n#define CPUDEV_HAS_", name, '\n', definition,
-                  ";\n#endif\n\n"));
+  // Two records of one name may have the same layout, and fields of other types.
+  const std::string fields = "CPUDEV_FIELDS_" + name;
+  const std::string digest = "0x" + digest_of(definition);
+  add_once(concat("#ifndef CPUDEV_HAS_", name, "\n#define CPUDEV_HAS_", name, "\n#define ", fields,
+                  ' ', digest, '\n', definition, ";\n#elif defined(", fields, ") && ", fields,
+                  " != ", digest, "\n#error \"two sources define ", name,
+                  " in different ways; rename one\"\n#endif\n\n"));
 }
 
 void HostTypes::add_once(const std::string &text) {

@@ -16,11 +16,9 @@ struct HostParameter {
   std::string argument;
 };
 
-HostParameter host_parameter(const clang::ParmVarDecl &parameter, HostTypes &types) {
+HostParameter host_parameter(const clang::ParmVarDecl &parameter, const std::string &name,
+                             HostTypes &types) {
   const clang::QualType type = parameter.getType();
-  const std::string name = parameter.getName().empty()
-                               ? concat("unnamed_", parameter.getFunctionScopeIndex())
-                               : host_name(parameter.getName());
   const std::string by_value = concat("CPUDEV_ARGUMENT(", name, ')');
   if (type->isImageType()) {
     return {"const void *" + name, concat('{', name, ", 40}")};
@@ -42,10 +40,20 @@ void LauncherHeader::add(const clang::FunctionDecl &kernel) {
   if (!wanted_.empty() && !llvm::is_contained(wanted_, name)) {
     return;
   }
+  // A parameter must not hide the type of a later one, so the types are gathered first.
+  for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
+    host_parameter(*parameter, "", types_);
+  }
+  std::set<std::string> taken;
   std::string parameters;
   std::vector<std::string> arguments;
   for (const clang::ParmVarDecl *parameter : kernel.parameters()) {
-    HostParameter host = host_parameter(*parameter, types_);
+    std::string variable =
+        parameter->getName().empty() ? "unnamed" : host_name(parameter->getName());
+    while (types_.has_typedef(variable) || !taken.insert(variable).second) {
+      variable += '_';
+    }
+    HostParameter host = host_parameter(*parameter, variable, types_);
     parameters += ",\n    " + host.declaration;
     arguments.push_back(std::move(host.argument));
   }

@@ -25,3 +25,16 @@ for build in 'cc -std=c99 -x c' 'c++ -std=c++11 -x c++'; do
     exit 1
   fi
 done
+
+# Headers for awkward names and types compile, two at a time.
+"$compiler" -w "$here/launchers_names.cl" -DKERNEL=one -DFIELD=int --emit-header one.h
+"$compiler" -w "$here/launchers_names.cl" -DKERNEL=two -DFIELD=int --emit-header two.h
+for build in 'cc -std=c99 -x c' 'c++ -std=c++11 -x c++'; do
+  $build -Wall -Wextra -Wpedantic -Werror -I "$here/../../../include" -fsyntax-only \
+    -include one.h -include two.h /dev/null
+done
+
+# A struct of the same name and layout must not pass for another.
+"$compiler" -w "$here/launchers_names.cl" -DKERNEL=two -DFIELD=float --emit-header two.h
+cc -x c -I "$here/../../../include" -fsyntax-only -include one.h -include two.h /dev/null 2>&1 |
+  grep -q 'two sources define cell in different ways'
