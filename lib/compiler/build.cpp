@@ -21,6 +21,7 @@
 #include "target/input_bundle.hpp"
 #include "target/spirv.hpp"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -314,7 +315,14 @@ private:
       std::string rule = dependency_rule(output_paths_, files_read_);
       add_output(request_.dependency_file, std::move(rule));
     }
+    llvm::StringSet<> written;
     for (const std::string &output : output_paths_) {
+      llvm::SmallString<256> absolute(output);
+      llvm::sys::fs::make_absolute(absolute);
+      llvm::sys::path::remove_dots(absolute);
+      if (!written.insert(absolute).second && output != "-" && !output.starts_with("/dev/")) {
+        fail_usage("two outputs are both named ", output);
+      }
       for (const std::string &input : files_read_) {
         if (llvm::sys::fs::equivalent(output, input) && llvm::sys::fs::is_regular_file(input)) {
           fail_usage("the output ", output, " would replace the input ", input);

@@ -13,6 +13,7 @@
 #include "target/build_option_names.hpp"
 #include "target/spirv_translator.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Option/Arg.h>
 #include <llvm/Option/ArgList.h>
@@ -57,6 +58,12 @@ void set_once(std::string_view name, std::string &setting, const std::string &va
     fail_usage(name, " is given twice");
   }
   setting = value;
+}
+
+bool is_identifier(StringRef name) {
+  return !llvm::isDigit(name.front()) && llvm::all_of(name, [](char letter) {
+    return llvm::isAlnum(letter) || letter == '_' || !llvm::isASCII(letter);
+  });
 }
 
 void set_table_symbol(Reader &reader) {
@@ -306,6 +313,10 @@ void complete(Options &options, bool wants_dependencies) {
   const bool has_header = !options.launcher_header.empty();
   if (has_header && options.product == Product::preprocessed_source) {
     fail_usage("-E and --emit-header ask for different outputs");
+  }
+  if (has_header && !options.table_symbol.empty() && !is_identifier(options.table_symbol)) {
+    fail_usage("--emit-header cannot declare the table \"", options.table_symbol,
+               "\", whose name is not an identifier in C");
   }
   if (has_header && options.output.empty() && options.product == Product::kernel_library) {
     options.product = Product::nothing;

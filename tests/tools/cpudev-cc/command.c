@@ -72,6 +72,9 @@ static void a_source_can_be_only_preprocessed_or_checked(void **state) {
   assert_logs(CC("compiled.o", "-E"), 2, "-E needs sources");
   assert_logs(CC("compiled.o", "--emit-header", "k.h"), 2, "--emit-header needs sources");
   assert_has(assert_quiet(CC_TEXT(KERNEL("1"), "--emit-header", "-")), "launch_k(");
+  assert_logs(CC_TEXT(KERNEL("1"), "--emit-header", "k.h", "-o", "./k.h"), 2, "both named k.h");
+  assert_logs(CC_TEXT(KERNEL("1"), "--emit-header", "k.h", "--table-symbol", "a-b", "-o", "k.o"), 2,
+              "not an identifier");
 }
 
 static void a_library_without_a_kernel_gets_a_warning(void **state) {
