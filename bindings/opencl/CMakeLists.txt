@@ -40,3 +40,16 @@ endif()
 file(GENERATE OUTPUT installed/cpudev.icd CONTENT "${driver}\n")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/cpudev.icd
         DESTINATION ${settings}/OpenCL/vendors)
+
+# `cmake --install --prefix` moves the driver, and the file must follow.
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  install(CODE "
+    set(driver [[${CMAKE_INSTALL_LIBDIR}/libcpudev-opencl.so]])
+    set(entry [[${settings}/OpenCL/vendors/cpudev.icd]])")
+  install(CODE [[
+    set(prefix "${CMAKE_INSTALL_PREFIX}/")
+    cmake_path(ABSOLUTE_PATH prefix NORMALIZE)
+    cmake_path(ABSOLUTE_PATH driver BASE_DIRECTORY "${prefix}")
+    cmake_path(ABSOLUTE_PATH entry BASE_DIRECTORY "${prefix}")
+    file(WRITE "$ENV{DESTDIR}${entry}" "${driver}\n")]])
+endif()

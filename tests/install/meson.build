@@ -17,6 +17,9 @@ if cmake.found()
   variables += {'CMAKE': cmake.full_path()}
   consumers += ['find_package', 'static']
 endif
+if is_variable('opencl_driver')
+  consumers += 'driver_entry'
+endif
 foreach consumer : consumers
   test('install_' + consumer, find_program(consumer + '.sh'), env: variables, timeout: 300,
        depends: installed_targets, is_parallel: false)
