@@ -51,6 +51,9 @@ fn sources_are_built_and_objects_linked() -> Result<()> {
         program.kernel("saxpy")?;
         let build = |source, options| Program::build(&device, source, options);
         assert_fails(build("echo oops; verdict=1", ""), Status::BUILD_FAILED, "oops");
+        // This is the form that `main` prints.
+        let shown = format!("{:?}", build(r#"echo 'a "b"'; echo c; verdict=1"#, "").unwrap_err());
+        assert!(shown.ends_with("a \"b\"\nc"), "{shown}");
         assert_fails(build("", "-x"), Status::INVALID_BUILD_OPTIONS, "-x");
     }
     assert_eq!(Build::parse_options("-cl-std=CL3.0")?, BuildFlags::PARTIAL_GROUPS);
