@@ -29,9 +29,9 @@ std::uint64_t block_length(const Reduction &reduction) {
                ? reduction.count
                : length;
   }
-  // About a quarter of the square root. Each block costs some nanoseconds, and bounds the threads.
+  // Each block costs some nanoseconds, and their number bounds the threads.
   const int doublings =
-      std::clamp(static_cast<int>(std::bit_width(reduction.count) / 2) - 2, 4, 10);
+      std::clamp(static_cast<int>(std::bit_width(reduction.count)) * 2 / 3 - 5, 3, 10);
   std::uint64_t length = ((reduction.count - 1) >> doublings) + 1;
   // Filling and combining large accumulators must not outweigh the items.
   if (const std::uint64_t bytes = std::clamp<std::uint64_t>(reduction.count, 256 << 10, 64 << 20);
