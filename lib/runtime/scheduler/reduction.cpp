@@ -95,8 +95,14 @@ public:
     struct Copy {
       Small value;
       void *home;
-      ~Copy() { std::memcpy(home, &value, sizeof value); }
-    } copy{small_identity_, at(index)};
+      std::uint32_t size;
+      // A load that is wider than the user's store would wait for that to reach the cache.
+      ~Copy() {
+        size == 4   ? std::memcpy(home, &value, 4)
+        : size == 8 ? std::memcpy(home, &value, 8)
+                    : std::memcpy(home, &value, sizeof value);
+      }
+    } copy{small_identity_, at(index), operations_.size};
     if (!restarts) {
       std::memcpy(&copy.value, copy.home, sizeof(Small));
     }
