@@ -14,7 +14,10 @@ OCLGRIND = "oclgrind"
 INTERPRETED = ["scan", "convolution", "histogram", "spmv"]
 
 # Our checks, Oclgrind's options for the same, and how many times as fast we must be.
-MODES = [("bounds", [], 1000), ("all", ["--data-races", "--uninitialized"], 100)]
+MODES: list[tuple[str, list[str], int]] = [
+    ("bounds", [], 1000),
+    ("all", ["--data-races", "--uninitialized"], 100),
+]
 
 
 def cases(context: Context) -> Iterator[Case]:

@@ -45,8 +45,9 @@ Type *element_type_of(ElementKind element, LLVMContext &context) {
 void append_type(std::string &text, const BuiltinType &type) {
   text += address_space_qualifiers[type.address_space.value_or(space::private_memory)];
   text += type.is_atomic ? "atomic_" : "";
-  text += type.element == ElementKind::Image ? StringRef(target::image_types[type.image_type].name)
-                                             : StringRef(element_rows[to_underlying(type.element)].name);
+  text += type.element == ElementKind::Image
+              ? StringRef(target::image_types[type.image_type].name)
+              : StringRef(element_rows[to_underlying(type.element)].name);
   if (type.element_count > 1) {
     append(text, type.element_count);
   }
