@@ -60,7 +60,8 @@ CPUDEV_API cpudev_status cpudev_parallel_reduce(cpudev_device device, uint64_t c
  *
  * `emit` gets an accumulator of all the items before `begin`. It adds its own items to that one by
  * one, and writes its output as it goes: before an item's addition for an exclusive scan, and after
- * it for an inclusive one. The output may replace the input. `result` may be NULL.
+ * it for an inclusive one. The output may replace the input. `result` may be NULL. A scan keeps two
+ * accumulators for each block.
  */
 CPUDEV_API cpudev_status cpudev_parallel_scan(cpudev_device device, uint64_t count, uint64_t grain,
                                               const cpudev_reduction *reduction,

@@ -318,7 +318,7 @@ private:
     llvm::StringSet<> written;
     for (const std::string &output : output_paths_) {
       llvm::SmallString<256> absolute(output);
-      llvm::sys::fs::make_absolute(absolute);
+      or_fail(llvm::errorCodeToError(llvm::sys::fs::make_absolute(absolute)), output, ": ");
       llvm::sys::path::remove_dots(absolute);
       if (!written.insert(absolute).second && output != "-" && !output.starts_with("/dev/")) {
         fail_usage("two outputs are both named ", output);

@@ -30,8 +30,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
     for (const target::SpecConstant &constant : target::find_spec_constants(module)) {
       target::set_spec_constant(bytes, constant.id, std::string(constant.size, '\xff'));
     }
-  } catch (const Error &) {
-    // The comparison below holds after a refusal too.
+  } catch (const Error &) { // NOLINT(bugprone-empty-catch): what follows holds after a refusal too
   }
   if (is_sound(module) != was_sound) {
     std::abort();

@@ -16,7 +16,8 @@ CheckedAccess typed_access(Instruction &access, Value *pointer, Type *type, Alig
   const uint64_t size = access.getDataLayout().getTypeStoreSize(type);
   flags |= order != AtomicOrdering::NotAtomic ? CheckSite::is_atomic : 0U;
   flags |= (flags & CheckSite::reads) != 0 && isAcquireOrStronger(order) ? CheckSite::acquires : 0U;
-  flags |= (flags & CheckSite::writes) != 0 && isReleaseOrStronger(order) ? CheckSite::releases : 0U;
+  flags |=
+      (flags & CheckSite::writes) != 0 && isReleaseOrStronger(order) ? CheckSite::releases : 0U;
   // More than the type's own alignment is what a compiler has inferred, and no rule of the source.
   return {pointer, ConstantInt::get(Type::getInt64Ty(access.getContext()), size), flags,
           std::min(alignment, Align(bit_ceil(size)))};
@@ -38,8 +39,8 @@ SmallVector<CheckedAccess, 2> accesses_of(Instruction &instruction) {
                          store->getAlign(), CheckSite::writes, store->getOrdering())};
   }
   if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
-    return {typed_access(*update, update->getPointerOperand(), update->getType(), update->getAlign(),
-                         updates, update->getOrdering())};
+    return {typed_access(*update, update->getPointerOperand(), update->getType(),
+                         update->getAlign(), updates, update->getOrdering())};
   }
   if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
     return {typed_access(*swap, swap->getPointerOperand(), swap->getNewValOperand()->getType(),

@@ -93,7 +93,8 @@ void watch_pixel(Instruction &call, bool writes, CheckCalls &calls) {
   SmallVector<Value *> pixel(std::size(extents), builder.getInt64(0));
   Value *is_outside = builder.getFalse();
   // A read clamps the layer of an array.
-  for (unsigned axis = 0; axis < (writes ? type.axes() : type.dimensions); ++axis) {
+  const unsigned axes = writes ? type.axes() : type.dimensions;
+  for (unsigned axis = 0; axis < axes && axis < std::size(extents); ++axis) {
     Value *extent =
         builder.CreateZExt(call_image_field(builder, image, extents[axis]), builder.getInt64Ty());
     pixel[axis] = pixel_on_axis(builder, call.getOperand(2), axis,

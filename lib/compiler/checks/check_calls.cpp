@@ -143,10 +143,10 @@ std::string CheckCalls::site_bytes(const DILocation *place, uint32_t flags, Stri
   }
   const uint32_t line = place ? place->getLine() : 0;
   StringRef text;
-  if (const DIFile *file = place ? place->getFile() : nullptr; file && file->getSource()) {
+  if (const DIFile *file = place ? place->getFile() : nullptr; file) {
     auto &lines = lines_[file];
     if (lines.empty()) {
-      file->getSource()->split(lines, '\n');
+      file->getSource().value_or("").split(lines, '\n');
       if (any_of(lines, renumbers_lines)) {
         lines = {""};
       }

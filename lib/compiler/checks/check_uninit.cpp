@@ -64,7 +64,8 @@ private:
     const auto *own = dyn_cast<AllocaInst>(variable);
     const auto *parameter = dyn_cast<Argument>(variable);
     if (own && own->isStaticAlloca()) {
-      fill(variable, builder_.getInt64(*own->getAllocationSize(layout_)));
+      fill(variable,
+           builder_.getInt64(own->getAllocationSize(layout_).value_or(TypeSize::getZero())));
     } else if (parameter && parameter->hasByValAttr()) {
       fill(variable, builder_.getInt64(parameter->getPassPointeeByValueCopySize(layout_)));
     }

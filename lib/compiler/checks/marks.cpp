@@ -97,7 +97,7 @@ private:
   }
 
   void mark_variable(AllocaInst &variable, Instruction &start) {
-    const uint64_t size = *variable.getAllocationSize(module_.getDataLayout());
+    const uint64_t size = module_.getDataLayout().getTypeAllocSize(variable.getAllocatedType());
     const TinyPtrVector<DbgVariableRecord *> declarations = findDVRDeclares(&variable);
     const DbgVariableRecord *declaration = declarations.empty() ? nullptr : declarations.front();
     const StringRef name = declaration ? declaration->getVariable()->getName() : "";

@@ -22,8 +22,8 @@ CheckedObject::Kind kind_of(const GlobalVariable &variable) {
 
 Provenance::Origin within(IRBuilderBase &builder, Value *object, Value *pointer) {
   Value *address = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
-  return {object,
-          builder.CreateSub(address, object_field(builder, object, offsetof(CheckedObject, start)))};
+  return {object, builder.CreateSub(address,
+                                    object_field(builder, object, offsetof(CheckedObject, start)))};
 }
 
 } // namespace
@@ -67,7 +67,8 @@ Provenance::Origin Provenance::derive(Value *pointer) {
     return {builder.CreatePHI(builder.getPtrTy(space::constant_memory), 2),
             builder.CreatePHI(builder.getInt64Ty(), 2)};
   }
-  if (auto *instruction = dyn_cast<Instruction>(pointer); instruction && !isa<AllocaInst>(pointer)) {
+  if (auto *instruction = dyn_cast<Instruction>(pointer);
+      instruction && !isa<AllocaInst>(pointer)) {
     builder.SetInsertPoint(instruction->getNextNode());
   }
   if (auto *step = dyn_cast<GEPOperator>(pointer)) {
@@ -92,9 +93,9 @@ Provenance::Origin Provenance::derive(Value *pointer) {
     return {object, builder.getInt64(0)};
   }
   if (const auto *variable = dyn_cast<AllocaInst>(pointer)) {
-    return variable->isArrayAllocation()
-               ? unchecked()
-               : of_variable(CheckedObject::Kind::private_variable, variable->getAllocatedType(), "");
+    return variable->isArrayAllocation() ? unchecked()
+                                         : of_variable(CheckedObject::Kind::private_variable,
+                                                       variable->getAllocatedType(), "");
   }
   if (const auto *variable = dyn_cast<GlobalVariable>(pointer)) {
     const std::optional<StringRef> name = marked_name(*variable);

@@ -29,7 +29,8 @@ Value *has_undefined_bit(IRBuilderBase &builder, Value *bits) {
   }
   Value *any = builder.getFalse();
   for (unsigned index = 0; index < member_count(type); ++index) {
-    any = builder.CreateOr(has_undefined_bit(builder, builder.CreateExtractValue(bits, index)), any);
+    any =
+        builder.CreateOr(has_undefined_bit(builder, builder.CreateExtractValue(bits, index)), any);
   }
   return any;
 }
@@ -51,7 +52,8 @@ Type *ShadowValues::type_of(Type *type) const {
   LLVMContext &context = type->getContext();
   if (auto *record = dyn_cast<StructType>(type)) {
     return StructType::get(
-        context, to_vector(map_range(record->elements(), [this](Type *any) { return type_of(any); })),
+        context,
+        to_vector(map_range(record->elements(), [this](Type *any) { return type_of(any); })),
         record->isPacked());
   }
   if (type->isArrayTy()) {
@@ -64,11 +66,10 @@ Type *ShadowValues::type_of(Type *type) const {
 
 Shadow ShadowValues::of(Value *value) const {
   const auto known = shadows_.find(value);
-  return known != shadows_.end()
-             ? known->second
-             : Shadow{Constant::getNullValue(type_of(value->getType())),
-                      Constant::getNullValue(
-                          PointerType::get(value->getContext(), space::constant_memory))};
+  return known != shadows_.end() ? known->second
+                                 : Shadow{Constant::getNullValue(type_of(value->getType())),
+                                          Constant::getNullValue(PointerType::get(
+                                              value->getContext(), space::constant_memory))};
 }
 
 /// A shadow of `type` that is all ones where `bits` has any: in each element, if both have as many.
@@ -196,9 +197,9 @@ void ShadowValues::derive(Instruction &instruction) {
     bits = Constant::getNullValue(type);
     for (Value *operand : operands) {
       Value *more = of(operand).bits;
-      bits = type->isAggregateType()
-                 ? builder_.CreateSelect(has_undefined_bit(builder_, more), all_undefined(type), bits)
-                 : builder_.CreateOr(spread(more, type), bits);
+      bits = type->isAggregateType() ? builder_.CreateSelect(has_undefined_bit(builder_, more),
+                                                             all_undefined(type), bits)
+                                     : builder_.CreateOr(spread(more, type), bits);
     }
   }
   set(instruction, {bits, origin});

@@ -81,18 +81,19 @@ std::string host_name(llvm::StringRef name) {
   return concat(name, is_reserved ? "_" : "");
 }
 
-std::string HostTypes::declare(clang::QualType type, std::string name,
+std::string HostTypes::declare(clang::QualType type, const std::string &name,
                                const clang::ASTContext &context) {
   context_ = &context;
   defined_.clear();
-  std::string text = declaration(type.getUnqualifiedType(), std::move(name), false);
+  std::string text = declaration(type.getUnqualifiedType(), name, false);
   for (; !postponed_.empty(); postponed_.pop_front()) {
     name_of_record(postponed_.front(), false);
   }
   return text;
 }
 
-std::string HostTypes::declaration(clang::QualType type, std::string declarator, bool is_pointee) {
+std::string HostTypes::declaration(clang::QualType type, const std::string &declarator,
+                                   bool is_pointee) {
   // The host assigns to fields, whatever the kernel may do.
   const bool is_const = is_pointee && (type.isConstQualified() ||
                                        type.getAddressSpace() == clang::LangAS::opencl_constant);
@@ -160,7 +161,7 @@ std::string HostTypes::name_of_record(clang::QualType type, bool is_pointee) {
   }
   // A record that has only a typedef's name cannot refer to itself.
   const bool has_tag = record.getIdentifier() != nullptr;
-  const std::string name = has_tag ? keyword + tag : tag;
+  std::string name = has_tag ? keyword + tag : tag;
   const bool is_new = record.isCompleteDefinition() && !defined_.contains(&record);
   if (is_pointee && has_tag && !defined_.contains(&record)) {
     add_once(name + ";\n\n");

@@ -15,7 +15,8 @@ std::string host_name(llvm::StringRef name);
 class HostTypes {
 public:
   /// Such as "const float (*name)[4]". The types that it mentions join definitions().
-  std::string declare(clang::QualType type, std::string name, const clang::ASTContext &context);
+  std::string declare(clang::QualType type, const std::string &name,
+                      const clang::ASTContext &context);
 
   /// Whether a variable called `name` would hide one of the definitions.
   bool has_typedef(const std::string &name) const { return typedefs_.contains(name); }
@@ -24,7 +25,7 @@ public:
   const std::string &definitions() const { return definitions_; }
 
 private:
-  std::string declaration(clang::QualType type, std::string declarator, bool is_pointee);
+  std::string declaration(clang::QualType type, const std::string &declarator, bool is_pointee);
   std::string name_of_scalar(clang::QualType type);
   std::string name_of_record(clang::QualType type, bool is_pointee);
   std::string name_of_unnamed(const clang::RecordDecl &record, const std::string &keyword);

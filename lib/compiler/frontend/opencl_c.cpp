@@ -128,7 +128,7 @@ protected:
       const auto *declaration = llvm::dyn_cast_or_null<clang::FunctionDecl>(
           generator.GetDeclForMangledName(function.getName()));
       record_source_facts(declaration, function);
-      if (launchers_ != nullptr && is_kernel(function)) {
+      if (launchers_ != nullptr && declaration != nullptr && is_kernel(function)) {
         launchers_->add(*declaration);
       }
     }

@@ -10,15 +10,15 @@
 namespace cpudev::compiler {
 namespace {
 
-std::optional<llvm::APInt> read_boolean(llvm::StringRef text) {
+std::optional<std::uint64_t> read_boolean(llvm::StringRef text) {
   const bool is_true = text == "1" || text.equals_insensitive("true");
   return is_true || text == "0" || text.equals_insensitive("false")
-             ? std::optional(llvm::APInt(8, is_true ? 1 : 0))
+             ? std::optional<std::uint64_t>(is_true ? 1 : 0)
              : std::nullopt;
 }
 
 /// It may fit as a signed or as an unsigned number.
-std::optional<llvm::APInt> read_integer(llvm::StringRef text, unsigned bits) {
+std::optional<std::uint64_t> read_integer(llvm::StringRef text, unsigned bits) {
   const bool is_negative = text.consume_front("-");
   const unsigned base = text.consume_front_insensitive("0x") ? 16 : 10;
   llvm::APInt magnitude;
@@ -29,26 +29,26 @@ std::optional<llvm::APInt> read_integer(llvm::StringRef text, unsigned bits) {
   if (is_negative && magnitude.ugt(llvm::APInt::getSignedMinValue(bits))) {
     return std::nullopt;
   }
-  return is_negative ? -magnitude : magnitude;
+  return (is_negative ? -magnitude : magnitude).getZExtValue();
 }
 
-std::optional<llvm::APInt> read_real(llvm::StringRef text, unsigned bits) {
+std::optional<std::uint64_t> read_real(llvm::StringRef text, unsigned bits) {
   llvm::APFloat number(bits == 16   ? llvm::APFloat::IEEEhalf()
                        : bits == 32 ? llvm::APFloat::IEEEsingle()
                                     : llvm::APFloat::IEEEdouble());
   const auto status =
       llvm::expectedToOptional(number.convertFromString(text, llvm::APFloat::rmNearestTiesToEven));
   return status && (*status & llvm::APFloat::opOverflow) == 0
-             ? std::optional(number.bitcastToAPInt())
+             ? std::optional(number.bitcastToAPInt().getZExtValue())
              : std::nullopt;
 }
 
 std::string bytes_for(const target::SpecConstant &constant, const std::string &text) {
   using enum target::SpecConstant::Kind;
   const unsigned bits = 8 * constant.size;
-  const std::optional<llvm::APInt> value = constant.kind == boolean   ? read_boolean(text)
-                                           : constant.kind == integer ? read_integer(text, bits)
-                                                                      : read_real(text, bits);
+  const std::optional<std::uint64_t> value = constant.kind == boolean   ? read_boolean(text)
+                                             : constant.kind == integer ? read_integer(text, bits)
+                                                                        : read_real(text, bits);
   if (!value) {
     fail_usage(
         "the specialization constant ", constant.id, " takes ",
@@ -57,7 +57,7 @@ std::string bytes_for(const target::SpecConstant &constant, const std::string &t
             : concat(constant.kind == integer ? "an integer" : "a number", " of ", bits, " bits"),
         ", not \"", text, '"');
   }
-  return {reinterpret_cast<const char *>(value->getRawData()), value->getBitWidth() / 8};
+  return {reinterpret_cast<const char *>(&*value), constant.kind == boolean ? 1 : constant.size};
 }
 
 bool apply_to(const SpecConstantText &setting, Input &input) try {

@@ -20,7 +20,7 @@ public:
   void add(const target::CheckSite *site, std::string_view problem, std::uint64_t order, Make make,
            const target::CheckSite *other = nullptr) {
     const std::lock_guard lock(mutex_);
-    const Key key{site, other, problem.data()};
+    const Key key{site, other, &problem.front()};
     auto found = by_site_.find(key);
     if (found == by_site_.end()) {
       found = by_site_.emplace(key, Finding{make(), order, 0}).first;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <span>
 #include <sstream>
 #include <string>
@@ -79,23 +80,27 @@ std::string type_of(const cpudev_query &query) {
 }
 
 std::string tables(const Subject &subject) {
-  std::string text;
-  std::string section;
+  // By the place of each enum in the headers.
+  std::map<std::size_t, std::string> sections;
   for (const cpudev_query &query : subject.queries) {
     const std::size_t at = subject.declaration(query);
-    if (const std::string title = enclosed(at, "/** Values of #cpudev_", "."); title != section) {
-      section = title;
-      std::string heading = title;
+    std::string &text = sections[headers().rfind("/** Values of #cpudev_", at)];
+    if (text.empty()) {
+      std::string heading = enclosed(at, "/** Values of #cpudev_", ".");
       heading.erase(heading.find("_info"), 5);
       heading[0] = static_cast<char>(std::toupper(heading[0]));
-      text += "\n## " + heading + "\n\n| Query | Type | Answer |\n|---|---|---|\n";
+      text = "\n## " + heading + "\n\n| Query | Type | Answer |\n|---|---|---|\n";
     }
     const std::string comment = enclosed(at, "/** ", "*/");
     text += std::string("| `") + query.name + "` | " + type_of(query) + " | " +
             ((query.flags & CPUDEV_QUERY_LIVE) != 0 ? "Live. " : "") +
             comment.substr(comment.find(": ") + 2) + " |\n";
   }
-  return text;
+  std::string all;
+  for (const auto &[place, text] : sections) {
+    all += text;
+  }
+  return all;
 }
 
 std::string current_page() {

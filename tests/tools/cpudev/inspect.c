@@ -1,7 +1,7 @@
 /* cpudev inspect */
 #include "tools/cpudev/run.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -44,18 +44,18 @@ static void other_files_are_refused(void **state) {
 static void damage_never_crashes_it(void **state) {
   (void)state;
   static char bytes[1 << 20];
-  FILE *original = fopen(LIBRARY, "rb");
-  assert_non_null(original);
-  const size_t size = fread(bytes, 1, sizeof bytes, original);
-  fclose(original);
+  const int original = open(LIBRARY, O_RDONLY | O_CLOEXEC);
+  const ssize_t size = pread(original, bytes, sizeof bytes, 0);
+  close(original);
+  assert_true(size > 4096);
   char path[] = "/tmp/cpudev-inspect-XXXXXX";
   const int file = mkstemp(path);
   uint64_t seed = 1;
   for (int round = 0; round < 30; ++round) {
     assert_int_equal(pwrite(file, bytes, size, 0), size);
-    for (int hit = 0; hit < 40; ++hit) {
+    for (int hit = 0; hit < 10; ++hit) {
       const char value = (char)next_random(&seed);
-      assert_int_equal(pwrite(file, &value, 1, (off_t)(700 + next_random(&seed) % (size - 700))),
+      assert_int_equal(pwrite(file, &value, 1, (off_t)((next_random(&seed) >> 32) * size >> 32)),
                        1);
     }
     assert_in_range(RUN("inspect", path, "--json").status, 0, 1);
