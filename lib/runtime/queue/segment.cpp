@@ -30,6 +30,10 @@ void Segment::reserve(std::size_t count) {
 }
 
 void Segment::append(Work &&work) noexcept { // NOLINT(bugprone-exception-escape): room is reserved
+  // A marker or a barrier would only keep its batch off the fast path.
+  if (std::holds_alternative<Nothing>(work)) {
+    return;
+  }
   const Work &stored = works_.emplace_back(std::move(work));
   if (!fast_path_) {
     return;
