@@ -97,6 +97,8 @@ inline constexpr auto extensions = [] {
       {"cl_khr_spirv_no_integer_wrap_decoration", spirv, none},
       {"cl_khr_expect_assume", spirv, none},
       {"cl_intel_devicelib_assert", spirv, none},
+      {"cl_khr_command_buffer", device_api, none, {0, 9, 8}},
+      {"cl_khr_command_buffer_mutable_dispatch", device_api, none, {0, 9, 5}},
       {"cl_khr_create_command_queue", device_api, none},
       {"cl_khr_image2d_from_buffer", device_api, prelude},
       {"cl_intel_unified_shared_memory", device_api, none, {1, 2, 0}},

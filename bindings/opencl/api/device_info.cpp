@@ -1,4 +1,5 @@
 // clGetDeviceInfo. Facts about the machine come from the library; the rest describe the driver.
+#include "api/command_buffer.hpp"
 #include "api/device.hpp"
 #include "api/entry.hpp"
 #include "api/extensions.hpp"
@@ -181,6 +182,9 @@ Answer get_device_info(Device &device, cl_device_info query) {
     }
   }
   if (const std::optional<Answer> answer = describe_spirv(device, query)) {
+    return *answer;
+  }
+  if (const std::optional<Answer> answer = describe_command_buffers(query)) {
     return *answer;
   }
   switch (query) {

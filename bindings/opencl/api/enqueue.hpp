@@ -23,6 +23,9 @@ public:
     require_may_block(blocking == CL_FALSE || cpudev_may_wait() != 0);
   }
 
+  /// Makes the command of a clCommand* call instead, which is stored in `step`.
+  Enqueue(Queue &target, Step &step) noexcept : Command(target, step) {}
+
   /// Checks that a memory object is of the queue's context, and holds it for the command.
   void use(MemoryObject &memory) {
     require_same_context(queue(), memory);

@@ -21,7 +21,8 @@ void *core_function(std::string_view name) noexcept {
 }
 
 void *function_address(const char *name) {
-  for (const auto look_up : {core_function, usm_function, variable_function}) {
+  for (const auto look_up : {core_function, command_buffer_function, mutable_dispatch_function,
+                             recording_function, usm_function, variable_function}) {
     if (void *address = look_up(name != nullptr ? name : "")) {
       return address;
     }

@@ -44,6 +44,9 @@ struct ExtensionFunction {
 
 // These return null for a name that they do not know.
 void *find_function(std::string_view name, std::initializer_list<ExtensionFunction> list) noexcept;
+void *command_buffer_function(std::string_view name) noexcept;
+void *mutable_dispatch_function(std::string_view name) noexcept;
+void *recording_function(std::string_view name) noexcept;
 void *usm_function(std::string_view name) noexcept;
 void *variable_function(std::string_view name) noexcept;
 

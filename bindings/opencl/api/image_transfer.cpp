@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/memory_checks.hpp"
+#include "api/recordable.hpp"
 #include "core/image.hpp"
 #include "core/transfer.hpp"
 
@@ -83,59 +84,10 @@ void enqueue_write_image(Queue &queue, MemoryObject &image, cl_bool blocking, co
   submit_host_transfer(command, to.box.start, from.start, to.shape(to.box, from));
 }
 
-void enqueue_copy_image(Queue &queue, MemoryObject &source, MemoryObject &destination,
-                        const size_t *source_origin, const size_t *destination_origin,
-                        const size_t *region, cl_uint wait_count, const cl_event *wait_list,
-                        cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_COPY_IMAGE, wait_count, wait_list, event);
-  command.use(source);
-  command.use(destination);
-  require(layout_of(source).format == layout_of(destination).format, CL_IMAGE_FORMAT_MISMATCH,
-          "the two images have different formats");
-  const ImageRegion from(source, source_origin, region);
-  const ImageRegion to(destination, destination_origin, region);
-  submit_copy(command, to.box.start, from.box.start, to.shape(to.box, from.box));
-}
-
 void require_separate(const MemoryObject &image, const MemoryObject &buffer) {
   require(image.parent.get() != &buffer ||
               layout_of(image).type->object_type != CL_MEM_OBJECT_IMAGE1D_BUFFER,
           CL_INVALID_MEM_OBJECT, "the image is a 1-D image buffer that was made from the buffer");
-}
-
-void enqueue_copy_image_to_buffer(Queue &queue, MemoryObject &image, MemoryObject &buffer,
-                                  const size_t *origin, const size_t *region, size_t offset,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, wait_count, wait_list, event);
-  command.use(image);
-  command.use(buffer);
-  require_separate(image, buffer);
-  const ImageRegion from(image, origin, region);
-  const PixelBox to = from.in_buffer(buffer, offset);
-  submit_copy(command, to.start, from.box.start, from.shape(to, from.box));
-}
-
-void enqueue_copy_buffer_to_image(Queue &queue, MemoryObject &buffer, MemoryObject &image,
-                                  size_t offset, const size_t *origin, const size_t *region,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, wait_count, wait_list, event);
-  command.use(buffer);
-  command.use(image);
-  require_separate(image, buffer);
-  const ImageRegion to(image, origin, region);
-  const PixelBox from = to.in_buffer(buffer, offset);
-  submit_copy(command, to.box.start, from.start, to.shape(to.box, from));
-}
-
-void enqueue_fill_image(Queue &queue, MemoryObject &image, const void *colour, const size_t *origin,
-                        const size_t *region, cl_uint wait_count, const cl_event *wait_list,
-                        cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_FILL_IMAGE, wait_count, wait_list, event);
-  command.use(image);
-  const ImageRegion to(image, origin, region);
-  require(colour != nullptr, CL_INVALID_VALUE, "fill_color is NULL");
-  submit_image_fill(command, to.box, to.size, encode_pixel(to.layout.format, colour),
-                    to.layout.pixel_bytes);
 }
 
 Result<void *> enqueue_map_image(Queue &queue, MemoryObject &image, cl_bool blocking,
@@ -160,13 +112,56 @@ Result<void *> enqueue_map_image(Queue &queue, MemoryObject &image, cl_bool bloc
 
 } // namespace
 
+void copy_image(Enqueue &command, MemoryObject &source, MemoryObject &destination,
+                const size_t *source_origin, const size_t *destination_origin,
+                const size_t *region) {
+  command.use(source);
+  command.use(destination);
+  require(layout_of(source).format == layout_of(destination).format, CL_IMAGE_FORMAT_MISMATCH,
+          "the two images have different formats");
+  const ImageRegion from(source, source_origin, region);
+  const ImageRegion to(destination, destination_origin, region);
+  submit_copy(command, to.box.start, from.box.start, to.shape(to.box, from.box));
+}
+
+void copy_image_to_buffer(Enqueue &command, MemoryObject &image, MemoryObject &buffer,
+                          const size_t *origin, const size_t *region, size_t offset) {
+  command.use(image);
+  command.use(buffer);
+  require_separate(image, buffer);
+  const ImageRegion from(image, origin, region);
+  const PixelBox to = from.in_buffer(buffer, offset);
+  submit_copy(command, to.start, from.box.start, from.shape(to, from.box));
+}
+
+void copy_buffer_to_image(Enqueue &command, MemoryObject &buffer, MemoryObject &image,
+                          size_t offset, const size_t *origin, const size_t *region) {
+  command.use(buffer);
+  command.use(image);
+  require_separate(image, buffer);
+  const ImageRegion to(image, origin, region);
+  const PixelBox from = to.in_buffer(buffer, offset);
+  submit_copy(command, to.box.start, from.start, to.shape(to.box, from));
+}
+
+void fill_image(Enqueue &command, MemoryObject &image, const void *colour, const size_t *origin,
+                const size_t *region) {
+  command.use(image);
+  const ImageRegion to(image, origin, region);
+  require(colour != nullptr, CL_INVALID_VALUE, "fill_color is NULL");
+  submit_image_fill(command, to.box, to.size, encode_pixel(to.layout.format, colour),
+                    to.layout.pixel_bytes);
+}
+
 void add_image_transfer_calls(cl_icd_dispatch &table) noexcept {
   table.clEnqueueReadImage = entry<enqueue_read_image>;
   table.clEnqueueWriteImage = entry<enqueue_write_image>;
-  table.clEnqueueCopyImage = entry<enqueue_copy_image>;
-  table.clEnqueueCopyImageToBuffer = entry<enqueue_copy_image_to_buffer>;
-  table.clEnqueueCopyBufferToImage = entry<enqueue_copy_buffer_to_image>;
-  table.clEnqueueFillImage = entry<enqueue_fill_image>;
+  table.clEnqueueCopyImage = entry<Enqueued<CL_COMMAND_COPY_IMAGE, copy_image>::call>;
+  table.clEnqueueCopyImageToBuffer =
+      entry<Enqueued<CL_COMMAND_COPY_IMAGE_TO_BUFFER, copy_image_to_buffer>::call>;
+  table.clEnqueueCopyBufferToImage =
+      entry<Enqueued<CL_COMMAND_COPY_BUFFER_TO_IMAGE, copy_buffer_to_image>::call>;
+  table.clEnqueueFillImage = entry<Enqueued<CL_COMMAND_FILL_IMAGE, fill_image>::call>;
   table.clEnqueueMapImage = entry<enqueue_map_image>;
 }
 

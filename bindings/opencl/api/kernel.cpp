@@ -32,33 +32,33 @@ void create_kernels(Program &program, cl_uint capacity, cl_kernel *handles, cl_u
 
 Result<cl_kernel> clone_kernel(Kernel &original) { return {publish(original.clone())}; }
 
-void set_buffer_argument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
+void set_buffer_argument(const Context &context, KernelArguments &arguments, cl_uint index,
+                         size_t size, const void *value) {
   require(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "arg_size is not the size of a cl_mem");
   cl_mem handle = nullptr;
   if (value != nullptr) {
     std::memcpy(&handle, value, size);
   }
   if (handle == nullptr) {
-    kernel.arguments.set_pointer(index, nullptr);
+    arguments.set_pointer(index, nullptr);
     return;
   }
   const MemoryObject &buffer = resolve<MemoryObject>(handle);
-  require(&buffer.context() == &kernel.context(), CL_INVALID_MEM_OBJECT,
+  require(&buffer.context() == &context, CL_INVALID_MEM_OBJECT,
           "the buffer belongs to another context");
   require_buffer(buffer);
-  kernel.arguments.set_buffer(index, buffer);
+  arguments.set_buffer(index, buffer);
 }
 
 /// Returns the image or the sampler whose handle is at `value`.
-template <class T> T &object_argument(const Kernel &kernel, size_t size, const void *value) {
+template <class T> T &object_argument(const Context &context, size_t size, const void *value) {
   typename T::Handle handle = nullptr;
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
   require(size == sizeof handle, CL_INVALID_ARG_SIZE, "arg_size is not the size of a handle");
   require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
   std::memcpy(static_cast<void *>(&handle), value, size);
   T &object = resolve<T>(handle);
-  require(&object.context() == &kernel.context(), T::invalid,
-          "the argument belongs to another context");
+  require(&object.context() == &context, T::invalid, "the argument belongs to another context");
   return object;
 }
 
@@ -77,35 +77,6 @@ void check_image_argument(const Parameter &parameter, const MemoryObject &image)
           "kernels cannot write to images of this format");
 }
 
-void set_argument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
-  const Parameter &parameter = checked_parameter(kernel, index);
-  if (parameter.kind == CPUDEV_PARAMETER_POINTER) {
-    set_buffer_argument(kernel, index, size, value);
-  } else if (parameter.kind == CPUDEV_PARAMETER_IMAGE) {
-    const MemoryObject &image = object_argument<MemoryObject>(kernel, size, value);
-    check_image_argument(parameter, image);
-    kernel.arguments.set_image(index, image);
-  } else if (parameter.kind == CPUDEV_PARAMETER_SAMPLER) {
-    const std::uint64_t bits = object_argument<Sampler>(kernel, size, value).settings.bits();
-    kernel.arguments.set_value(index, &bits);
-  } else if (parameter.kind == CPUDEV_PARAMETER_LOCAL) {
-    require(value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be NULL for local memory");
-    require(size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero");
-    kernel.arguments.set_local_size(index, size);
-  } else {
-    require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
-    require(size == parameter.size, CL_INVALID_ARG_SIZE,
-            "arg_size is not the size of the parameter's type");
-    kernel.arguments.set_value(index, value);
-  }
-}
-
-void set_svm_argument(Kernel &kernel, cl_uint index, const void *pointer) {
-  require(checked_parameter(kernel, index).kind == CPUDEV_PARAMETER_POINTER, CL_INVALID_ARG_VALUE,
-          "the parameter is not a pointer to global or constant memory");
-  kernel.arguments.set_pointer(index, pointer);
-}
-
 /// Returns the type of USM that `name` lets a kernel reach indirectly, or none.
 UsmTypes indirect_usm_type(cl_kernel_exec_info name) noexcept {
   switch (name) {
@@ -120,8 +91,54 @@ UsmTypes indirect_usm_type(cl_kernel_exec_info name) noexcept {
   }
 }
 
+void set_kernel_argument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
+  set_argument(kernel.context(), kernel.arguments, index, size, value);
+}
+
+void set_kernel_svm_argument(Kernel &kernel, cl_uint index, const void *pointer) {
+  set_svm_argument(kernel.arguments, index, pointer);
+}
+
+void set_kernel_exec_info(Kernel &kernel, cl_kernel_exec_info name, size_t size,
+                          const void *value) {
+  set_exec_info(kernel.arguments, name, size, value);
+}
+
+} // namespace
+
+void set_argument(const Context &context, KernelArguments &arguments, cl_uint index, size_t size,
+                  const void *value) {
+  const Parameter &parameter = checked_parameter(arguments, index);
+  if (parameter.kind == CPUDEV_PARAMETER_POINTER) {
+    set_buffer_argument(context, arguments, index, size, value);
+  } else if (parameter.kind == CPUDEV_PARAMETER_IMAGE) {
+    const MemoryObject &image = object_argument<MemoryObject>(context, size, value);
+    check_image_argument(parameter, image);
+    arguments.set_image(index, image);
+  } else if (parameter.kind == CPUDEV_PARAMETER_SAMPLER) {
+    const std::uint64_t bits = object_argument<Sampler>(context, size, value).settings.bits();
+    arguments.set_value(index, &bits);
+  } else if (parameter.kind == CPUDEV_PARAMETER_LOCAL) {
+    require(value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be NULL for local memory");
+    require(size != 0, CL_INVALID_ARG_SIZE, "arg_size is zero");
+    arguments.set_local_size(index, size);
+  } else {
+    require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
+    require(size == parameter.size, CL_INVALID_ARG_SIZE,
+            "arg_size is not the size of the parameter's type");
+    arguments.set_value(index, value);
+  }
+}
+
+void set_svm_argument(KernelArguments &arguments, cl_uint index, const void *pointer) {
+  require(checked_parameter(arguments, index).kind == CPUDEV_PARAMETER_POINTER,
+          CL_INVALID_ARG_VALUE, "the parameter is not a pointer to global or constant memory");
+  arguments.set_pointer(index, pointer);
+}
+
 /// A kernel can reach all of the process's memory, so this matters only to a blocking free of USM.
-void set_exec_info(Kernel &kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+void set_exec_info(KernelArguments &arguments, cl_kernel_exec_info name, size_t size,
+                   const void *value) {
   const bool is_list =
       name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
   const UsmTypes type = indirect_usm_type(name);
@@ -133,14 +150,12 @@ void set_exec_info(Kernel &kernel, cl_kernel_exec_info name, size_t size, const 
 
   if (name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL) {
     const auto *pointers = static_cast<const void *const *>(value);
-    kernel.arguments.indirect_usm.assign(pointers, pointers + size / sizeof(void *));
+    arguments.indirect_usm.assign(pointers, pointers + size / sizeof(void *));
   } else if (!is_list && type != 0) {
-    UsmTypes &types = kernel.arguments.indirect_usm_types;
+    UsmTypes &types = arguments.indirect_usm_types;
     types = *static_cast<const cl_bool *>(value) != CL_FALSE ? types | type : types & ~type;
   }
 }
-
-} // namespace
 
 void add_kernel_calls(cl_icd_dispatch &table) noexcept {
   table.clCreateKernel = entry<create_kernel>;
@@ -148,9 +163,9 @@ void add_kernel_calls(cl_icd_dispatch &table) noexcept {
   table.clCloneKernel = entry<clone_kernel>;
   table.clRetainKernel = entry<retain_object<Kernel>>;
   table.clReleaseKernel = entry<release_object<Kernel>>;
-  table.clSetKernelArg = entry<set_argument>;
-  table.clSetKernelArgSVMPointer = entry<set_svm_argument>;
-  table.clSetKernelExecInfo = entry<set_exec_info>;
+  table.clSetKernelArg = entry<set_kernel_argument>;
+  table.clSetKernelArgSVMPointer = entry<set_kernel_svm_argument>;
+  table.clSetKernelExecInfo = entry<set_kernel_exec_info>;
 }
 
 } // namespace cpudev::opencl

@@ -170,7 +170,7 @@ cl_kernel_arg_access_qualifier access_qualifier(target::ImageAccess access) noex
 }
 
 Answer get_argument_info(Kernel &kernel, cl_uint index, cl_kernel_arg_info query) {
-  const Parameter &parameter = checked_parameter(kernel, index);
+  const Parameter &parameter = checked_parameter(kernel.arguments, index);
   const bool is_image = parameter.kind == CPUDEV_PARAMETER_IMAGE;
   require(kernel.has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
           "the program was built without -cl-kernel-arg-info");

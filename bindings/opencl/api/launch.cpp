@@ -4,6 +4,7 @@
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/memory_checks.hpp"
+#include "api/recordable.hpp"
 #include "support/address.hpp"
 
 namespace cpudev::opencl {
@@ -24,23 +25,6 @@ bool check_group(const NDRange &range, size_t most) {
   }
   require(items != 0 || is_empty, CL_INVALID_WORK_GROUP_SIZE, "a local size is zero");
   return items != 0;
-}
-
-/// Returns the range without the parts that are to be ignored.
-NDRange checked_range(NDRange range, const Device &device) {
-  require(range.rank >= 1 && range.rank <= 3, CL_INVALID_WORK_DIMENSION,
-          "work_dim must be 1, 2 or 3");
-  if (range.global_size == nullptr) {
-    range.offset = nullptr;
-  }
-  for (cl_uint axis = 0; range.offset != nullptr && axis < range.rank; ++axis) {
-    require(range.offset[axis] <= SIZE_MAX - range.global_size[axis], CL_INVALID_GLOBAL_OFFSET,
-            "an offset plus its size overflows size_t");
-  }
-  if (range.local_size != nullptr && !check_group(range, device.max_group_size)) {
-    range.local_size = nullptr;
-  }
-  return range;
 }
 
 void launch_kernel(Command &command, const Kernel &kernel, const NDRange &given) {
@@ -97,6 +81,22 @@ void enqueue_native_kernel(Queue &queue, NativeKernel::Function function, void *
 }
 
 } // namespace
+
+NDRange checked_range(NDRange range, const Device &device) {
+  require(range.rank >= 1 && range.rank <= 3, CL_INVALID_WORK_DIMENSION,
+          "work_dim must be 1, 2 or 3");
+  if (range.global_size == nullptr) {
+    range.offset = nullptr;
+  }
+  for (cl_uint axis = 0; range.offset != nullptr && axis < range.rank; ++axis) {
+    require(range.offset[axis] <= SIZE_MAX - range.global_size[axis], CL_INVALID_GLOBAL_OFFSET,
+            "an offset plus its size overflows size_t");
+  }
+  if (range.local_size != nullptr && !check_group(range, device.max_group_size)) {
+    range.local_size = nullptr;
+  }
+  return range;
+}
 
 void add_launch_calls(cl_icd_dispatch &table) noexcept {
   table.clEnqueueNDRangeKernel = entry<enqueue_kernel>;

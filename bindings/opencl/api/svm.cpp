@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/memory_checks.hpp"
+#include "api/recordable.hpp"
 #include "core/transfer.hpp"
 #include "support/address.hpp"
 
@@ -47,17 +48,7 @@ void enqueue_svm_free(Queue &queue, cl_uint count, void **pointers, FreeFunction
 void enqueue_svm_copy(Queue &queue, cl_bool blocking, void *destination, const void *source,
                       size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   Enqueue command(queue, CL_COMMAND_SVM_MEMCPY, wait_count, wait_list, event, blocking);
-  require(destination != nullptr && source != nullptr, CL_INVALID_VALUE,
-          "dst_ptr or src_ptr is NULL");
-  submit_copy(command, destination, source, size);
-}
-
-void enqueue_svm_fill(Queue &queue, void *pointer, const void *pattern, size_t pattern_size,
-                      size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_SVM_MEMFILL, wait_count, wait_list, event);
-  require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
-  check_fill(pattern, pattern_size, address_of(pointer), size);
-  submit_fill(command, pointer, pattern, pattern_size, size);
+  copy_svm(command, destination, source, size);
 }
 
 void enqueue_svm_map(Queue &queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size,
@@ -91,6 +82,19 @@ void enqueue_svm_migrate(Queue &queue, cl_uint count, const void **pointers, con
 
 } // namespace
 
+void copy_svm(Enqueue &command, void *destination, const void *source, size_t size) {
+  require(destination != nullptr && source != nullptr, CL_INVALID_VALUE,
+          "dst_ptr or src_ptr is NULL");
+  submit_copy(command, destination, source, size);
+}
+
+void fill_svm(Enqueue &command, void *pointer, const void *pattern, size_t pattern_size,
+              size_t size) {
+  require(pointer != nullptr, CL_INVALID_VALUE, "svm_ptr is NULL");
+  check_fill(pattern, pattern_size, address_of(pointer), size);
+  submit_fill(command, pointer, pattern, pattern_size, size);
+}
+
 void add_svm_calls(cl_icd_dispatch &table) noexcept {
   // These two have no way to return an error code.
   table.clSVMAlloc = [](cl_context context, cl_svm_mem_flags flags, size_t size,
@@ -100,7 +104,7 @@ void add_svm_calls(cl_icd_dispatch &table) noexcept {
   table.clSVMFree = [](cl_context context, void *pointer) { entry<free_svm>(context, pointer); };
   table.clEnqueueSVMFree = entry<enqueue_svm_free>;
   table.clEnqueueSVMMemcpy = entry<enqueue_svm_copy>;
-  table.clEnqueueSVMMemFill = entry<enqueue_svm_fill>;
+  table.clEnqueueSVMMemFill = entry<Enqueued<CL_COMMAND_SVM_MEMFILL, fill_svm>::call>;
   table.clEnqueueSVMMap = entry<enqueue_svm_map>;
   table.clEnqueueSVMUnmap = entry<enqueue_svm_unmap>;
   table.clEnqueueSVMMigrateMem = entry<enqueue_svm_migrate>;

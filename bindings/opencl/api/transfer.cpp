@@ -4,6 +4,7 @@
 #include "api/entry.hpp"
 #include "api/icd.hpp"
 #include "api/memory_checks.hpp"
+#include "api/recordable.hpp"
 
 namespace cpudev::opencl {
 namespace {
@@ -28,25 +29,6 @@ void enqueue_write(Queue &queue, MemoryObject &buffer, cl_bool blocking, size_t 
   command.use(buffer);
   require_host_may_write(buffer);
   transfer(command, checked_region(buffer, offset, size), pointer, size);
-}
-
-void enqueue_copy(Queue &queue, MemoryObject &source, MemoryObject &destination,
-                  size_t source_offset, size_t destination_offset, size_t size, cl_uint wait_count,
-                  const cl_event *wait_list, cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_COPY_BUFFER, wait_count, wait_list, event);
-  command.use(source);
-  command.use(destination);
-  submit_copy(command, checked_region(destination, destination_offset, size),
-              checked_region(source, source_offset, size), size);
-}
-
-void enqueue_fill(Queue &queue, MemoryObject &buffer, const void *pattern, size_t pattern_size,
-                  size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list,
-                  cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_FILL_BUFFER, wait_count, wait_list, event);
-  command.use(buffer);
-  check_fill(pattern, pattern_size, offset, size);
-  submit_fill(command, checked_region(buffer, offset, size), pattern, pattern_size, size);
 }
 
 /// Returns a * b + c, and fails on overflow.
@@ -126,12 +108,20 @@ void enqueue_write_rect(Queue &queue, MemoryObject &buffer, cl_bool blocking,
   submit_host_transfer(command, to.in(buffer), from.in(pointer), shape_of(to, from, region));
 }
 
-void enqueue_copy_rect(Queue &queue, MemoryObject &source, MemoryObject &destination,
-                       const size_t *source_origin, const size_t *destination_origin,
-                       const size_t *region, size_t source_row_pitch, size_t source_slice_pitch,
-                       size_t destination_row_pitch, size_t destination_slice_pitch,
-                       cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
-  Enqueue command(queue, CL_COMMAND_COPY_BUFFER_RECT, wait_count, wait_list, event);
+} // namespace
+
+void copy_buffer(Enqueue &command, MemoryObject &source, MemoryObject &destination,
+                 size_t source_offset, size_t destination_offset, size_t size) {
+  command.use(source);
+  command.use(destination);
+  submit_copy(command, checked_region(destination, destination_offset, size),
+              checked_region(source, source_offset, size), size);
+}
+
+void copy_buffer_rect(Enqueue &command, MemoryObject &source, MemoryObject &destination,
+                      const size_t *source_origin, const size_t *destination_origin,
+                      const size_t *region, size_t source_row_pitch, size_t source_slice_pitch,
+                      size_t destination_row_pitch, size_t destination_slice_pitch) {
   command.use(source);
   command.use(destination);
   const Box from(source_origin, region, source_row_pitch, source_slice_pitch);
@@ -144,16 +134,22 @@ void enqueue_copy_rect(Queue &queue, MemoryObject &source, MemoryObject &destina
   submit_copy(command, to.in(destination), from.in(source), shape_of(to, from, region));
 }
 
-} // namespace
+void fill_buffer(Enqueue &command, MemoryObject &buffer, const void *pattern, size_t pattern_size,
+                 size_t offset, size_t size) {
+  command.use(buffer);
+  check_fill(pattern, pattern_size, offset, size);
+  submit_fill(command, checked_region(buffer, offset, size), pattern, pattern_size, size);
+}
 
 void add_transfer_calls(cl_icd_dispatch &table) noexcept {
   table.clEnqueueReadBuffer = entry<enqueue_read>;
   table.clEnqueueWriteBuffer = entry<enqueue_write>;
-  table.clEnqueueCopyBuffer = entry<enqueue_copy>;
-  table.clEnqueueFillBuffer = entry<enqueue_fill>;
+  table.clEnqueueCopyBuffer = entry<Enqueued<CL_COMMAND_COPY_BUFFER, copy_buffer>::call>;
+  table.clEnqueueFillBuffer = entry<Enqueued<CL_COMMAND_FILL_BUFFER, fill_buffer>::call>;
   table.clEnqueueReadBufferRect = entry<enqueue_read_rect>;
   table.clEnqueueWriteBufferRect = entry<enqueue_write_rect>;
-  table.clEnqueueCopyBufferRect = entry<enqueue_copy_rect>;
+  table.clEnqueueCopyBufferRect =
+      entry<Enqueued<CL_COMMAND_COPY_BUFFER_RECT, copy_buffer_rect>::call>;
 }
 
 } // namespace cpudev::opencl

@@ -11,11 +11,21 @@ Command::Command(Queue &queue, cl_command_type type, cl_event *event_out, bool i
   }
 }
 
-void Command::hold(Ref<MemoryObject> memory) {
+Command::Held &Command::held() {
   if (!held_) {
     held_ = make_pooled<Held>();
   }
-  held_->push_back(std::move(memory));
+  return *held_;
+}
+
+void Command::hold(Ref<MemoryObject> memory) { held().memory.push_back(std::move(memory)); }
+
+void Command::record(Step::Submit function) {
+  step_->submit = std::move(function);
+  if (held_) {
+    step_->memory.assign(held_->memory.data(), held_->memory.data() + held_->memory.size());
+  }
+  step_->usm_uses.assign(usm_uses_.data(), usm_uses_.data() + usm_uses_.size());
 }
 
 void Command::complete_submission(Event::Native native) {
@@ -44,11 +54,16 @@ void Command::submit_launch(cpudev_launch &launch) {
     launch.keep_alive = held_.release();
     launch.destroy = drop_held;
   }
-  const auto launch_it = [](cpudev_queue queue, auto... arguments) {
-    return translate(cpudev_queue_launch(queue, arguments...), CPUDEV_ERROR_INVALID_RANGE,
-                     CL_INVALID_GLOBAL_WORK_SIZE);
-  };
-  submit(launch_it, &launch);
+  submit(queue_launch, &launch);
+}
+
+void Command::submit_replay(Ref<Graph> graph) {
+  for (const UsmUse &use : graph->usm_uses) {
+    may_use_usm(use.address, use.types);
+  }
+  const cpudev_graph native = graph->native;
+  held().graph = std::move(graph);
+  submit(cpudev_queue_replay, native);
 }
 
 void Command::submit_nothing() {

@@ -96,9 +96,12 @@ void submit_image_fill(Command &command, const PixelBox &box, const Extent &regi
   for (size_t i = 0; i < fill.block.size(); ++i) {
     fill.block[i] = pixel[i % pixel_bytes];
   }
-  command.submit(cpudev_queue_parallel_for, std::uint64_t{region[1]} * region[2],
-                 divide_up(RowFill::least_shared_bytes, row_bytes), RowFill::run, new RowFill(fill),
-                 RowFill::destroy);
+  command.may_use_usm(box.start);
+  command.submit_or_record([=](cpudev_queue queue, auto... rest) {
+    return cpudev_queue_parallel_for(queue, std::uint64_t{region[1]} * region[2],
+                                     divide_up(RowFill::least_shared_bytes, row_bytes),
+                                     RowFill::run, new RowFill(fill), RowFill::destroy, rest...);
+  });
 }
 
 } // namespace cpudev::opencl

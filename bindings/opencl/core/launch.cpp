@@ -42,6 +42,27 @@ std::vector<std::byte> with_extents(const KernelArguments &arguments) {
   return bytes;
 }
 
+void record_launch(Command &command, const cpudev_launch &launch) {
+  const auto *packed = static_cast<const std::byte *>(launch.packed_arguments);
+  command.submit_or_record([launch, bytes = std::vector(packed, packed + launch.packed_size)](
+                               cpudev_queue queue, auto... rest) {
+    cpudev_launch own = launch;
+    own.packed_arguments = bytes.data();
+    return queue_launch(queue, &own, rest...);
+  });
+}
+
+/// The library checks a launch's range before it refuses one that has no arguments.
+void record_range_check(Command &command, cpudev_launch launch) {
+  launch.packed_arguments = nullptr;
+  launch.packed_size = 0;
+  command.step()->lacks_arguments = true;
+  command.submit_or_record([launch](cpudev_queue queue, auto... rest) -> cpudev_status {
+    const cpudev_status status = queue_launch(queue, &launch, rest...);
+    return status == CPUDEV_ERROR_INVALID_ARGUMENTS ? cpudev_status{CPUDEV_SUCCESS} : status;
+  });
+}
+
 } // namespace
 
 void submit_kernel(Command &command, const Kernel::Code &code, const KernelArguments &arguments,
@@ -77,7 +98,7 @@ void submit_kernel(Command &command, const Kernel::Code &code, const KernelArgum
       command.hold(std::move(memory));
     }
   }
-  if (command.has_usm()) {
+  if (command.tracks_usm()) {
     note_usm(command, arguments);
   }
   std::vector<std::byte> extended;
@@ -86,7 +107,13 @@ void submit_kernel(Command &command, const Kernel::Code &code, const KernelArgum
     launch.packed_arguments = extended.data();
     launch.packed_size = static_cast<std::uint32_t>(extended.size());
   }
-  command.submit_launch(launch);
+  if (command.step() == nullptr) [[likely]] {
+    command.submit_launch(launch);
+  } else if (arguments.are_all_set()) {
+    record_launch(command, launch);
+  } else {
+    record_range_check(command, launch);
+  }
 }
 
 NativeKernel::NativeKernel(Context &context, Function function, const void *arguments, size_t size)

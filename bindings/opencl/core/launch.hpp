@@ -16,6 +16,7 @@ struct NDRange {
 };
 
 /// Submits a launch with a copy of the arguments. Fails if one of their buffers has been released.
+/// Only a launch that is being recorded may lack some.
 void submit_kernel(Command &command, const Kernel::Code &code, const KernelArguments &arguments,
                    const NDRange &range);
 

@@ -2,14 +2,15 @@
 
 #include "core/checks.hpp"
 
+#include <array>
+#include <cstring>
+
 namespace cpudev::opencl {
 namespace {
 
-/// Wraps one of the library's copies, so that sides that overlap give OpenCL's error.
-template <class Copy> auto refusing_overlap(Copy copy) noexcept {
-  return [copy](cpudev_queue queue, auto... arguments) {
-    return translate(copy(queue, arguments...), CPUDEV_ERROR_INVALID_VALUE, CL_MEM_COPY_OVERLAP);
-  };
+/// Gives OpenCL's error if the library has refused a copy because its sides overlap.
+cpudev_status refuse_overlap(cpudev_status status) {
+  return translate(status, CPUDEV_ERROR_INVALID_VALUE, CL_MEM_COPY_OVERLAP);
 }
 
 void note_sides(Command &command, const void *destination, const void *source) {
@@ -41,18 +42,26 @@ void submit_host_transfer(Command &command, void *destination, const void *sourc
 
 void submit_copy(Command &command, void *destination, const void *source, size_t size) {
   note_sides(command, destination, source);
-  command.submit(refusing_overlap(cpudev_queue_copy), destination, source, size);
+  command.submit_or_record([=](cpudev_queue queue, auto... rest) {
+    return refuse_overlap(cpudev_queue_copy(queue, destination, source, size, rest...));
+  });
 }
 
 void submit_copy(Command &command, void *destination, const void *source, const cpudev_rect &rect) {
   note_sides(command, destination, source);
-  command.submit(refusing_overlap(cpudev_queue_copy_rect), destination, source, &rect);
+  command.submit_or_record([=](cpudev_queue queue, auto... rest) {
+    return refuse_overlap(cpudev_queue_copy_rect(queue, destination, source, &rect, rest...));
+  });
 }
 
 void submit_fill(Command &command, void *destination, const void *pattern, size_t pattern_size,
                  size_t size) {
   command.may_use_usm(destination);
-  command.submit(cpudev_queue_fill, destination, pattern, pattern_size, size);
+  std::array<std::byte, sizeof(cl_long16)> own{};
+  std::memcpy(own.data(), pattern, pattern_size);
+  command.submit_or_record([=](cpudev_queue queue, auto... rest) {
+    return cpudev_queue_fill(queue, destination, own.data(), pattern_size, size, rest...);
+  });
 }
 
 void submit_map(Command &command, MemoryObject &memory, const void *start, size_t written) {

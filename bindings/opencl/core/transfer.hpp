@@ -16,6 +16,7 @@ void submit_host_transfer(Command &command, void *destination, const void *sourc
 void submit_copy(Command &command, void *destination, const void *source, size_t size);
 void submit_copy(Command &command, void *destination, const void *source, const cpudev_rect &rect);
 
+/// The pattern is at most as large as a cl_long16.
 void submit_fill(Command &command, void *destination, const void *pattern, size_t pattern_size,
                  size_t size);
 

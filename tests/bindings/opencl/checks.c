@@ -1,5 +1,5 @@
 /* Checked mode, as an unchanged OpenCL program meets it. The kernels are in checks.cl. */
-#include "support.h"
+#include "command_buffer.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -15,6 +15,8 @@ static const int zeros[4 * ITEMS];
 /* What the last launch wrote to the standard error, and whether it failed. */
 static char printed[8192];
 static bool has_failed;
+/* Launches go through a command buffer. */
+static bool is_replayed;
 /* The buffers that the running test has made. */
 static cl_mem made[32];
 static size_t made_count;
@@ -41,6 +43,7 @@ static int tear_down(void **state) {
 
 static int release_buffers(void **state) {
   (void)state;
+  is_replayed = false;
   while (made_count != 0) {
     assert_works(clReleaseMemObject(made[--made_count]));
   }
@@ -89,6 +92,11 @@ static void launch(const char *name, cl_uint rank, const size_t *offset, const s
                      ? clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value)
                      : clSetKernelArgSVMPointer(kernel, i, arguments[i].value));
   }
+  command_buffer commands = is_replayed ? make_command_buffer(queue, 0) : NULL;
+  if (is_replayed) {
+    assert_works(record_kernel(commands, NULL, NULL, kernel, rank, offset, items, group, ALONE));
+    assert_works(finalize(commands));
+  }
   const int file = memfd_create("errors", 0);
   const int saved = dup(STDERR_FILENO);
   if (file < 0 || saved < 0) {
@@ -96,8 +104,9 @@ static void launch(const char *name, cl_uint rank, const size_t *offset, const s
   }
   dup2(file, STDERR_FILENO);
   cl_event event = NULL;
-  const cl_int queued =
-      clEnqueueNDRangeKernel(queue, kernel, rank, offset, items, group, 0, NULL, &event);
+  const cl_int queued = is_replayed ? replay(0, NULL, commands, 0, NULL, &event)
+                                    : clEnqueueNDRangeKernel(queue, kernel, rank, offset, items,
+                                                             group, 0, NULL, &event);
   clFinish(queue);
   dup2(saved, STDERR_FILENO);
   assert_works(queued);
@@ -108,6 +117,9 @@ static void launch(const char *name, cl_uint rank, const size_t *offset, const s
   close(saved);
   assert_works(clReleaseEvent(event));
   assert_works(clReleaseKernel(kernel));
+  if (is_replayed) {
+    assert_works(release_commands(commands));
+  }
 }
 
 #define LIST(...) (argument[]){__VA_ARGS__}, COUNT_OF(((argument[]){__VA_ARGS__}))
@@ -388,6 +400,28 @@ static void only_device_memory_starts_undefined(void **state) {
   assert_works(CALL(clMemFreeINTEL)(context, of_device));
 }
 
+static void command_buffers_are_checked_at_each_replay(void **state) {
+  (void)state;
+  is_replayed = true;
+  cl_mem part = kept(clCreateSubBuffer(zeroed(TWICE_THE_BYTES), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                       &(cl_buffer_region){128, 160}, NULL));
+  RUN("overrun", BUFFER(part), INT(39));
+  assert_clean();
+  RUN("overrun", BUFFER(part), INT(40));
+  assert_true(has_failed);
+
+  cl_mem filled = unwritten();
+  cl_mem copied = unwritten();
+  command_buffer commands = make_command_buffer(queue, 0);
+  assert_works(record_fill(commands, NULL, NULL, filled, zeros, 4, 0, BYTES, ALONE));
+  assert_works(record_copy(commands, NULL, NULL, filled, copied, 0, 0, BYTES, ALONE));
+  assert_works(finalize(commands));
+  assert_false(is_defined(filled));
+  run_commands(commands);
+  assert_true(is_defined(copied));
+  assert_works(release_commands(commands));
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_teardown(name, release_buffers)
   const struct CMUnitTest tests[] = {
@@ -402,6 +436,7 @@ int main(void) {
       TEST(undefined_values_name_their_origin),
       TEST(whatever_writes_a_buffer_defines_it),
       TEST(only_device_memory_starts_undefined),
+      TEST(command_buffers_are_checked_at_each_replay),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }

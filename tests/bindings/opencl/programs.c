@@ -240,7 +240,8 @@ static void the_compiler_defines_each_feature_that_the_device_reports(void **sta
       "cl_khr_icd cl_khr_create_command_queue cl_intel_unified_shared_memory "
       "cl_khr_il_program cl_khr_spirv_queries cl_khr_spirv_extended_debug_info "
       "cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration "
-      "cl_khr_expect_assume cl_intel_devicelib_assert";
+      "cl_khr_expect_assume cl_intel_devicelib_assert "
+      "cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch";
   char source[8192] = "";
   const cl_device_info lists[] = {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION};
   for (size_t list = 0; list < COUNT_OF(lists); ++list) {
