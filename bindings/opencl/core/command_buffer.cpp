@@ -2,6 +2,8 @@
 
 #include "support/limits.hpp"
 
+#include <optional>
+
 namespace cpudev::opencl {
 namespace {
 
@@ -13,6 +15,17 @@ khr::SyncPoint take_sync_points() noexcept {
   static constinit std::atomic<cl_uint> taken{0};
   return (taken.fetch_add(1, std::memory_order_relaxed) % (CL_UINT_MAX / most_steps) + 1) *
          most_steps;
+}
+
+/// Values and pointers cannot make the library refuse a launch, or compile for it.
+bool needs_trying(const Dispatch::Settings &before, const Dispatch::Settings &after) noexcept {
+  const auto matters = [&](const Parameter &parameter) {
+    return parameter.kind != CPUDEV_PARAMETER_VALUE && parameter.kind != CPUDEV_PARAMETER_POINTER &&
+           std::memcmp(&before.arguments.packed()[parameter.offset],
+                       &after.arguments.packed()[parameter.offset], parameter.size) != 0;
+  };
+  return before.range != after.range || !before.arguments.are_all_set() ||
+         std::ranges::any_of(before.arguments.parameters(), matters);
 }
 
 } // namespace
@@ -107,29 +120,45 @@ CommandBuffer::Update::Update(CommandBuffer &buffer) : buffer_(buffer), lock_(bu
           "the command buffer was made without CL_COMMAND_BUFFER_MUTABLE_KHR");
 }
 
+CommandBuffer::Update::~Update() {
+  for (const Change &change : changes_) {
+    change.dispatch->is_staged = false;
+  }
+}
+
 Dispatch::Settings &CommandBuffer::Update::change(Dispatch &dispatch) {
-  return changes_.try_emplace(&dispatch, dispatch).first->second.settings;
+  if (!dispatch.is_staged) {
+    dispatch.staged = dispatch.settings;
+    changes_.push_back({&dispatch, {}});
+    dispatch.is_staged = true;
+  }
+  return dispatch.staged;
 }
 
 void CommandBuffer::Update::commit() {
   if (changes_.empty()) {
     return;
   }
-  const GraphRecorder recorder(*buffer_.queue->device, buffer_.is_in_order_);
-  for (auto &[dispatch, change] : changes_) {
-    require(change.settings.range.is_uniform() == dispatch->settings.range.is_uniform(),
+  std::optional<GraphRecorder> recorder;
+  for (auto &[dispatch, step] : changes_) {
+    require(dispatch->staged.range.is_uniform() == dispatch->settings.range.is_uniform(),
             CL_INVALID_OPERATION, "the sizes would change whether the work-groups are uniform");
-    change.step = dispatch->step_for(change.settings);
-    recorder.try_out(change.step);
+    step = dispatch->step_for(dispatch->staged);
+    if (needs_trying(dispatch->settings, dispatch->staged)) {
+      if (!recorder) {
+        recorder.emplace(*buffer_.queue->device, buffer_.is_in_order_);
+      }
+      recorder->try_out(step);
+    }
   }
 
   // Nothing fails from here on.
-  for (auto &[dispatch, change] : changes_) {
-    Step &step = buffer_.steps_[dispatch->position];
-    buffer_.steps_lacking_arguments_ -= step.lacks_arguments != change.step.lacks_arguments ? 1 : 0;
-    change.step.predecessors = std::move(step.predecessors);
-    std::swap(step, change.step);
-    dispatch->settings = std::move(change.settings);
+  for (auto &[dispatch, step] : changes_) {
+    Step &current = buffer_.steps_[dispatch->position];
+    buffer_.steps_lacking_arguments_ -= current.lacks_arguments && !step.lacks_arguments ? 1 : 0;
+    step.predecessors = std::move(current.predecessors);
+    std::swap(current, step);
+    std::swap(dispatch->settings, dispatch->staged);
   }
   outdated_ = std::move(buffer_.graph_);
 }

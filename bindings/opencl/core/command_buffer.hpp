@@ -5,7 +5,6 @@
 #include "os/fork_guard.hpp"
 
 #include <array>
-#include <map>
 #include <mutex>
 
 namespace cpudev::opencl {
@@ -22,6 +21,7 @@ struct StoredRange {
   }
   /// Returns whether the local size, if there is one, divides the global size.
   bool is_uniform() const noexcept;
+  bool operator==(const StoredRange &) const = default;
 
   cl_uint rank;
   std::array<size_t, 3> offset{};
@@ -55,6 +55,9 @@ struct Dispatch {
   size_t position = 0;
   /// The command buffer's mutex guards them.
   Settings settings;
+  /// What the update in progress will make them. Its memory serves the next update too.
+  Settings staged{{}, settings.range};
+  bool is_staged = false;
 };
 
 class CommandBuffer {
@@ -104,6 +107,7 @@ class CommandBuffer::Update {
 public:
   /// Fails unless the command buffer is mutable and finalized.
   explicit Update(CommandBuffer &buffer);
+  ~Update();
 
   /// Returns the settings that one of the buffer's dispatches will have, for the caller to change.
   Dispatch::Settings &change(Dispatch &dispatch);
@@ -111,15 +115,13 @@ public:
 
 private:
   struct Change {
-    explicit Change(const Dispatch &dispatch) : settings(dispatch.settings) {}
-
-    Dispatch::Settings settings;
+    Dispatch *dispatch;
     Step step;
   };
 
   CommandBuffer &buffer_;
   // These end after the lock does, as they may be the last users of memory that has callbacks.
-  std::map<Dispatch *, Change> changes_;
+  std::vector<Change> changes_;
   Ref<Graph> outdated_;
   Lock lock_;
 };

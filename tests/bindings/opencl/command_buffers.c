@@ -456,6 +456,10 @@ static void record_all(command *list, world *on, command_buffer commands) {
     last_user[c->to] = last_user[c->from] = point;
     if (c->kind == barrier) {
       memset(last_user, 0, sizeof last_user);
+    } else if (c->value % 8 == 0) {
+      /* A barrier that waits for one command stands in for that command's sync point. */
+      assert_works(record_barrier(commands, NULL, NULL, 1, &point, NULL, NULL));
+      last_user[c->to] = last_user[c->from] = 0;
     }
   }
   assert_works(finalize(commands));
