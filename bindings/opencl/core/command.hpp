@@ -42,7 +42,7 @@ public:
   /// Calls one of the library's submitting functions, with the queue, `arguments`, the wait list
   /// and the event. Then it waits, if the call is blocking.
   template <class Function, class... Arguments>
-  void submit(Function function, Arguments... arguments) {
+  void submit(const Function &function, Arguments... arguments) {
     Event::Native native;
     const bool needs_event = event_ || held_ || is_blocking_ || usm_uses_.size() != 0;
     check(function(queue_.native, arguments..., static_cast<std::uint32_t>(wait_list_.size()),
