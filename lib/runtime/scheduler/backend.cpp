@@ -58,10 +58,10 @@ void start(const host::Machine &machine, const std::optional<onetbb::Settings> &
   set_budgets(machine, true);
 }
 
-bool dispatch_helper(std::uint32_t spin_ns) noexcept {
+bool dispatch_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept {
   const bool may_borrow = onetbb::knows_this_thread() && is_safe_to_borrow();
-  return (may_borrow && onetbb::borrow_worker(serve, spin_ns, thread_budget())) ||
-         own_threads::send_helper(spin_ns);
+  return (may_borrow && onetbb::borrow_worker(serve, index, spin_ns, thread_budget())) ||
+         own_threads::send_helper(index, spin_ns);
 }
 
 } // namespace cpudev::scheduler

@@ -12,6 +12,6 @@ namespace cpudev::scheduler {
 void start(const host::Machine &machine, const std::optional<onetbb::Settings> &of_onetbb);
 
 /// Has a thread call serve(), sooner or later. False if no thread can be had.
-bool dispatch_helper(std::uint32_t spin_ns) noexcept;
+bool dispatch_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept;
 
 } // namespace cpudev::scheduler

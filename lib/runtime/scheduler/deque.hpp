@@ -21,14 +21,22 @@ struct alignas(tuning::line_size) Deque {
     std::uint32_t begin;
     std::uint32_t end;
 
-    std::uint32_t units() const noexcept { return end - begin; }
+    std::uint32_t units() const noexcept { return status == Status::closed ? 0 : end - begin; }
+
+    bool was_closed_before(std::uint64_t round) const noexcept { return pack(*this) < round; }
   };
+
+  /// In a DequeTree, a closed deque holds its round in place of an interval.
+  static State closed_in(std::uint64_t round) noexcept { return unpack(round); }
+
+  /// Where a deque's share begins, when `units` are split evenly.
+  static std::uint32_t share_begin(std::uint64_t units, std::uint32_t deque,
+                                   std::uint32_t deques) noexcept {
+    return static_cast<std::uint32_t>(units * deque / deques);
+  }
 
   State load() const noexcept { return unpack(word.load(std::memory_order_acquire)); }
   void store(State state) noexcept { word.store(pack(state), std::memory_order_release); }
-  State exchange(State state) noexcept {
-    return unpack(word.exchange(pack(state), std::memory_order_acq_rel));
-  }
 
   /// A compare-and-swap. On failure, `seen` receives the current state.
   bool replace(State &seen, State wanted) noexcept {
@@ -41,10 +49,30 @@ struct alignas(tuning::line_size) Deque {
     return false;
   }
 
-  void open(State state) noexcept {
+  void clear_times() noexcept {
     busy_ns = 0;
     slow.clear();
+  }
+
+  void open(State state) noexcept {
+    clear_times();
     store(state);
+  }
+
+  /// Becomes the owner, if there is none. `seen` may be a guess.
+  bool acquire(State seen) noexcept {
+    while (seen.status == Status::unowned) {
+      if (replace(seen, {Status::owned, seen.begin, seen.end})) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// For the owner. Returns whether the leader is asleep, waiting for this.
+  bool close(State closed = {Status::closed, 0, 0}) noexcept {
+    return unpack(word.exchange(pack(closed), std::memory_order_acq_rel)).status ==
+           Status::owned_and_awaited;
   }
 
   static std::uint64_t pack(State state) noexcept {

@@ -3,6 +3,7 @@
 #include "os/clock.hpp"
 #include "os/fork.hpp"
 #include "scheduler/backend.hpp"
+#include "scheduler/index_set.hpp"
 #include "scheduler/job_table.hpp"
 #include "scheduler/own_threads.hpp"
 #include "scheduler/watchdog.hpp"
@@ -20,19 +21,20 @@ namespace {
 /// ends an idle sleep.
 enum Sleep : std::uint32_t { poll_sleep = 1, idle_sleep = 2 };
 
-/// Read by every launch, and written only when a helper comes, goes or sleeps.
+constinit IndexSet::Node absence_nodes[IndexSet::nodes_for(limits::threads.most)];
+
+/// Read by every launch, and written only when a helper sleeps.
 struct alignas(tuning::line_size) HelperState {
   std::uint32_t thread_budget = 1;
   std::uint32_t helper_budget = 0;
-  /// Helpers that have been dispatched and have not left.
-  std::atomic<std::uint32_t> present{0};
+  /// The indices that no helper has. A helper has one from its dispatch until it leaves.
+  IndexSet absent{absence_nodes, 1, 1, 0};
   /// The kinds of Sleep that helpers may be in.
   std::atomic<std::uint32_t> sleeping{0};
   /// The spin time of the thread that last woke helpers.
   std::atomic<std::uint32_t> callers_spin_ns{0};
 
   alignas(tuning::line_size) std::atomic<std::uint32_t> running_tasks{0};
-  std::atomic<bool> index_in_use[limits::threads.most]{};
 };
 
 constinit HelperState helper_state;
@@ -48,24 +50,33 @@ void wake(std::uint32_t sleeps, std::uint32_t spin_ns) noexcept {
 }
 
 /// Dispatches up to two of the helpers that the current work lacks. Each helper that finds work
-/// calls this in turn, so that no one thread pays for waking them all.
-void request_helpers(std::uint32_t spin_ns) noexcept {
-  wake(idle_sleep, spin_ns);
-  std::uint32_t present = helper_state.present.load();
-  if (present >= helper_state.helper_budget) [[likely]] {
-    return;
-  }
+/// calls this in turn, so that no one thread pays for waking them all. Work for `n` helpers gets
+/// the first `n` indices, and a helper tries its children in a binary tree of them first.
+[[gnu::noinline]] void dispatch_two(std::uint32_t spin_ns) noexcept {
+  const IndexSet &absent = helper_state.absent;
   const std::uint32_t demand =
       helpers_wanted_by_jobs() + helper_state.running_tasks.load() + (tasks_are_listed() ? 1 : 0);
-  const std::uint32_t wanted = std::min({helper_state.helper_budget, demand, present + 2});
-  while (present < wanted) {
-    if (helper_state.present.compare_exchange_weak(present, present + 1)) {
-      ++present;
-      if (!dispatch_helper(spin_ns)) {
-        helper_state.present.fetch_sub(1);
-        return;
-      }
+  const std::uint32_t wanted = std::min(helper_state.helper_budget, demand);
+  if (wanted == 0) {
+    return;
+  }
+  std::uint32_t dispatched = 0;
+  absent.find(0, wanted, 2 * helper_id_of_thread % wanted, [&](std::uint32_t index) {
+    if (!absent.take(index)) {
+      return false;
     }
+    if (!dispatch_helper(index, spin_ns)) {
+      absent.flip(index);
+      return true;
+    }
+    return ++dispatched == 2;
+  });
+}
+
+void request_helpers(std::uint32_t spin_ns) noexcept {
+  wake(idle_sleep, spin_ns);
+  if (!helper_state.absent.is_drained()) [[unlikely]] {
+    dispatch_two(spin_ns);
   }
 }
 
@@ -86,21 +97,16 @@ template <class Accept> bool join(Job &job, Placement &placement, Accept accept)
 
 class Helper {
 public:
-  explicit Helper(std::uint32_t spin_ns) noexcept : spin_ns_(spin_ns) {
-    // There are as many indices as helpers, but the free one may be behind the search, so it wraps.
-    while (helper_state.index_in_use[index_].exchange(true)) {
-      index_ = (index_ + 1) % helper_state.helper_budget;
-    }
-    outer_helper_id_ = std::exchange(helper_id_of_thread, index_ + 1);
-  }
+  Helper(std::uint32_t index, std::uint32_t spin_ns) noexcept
+      : spin_ns_(spin_ns), index_(index),
+        outer_helper_id_(std::exchange(helper_id_of_thread, index + 1)) {}
   Helper(const Helper &) = delete;
   Helper &operator=(const Helper &) = delete;
 
   ~Helper() {
     helper_id_of_thread = outer_helper_id_;
-    helper_state.index_in_use[index_].store(false);
-    [[maybe_unused]] const std::uint32_t present = helper_state.present.fetch_sub(1);
-    assert(present != 0 && present <= helper_state.helper_budget);
+    assert(!helper_state.absent.contains(index_));
+    helper_state.absent.flip(index_);
     // A thread that has just published work may have counted this helper, and requested no other.
     if (jobs_.has_new_job() || tasks_are_listed()) {
       request_helpers(spin_ns_);
@@ -119,7 +125,7 @@ public:
     tasks_.poll();
     do {
       work_and_spin();
-      while (saw_tasks_) {
+      while (saw_tasks_ && index_ < tuning::few_threads) {
         sleep(poll_sleep, tuning::poll_sleep_time);
         work_and_spin();
       }
@@ -158,11 +164,27 @@ private:
     constexpr int polls_per_clock_reading = 16;
     for (int i = 0; i < polls_per_clock_reading; ++i) {
       if (Job *job = jobs_.next_job()) {
-        return join_first_with_room(job);
+        const bool has_ended = give_way(job->width()) && jobs_.has_replaced_last_job();
+        return !has_ended && join_first_with_room(job);
       }
       os::relax();
     }
     return false;
+  }
+
+  /// Work for a few threads is left to the lowest helper ids. A helper with any other id waits, the
+  /// longer the higher it is, and so seldom competes. Returns whether it waited.
+  bool give_way(std::uint32_t threads) const noexcept {
+    const std::uint32_t id = index_ + 1, places = std::max(threads, tuning::few_threads);
+    if (id < places) [[likely]] {
+      return false;
+    }
+    const auto turns = static_cast<std::uint64_t>(std::bit_width(id / places));
+    for (const std::uint64_t until = os::now_ns() + turns * tuning::give_way_time;
+         os::now_ns() < until;) {
+      os::relax();
+    }
+    return true;
   }
 
   /// A new helper sees every old announcement as new. If reading them counted as idle time, it
@@ -184,6 +206,10 @@ private:
   }
 
   bool run_tasks() noexcept {
+    if (!tasks_are_listed()) {
+      return false;
+    }
+    give_way(1);
     Task *task = tasks_.take();
     if (task == nullptr) {
       return false;
@@ -223,8 +249,8 @@ private:
   TaskPoller tasks_;
   std::uint32_t spin_ns_;
   std::uint32_t epoch_ = os::process_epoch();
-  std::uint32_t index_ = 0;
-  std::uint32_t outer_helper_id_ = 0;
+  std::uint32_t index_;
+  std::uint32_t outer_helper_id_;
   bool slept_long_ = false;
   /// Tasks were listed that this helper did not run. It starts true so that a helper whose first
   /// task was claimed by a waiter stays for the next one.
@@ -239,6 +265,9 @@ void reset_helpers(std::uint32_t threads, std::uint32_t helpers) noexcept {
   helper_state.thread_budget = threads;
   helper_state.helper_budget =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(helpers, limits::threads.most));
+  constinit static std::uint64_t resets = 0;
+  helper_state.absent = {absence_nodes, IndexSet::levels_for(helper_state.helper_budget), ++resets,
+                         helper_state.helper_budget};
 }
 
 std::uint32_t thread_budget() noexcept { return helper_state.thread_budget; }
@@ -246,7 +275,7 @@ bool helpers_exist() noexcept { return helper_state.helper_budget != 0; }
 std::uint32_t this_helper_id() noexcept { return helper_id_of_thread; }
 
 bool helpers_are_awake() noexcept {
-  return helper_state.present.load(std::memory_order_relaxed) != 0 &&
+  return helpers_exist() && !helper_state.absent.contains(0) &&
          helper_state.sleeping.load(std::memory_order_relaxed) == 0;
 }
 
@@ -291,6 +320,6 @@ bool help_with(const CompletionSignal &completion, Placement &placement) noexcep
   return job != nullptr && join(*job, placement, [&] { return job->belongs_to(completion); });
 }
 
-void serve(std::uint32_t spin_ns) noexcept { Helper(spin_ns).serve(); }
+void serve(std::uint32_t index, std::uint32_t spin_ns) noexcept { Helper(index, spin_ns).serve(); }
 
 } // namespace cpudev::scheduler

@@ -41,7 +41,8 @@ void run_unattended_tasks() noexcept;
 /// free deque.
 bool help_with(const CompletionSignal &completion, Placement &placement) noexcept;
 
-/// Makes the calling thread a helper until it runs out of work. `spin_ns` is its first spin time.
-void serve(std::uint32_t spin_ns) noexcept;
+/// Makes the calling thread a helper until it runs out of work. `index` is the one that was passed
+/// to dispatch_helper(), and `spin_ns` is its first spin time.
+void serve(std::uint32_t index, std::uint32_t spin_ns) noexcept;
 
 } // namespace cpudev::scheduler

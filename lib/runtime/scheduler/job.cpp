@@ -38,12 +38,14 @@ std::uint32_t units_per_chunk(std::uint64_t units, std::uint64_t ns) noexcept {
       units * tuning::chunk_time / std::max<std::uint64_t>(ns, 1), 1, Deque::most_units));
 }
 
+/// So few units that they are not worth halving.
+std::uint32_t few_units(std::uint32_t chunk_units) noexcept {
+  return chunk_units / (tuning::chunk_time / tuning::last_chunk_time);
+}
+
 /// How many of a deque's units to run next. Half stay behind for thieves, unless few are left.
 std::uint32_t chunk_size(std::uint32_t left, std::uint32_t chunk_units) noexcept {
-  if (left <= chunk_units / (tuning::chunk_time / tuning::last_chunk_time)) {
-    return left;
-  }
-  return std::min(chunk_units, (left + 1) / 2);
+  return left <= few_units(chunk_units) ? left : std::min(chunk_units, (left + 1) / 2);
 }
 
 } // namespace
@@ -95,9 +97,12 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
   epoch_ = os::process_epoch();
 
   tsan::release(&fn_);
+  if (deques > DequeTree::first) {
+    tree_->open(static_cast<std::uint32_t>(units), deques, widest, leader_deque_);
+  }
   std::uint32_t begin = 0;
-  for (std::uint32_t deque = 0; deque < deques; ++deque) {
-    const auto end = static_cast<std::uint32_t>(units * (deque + 1) / deques);
+  for (std::uint32_t deque = 0; deque < std::min(deques, DequeTree::first); ++deque) {
+    const std::uint32_t end = Deque::share_begin(units, deque + 1, deques);
     deques_[deque].open({deque == leader_deque_ ? Status::owned : Status::unowned, begin, end});
     begin = end;
   }
@@ -105,19 +110,24 @@ void Job::open(const Context &context, const Range &range, const Plan &plan,
 
 std::optional<std::uint32_t> Job::acquire_deque(std::uint32_t helper_id) noexcept {
   __builtin_prefetch(&fn_);
-  const std::uint32_t deques = width();
-  for (std::uint32_t i = 0; i < deques; ++i) {
-    const std::uint32_t deque = (helper_id + i) % deques;
-    // Starting with a write fetches the line once, where a read and a write would fetch it twice.
-    Deque::State seen{Status::unowned, 0, 0};
-    do {
-      if (deques_[deque].replace(seen, {Status::owned, seen.begin, seen.end})) {
-        tsan::acquire(&fn_);
-        return deque;
-      }
-    } while (seen.status == Status::unowned);
+  const std::uint32_t deques = width(), flat = std::min(deques, DequeTree::first);
+  std::optional<std::uint32_t> deque;
+  // Starting with a write fetches the line once, where a read and a write would fetch it twice.
+  if (helper_id < flat && deques_[helper_id].acquire({Status::unowned, 0, 0})) {
+    deque = helper_id;
+  } else if (deques > flat) {
+    deque = tree_->acquire(helper_id % deques);
   }
-  return std::nullopt;
+  for (std::uint32_t i = 0; !deque && i < flat; ++i) {
+    if (const std::uint32_t other = (helper_id + i) % flat;
+        deques_[other].acquire(deques_[other].load())) {
+      deque = other;
+    }
+  }
+  if (deque) {
+    tsan::acquire(&fn_);
+  }
+  return deque;
 }
 
 bool Job::admit(Placement &placement) const noexcept {
@@ -146,11 +156,17 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
   const std::uint64_t started = os::rough_ns();
   std::uint64_t now = started;
   std::uint64_t shortest_ns = UINT64_MAX;
+  // A thief often runs its units as one chunk, and then its flip for them cancels the next.
+  bool owes_flip = false;
   while (!stopped()) {
     Deque::State seen = own.load();
     if (seen.units() == 0) {
+      if (owes_flip) {
+        flip_has_units(deque);
+      }
       const bool worth_looking = always_steal || now - started > 2 * tuning::last_chunk_time;
-      if (worth_looking && steal_into(deque)) {
+      if (worth_looking && steal_into(deque, chunk_units)) {
+        owes_flip = true;
         // The search is no part of the next chunk's time.
         now = os::rough_ns();
         continue;
@@ -160,6 +176,9 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
     const std::uint32_t units = std::min(chunk_size(seen.units(), chunk_units), largest_chunk);
     if (!own.replace(seen, {seen.status, seen.begin + units, seen.end})) {
       continue;
+    }
+    if (std::exchange(owes_flip, false) != (units == seen.units())) {
+      flip_has_units(deque);
     }
     const std::uint64_t first = begin_ + seen.begin * items_per_unit_;
     std::uint64_t items = 0;
@@ -201,36 +220,67 @@ void Job::treat_as_long(std::uint32_t chunk_units) noexcept {
   if (width() == widest_ || stopped()) {
     return;
   }
-  for (std::uint32_t deque = width(); deque < widest_; ++deque) {
+  if (widest_ > DequeTree::first) {
+    if (width() <= DequeTree::first) {
+      tree_->open(0, width(), widest_, leader_deque_);
+    }
+    tree_->widen();
+  }
+  for (std::uint32_t deque = width(); deque < std::min(widest_, DequeTree::first); ++deque) {
     deques_[deque].open({Status::unowned, 0, 0});
   }
   width_.store(widest_, std::memory_order_release);
   announcer_->announce(widest_);
 }
 
-bool Job::steal_into(std::uint32_t deque) noexcept {
-  const std::uint32_t deques = width();
-  for (std::uint32_t i = 1; i < deques; ++i) {
-    Deque &victim = deques_[(deque + i) % deques];
-    for (Deque::State seen = victim.load(); seen.units() != 0;) {
-      const std::uint32_t stolen =
-          is_short() && seen.status == Status::unowned ? seen.units() : (seen.units() + 1) / 2;
-      const std::uint32_t cut = seen.end - stolen;
-      if (victim.replace(seen, {seen.status, seen.begin, cut})) {
-        Deque::State own = deques_[deque].load();
-        while (!deques_[deque].replace(own, {own.status, cut, seen.end})) {
-        }
-        return true;
+void Job::flip_has_units(std::uint32_t deque) noexcept {
+  if (deque >= DequeTree::first) {
+    tree_->flip_has_units(deque);
+  }
+}
+
+bool Job::steal_into(std::uint32_t deque, std::uint32_t chunk_units) noexcept {
+  const std::uint32_t deques = width(), flat = std::min(deques, DequeTree::first);
+  // Many thieves would halve the last units of every deque down to single ones.
+  const std::uint32_t few = deques > flat ? few_units(chunk_units) : 0;
+  const auto steal_from = [&](std::uint32_t victim) { return steal(victim, deque, few); };
+  if (deques > flat && tree_->find_victim(deque, steal_from)) {
+    return true;
+  }
+  for (std::uint32_t i = deque < flat ? 1 : 0; i < flat; ++i) {
+    if (steal_from((deque + i) % flat)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Takes half of the victim's units, or all if it has at most `few`.
+bool Job::steal(std::uint32_t victim, std::uint32_t thief, std::uint32_t few) noexcept {
+  for (Deque::State seen = deques_[victim].load(); seen.units() != 0;) {
+    const bool takes_all = seen.units() <= few || (is_short() && seen.status == Status::unowned);
+    const std::uint32_t cut = seen.begin + (takes_all ? 0 : seen.units() / 2);
+    if (deques_[victim].replace(seen, {seen.status, seen.begin, cut})) {
+      Deque::State own = deques_[thief].load();
+      while (!deques_[thief].replace(own, {own.status, cut, seen.end})) {
       }
+      if (cut == seen.begin) {
+        flip_has_units(victim);
+      }
+      return true;
     }
   }
   return false;
 }
 
 void Job::work_and_leave(std::uint32_t deque) noexcept {
+  const bool is_in_tree = deque >= DequeTree::first;
+  if (is_in_tree) {
+    tree_->begin(deque);
+  }
   work(deque, !is_short());
   tsan::release(&failure_);
-  if (deques_[deque].exchange({Status::closed, 0, 0}).status == Status::owned_and_awaited) {
+  if (is_in_tree ? tree_->close(deque, longest_chunk_) : deques_[deque].close()) {
     wake_leader();
   }
 }
@@ -250,28 +300,44 @@ void Job::wake_leader() noexcept {
   os::wake_all(leader_wakes_);
 }
 
+/// Visits the deques that are not in the tree, and the tree's blocks.
+template <class Visit> void Job::for_each_block(const Visit &visit) noexcept {
+  std::for_each(deques_, deques_ + flat_width(), visit);
+  for (std::uint32_t deque = DequeTree::first; deque < width();) {
+    const DequeTree::Block block = tree_->block_of(deque);
+    visit(block.whole);
+    deque = block.end;
+  }
+}
+
 Job::Result Job::finish(Placement &placement) noexcept {
   if (leader_deque_) {
     work(*leader_deque_, true);
   }
   Result result;
   // The job can widen until its last deque is closed.
-  for (std::uint32_t deque = 0; deque < width(); ++deque) {
+  for (std::uint32_t deque = 0; deque < flat_width(); ++deque) {
     if (deque != leader_deque_) {
       await(deques_[deque], placement);
     }
   }
+  if (width() > DequeTree::first) {
+    await_tree(placement);
+  }
   if (epoch_ != os::process_epoch()) [[unlikely]] {
     return {forked_failure()};
   }
-  if (leader_deque_) {
+  const Deque *own = leader_deque_ ? &deques_[*leader_deque_] : nullptr;
+  if (leader_deque_ && *leader_deque_ >= DequeTree::first) {
+    tree_->close(*leader_deque_, longest_chunk_);
+  } else if (leader_deque_) {
     deques_[*leader_deque_].store({Status::closed, 0, 0});
   }
   tsan::acquire(&failure_);
-  for (std::uint32_t deque = 0; deque < width(); ++deque) {
-    result.busy_ns += deques_[deque].busy_ns;
-    result.was_helped |= deque != leader_deque_ && deques_[deque].busy_ns != 0;
-  }
+  for_each_block([&](const Deque &block) {
+    result.busy_ns += block.busy_ns;
+    result.was_helped |= &block != own && block.busy_ns != 0;
+  });
   if (result.busy_ns >= tuning::least_skew) {
     result.demand = demand(result.busy_ns);
   }
@@ -279,12 +345,25 @@ Job::Result Job::finish(Placement &placement) noexcept {
   return result;
 }
 
-SlowChunks::Demand Job::demand(std::uint64_t busy_ns) const noexcept {
+SlowChunks::Demand Job::demand(std::uint64_t busy_ns) noexcept {
   SlowChunks slow;
-  for (std::uint32_t deque = 0; deque < width(); ++deque) {
-    slow.merge(deques_[deque].slow, longest_chunk_);
-  }
+  for_each_block([&](const Deque &block) { slow.merge(block.slow, longest_chunk_); });
   return slow.demand(divide_up(end_ - begin_, items_per_unit_), busy_ns, widest_);
+}
+
+void Job::await_tree(Placement &placement) noexcept {
+  for (std::uint32_t deque = DequeTree::first; deque < width();) {
+    const DequeTree::Block block = tree_->block_of(deque);
+    // No other thread will close a deque that none has begun.
+    const bool is_abandoned = tree_->find_unbegun(deque, block.end, [&](std::uint32_t unbegun) {
+      await(deques_[unbegun], placement);
+      return width() == 0;
+    });
+    if (!is_abandoned && deque != leader_deque_) {
+      await(block.whole, placement);
+    }
+    deque = block.end;
+  }
 }
 
 /// Returns once the deque is closed, or its owner has been lost to a fork.
@@ -295,7 +374,7 @@ void Job::await(Deque &deque, Placement &placement) noexcept {
     if (has_work && leader_deque_) {
       work(*leader_deque_, true);
     } else if (!has_work && seen.status == Status::unowned) {
-      deque.replace(seen, {Status::closed, 0, 0});
+      close_unowned(deque, seen);
     } else if (const std::uint64_t now = os::rough_ns(); waiting_since == 0) {
       waiting_since = now;
     } else if (now - waiting_since < spin_ns_) {
@@ -310,6 +389,16 @@ void Job::await(Deque &deque, Placement &placement) noexcept {
       run_if_no_helper_came(placement);
       waiting_since = 0;
     }
+  }
+}
+
+void Job::close_unowned(Deque &deque, Deque::State seen) noexcept {
+  const auto index = static_cast<std::uint32_t>(&deque - deques_);
+  if (index < DequeTree::first) {
+    deque.replace(seen, {Status::closed, 0, 0});
+  } else if (deque.replace(seen, {Status::owned, 0, 0})) {
+    tree_->begin(index);
+    tree_->close(index, longest_chunk_);
   }
 }
 

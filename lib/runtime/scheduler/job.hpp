@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scheduler/deque.hpp"
+#include "scheduler/deque_tree.hpp"
 #include "scheduler/range.hpp"
 
 #include <optional>
@@ -32,15 +32,16 @@ protected:
 
 /// A range being run by several threads. The thread that launches it is its leader, and splits it
 /// evenly over deques, so that a core gets the same data in each launch. A thread whose deque is
-/// empty steals from the others.
+/// empty steals from the others. The job visits its first few deques one by one, and leaves any
+/// others to a DequeTree.
 ///
 /// A Job is reused by later launches and never freed, so any thread may try to acquire a deque at
 /// any time. It may read the job's other fields only while it owns one, since the leader does not
 /// return until every deque is closed.
 class alignas(tuning::line_size) Job {
 public:
-  /// `deques` is an array as long as the widest plan.
-  explicit Job(Deque *deques) noexcept : deques_(deques) {}
+  /// `deques` is an array as long as the widest plan. `tree` may be null if that is one.
+  Job(Deque *deques, DequeTree *tree) noexcept : deques_(deques), tree_(tree) {}
 
   /// For the leader: opens the deques to other threads. A leader that will work too passes its
   /// helper id, which selects its deque. `announcer` is called when the job widens, and may be null
@@ -80,12 +81,19 @@ public:
 
 private:
   bool is_short() const noexcept { return is_short_.load(std::memory_order_relaxed); }
+  /// The number of deques that are not in the tree.
+  std::uint32_t flat_width() const noexcept { return std::min(width(), DequeTree::first); }
   bool stopped() const noexcept;
   void stop(Outcome failure) noexcept;
   void work(std::uint32_t deque, bool always_steal) noexcept;
   void treat_as_long(std::uint32_t chunk_units) noexcept;
-  bool steal_into(std::uint32_t deque) noexcept;
-  SlowChunks::Demand demand(std::uint64_t busy_ns) const noexcept;
+  bool steal_into(std::uint32_t deque, std::uint32_t chunk_units) noexcept;
+  bool steal(std::uint32_t victim, std::uint32_t thief, std::uint32_t few) noexcept;
+  void flip_has_units(std::uint32_t deque) noexcept;
+  template <class Visit> void for_each_block(const Visit &visit) noexcept;
+  SlowChunks::Demand demand(std::uint64_t busy_ns) noexcept;
+  void await_tree(Placement &placement) noexcept;
+  void close_unowned(Deque &deque, Deque::State seen) noexcept;
   void await(Deque &deque, Placement &placement) noexcept;
   void sleep_on(Deque &deque, Deque::State seen) noexcept;
   void run_if_no_helper_came(Placement &placement) noexcept;
@@ -111,6 +119,7 @@ private:
 
   // Seldom changed, so that it stays in every helper's cache.
   alignas(tuning::line_size) Deque *const deques_;
+  DequeTree *const tree_;
   std::atomic<std::uint32_t> width_{0};
   /// In units.
   std::uint32_t longest_chunk_ = Deque::most_units;

@@ -6,7 +6,8 @@ namespace cpudev::scheduler {
 
 struct JobEntry::Slot {
   explicit Slot(std::uint32_t threads)
-      : deques(std::make_unique<Deque[]>(threads)), job(deques.get()) {}
+      : deques(std::make_unique<Deque[]>(threads)), tree(deques.get(), threads),
+        job(deques.get(), &tree) {}
 
   // Helpers poll the first cache line. The second stays in the leader's cache.
   alignas(tuning::line_size) std::atomic<std::uint32_t> announcements{0};
@@ -16,6 +17,7 @@ struct JobEntry::Slot {
   /// The job was running at a fork, so its deques will never close, and the slot stays taken.
   bool is_abandoned = false;
   std::unique_ptr<Deque[]> deques;
+  DequeTree tree;
   Job job;
 };
 
@@ -117,6 +119,10 @@ bool JobPoller::has_new_job() const noexcept {
     }
   }
   return false;
+}
+
+bool JobPoller::has_replaced_last_job() const noexcept {
+  return slots[turn_ - 1].load()->announcements.load() != seen_[turn_ - 1];
 }
 
 std::uint32_t announcements() noexcept {

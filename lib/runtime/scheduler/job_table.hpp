@@ -45,6 +45,8 @@ public:
   /// A job announced since this poller last read its slot. The job may have ended by now.
   Job *next_job() noexcept;
   bool has_new_job() const noexcept;
+  /// Whether there is a later announcement in the slot of the job that next_job() gave.
+  bool has_replaced_last_job() const noexcept;
 
 private:
   std::array<std::uint32_t, job_table_size> seen_{};

@@ -78,15 +78,15 @@ using Claim = std::shared_ptr<std::atomic<bool>>;
 
 class WorkerTask final : public d1::task {
 public:
-  WorkerTask(void (*body)(std::uint32_t) noexcept, std::uint32_t argument, Claim claim) noexcept
-      : body_(body), argument_(argument), claim_(std::move(claim)) {}
+  WorkerTask(Serve serve, std::uint32_t index, std::uint32_t spin_ns, Claim claim) noexcept
+      : serve_(serve), index_(index), spin_ns_(spin_ns), claim_(std::move(claim)) {}
 
   task *execute(d1::execution_data &) override {
     tsan::acquire(this);
     const std::unique_ptr<WorkerTask> self(this);
     if (!claim_->exchange(true)) {
       const bool was_borrowed = std::exchange(is_borrowed, true);
-      body_(argument_);
+      serve_(index_, spin_ns_);
       is_borrowed = was_borrowed;
     }
     return nullptr;
@@ -96,8 +96,9 @@ public:
   task *cancel(d1::execution_data &data) override { return execute(data); }
 
 private:
-  void (*body_)(std::uint32_t) noexcept;
-  std::uint32_t argument_;
+  Serve serve_;
+  std::uint32_t index_;
+  std::uint32_t spin_ns_;
   Claim claim_;
 };
 
@@ -137,7 +138,7 @@ bool knows_this_thread() noexcept {
   return entry.version != nullptr && entry.execution_slot(nullptr) != d1::no_slot;
 }
 
-bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
+bool borrow_worker(Serve serve, std::uint32_t index, std::uint32_t spin_ns,
                    std::uint32_t threads) noexcept {
   if (has_thrown) {
     return false;
@@ -155,7 +156,7 @@ bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
       arena.emplace(threads);
     }
     claim = std::make_shared<std::atomic<bool>>(false);
-    auto *work = new WorkerTask(body, argument, claim);
+    auto *work = new WorkerTask(serve, index, spin_ns, claim);
     tsan::release(work);
     entry.enqueue(*work, arena ? &*arena : nullptr);
     return true;

@@ -24,9 +24,11 @@ const char *version() noexcept;
 /// such a thread as a user until the thread ends, and tbb::finalize fails while there is another.
 bool knows_this_thread() noexcept;
 
-/// Has a oneTBB worker call `body(argument)`, sooner or later, in an arena for `threads`. Call it
-/// only if knows_this_thread(). False if no worker can be had.
-bool borrow_worker(void (*body)(std::uint32_t) noexcept, std::uint32_t argument,
+using Serve = void (*)(std::uint32_t index, std::uint32_t spin_ns) noexcept;
+
+/// Has a oneTBB worker call `serve`, sooner or later, in an arena for `threads`. Call it only if
+/// knows_this_thread(). False if no worker can be had.
+bool borrow_worker(Serve serve, std::uint32_t index, std::uint32_t spin_ns,
                    std::uint32_t threads) noexcept;
 
 } // namespace cpudev::scheduler::onetbb

@@ -8,6 +8,7 @@
 #include "scheduler/helpers.hpp"
 #include "scheduler/onetbb.hpp"
 #include "scheduler/tuning.hpp"
+#include "support/limits.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -26,52 +27,47 @@ constinit std::atomic<std::size_t> most_for_cpus{SIZE_MAX};
 constinit std::size_t stack_bytes = 0;
 constinit std::atomic<std::uint64_t> next_try_ns{0};
 
-struct ThreadPool {
+/// Each helper index has a thread of its own, so waking many takes no lock that they all share.
+struct PoolThread {
   os::Mutex mutex;
-  std::uint32_t most = 0;
-  /// Rises only after a thread has started, so that no caller relies on one that the system
+  /// Set only after the thread has started, so that no caller relies on one that the system
   /// refuses.
-  std::atomic<std::uint32_t> threads{0};
-  std::uint32_t busy = 0;
-  /// Calls of serve() that no thread has begun. Idle threads sleep on it.
-  std::atomic<std::uint32_t> requests{0};
+  std::atomic<bool> exists{false};
+  /// 1 if a call of serve() is due. An idle thread sleeps on it.
+  std::atomic<std::uint32_t> is_requested{0};
   std::uint32_t spin_ns = 0;
 };
 
-constinit ThreadPool thread_pool;
+constinit PoolThread thread_pool[limits::threads.most];
+constinit std::uint32_t pool_size = 0;
 
-void *answer_requests(void *) noexcept;
-
-/// Needs the mutex.
-void grow_pool() noexcept {
-  if (thread_pool.threads < std::min<std::size_t>(thread_pool.most, most_for_cpus) &&
-      start(answer_requests, nullptr)) {
-    ++thread_pool.threads;
+void *answer_requests(void *place) noexcept {
+  init_this_thread("cpudev helper");
+  PoolThread &self = *static_cast<PoolThread *>(place);
+  std::unique_lock lock(self.mutex);
+  // A thread whose user code has called oneTBB ends when idle, or tbb::finalize would fail.
+  while (self.is_requested != 0 || !onetbb::knows_this_thread()) {
+    const bool is_requested = self.is_requested.exchange(0) != 0;
+    const std::uint32_t spin_ns = self.spin_ns;
+    lock.unlock();
+    if (is_requested) {
+      serve(static_cast<std::uint32_t>(&self - thread_pool), spin_ns);
+    } else {
+      os::sleep_while(self.is_requested, 0);
+    }
+    lock.lock();
   }
+  self.exists = false;
+  return nullptr;
 }
 
-void *answer_requests(void *) noexcept {
-  init_this_thread("cpudev helper");
-  ThreadPool &pool = thread_pool;
-  std::unique_lock lock(pool.mutex);
-  // A thread whose user code has called oneTBB ends when idle, or tbb::finalize would fail.
-  while (pool.requests != 0 || !onetbb::knows_this_thread()) {
-    if (pool.requests == 0) {
-      lock.unlock();
-      os::sleep_while(pool.requests, 0);
-      lock.lock();
-      continue;
-    }
-    --pool.requests;
-    ++pool.busy;
-    const std::uint32_t spin_ns = pool.spin_ns;
-    lock.unlock();
-    serve(spin_ns);
-    lock.lock();
-    --pool.busy;
+/// Needs the thread's mutex.
+bool start_if_missing(std::uint32_t index) noexcept {
+  PoolThread &thread = thread_pool[index];
+  if (!thread.exists && index < std::min<std::size_t>(pool_size, most_for_cpus)) {
+    thread.exists = start(answer_requests, &thread);
   }
-  --pool.threads;
-  return nullptr;
+  return thread.exists;
 }
 
 } // namespace
@@ -103,36 +99,31 @@ void note_cpus() {
 }
 
 void reset(std::uint32_t most) noexcept {
-  std::construct_at(&thread_pool)->most = most;
+  std::uninitialized_value_construct_n(thread_pool, std::max(pool_size, 1U));
+  pool_size = most;
   next_try_ns = 0;
 }
 
-bool send_helper(std::uint32_t spin_ns) noexcept {
-  ThreadPool &pool = thread_pool;
+bool send_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept {
+  PoolThread &thread = thread_pool[index];
   {
-    const std::scoped_lock lock(pool.mutex);
-    if (pool.busy + pool.requests >= pool.threads) {
-      grow_pool();
-    }
-    if (pool.threads == 0) {
+    const std::scoped_lock lock(thread.mutex);
+    if (!start_if_missing(index)) {
       return false;
     }
-    pool.spin_ns = spin_ns;
-    ++pool.requests;
+    thread.spin_ns = spin_ns;
+    thread.is_requested = 1;
   }
-  os::wake_one(pool.requests);
+  os::wake_one(thread.is_requested);
   return true;
 }
 
 bool reserve_helper() noexcept {
-  if (thread_pool.threads != 0) {
+  if (thread_pool[0].exists) {
     return true;
   }
-  const std::scoped_lock lock(thread_pool.mutex);
-  if (thread_pool.threads == 0) {
-    grow_pool();
-  }
-  return thread_pool.threads != 0;
+  const std::scoped_lock lock(thread_pool[0].mutex);
+  return start_if_missing(0);
 }
 
 bool start(void *(*body)(void *), void *argument) noexcept try {

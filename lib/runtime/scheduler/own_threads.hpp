@@ -16,14 +16,14 @@ void forget_cpus() noexcept;
 /// Call before narrowing a thread's mask for a while. Throws if memory runs out.
 void note_cpus();
 
-/// Empties the pool of helper threads, which may then grow to `most`.
+/// Empties the pool, which has a place for a thread at each of the first `most` helper indices.
 void reset(std::uint32_t most) noexcept;
 
-/// Has a thread of the pool call serve(), sooner or later. False if the pool is empty and cannot
-/// grow.
-bool send_helper(std::uint32_t spin_ns) noexcept;
+/// Has the pool's thread for this index call serve(), sooner or later. False if there is none, and
+/// none can start.
+bool send_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept;
 
-/// Whether the pool has a thread, after trying to start one if it had none.
+/// Whether the first helper index has a thread, after trying to start one if it had none.
 bool reserve_helper() noexcept;
 
 /// Starts a thread outside the pool, whose body must first call init_this_thread(). False if the

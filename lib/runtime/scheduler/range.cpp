@@ -33,7 +33,7 @@ Job::Result lead_alone(const Context &context, const Range &range, Plan plan,
     }
   }
   Deque deque;
-  Job job(&deque);
+  Job job(&deque, nullptr);
   plan.width = plan.widest = 1;
   plan.longest_chunk = max_range(context, range);
   job.open(context, range, plan, 0);

@@ -69,6 +69,14 @@ inline constexpr std::uint64_t poll_interval = 3'000;
 /// delay of a command that no thread waits for, and saves each submission a wake-up.
 inline constexpr std::uint64_t poll_sleep_time = 100'000;
 
+/// This many helpers may compete for one piece of work, or stay to sleep between polls. With more,
+/// they would queue for its cache line, and a leader would spend long in waking them.
+inline constexpr std::uint32_t few_threads = 8;
+
+/// A helper that should not be needed leaves work to the others for a few times this long. A lower
+/// value would not give them time to take it; a higher one would delay work when they are busy.
+inline constexpr std::uint64_t give_way_time = 500;
+
 /// Replacing a helper is costly: a new one polls for a while, and a worker that returns to oneTBB
 /// spins there for some 200 microseconds. So while launches come at most this far apart, and the
 /// host has no work of its own for the thread, one helper stays in an idle sleep.

@@ -71,6 +71,17 @@ void uses_every_worker_each_with_its_own_index(void **) {
   assert_int_equal(cpudev_worker_index(), 0);
 }
 
+/// The helpers that are left from one loop have the wrong ids for the next, narrower one.
+void a_capped_device_uses_each_of_its_threads(void **) {
+  for (const uint32_t cap : {64U, 63U, 33U, 17U, 16U, 9U, 8U, 2U, 40U}) {
+    const uint32_t threads = std::min(cap, workers);
+    Visits indices(threads);
+    on_threads_at_once(capped(root, threads), threads,
+                       [&] { indices.add(cpudev_worker_index(), cpudev_worker_index() + 1); });
+    assert_true(indices.all(1));
+  }
+}
+
 void running_calls_never_share_an_index(void **) {
   for (const uint32_t cap : {1U, 2U, workers}) {
     const Device device = capped(root, cap);
@@ -276,6 +287,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(covers_random_ranges_from_many_callers),
       cmocka_unit_test(tiles_ranges_of_up_to_64_bits),
       cmocka_unit_test(uses_every_worker_each_with_its_own_index),
+      cmocka_unit_test(a_capped_device_uses_each_of_its_threads),
       cmocka_unit_test(running_calls_never_share_an_index),
       cmocka_unit_test(loops_nest_and_keep_the_outer_index),
       cmocka_unit_test(a_loop_that_was_short_and_is_now_large_gets_every_worker),
