@@ -19,8 +19,9 @@ DequeTree::DequeTree(Deque *deques, std::uint32_t capacity)
   static_assert(limits::threads.most < 1U << Round::width_bits);
 }
 
-void DequeTree::open(std::uint32_t units, std::uint32_t width, std::uint32_t widest,
-                     std::optional<std::uint32_t> leader_deque) noexcept {
+[[gnu::noinline]] void DequeTree::open(std::uint32_t units, std::uint32_t width,
+                                       std::uint32_t widest,
+                                       std::optional<std::uint32_t> leader_deque) noexcept {
   const Round next{(round().number() + 1) << Round::width_bits | width};
   units_.store(units, std::memory_order_relaxed);
   first_width_.store(width, std::memory_order_relaxed);
@@ -53,7 +54,8 @@ Deque::State DequeTree::look_at(std::uint32_t deque, Round now) noexcept {
   return seen;
 }
 
-std::optional<std::uint32_t> DequeTree::acquire(std::uint32_t preferred) noexcept {
+[[gnu::noinline]] std::optional<std::uint32_t>
+DequeTree::acquire(std::uint32_t preferred) noexcept {
   const Round now = round();
   std::optional<std::uint32_t> acquired;
   const auto try_one = [&](std::uint32_t deque) {
@@ -68,7 +70,7 @@ std::optional<std::uint32_t> DequeTree::acquire(std::uint32_t preferred) noexcep
   return acquired;
 }
 
-void DequeTree::begin(std::uint32_t deque) noexcept {
+[[gnu::noinline]] void DequeTree::begin(std::uint32_t deque) noexcept {
   deques_[deque].clear_times();
   unbegun(round()).flip(deque);
 }
@@ -94,7 +96,7 @@ Deque &DequeTree::whole(std::uint32_t level, std::uint32_t deque) const noexcept
   return level == 0 ? deques_[deque] : tally(level, deque).whole;
 }
 
-bool DequeTree::close(std::uint32_t deque, std::uint32_t longest_chunk) noexcept {
+[[gnu::noinline]] bool DequeTree::close(std::uint32_t deque, std::uint32_t longest_chunk) noexcept {
   const Deque::State closed = Deque::closed_in(round().number());
   const std::uint32_t top = top_level(deque);
   bool is_awaited = deques_[deque].close(closed);
@@ -117,7 +119,7 @@ bool DequeTree::close(std::uint32_t deque, std::uint32_t longest_chunk) noexcept
   return is_awaited;
 }
 
-DequeTree::Block DequeTree::block_of(std::uint32_t deque) noexcept {
+[[gnu::noinline]] DequeTree::Block DequeTree::block_of(std::uint32_t deque) noexcept {
   const std::uint32_t level = top_level(deque), size = IndexSet::span(level);
   Deque &block = whole(level, deque);
   if (level == 0) {

@@ -20,6 +20,7 @@ namespace cpudev::scheduler {
 ///   out of a block adds up its times and closes it, and the leader waits only for whole blocks.
 ///
 /// Any thread may call acquire(). The rest is for the leader, and for owners of the job's deques.
+/// The calls are kept out of line, where they do not slow a narrow job.
 class DequeTree {
 public:
   /// Deques before this one are not in the tree: for so few, visiting each is quicker.
@@ -42,7 +43,9 @@ public:
   bool close(std::uint32_t deque, std::uint32_t longest_chunk) noexcept;
 
   /// Call after taking a deque's last unit, and after giving units to an empty one.
-  void flip_has_units(std::uint32_t deque) noexcept { with_units(round()).flip(deque); }
+  [[gnu::noinline]] void flip_has_units(std::uint32_t deque) noexcept {
+    with_units(round()).flip(deque);
+  }
 
   /// Offers deques that have units, starting near the thief's, until one is accepted.
   template <class Accept> bool find_victim(std::uint32_t thief, const Accept &accept) noexcept {

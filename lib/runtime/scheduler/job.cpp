@@ -161,8 +161,8 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
   while (!stopped()) {
     Deque::State seen = own.load();
     if (seen.units() == 0) {
-      if (owes_flip) {
-        flip_has_units(deque);
+      if (deque >= DequeTree::first && owes_flip) {
+        tree_->flip_has_units(deque);
       }
       const bool worth_looking = always_steal || now - started > 2 * tuning::last_chunk_time;
       if (worth_looking && steal_into(deque, chunk_units)) {
@@ -177,8 +177,8 @@ void Job::work(std::uint32_t deque, bool always_steal) noexcept {
     if (!own.replace(seen, {seen.status, seen.begin + units, seen.end})) {
       continue;
     }
-    if (std::exchange(owes_flip, false) != (units == seen.units())) {
-      flip_has_units(deque);
+    if (deque >= DequeTree::first && std::exchange(owes_flip, false) != (units == seen.units())) {
+      tree_->flip_has_units(deque);
     }
     const std::uint64_t first = begin_ + seen.begin * items_per_unit_;
     std::uint64_t items = 0;
@@ -233,44 +233,48 @@ void Job::treat_as_long(std::uint32_t chunk_units) noexcept {
   announcer_->announce(widest_);
 }
 
-void Job::flip_has_units(std::uint32_t deque) noexcept {
-  if (deque >= DequeTree::first) {
-    tree_->flip_has_units(deque);
-  }
-}
-
 bool Job::steal_into(std::uint32_t deque, std::uint32_t chunk_units) noexcept {
-  const std::uint32_t deques = width(), flat = std::min(deques, DequeTree::first);
-  // Many thieves would halve the last units of every deque down to single ones.
-  const std::uint32_t few = deques > flat ? few_units(chunk_units) : 0;
-  const auto steal_from = [&](std::uint32_t victim) { return steal(victim, deque, few); };
-  if (deques > flat && tree_->find_victim(deque, steal_from)) {
-    return true;
+  const std::uint32_t deques = width();
+  if (deques > DequeTree::first) {
+    return steal_widely(deque, chunk_units);
   }
-  for (std::uint32_t i = deque < flat ? 1 : 0; i < flat; ++i) {
-    if (steal_from((deque + i) % flat)) {
+  for (std::uint32_t i = 1; i < deques; ++i) {
+    if (steal(deques_[(deque + i) % deques], deque, 0) != Theft::none) {
       return true;
     }
   }
   return false;
+}
+
+[[gnu::noinline]] bool Job::steal_widely(std::uint32_t deque, std::uint32_t chunk_units) noexcept {
+  const auto steal_from = [&](std::uint32_t victim) {
+    // Many thieves would halve the last units of every deque down to single ones.
+    const Theft theft = steal(deques_[victim], deque, few_units(chunk_units));
+    if (theft == Theft::all && victim >= DequeTree::first) {
+      tree_->flip_has_units(victim);
+    }
+    return theft != Theft::none;
+  };
+  bool has_stolen = tree_->find_victim(deque, steal_from);
+  for (std::uint32_t i = 1; !has_stolen && i <= DequeTree::first; ++i) {
+    has_stolen = steal_from((deque + i) % DequeTree::first);
+  }
+  return has_stolen;
 }
 
 /// Takes half of the victim's units, or all if it has at most `few`.
-bool Job::steal(std::uint32_t victim, std::uint32_t thief, std::uint32_t few) noexcept {
-  for (Deque::State seen = deques_[victim].load(); seen.units() != 0;) {
+inline Job::Theft Job::steal(Deque &victim, std::uint32_t thief, std::uint32_t few) noexcept {
+  for (Deque::State seen = victim.load(); seen.units() != 0;) {
     const bool takes_all = seen.units() <= few || (is_short() && seen.status == Status::unowned);
     const std::uint32_t cut = seen.begin + (takes_all ? 0 : seen.units() / 2);
-    if (deques_[victim].replace(seen, {seen.status, seen.begin, cut})) {
+    if (victim.replace(seen, {seen.status, seen.begin, cut})) {
       Deque::State own = deques_[thief].load();
       while (!deques_[thief].replace(own, {own.status, cut, seen.end})) {
       }
-      if (cut == seen.begin) {
-        flip_has_units(victim);
-      }
-      return true;
+      return cut == seen.begin ? Theft::all : Theft::some;
     }
   }
-  return false;
+  return Theft::none;
 }
 
 void Job::work_and_leave(std::uint32_t deque) noexcept {
@@ -351,7 +355,7 @@ SlowChunks::Demand Job::demand(std::uint64_t busy_ns) noexcept {
   return slow.demand(divide_up(end_ - begin_, items_per_unit_), busy_ns, widest_);
 }
 
-void Job::await_tree(Placement &placement) noexcept {
+[[gnu::noinline]] void Job::await_tree(Placement &placement) noexcept {
   for (std::uint32_t deque = DequeTree::first; deque < width();) {
     const DequeTree::Block block = tree_->block_of(deque);
     // No other thread will close a deque that none has begun.

@@ -80,6 +80,8 @@ public:
   void release_deque(std::uint32_t deque) noexcept;
 
 private:
+  enum class Theft : std::uint8_t { none, some, all };
+
   bool is_short() const noexcept { return is_short_.load(std::memory_order_relaxed); }
   /// The number of deques that are not in the tree.
   std::uint32_t flat_width() const noexcept { return std::min(width(), DequeTree::first); }
@@ -88,8 +90,8 @@ private:
   void work(std::uint32_t deque, bool always_steal) noexcept;
   void treat_as_long(std::uint32_t chunk_units) noexcept;
   bool steal_into(std::uint32_t deque, std::uint32_t chunk_units) noexcept;
-  bool steal(std::uint32_t victim, std::uint32_t thief, std::uint32_t few) noexcept;
-  void flip_has_units(std::uint32_t deque) noexcept;
+  bool steal_widely(std::uint32_t deque, std::uint32_t chunk_units) noexcept;
+  Theft steal(Deque &victim, std::uint32_t thief, std::uint32_t few) noexcept;
   template <class Visit> void for_each_block(const Visit &visit) noexcept;
   SlowChunks::Demand demand(std::uint64_t busy_ns) noexcept;
   void await_tree(Placement &placement) noexcept;
