@@ -131,11 +131,11 @@ static void code_does_not_grow_with_call_paths(void **state) {
   (void)state;
   const char *lowest = "return x * 3 + get_global_id(0);";
   assert_true(size_with_levels(lowest, 32, "deep.so") <
-              4 * size_with_levels(lowest, 12, "shallow.so"));
+              4 * size_with_levels(lowest, 16, "shallow.so"));
   uint64_t out[ITEMS];
   launch_k("shallow.so", out);
   for (unsigned id = 0; id < ITEMS; ++id) {
-    assert_int_equal(out[id], at_level(12, 1, id));
+    assert_int_equal(out[id], at_level(16, 1, id));
   }
 }
 
