@@ -43,7 +43,7 @@ def cmake_installers(build: Path) -> Iterator[Any]:
 def cmake_plan(build: Path, prefix: Path) -> Plan:
     plan = {}
     for rule in cmake_installers(build):
-        for path in rule["paths"]:
+        for path in rule.get("paths", []):  # A rule that runs code has none.
             source, name = (path, Path(path).name) if isinstance(path, str) else (path["from"], path["to"])
             base = build if rule["type"] == "target" else ROOT
             plan[prefix / rule["destination"] / name] = base / source

@@ -41,14 +41,6 @@ CallInst *call_image_operation(IRBuilderBase &builder, ImageOperation operation,
 
 } // namespace
 
-PointerType *image_handle_type(LLVMContext &context) {
-  return PointerType::get(context, space::global_memory);
-}
-
-PointerType *sampler_handle_type(LLVMContext &context) {
-  return PointerType::get(context, space::constant_memory);
-}
-
 Type *image_field_type(ImageField field, LLVMContext &context) {
   if (field == ImageField::Pixels) {
     return PointerType::get(context, space::global_memory);

@@ -14,6 +14,7 @@
 // floats or four integers. Only a kernel can have an operation, so no subroutine does.
 #pragma once
 
+#include "ir/address_space.hpp"
 #include "ir/facts.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -28,8 +29,13 @@ inline constexpr Numbers sampler_parameters{"cpudev.sampler-parameters"};
 
 } // namespace fact
 
-llvm::PointerType *image_handle_type(llvm::LLVMContext &context);
-llvm::PointerType *sampler_handle_type(llvm::LLVMContext &context);
+inline llvm::PointerType *image_handle_type(llvm::LLVMContext &context) {
+  return llvm::PointerType::get(context, space::global_memory);
+}
+
+inline llvm::PointerType *sampler_handle_type(llvm::LLVMContext &context) {
+  return llvm::PointerType::get(context, space::constant_memory);
+}
 
 /// The members of target::ImageDescriptor, in order. The low half of `Format` is the order.
 enum class ImageField : uint8_t {

@@ -50,7 +50,8 @@ public:
       : operations_(operations), count_(count),
         stride_(is_small() ? sizeof(Small) : rounded_up_quotient(operations.size, 64) * 64) {
     if (count * stride_ > sizeof nearby_) {
-      allocated_ = std::make_unique_for_overwrite<Line[]>(count * stride_ / sizeof(Line) + 1);
+      const auto lines = static_cast<std::size_t>(count * stride_ / sizeof(Line) + 1);
+      allocated_ = std::make_unique_for_overwrite<Line[]>(lines);
       start_ = allocated_[0].bytes;
     }
     if (is_small() && operations.identity != nullptr) {

@@ -1,4 +1,5 @@
 //! A checked kernel puts its whole process in checked mode, so this test has one of its own.
+#![deny(unsafe_op_in_unsafe_fn)]
 
 use cpudev::{check::Extent, info, sys, Checks, Device, Kernel, Result, Status};
 use std::ffi::c_void;
