@@ -1,4 +1,4 @@
-// The parts of LLVM that most of the compiler includes, parsed once. Sources do not rely on it.
+// The parts of LLVM that most of the compiler includes, parsed once. Not every build uses it.
 #pragma once
 
 #include <llvm/Analysis/LoopInfo.h>

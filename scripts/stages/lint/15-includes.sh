@@ -1,12 +1,15 @@
 # shellcheck shell=bash disable=SC2154
 # Each header compiles alone, and so does each source of the compiler
-# The default builds compile the other sources alone, in the readme and meson stages of the tests.
+# The default build compiles the other sources alone, in the readme stage of the tests.
 require_packages "${core_packages[@]}" "${tool_packages[@]}" "${optional_packages[@]}"
 
 plugin=$root/build-lint/skip_system_bodies.so
 clang=(clang++-19 -std=c++20 -isystem "$(llvm-config-19 --includedir)")
 mkdir -p "${plugin%/*}"
 "${clang[@]}" -shared -fPIC scripts/lib/skip_system_bodies.cpp -o "$plugin"
+# As in a debug build, the compiler's files get the common parts of LLVM for nothing.
+precompiled=$root/build-lint/precompiled.pch
+"${clang[@]}" -fpch-instantiate-templates lib/compiler/precompiled.hpp -o "$precompiled"
 
 # unproven_headers FOLDER. A source that includes its own header first has proven it already.
 unproven_headers() {
@@ -25,11 +28,11 @@ compile_alone() {
 }
 
 status=0
-for part in lib/*/ tools/cpudev bindings/opencl; do
-  unproven_headers "$part" | compile_alone "$part" || status=1
+for part in lib/*/ tools/cpudev* bindings/opencl; do
+  options=()
+  [[ $part != @(lib/compiler/|tools/cpudev-*) ]] || options=(-Ilib/compiler -include-pch "$precompiled")
+  unproven_headers "$part" | compile_alone "$part" "${options[@]}" || status=1
 done
-for part in tools/cpudev-*; do
-  unproven_headers "$part" | compile_alone "$part" -Ilib/compiler || status=1
-done
-find lib/compiler -name '*.cpp' -print0 | compile_alone lib/compiler || status=1
+find lib/compiler -name '*.cpp' -print0 |
+  compile_alone lib/compiler -include-pch "$precompiled" || status=1
 ((status == 0))

@@ -26,11 +26,11 @@ python3 -B "$root/tests/install/compare_builds.py" "$folder"/{cmake,meson} \
 quietly meson configure "$folder/meson" -D{docs,compiler,opencl,tools}=disabled
 quietly meson test -C "$folder/meson" --print-errorlogs install_{pkg_config,find_package,static}
 
-# The build that docs/guide/packaging.md gives. Outside the compiler it gathers no sources, which
-# would hide a missing include. The last -O counts, and optimising would double the time.
+# The build that docs/guide/packaging.md gives, but with its sources gathered: the readme stage has
+# compiled each alone. The last -O counts, and optimising would double the time.
 say "Building in ${folder#"$root/"}/default"
 rm -rf "$folder/default"
-CXXFLAGS=-O0 quietly meson setup "$folder/default" "$root"
+CXXFLAGS=-O0 quietly meson setup "$folder/default" "$root" --unity on --unity-size 1000
 quietly nice meson compile -C "$folder/default" --ninja-args=-k0
 # A test of each part shows that it links and loads. The native stage has run the rest.
 quietly meson test -C "$folder/default" --print-errorlogs program_variants cpudev_select \
