@@ -47,7 +47,13 @@ std::vector<cpudev_partition_property> read_partition(const Device &device,
   require(next[0] > 0 && next[0] <= CL_INT_MAX && next[1] == 0, CL_INVALID_VALUE,
           "this way to split a device takes one positive value");
   request.push_back({scheme, static_cast<std::uint32_t>(*next)});
-  if (scheme == CPUDEV_PARTITION_BY_AFFINITY_DOMAIN) {
+  if (scheme == CPUDEV_PARTITION_EQUALLY) {
+    const auto units = device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_MAX_COMPUTE_UNITS);
+    require(request[0].value <= units, CL_INVALID_DEVICE_PARTITION_COUNT,
+            "a part would have more compute units than the device");
+    require(request[0].value < units, CL_DEVICE_PARTITION_FAILED,
+            "equal parts must be smaller than the device; a split by counts may take all units");
+  } else {
     const auto domains = device.fact<std::uint32_t>(CPUDEV_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN);
     require(std::has_single_bit(request[0].value) && (request[0].value & domains) != 0,
             CL_INVALID_VALUE, "the device does not support that affinity domain");

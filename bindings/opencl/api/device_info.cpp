@@ -10,6 +10,8 @@
 #include "support/text.hpp"
 #include "target/sub_groups.hpp"
 
+#include <algorithm>
+
 namespace cpudev::opencl {
 namespace {
 
@@ -46,7 +48,6 @@ constexpr struct Forwarded {
     SAME(MAX_WORK_ITEM_DIMENSIONS, uint),
     SAME(MAX_WORK_GROUP_SIZE, size),
     SAME(MAX_WORK_ITEM_SIZES, sizes),
-    SAME(MAX_PARAMETER_SIZE, size),
     SAME(EXECUTION_CAPABILITIES, bitfield),
     RENAMED(QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES, bitfield),
     SAME(PROFILING_TIMER_RESOLUTION, size),
@@ -83,8 +84,6 @@ constexpr struct Forwarded {
     SAME(LOCAL_MEM_TYPE, uint),
     SAME(LOCAL_MEM_SIZE, ulong),
     SAME(MEM_BASE_ADDR_ALIGN, uint),
-    SAME(MAX_CONSTANT_BUFFER_SIZE, ulong),
-    SAME(MAX_CONSTANT_ARGS, uint),
     SAME(HOST_UNIFIED_MEMORY, uint),
     SAME(ERROR_CORRECTION_SUPPORT, uint),
 };
@@ -109,6 +108,12 @@ constexpr struct Unsupported {
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
 };
+
+// Programs generate kernels and tables as large as these allow, so they are sizes that build and
+// run well. Nothing enforces them: the library's own limits are far higher.
+constexpr size_t advised_argument_bytes = 4096;
+constexpr cl_uint advised_constant_arguments = 128;
+constexpr cl_ulong advised_constant_bytes = 16 << 20;
 
 Answer forwarded_answer(const Device &device, const Forwarded &row) {
   switch (row.shape) {
@@ -226,6 +231,13 @@ Answer get_device_info(Device &device, cl_device_info query) {
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
   case CL_DEVICE_IMAGE_SUPPORT:
     return true;
+  case CL_DEVICE_MAX_PARAMETER_SIZE:
+    return advised_argument_bytes;
+  case CL_DEVICE_MAX_CONSTANT_ARGS:
+    return advised_constant_arguments;
+  case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+    return std::min(advised_constant_bytes,
+                    device.fact<cl_ulong>(CPUDEV_DEVICE_INFO_MAX_CONSTANT_BUFFER_SIZE));
   case CL_DEVICE_MAX_READ_IMAGE_ARGS:
   case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
   case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:

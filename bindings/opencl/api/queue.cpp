@@ -68,17 +68,6 @@ Answer get_queue_info(Queue &queue, cl_command_queue_info query) {
   }
 }
 
-/// OpenCL 1.1 withdrew this call, and lets a device refuse any change.
-void set_queue_property(Queue &queue, cl_command_queue_properties properties, cl_bool enable,
-                        cl_command_queue_properties *old_properties) {
-  require((properties & ~host_queue_properties) == 0, CL_INVALID_VALUE, "a property is unknown");
-  require((queue.properties & properties) == (enable != CL_FALSE ? properties : 0),
-          CL_INVALID_QUEUE_PROPERTIES, "a queue keeps the properties that it was made with");
-  if (old_properties != nullptr) {
-    *old_properties = queue.properties;
-  }
-}
-
 /// Commands are issued as they are enqueued.
 void flush_queue(Queue &) {}
 
@@ -92,7 +81,6 @@ void add_queue_calls(cl_icd_dispatch &table) noexcept {
   table.clRetainCommandQueue = entry<retain_object<Queue>>;
   table.clReleaseCommandQueue = entry<release_object<Queue>>;
   table.clGetCommandQueueInfo = entry<get_queue_info>;
-  table.clSetCommandQueueProperty = entry<set_queue_property>;
   table.clFlush = entry<flush_queue>;
   table.clFinish = entry<finish_queue>;
 }

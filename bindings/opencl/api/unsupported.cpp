@@ -4,6 +4,7 @@
 #include "api/icd.hpp"
 #include "core/memory_object.hpp"
 #include "core/program.hpp"
+#include "core/queue.hpp"
 
 #include <tuple>
 
@@ -39,6 +40,9 @@ void add_unsupported_calls(cl_icd_dispatch &table) noexcept {
   // Pipes
   refuse_all<Context, CL_INVALID_OPERATION>(table.clCreatePipe);
   refuse_all<void, CL_INVALID_MEM_OBJECT>(table.clGetPipeInfo);
+
+  // Changing a queue, which only a device of OpenCL 1.0 must allow
+  refuse<Queue, CL_INVALID_OPERATION>(table.clSetCommandQueueProperty);
 
   // Queues on the device, and clean-up kernels
   refuse<Context, CL_INVALID_OPERATION>(table.clSetDefaultDeviceCommandQueue);

@@ -1,6 +1,8 @@
 /* Kernels: their arguments, their ranges and the queries about them. */
 #include "support.h"
 
+#include <stdio.h>
+
 static const char source[] =
     "kernel void sizes(global uint *out) {\n"
     "  out[get_global_id(0) - get_global_offset(0)] = get_global_id(0) * 100 + get_local_size(0);\n"
@@ -197,6 +199,52 @@ static void host_and_kernel_share_an_atomic_counter(void **state) {
   assert_works(clReleaseProgram(counting));
 }
 
+static void a_kernel_may_use_all_that_the_device_reports(void **state) {
+  (void)state;
+  const cl_uint tables = INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_MAX_CONSTANT_ARGS);
+  const size_t table_bytes =
+      (size_t)INFO(cl_ulong, clGetDeviceInfo, device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  const size_t spare_bytes = INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_MAX_PARAMETER_SIZE) -
+                             (tables + 1) * sizeof(void *);
+  /* OpenCL allows 255 arguments, and programs keep a table's size in an int. */
+  assert_in_range(tables, 8, 253);
+  assert_in_range(table_bytes, 64 << 10, CL_INT_MAX);
+
+  char text[16384];
+  int at = sprintf(text, "struct Rest { uchar c[%zu]; }; kernel void k(", spare_bytes);
+  for (cl_uint i = 0; i < tables; ++i) {
+    at += sprintf(text + at, "constant uchar *t%u, ", i);
+  }
+  at += sprintf(text + at, "struct Rest r, global uint *out) { *out = r.c[%zu]", spare_bytes - 1);
+  for (cl_uint i = 0; i < tables; ++i) {
+    at += sprintf(text + at, " + t%u[%zu]", i, table_bytes - 1);
+  }
+  sprintf(text + at, "; }");
+  cl_program generated = make_program(text);
+  assert_works(clBuildProgram(generated, 0, NULL, NULL, NULL, NULL));
+  cl_kernel kernel = make_kernel(generated, "k");
+
+  unsigned char *bytes = calloc(table_bytes, 1);
+  bytes[table_bytes - 1] = 3;
+  bytes[spare_bytes - 1] = 7;
+  cl_mem table = make_buffer(table_bytes, bytes), out = make_buffer(sizeof(cl_uint), NULL);
+  for (cl_uint i = 0; i < tables; ++i) {
+    assert_works(set_buffer(kernel, i, table));
+  }
+  assert_works(clSetKernelArg(kernel, tables, spare_bytes, bytes));
+  assert_works(set_buffer(kernel, tables + 1, out));
+  assert_works(launch(kernel, 1, 0));
+  cl_uint sum = 0;
+  read_buffer(out, sizeof sum, &sum);
+  assert_int_equal(sum, 3 * tables + 7);
+
+  free(bytes);
+  assert_works(clReleaseMemObject(table));
+  assert_works(clReleaseMemObject(out));
+  assert_works(clReleaseKernel(kernel));
+  assert_works(clReleaseProgram(generated));
+}
+
 static void a_program_without_kernels_makes_none(void **state) {
   (void)state;
   cl_program empty = make_program("int twice(int x) { return 2 * x; }");
@@ -254,6 +302,7 @@ int main(void) {
       cmocka_unit_test(ranges_are_checked),
       cmocka_unit_test(groups_are_whole_unless_the_program_asks_for_version_3),
       cmocka_unit_test(host_and_kernel_share_an_atomic_counter),
+      cmocka_unit_test(a_kernel_may_use_all_that_the_device_reports),
       cmocka_unit_test(a_program_without_kernels_makes_none),
       cmocka_unit_test(a_kernel_describes_itself),
   };

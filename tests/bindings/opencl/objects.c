@@ -143,6 +143,36 @@ static void a_sub_device_lives_as_long_as_its_context(void **state) {
   assert_gives(clRetainDevice(parts[0]), CL_INVALID_DEVICE);
 }
 
+static void equal_parts_are_smaller_than_their_device(void **state) {
+  (void)state;
+  const cl_uint units = INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  if (INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2) {
+    skip();
+  }
+  const struct {
+    cl_uint size;
+    cl_int code;
+  } cases[] = {{0, CL_INVALID_VALUE},
+               {1, CL_SUCCESS},
+               {units, CL_DEVICE_PARTITION_FAILED},
+               {units + 1, CL_INVALID_DEVICE_PARTITION_COUNT}};
+  for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+    const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                    (cl_device_partition_property)cases[i].size, 0};
+    cl_uint count = 0;
+    assert_gives(clCreateSubDevices(device, equally, 0, NULL, &count), cases[i].code);
+  }
+}
+
+static void a_queue_keeps_the_properties_that_it_was_made_with(void **state) {
+  (void)state;
+  for (cl_bool enable = CL_FALSE; enable <= CL_TRUE; ++enable) {
+    assert_gives(clSetCommandQueueProperty(queue, CL_QUEUE_PROFILING_ENABLE, enable, NULL),
+                 CL_INVALID_OPERATION);
+  }
+  assert_int_equal(INFO(cl_bitfield, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES), 0);
+}
+
 static void contexts_and_queues_check_their_properties(void **state) {
   (void)state;
   const cl_context_properties named = (cl_context_properties)platform;
@@ -384,6 +414,8 @@ int main(void) {
       cmocka_unit_test(the_extensions_of_arithmetic_have_their_queries),
       cmocka_unit_test(devices_are_found_by_type),
       cmocka_unit_test(a_sub_device_lives_as_long_as_its_context),
+      cmocka_unit_test(equal_parts_are_smaller_than_their_device),
+      cmocka_unit_test(a_queue_keeps_the_properties_that_it_was_made_with),
       cmocka_unit_test(contexts_and_queues_check_their_properties),
       cmocka_unit_test(a_released_object_lives_while_another_needs_it),
       cmocka_unit_test(shared_memory_belongs_to_its_context_and_keeps_it_alive),
