@@ -448,6 +448,8 @@ var (
 	KernelInfoRequiredSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, decodeValue[uint32]}
 	// The checks in its code. Since 1.1.
 	KernelInfoChecks = Query[*Kernel, Checks]{C.CPUDEV_KERNEL_INFO_CHECKS, decodeValue[Checks]}
+	// the sub-groups that a whole group must have, or zero. Since 1.1.
+	KernelInfoRequiredSubGroupCount = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT, decodeValue[uint64]}
 )
 
 // Queries about [parameterOf].

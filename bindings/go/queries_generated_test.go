@@ -204,6 +204,7 @@ var typedQueries = map[string]anyQuery{
 	"CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE":                         KernelInfoSubGroupSize,
 	"CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE":                KernelInfoRequiredSubGroupSize,
 	"CPUDEV_KERNEL_INFO_CHECKS":                                 KernelInfoChecks,
+	"CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT":               KernelInfoRequiredSubGroupCount,
 	"CPUDEV_PARAMETER_INFO_NAME":                                parameterInfoName,
 	"CPUDEV_PARAMETER_INFO_TYPE_NAME":                           parameterInfoTypeName,
 	"CPUDEV_PARAMETER_INFO_KIND":                                parameterInfoKind,

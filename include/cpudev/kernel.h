@@ -172,6 +172,8 @@ typedef struct cpudev_kernel_desc {
   uint32_t sub_group_size;
   /** The same if its source asks for that size, and otherwise zero. Since 1.1. */
   uint32_t required_sub_group_size;
+  /** The sub-groups that a whole group must have, or zero if any number will do. Since 1.1. */
+  uint64_t required_sub_group_count;
 } cpudev_kernel_desc;
 
 /** A variable that cpudev_program_get_variable() finds. Since 1.1. */
@@ -330,7 +332,7 @@ typedef struct cpudev_call_ {
 
 /** A kernel's required group size, and its bytes of local memory and of stack. Any may be zero. */
 #define CPUDEV_NEEDS(x, y, z, local_bytes, stack_bytes)                                            \
-  ({x, y, z}, local_bytes, stack_bytes, 0, 0, 0, 0)
+  ({x, y, z}, local_bytes, stack_bytes, 0, 0, 0, 0, 0)
 
 /** A parameter that points to local memory, whose size each launch gives. */
 #define CPUDEV_LOCAL(pointer_type, name) (pointer_type, name, LOCAL_SLOT_)

@@ -23,7 +23,8 @@ template <class Record, class Visit> void visit_fields(Record &record, Visit &vi
   } else if constexpr (std::same_as<Plain, Signature>) {
     auto &[x, y, z] = record.required_group_size;
     visit(record.name, record.parameters, record.attributes, record.argument_size, x, y, z,
-          record.sub_group_size, record.required_sub_group_size, record.checks);
+          record.sub_group_size, record.required_sub_group_size, record.required_sub_group_count,
+          record.checks);
   } else if constexpr (std::same_as<Plain, ManifestKernel>) {
     visit(record.signature, record.local_memory_size, record.stack_size, record.item_memory_size,
           record.instructions, record.sees_groups);

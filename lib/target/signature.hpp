@@ -33,6 +33,7 @@ struct Signature {
   /// As in cpudev_kernel_desc.
   std::uint32_t sub_group_size = 0;
   std::uint32_t required_sub_group_size = 0;
+  std::uint64_t required_sub_group_count = 0;
   /// The flags of checks.hpp.
   std::uint32_t checks = 0;
 };

@@ -53,6 +53,7 @@ inline constexpr auto spirv_capabilities = std::to_array<std::uint32_t>({
     44,   // Image1D
     46,   // SampledBuffer
     47,   // ImageBuffer
+    58,   // SubgroupDispatch
     61,   // GroupNonUniform
     62,   // GroupNonUniformVote
     63,   // GroupNonUniformArithmetic

@@ -55,7 +55,7 @@ template <class T> T &object_argument(const Context &context, size_t size, const
   typename T::Handle handle = nullptr;
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
   require(size == sizeof handle, CL_INVALID_ARG_SIZE, "arg_size is not the size of a handle");
-  require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is NULL");
+  require(value != nullptr, T::invalid, "arg_value is NULL");
   std::memcpy(static_cast<void *>(&handle), value, size);
   T &object = resolve<T>(handle);
   require(&object.context() == &context, T::invalid, "the argument belongs to another context");

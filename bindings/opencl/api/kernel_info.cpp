@@ -92,7 +92,8 @@ std::vector<size_t> local_size_for(const Kernel::Code &code, size_t sub_group_si
   const auto most = code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE);
   const auto required =
       code.fact<std::array<std::uint64_t, 3>>(CPUDEV_KERNEL_INFO_REQUIRED_GROUP_SIZE);
-  if (count != 0 && count <= most / sub_group_size &&
+  const auto required_count = code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT);
+  if (count != 0 && count <= most / sub_group_size && count >= required_count &&
       (required[0] == 0 || (required[0] == most && most == count * sub_group_size))) {
     std::ranges::fill(local, 1);
     local[0] = count * sub_group_size;
@@ -115,7 +116,8 @@ Answer sub_group_answer(const Kernel::Code &code, size_t size, cl_kernel_sub_gro
     return static_cast<size_t>(
         divide_up(code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE), size));
   case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-    return size_t{0}; // OpenCL C cannot ask for a number.
+    return static_cast<size_t>(
+        code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT));
   case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
     return size_t{code.fact<std::uint32_t>(CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE)};
   default:

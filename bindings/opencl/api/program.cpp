@@ -138,7 +138,9 @@ void get_program_info(Program &program, cl_program_info query, size_t size, void
 
 Answer get_build_info(Program &program, Device &device, cl_program_build_info query) {
   const os::ForkSafeLock lock(program.mutex);
-  const Build &build = program.build_for(device);
+  const Build &own = program.build_for(device);
+  const Build *used = program.build_used_by(device);
+  const Build &build = used != nullptr ? *used : own;
   switch (query) {
   case CL_PROGRAM_BUILD_STATUS:
     return build.status;

@@ -16,6 +16,17 @@ Build &Program::build_for(const Device &device) {
   return build;
 }
 
+const Build *Program::build_used_by(const Device &device) {
+  for (const Device *next = &device; next != nullptr; next = next->parent.get()) {
+    if (contains(devices, *next)) {
+      if (const Build &build = build_for(*next); build.status != CL_BUILD_NONE || build.binary) {
+        return &build;
+      }
+    }
+  }
+  return nullptr;
+}
+
 const Binary &Program::any_executable() const {
   for (const Build &build : builds) {
     if (build.has_executable()) {

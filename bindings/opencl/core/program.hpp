@@ -40,6 +40,9 @@ struct Program {
   }
   /// Fails if `device` is not one of the program's. The caller holds the mutex.
   Build &build_for(const Device &device);
+  /// The device's own build or, if it has none, its nearest parent's. Null if none of them has one.
+  /// The caller holds the mutex.
+  const Build *build_used_by(const Device &device);
   /// Fails if no device has an executable. The caller holds the mutex.
   const Binary &any_executable() const;
 

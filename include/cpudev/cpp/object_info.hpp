@@ -138,6 +138,8 @@ using sub_group_size = query<CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, std::uint32_t>;
 using required_sub_group_size = query<CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, std::uint32_t>;
 /// The checks in its code, as `CPUDEV_CHECKS_` flags. Since 1.1.
 using checks = query<CPUDEV_KERNEL_INFO_CHECKS, std::uint32_t>;
+/// The sub-groups that a whole group must have, or zero.
+using required_sub_group_count = query<CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT, std::uint64_t>;
 
 } // namespace kernel_info
 

@@ -25,7 +25,8 @@ void size_sub_groups(Module &module, Compilation &compilation) {
   }
   for (Signature &signature : compilation.signatures) {
     signature.sub_group_size = signature.required_sub_group_size;
-    if (signature.sub_group_size == 0 && users.contains(module.getFunction(signature.symbol))) {
+    if (signature.sub_group_size == 0 && (signature.required_sub_group_count != 0 ||
+                                          users.contains(module.getFunction(signature.symbol)))) {
       signature.sub_group_size = compilation.options.sub_group_size;
     }
   }

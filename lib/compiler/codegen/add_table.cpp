@@ -60,11 +60,11 @@ public:
         code.stack_size > target::usual_stack_size ? code.stack_size : 0;
     const cpudev_kernel_flags flags = (code.may_wait ? CPUDEV_KERNEL_ORDERED_GROUPS : 0) |
                                       signature.checks << target::first_check_flag;
-    return global(record<cpudev_kernel_desc>(
-        std::tuple{u32(parameters.size()), text(signature.name), code.entry, array(parameters),
-                   text(signature.attributes), signature.argument_size, u32(code.item_memory_size),
-                   x, y, z, code.local_memory_size, stack_size, flags, code.vector_items,
-                   signature.sub_group_size, signature.required_sub_group_size}));
+    return global(record<cpudev_kernel_desc>(std::tuple{
+        u32(parameters.size()), text(signature.name), code.entry, array(parameters),
+        text(signature.attributes), signature.argument_size, u32(code.item_memory_size), x, y, z,
+        code.local_memory_size, stack_size, flags, code.vector_items, signature.sub_group_size,
+        signature.required_sub_group_size, signature.required_sub_group_count}));
   }
 
   llvm::GlobalVariable *library(llvm::ArrayRef<llvm::Constant *> kernels,

@@ -8,6 +8,9 @@ namespace cpudev::compiler {
 /// A kernel's metadata with the size of what each parameter points to, or 0. Objects may lack it.
 inline constexpr const char *element_sizes_metadata = "cpudev.element_sizes";
 
+/// A kernel's metadata with the number of sub-groups that its groups must have.
+inline constexpr const char *sub_group_count_metadata = "cpudev.sub_group_count";
+
 /// A function's attribute with the error for its use of a feature that the device lacks.
 inline constexpr const char *absent_feature_attribute = "cpudev.absent-feature";
 

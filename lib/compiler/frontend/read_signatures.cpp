@@ -168,6 +168,9 @@ Signature read_signature(llvm::Function &kernel) {
     fact::required_sub_group_size.set(kernel, number_at(*size, 0));
     signature.required_sub_group_size = static_cast<std::uint32_t>(number_at(*size, 0));
   }
+  if (const llvm::MDNode *count = kernel.getMetadata(sub_group_count_metadata)) {
+    signature.required_sub_group_count = number_at(*count, 0);
+  }
   signature.attributes = read_attributes(kernel);
   if (const llvm::MDNode *size = kernel.getMetadata("reqd_work_group_size")) {
     signature.required_group_size = {number_at(*size, 0), number_at(*size, 1), number_at(*size, 2)};

@@ -89,6 +89,24 @@ void check_variable_sizes(const llvm::Module &module, const Input &input) {
   }
 }
 
+/// The translator leaves these execution modes in a list of (kernel, mode, value).
+void keep_sub_group_counts(llvm::Module &module) {
+  constexpr std::uint64_t subgroups_per_workgroup = 36, subgroups_per_workgroup_id = 37;
+  for (const llvm::MDNode *entry :
+       module.getOrInsertNamedMetadata("spirv.ExecutionMode")->operands()) {
+    if (entry->getNumOperands() != 3) {
+      continue;
+    }
+    auto *kernel = llvm::mdconst::dyn_extract_or_null<llvm::Function>(entry->getOperand(0));
+    const std::uint64_t mode =
+        llvm::mdconst::extract<llvm::ConstantInt>(entry->getOperand(1))->getZExtValue();
+    if (kernel && (mode == subgroups_per_workgroup || mode == subgroups_per_workgroup_id)) {
+      kernel->setMetadata(sub_group_count_metadata,
+                          llvm::MDNode::get(module.getContext(), entry->getOperand(2).get()));
+    }
+  }
+}
+
 void describe_as_clang(llvm::Module &module) {
   module.setTargetTriple("spir64");
   module.setDataLayout("e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-"
@@ -116,6 +134,7 @@ std::unique_ptr<llvm::Module> translate_spirv(const Input &input, const SpirvOpt
   if (!options.debug_info) {
     llvm::StripDebugInfo(*module);
   }
+  keep_sub_group_counts(*module);
   describe_as_clang(*module);
   check_variable_sizes(*module, input);
   name_variables_for_host(*module, input);

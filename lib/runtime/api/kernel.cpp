@@ -62,6 +62,8 @@ cpudev_status cpudev_kernel_get_info(cpudev_kernel kernel, cpudev_kernel_info qu
       return reply(described->sub_group_size);
     case CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE:
       return reply(described->required_sub_group_size);
+    case CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT:
+      return reply(described->required_sub_group_count);
     case CPUDEV_KERNEL_INFO_CHECKS:
       return reply(described->checks);
     case CPUDEV_KERNEL_INFO_ATTRIBUTES:

@@ -156,6 +156,15 @@ void read_sub_group_sizes(const cpudev_kernel_desc &desc, Kernel &kernel) {
     fail(CPUDEV_ERROR_INVALID_VALUE, "it requires sub-groups of ", required,
          ", but its sub_group_size is ", size);
   }
+  if (desc.struct_size > offsetof(cpudev_kernel_desc, required_sub_group_count)) {
+    const std::uint64_t count = kernel.required_sub_group_count = desc.required_sub_group_count;
+    if (count != 0 && size == 0) {
+      fail(CPUDEV_ERROR_INVALID_VALUE,
+           "it requires a number of sub-groups, but has no sub_group_size");
+    }
+    limits::group_size.check(count);
+    limits::group_size.check(count * size);
+  }
 }
 
 /// All but the entry, which may be null.
@@ -201,6 +210,7 @@ Kernel read_manifest_kernel(const target::ManifestKernel &described) {
   desc.local_memory_size = described.local_memory_size;
   desc.sub_group_size = signature.sub_group_size;
   desc.required_sub_group_size = signature.required_sub_group_size;
+  desc.required_sub_group_count = signature.required_sub_group_count;
   desc.stack_size = described.stack_size;
   desc.item_memory_size = described.item_memory_size;
   desc.flags = signature.checks << target::first_check_flag;
@@ -212,6 +222,9 @@ Kernel read_manifest_kernel(const target::ManifestKernel &described) {
 std::uint64_t Kernel::largest_group() const noexcept {
   if (required_group_size[0] != 0) {
     return required_group_size[0] * required_group_size[1] * required_group_size[2];
+  }
+  if (required_sub_group_count != 0) {
+    return required_sub_group_count * sub_group_size;
   }
   std::uint64_t items = limits::group_size.most;
   while (item_memory_for(items) > limits::item_memory.most) {

@@ -44,6 +44,7 @@ struct alignas(64) Kernel : Form {
   /// As in cpudev_kernel_desc.
   std::uint32_t sub_group_size = 0;
   std::uint32_t required_sub_group_size = 0;
+  std::uint64_t required_sub_group_count = 0;
   /// The offsets of the parameters that are amounts of local memory.
   std::vector<std::uint32_t> local_slots;
   /// The offsets of the 32 bits that hold each image's format, and then each sampler's value.

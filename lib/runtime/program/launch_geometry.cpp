@@ -114,7 +114,14 @@ void check_group(const Axes &group, const Kernel &kernel) {
     fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "kernel '", kernel.name, "' requires groups of ",
          describe(kernel.required_group_size), ", and this launch has ", describe(group));
   }
-  limits::group_size.check(volume(group).value_or(UINT64_MAX));
+  const std::uint64_t items = volume(group).value_or(UINT64_MAX);
+  limits::group_size.check(items);
+  if (const std::uint64_t count = kernel.required_sub_group_count;
+      count != 0 && divide_up(items, std::uint64_t{kernel.sub_group_size}) != count) {
+    fail(CPUDEV_ERROR_INVALID_GROUP_SIZE, "kernel '", kernel.name, "' requires ", count,
+         " sub-groups of ", kernel.sub_group_size, " in a group, and this launch has ",
+         describe(group));
+  }
 }
 
 } // namespace
@@ -147,6 +154,11 @@ Geometry::Geometry(const cpudev_launch &launch, const Kernel &kernel, const Form
     check_group(group, kernel);
   } else if (kernel.required_group_size[0] != 0) {
     std::copy_n(kernel.required_group_size.begin(), rank, group.begin());
+    check_group(group, kernel);
+  } else if (kernel.required_sub_group_count != 0) {
+    // All the sub-groups together are the unit, and there is no room for a second.
+    choose_group_of_sub_groups(std::span(group).first(rank), global_size, 0, 1,
+                               kernel.largest_group(), must_be_whole);
     check_group(group, kernel);
   } else {
     const std::uint64_t share = *items >> std::bit_width(threads - 1);

@@ -59,7 +59,7 @@ void take_float(std::size_t, float) {}
 template <class Tag> void ask() {
   using object = typename Tag::object_type;
   static const cpudev_kernel_desc desc{sizeof desc, 0, "idle", idle, nullptr, nullptr, 0, 0,
-                                       {},          0, 0,      0,    0,       0,       0};
+                                       {},          0, 0,      0,    0,       0,       0, 0};
   static const cpudev_kernel_desc *const kernels[]{&desc};
   static const cpudev_library table{
       sizeof table, CPUDEV_FORMAT_VERSION, 1, 0, "native_cpu", kernels, nullptr};

@@ -93,7 +93,8 @@ static void arguments_are_checked_for_kind_type_and_access(void **state) {
   assert_gives(set(sample, 1, foreign), CL_INVALID_SAMPLER);
   for (cl_uint index = 0; index < 2; ++index) {
     assert_gives(clSetKernelArg(sample, index, 1, (const void *)&image), CL_INVALID_ARG_SIZE);
-    assert_gives(clSetKernelArg(sample, index, sizeof(cl_mem), NULL), CL_INVALID_ARG_VALUE);
+    assert_gives(clSetKernelArg(sample, index, sizeof(cl_mem), NULL),
+                 index == 0 ? CL_INVALID_MEM_OBJECT : CL_INVALID_SAMPLER);
     assert_gives(clSetKernelArgSVMPointer(sample, index, &error), CL_INVALID_ARG_VALUE);
   }
 

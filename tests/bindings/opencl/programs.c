@@ -309,6 +309,33 @@ static void each_device_runs_its_own_build(void **state) {
   assert_works(clReleaseContext(pair));
 }
 
+static void a_sub_device_falls_back_on_its_parents_build(void **state) {
+  (void)state;
+  const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  cl_device_id part;
+  if (clCreateSubDevices(device, counts, 1, &part, NULL) != CL_SUCCESS) {
+    skip();
+  }
+  cl_context family = clCreateContext(NULL, 2, (cl_device_id[]){part, device}, NULL, NULL, NULL);
+  cl_command_queue own = clCreateCommandQueue(family, part, 0, NULL);
+  const char *source = answer_source;
+  cl_program program = clCreateProgramWithSource(family, 1, &source, NULL, NULL);
+  assert_gives(INFO(cl_int, clGetProgramBuildInfo, program, part, CL_PROGRAM_BUILD_STATUS),
+               CL_BUILD_NONE);
+  assert_works(clBuildProgram(program, 1, &device, "-D VALUE=7", NULL, NULL));
+  assert_gives(INFO(cl_int, clGetProgramBuildInfo, program, part, CL_PROGRAM_BUILD_STATUS),
+               CL_BUILD_SUCCESS);
+  assert_int_equal(run_answer(program, own), 7);
+  assert_works(clBuildProgram(program, 1, &part, "-D VALUE=8", NULL, NULL));
+  assert_string_equal(TEXT(clGetProgramBuildInfo, program, part, CL_PROGRAM_BUILD_OPTIONS),
+                      "-D VALUE=8");
+  assert_int_equal(run_answer(program, own), 8);
+  assert_works(clReleaseProgram(program));
+  assert_works(clReleaseCommandQueue(own));
+  assert_works(clReleaseContext(family));
+  assert_works(clReleaseDevice(part));
+}
+
 static void devices_with_one_binary_share_its_variables(void **state) {
   (void)state;
   const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
@@ -348,6 +375,7 @@ int main(void) {
       cmocka_unit_test(the_compiler_defines_each_feature_that_the_device_reports),
       cmocka_unit_test(each_build_starts_its_variables_afresh),
       cmocka_unit_test(each_device_runs_its_own_build),
+      cmocka_unit_test(a_sub_device_falls_back_on_its_parents_build),
       cmocka_unit_test(devices_with_one_binary_share_its_variables),
   };
   return cmocka_run_group_tests(tests, start_opencl, stop_opencl);

@@ -19,13 +19,14 @@ static cl_program program_with_constant(void) {
                       "kernel void k(global int *out) { *out = __spirv_SpecConstant(3, 10); }\n");
 }
 
-/* Runs `k` on three work-items in groups of `group`. Returns what it stored, or else the error. */
+/* Runs `k` on three work-items in groups of `group`, if that is not zero. Returns what it stored,
+ * or else the error. */
 static cl_int result_of(cl_program program, size_t group) {
   cl_kernel kernel = make_kernel(program, "k");
   cl_mem out = make_buffer(sizeof(cl_int), NULL);
   assert_works(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
-  cl_int result =
-      clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){3}, &group, 0, NULL, NULL);
+  cl_int result = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){3},
+                                         group != 0 ? &group : NULL, 0, NULL, NULL);
   if (result == CL_SUCCESS) {
     read_buffer(out, sizeof result, &result);
   }
@@ -110,6 +111,34 @@ static void groups_may_be_partial_unless_the_build_forbids_it(void **state) {
   assert_works(clReleaseProgram(program));
 }
 
+static void a_module_may_require_a_number_of_sub_groups(void **state) {
+  (void)state;
+  enum { EXECUTION_MODE = 4 << 16 | 16, SUBGROUP_SIZE = 35, SUBGROUPS_PER_WORKGROUP = 36 };
+  write_text(SOURCE, "kernel __attribute__((intel_reqd_sub_group_size(3)))\n"
+                     "void k(global int *out) { *out = get_enqueued_local_size(0); }\n");
+  make_spirv(SOURCE, "-O2");
+  /* OpenCL C has no word for it, so the mode that it has becomes this one. */
+  const spirv_module module = read_spirv();
+  for (size_t i = 0; i + 2 < module.size / 4; ++i) {
+    if (module.words[i] == EXECUTION_MODE && module.words[i + 2] == SUBGROUP_SIZE) {
+      module.words[i + 2] = SUBGROUPS_PER_WORKGROUP;
+    }
+  }
+  cl_program program = clCreateProgramWithIL(context, module.words, module.size, &error);
+  assert_works(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+  cl_kernel kernel = make_kernel(program, "k");
+  assert_int_equal(INFO(size_t, clGetKernelSubGroupInfo, kernel, device,
+                        CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, NULL),
+                   3);
+  assert_int_equal(result_of(program, 48), 48);
+  assert_int_equal(result_of(program, 33), 33);
+  assert_int_equal(result_of(program, 0), 48);
+  assert_gives(result_of(program, 32), CL_INVALID_WORK_GROUP_SIZE);
+  assert_gives(result_of(program, 49), CL_INVALID_WORK_GROUP_SIZE);
+  assert_works(clReleaseKernel(kernel));
+  assert_works(clReleaseProgram(program));
+}
+
 static void modules_are_compiled_linked_and_stored(void **state) {
   (void)state;
   cl_program parts[] = {program_from("int f(int); kernel void k(global int *out) { *out = f(4); }"),
@@ -161,6 +190,7 @@ int main(int count, char **words) {
       cmocka_unit_test(without_the_translator_it_lists_none),
       cmocka_unit_test(constants_apply_to_the_builds_that_follow),
       cmocka_unit_test(groups_may_be_partial_unless_the_build_forbids_it),
+      cmocka_unit_test(a_module_may_require_a_number_of_sub_groups),
       cmocka_unit_test(modules_are_compiled_linked_and_stored),
       cmocka_unit_test(a_bad_module_makes_no_program),
   };

@@ -5,7 +5,7 @@
 
 /* These are a stored format. */
 _Static_assert(sizeof(cpudev_parameter) == 40 + 2 * sizeof(void *), "");
-_Static_assert(sizeof(cpudev_kernel_desc) == 80 + 4 * sizeof(void *), "");
+_Static_assert(sizeof(cpudev_kernel_desc) == 88 + 4 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_library) == 16 + 3 * sizeof(void *), "");
 _Static_assert(sizeof(cpudev_kernel_state) == 120 + 6 * sizeof(void *), "");
 
@@ -169,6 +169,10 @@ static void bad_descriptions_are_refused(void **state) {
       {{.sub_group_size = 12}, CPUDEV_ERROR_INVALID_VALUE, "power of two"},
       {{.sub_group_size = 128}, CPUDEV_ERROR_INVALID_VALUE, "up to 64"},
       {{.sub_group_size = 8, .required_sub_group_size = 4}, CPUDEV_ERROR_INVALID_VALUE, "requires"},
+      {{.required_sub_group_count = 2}, CPUDEV_ERROR_INVALID_VALUE, "no sub_group_size"},
+      {{.sub_group_size = 16, .required_sub_group_count = 513},
+       CPUDEV_ERROR_LIMIT_EXCEEDED,
+       "group"},
       {{.required_group_size = {128, 128}}, CPUDEV_ERROR_LIMIT_EXCEEDED, "in a group"},
       {{.required_group_size = {1ULL << 32, 1ULL << 32}}, CPUDEV_ERROR_LIMIT_EXCEEDED, "group"},
       {{.local_memory_size = UINT64_MAX}, CPUDEV_ERROR_LIMIT_EXCEEDED, "local memory"},

@@ -137,6 +137,7 @@ pub const fn describe(
         vector_items: 0,
         sub_group_size: 0,
         required_sub_group_size: 0,
+        required_sub_group_count: 0,
     }
 }
 

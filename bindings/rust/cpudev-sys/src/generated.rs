@@ -1302,6 +1302,7 @@ pub struct cpudev_kernel_desc {
     pub vector_items: u64,
     pub sub_group_size: u32,
     pub required_sub_group_size: u32,
+    pub required_sub_group_count: u64,
 }
 impl Default for cpudev_kernel_desc {
     #[inline]
@@ -1532,6 +1533,7 @@ pub const CPUDEV_KERNEL_INFO_MAX_GROUP_SIZE: cpudev_kernel_info = 10;
 pub const CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE: cpudev_kernel_info = 11;
 pub const CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: cpudev_kernel_info = 12;
 pub const CPUDEV_KERNEL_INFO_CHECKS: cpudev_kernel_info = 13;
+pub const CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT: cpudev_kernel_info = 14;
 extern "C" {
     pub fn cpudev_kernel_get_info(
         kernel: cpudev_kernel,

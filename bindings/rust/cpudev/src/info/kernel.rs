@@ -28,4 +28,6 @@ queries! {
     RequiredSubGroupSize = CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE: u32,
     /// The checks in its code.
     Checks = CPUDEV_KERNEL_INFO_CHECKS: crate::Checks,
+    /// The sub-groups that a whole group must have, or zero.
+    RequiredSubGroupCount = CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT: u64,
 }
