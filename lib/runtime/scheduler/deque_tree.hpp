@@ -15,9 +15,8 @@ namespace cpudev::scheduler {
 ///   deques, so a thread that is a round behind can open none.
 /// - **Searching.** One set holds the deques that have units, and another those that no thread has
 ///   begun.
-/// - **Closing.** Eight deques make a *block*, eight blocks a larger one, and so on. The last
-/// thread
-///   out of a block adds up its times and closes it, and the leader waits only for whole blocks.
+/// - **Closing.** Eight deques make a *block*, eight blocks a larger one, and so on. A block's
+///   last thread adds up its times and closes it, and the leader waits only for whole blocks.
 ///
 /// Any thread may call acquire(). The rest is for the leader, and for owners of the job's deques.
 /// The calls are kept out of line, where they do not slow a narrow job.

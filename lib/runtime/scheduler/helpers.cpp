@@ -61,16 +61,26 @@ void wake(std::uint32_t sleeps, std::uint32_t spin_ns) noexcept {
     return;
   }
   std::uint32_t dispatched = 0;
-  absent.find(0, wanted, 2 * helper_id_of_thread % wanted, [&](std::uint32_t index) {
+  bool was_refused = false;
+  const auto dispatch = [&](std::uint32_t index) {
     if (!absent.take(index)) {
       return false;
     }
-    if (!dispatch_helper(index, spin_ns)) {
-      absent.flip(index);
-      return true;
+    if (dispatch_helper(index, spin_ns)) {
+      return ++dispatched == 2;
     }
-    return ++dispatched == 2;
-  });
+    absent.flip(index);
+    was_refused = true;
+    return false;
+  };
+  absent.find(0, wanted, 2 * helper_id_of_thread % wanted,
+              [&](std::uint32_t index) { return dispatch(index) || was_refused; });
+  if (was_refused) {
+    // Threads start in no fixed order, so an idle one may have any index.
+    absent.find(0, own_threads::indices_used(), 0, [&](std::uint32_t index) {
+      return own_threads::has_thread(index) && dispatch(index);
+    });
+  }
 }
 
 void request_helpers(std::uint32_t spin_ns) noexcept {
@@ -188,8 +198,7 @@ private:
   }
 
   /// A new helper sees every old announcement as new. If reading them counted as idle time, it
-  /// could leave before it reached the job that it was dispatched for, and so could its
-  /// replacements.
+  /// and its replacements could leave before they reached the job that they were dispatched for.
   bool join_first_with_room(Job *job) noexcept {
     for (std::uint32_t tried = 1; job != nullptr; ++tried) {
       const auto adopt_spin_time = [&] {

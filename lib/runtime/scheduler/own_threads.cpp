@@ -40,6 +40,7 @@ struct PoolThread {
 
 constinit PoolThread thread_pool[limits::threads.most];
 constinit std::uint32_t pool_size = 0;
+constinit std::atomic<std::uint32_t> pool_used{0};
 
 void *answer_requests(void *place) noexcept {
   init_this_thread("cpudev helper");
@@ -64,8 +65,12 @@ void *answer_requests(void *place) noexcept {
 /// Needs the thread's mutex.
 bool start_if_missing(std::uint32_t index) noexcept {
   PoolThread &thread = thread_pool[index];
-  if (!thread.exists && index < std::min<std::size_t>(pool_size, most_for_cpus)) {
-    thread.exists = start(answer_requests, &thread);
+  if (!thread.exists && index < std::min<std::size_t>(pool_size, most_for_cpus) &&
+      start(answer_requests, &thread)) {
+    thread.exists = true;
+    for (std::uint32_t used = pool_used;
+         used <= index && !pool_used.compare_exchange_weak(used, index + 1);) {
+    }
   }
   return thread.exists;
 }
@@ -101,6 +106,7 @@ void note_cpus() {
 void reset(std::uint32_t most) noexcept {
   std::uninitialized_value_construct_n(thread_pool, std::max(pool_size, 1U));
   pool_size = most;
+  pool_used = 0;
   next_try_ns = 0;
 }
 
@@ -118,9 +124,14 @@ bool send_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept {
   return true;
 }
 
+bool has_thread(std::uint32_t index) noexcept { return thread_pool[index].exists; }
+std::uint32_t indices_used() noexcept { return pool_used; }
+
 bool reserve_helper() noexcept {
-  if (thread_pool[0].exists) {
-    return true;
+  for (std::uint32_t index = 0; index < pool_used; ++index) {
+    if (has_thread(index)) {
+      return true;
+    }
   }
   const std::scoped_lock lock(thread_pool[0].mutex);
   return start_if_missing(0);

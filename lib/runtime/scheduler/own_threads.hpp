@@ -23,15 +23,19 @@ void reset(std::uint32_t most) noexcept;
 /// none can start.
 bool send_helper(std::uint32_t index, std::uint32_t spin_ns) noexcept;
 
-/// Whether the first helper index has a thread, after trying to start one if it had none.
+bool has_thread(std::uint32_t index) noexcept;
+
+/// No index from this one on has a thread.
+std::uint32_t indices_used() noexcept;
+
+/// Whether the pool has a thread, after trying to start one if it had none.
 bool reserve_helper() noexcept;
 
 /// Starts a thread outside the pool, whose body must first call init_this_thread(). False if the
 /// system refuses, or did so a moment ago.
 bool start(void *(*body)(void *), void *argument) noexcept;
 
-/// Names the calling thread, and gives it the process's CPUs in place of the mask that it
-/// inherited.
+/// Names the calling thread, and gives it the process's CPUs in place of the mask it inherited.
 void init_this_thread(const char *name) noexcept;
 
 } // namespace cpudev::scheduler::own_threads

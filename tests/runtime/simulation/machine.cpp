@@ -63,6 +63,7 @@ std::uint32_t thread_count = 0;
 std::uint32_t running = 0;
 jmp_buf outside;
 bool has_stalls = false;
+std::uint32_t thread_limit = UINT32_MAX;
 
 /// The linker may give this file an instrumented copy of an inline function, so accesses count only
 /// while a simulated thread's own code runs.
@@ -232,12 +233,18 @@ void run(void *(*body)(void *), void *argument) {
   }
 }
 
-void start_thread(void *(*body)(void *), void *argument) {
+bool start_thread(void *(*body)(void *), void *argument) {
   const InMachine in_machine;
   wait_until(now_ns() + start_time);
+  if (thread_count == thread_limit) {
+    return false;
+  }
   count(wake_up);
   add_thread(body, argument, now_ns() + roughly(wake_delay));
+  return true;
 }
+
+void limit_new_threads(std::uint32_t most) { thread_limit = thread_count + most; }
 
 std::uint64_t now_ns() { return threads[running].time; }
 std::uint64_t cpu_ns() { return now_ns() - threads[running].asleep_ns; }
@@ -290,7 +297,7 @@ void touch(const volatile void *address, Access access) {
     return;
   }
   const InMachine in_machine;
-  const bool stalls = has_stalls && access == Access::write && random_below(100) == 0;
+  const bool stalls = has_stalls && random_below(access == Access::write ? 100 : 1000) == 0;
   advance(stalls ? random_below(std::uint64_t{2} << random_below(17)) : hit_time);
   Line &line = line_of(bits);
   if (access == Access::read) {

@@ -36,7 +36,10 @@ void run(void *(*body)(void *), void *argument);
 
 // The rest is for simulated threads.
 
-void start_thread(void *(*body)(void *), void *argument);
+/// False if the machine refuses.
+bool start_thread(void *(*body)(void *), void *argument);
+/// From now on, the machine starts only this many threads.
+void limit_new_threads(std::uint32_t most);
 
 std::uint64_t now_ns();
 /// The calling thread's time awake.
@@ -47,7 +50,7 @@ std::uint64_t random_below(std::uint64_t limit);
 /// `ns`, give or take a tenth.
 inline std::uint64_t roughly(std::uint64_t ns) { return ns - ns / 10 + random_below(ns / 5 + 1); }
 
-/// From now on, a thread may stall before any write, as if it were preempted.
+/// From now on, a thread may stall before any access, as if it were preempted.
 void allow_stalls();
 
 void futex_wait(const std::atomic<std::uint32_t> &word, std::uint32_t value,

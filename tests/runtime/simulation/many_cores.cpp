@@ -87,8 +87,16 @@ void costs_grow_within_their_bounds(void **) {
 }
 
 void random_launches_survive_stalls(void **) {
-  for (const std::uint32_t workers : {9, 24, 75, 150}) {
+  for (const std::uint32_t workers : {5, 9, 24, 75, 150}) {
     assert_true(succeeds_in_child([&] { make_random_launches(workers, 120); }));
+  }
+}
+
+void commands_use_every_thread_that_the_system_allowed(void **) {
+  for (const std::uint32_t workers : {8, 24, 75}) {
+    for (std::uint32_t threads = 1; threads < workers; threads += 1 + threads / 4) {
+      assert_true(succeeds_in_child([&] { use_every_thread(workers, threads); }));
+    }
   }
 }
 
@@ -98,6 +106,7 @@ int main() {
   const CMUnitTest tests[] = {
       cmocka_unit_test(costs_grow_within_their_bounds),
       cmocka_unit_test(random_launches_survive_stalls),
+      cmocka_unit_test(commands_use_every_thread_that_the_system_allowed),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

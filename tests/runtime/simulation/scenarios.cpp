@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <deque>
 
 namespace simulation {
 namespace {
@@ -53,6 +54,10 @@ struct Loop {
   std::uint64_t grain = 0;
   std::uint64_t identity = 1;
   std::uint64_t failing_item = UINT64_MAX;
+  std::uint64_t cancelling_item = UINT64_MAX;
+  /// This item runs a loop of its own.
+  std::uint64_t nesting_item = UINT64_MAX;
+  std::uint32_t cancelled = 0;
   std::uint64_t sum = 0;
   std::uint64_t running = 0;
 
@@ -61,15 +66,23 @@ struct Loop {
       Loop &loop = *static_cast<Loop *>(self);
       tally(loop.running, 1);
       compute(roughly(loop.time_before(loop, end) - loop.time_before(loop, begin)));
+      const auto has = [&](std::uint64_t item) { return begin <= item && item < end; };
+      if (has(loop.cancelling_item)) {
+        loop.cancelled = 1;
+      }
+      if (has(loop.nesting_item)) {
+        Loop{loop.count, loop.time_before, loop.item_ns}.run(thread_budget());
+      }
       tally(loop.sum, checksum(begin, end));
       tally(loop.running, UINT64_MAX);
-      return begin <= loop.failing_item && loop.failing_item < end ? 1 : 0;
+      return has(loop.failing_item) ? 1 : 0;
     };
     const Outcome outcome = scheduler::run(context, {body, this, count, grain, identity});
     require(running == 0, "a loop returned while its body was running");
     require(outcome.failed() == (failing_item < count) || outcome.status() == CPUDEV_ERROR_SYSTEM,
             "a loop has the wrong outcome");
-    require(outcome.failed() || sum == checksum(0, count), "a loop missed or repeated items");
+    require(outcome.failed() || is_set(context.cancelled) || sum == checksum(0, count),
+            "a loop missed or repeated items");
   }
 
   void run(std::uint32_t workers) {
@@ -265,8 +278,9 @@ void make_random_launch(std::uint32_t workers) {
             std::array{even, rising, clustered}[random_below(3)], 0, random_below(3),
             random_below(2)};
   loop.item_ns = (4 * us << random_below(9)) / loop.count;
-  if (random_below(8) == 0) {
-    loop.failing_item = random_below(loop.count);
+  if (const std::uint64_t kind = random_below(8); kind < 3) {
+    *std::array{&loop.failing_item, &loop.cancelling_item, &loop.nesting_item}[kind] =
+        random_below(loop.count);
   }
   Team team = team_of(random_below(2) == 0 ? workers : 1 + random_below(workers));
   team.spin_ns = random_below(4) * 4 * us;
@@ -281,7 +295,7 @@ void make_random_launch(std::uint32_t workers) {
     team.cpus = Ref<const os::CpuMask>::make(std::array{1U});
     [[fallthrough]];
   default:
-    loop.run({team, placement});
+    loop.run({team, placement, &loop.cancelled});
   }
 }
 
@@ -321,6 +335,34 @@ void make_random_launches(std::uint32_t workers, std::uint32_t launches) {
     }
     while (finished != leaders) {
       compute(100 * us);
+    }
+  };
+  simulation::run(call_body<decltype(body)>, &body);
+}
+
+void use_every_thread(std::uint32_t workers, std::uint32_t threads) {
+  static std::atomic<std::uint32_t> begun{0};
+  const auto block = [](Task &, Placement &) noexcept {
+    ++begun;
+    os::sleep_for(UINT64_MAX);
+    return std::uint32_t{0};
+  };
+  std::deque<Task> tasks;
+  auto body = [&] {
+    start_scheduler(workers);
+    watchdog::reset(false);
+    allow_stalls();
+    limit_new_threads(threads);
+    Loop{workers * 16UL, even, 40 * us, 1}.run(workers);
+    for (std::uint32_t posted = 1; posted <= threads; ++posted) {
+      os::sleep_for(1000 * us);
+      Task &task = tasks.emplace_back(block);
+      task.source = &task;
+      post(task);
+      run_unattended_tasks();
+      while (begun != posted) {
+        os::sleep_for(1000 * us);
+      }
     }
   };
   simulation::run(call_body<decltype(body)>, &body);

@@ -37,4 +37,8 @@ Figures simulate(const Scenario &scenario, std::uint32_t workers);
 /// launch has a wrong result, or never ends.
 void make_random_launches(std::uint32_t workers, std::uint32_t launches);
 
+/// The machine refuses all but `threads` helpers of a wide launch. Aborts unless that many commands
+/// can then run at once.
+void use_every_thread(std::uint32_t workers, std::uint32_t threads);
+
 } // namespace simulation

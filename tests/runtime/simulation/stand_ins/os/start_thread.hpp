@@ -8,8 +8,7 @@
 namespace cpudev::os {
 
 inline bool start_thread(void *(*body)(void *), void *argument, std::size_t) noexcept {
-  simulation::start_thread(body, argument);
-  return true;
+  return simulation::start_thread(body, argument);
 }
 
 } // namespace cpudev::os
