@@ -169,8 +169,10 @@ void retire(Command &command, ThreadState &thread, bool is_in_chain) noexcept {
     if (command.outcome.failed()) {
       command.queue->note_failure(command.outcome);
     }
-    command.queue->note_advance();
+    command.queue->note_advance(command.weight);
     thread.queues.add(std::move(command.queue));
+  } else if (command.replay != nullptr) {
+    command.replay->queue->note_advance(0);
   }
 }
 

@@ -119,6 +119,8 @@ struct Command : scheduler::Task {
   /// For a recorded command, its place in the graph.
   WeakRef<Graph> graph;
   std::uint32_t node = 0;
+  /// For a replay's event, what it adds to its queue's backlog besides itself.
+  std::uint32_t weight = 0;
 
   /// Where and when a trace shows the command, for the flows that leave it.
   struct {

@@ -67,6 +67,7 @@ void Graph::finalize() {
     segments[segment_of[i]].append(std::move(nodes_[i].work));
   }
   segments_ = std::move(segments);
+  unreplayed_count_.store(static_cast<std::uint32_t>(nodes_.size()), std::memory_order_relaxed);
   std::vector<Node>().swap(nodes_);
   is_finalized_.store(true, std::memory_order_release);
 }
@@ -77,6 +78,13 @@ std::span<const Segment> Graph::segments() const {
          "the graph is not finalized; call cpudev_graph_finalize first");
   }
   return segments_;
+}
+
+std::uint32_t Graph::take_replay_weight() noexcept {
+  const auto parts = static_cast<std::uint32_t>(segments_.size() > 1 ? segments_.size() : 0);
+  return unreplayed_count_.load(std::memory_order_relaxed) != 0
+             ? parts + unreplayed_count_.exchange(0, std::memory_order_relaxed)
+             : parts;
 }
 
 Recorder::Recorder(Ref<Graph> graph, const scheduler::Team &team) : graph_(std::move(graph)) {

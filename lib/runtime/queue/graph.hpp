@@ -28,6 +28,10 @@ public:
   /// In an order in which they can run. Throws unless finalized.
   std::span<const Segment> segments() const;
 
+  /// Returns how many commands a new replay keeps in memory, besides its event. The graph's own
+  /// count for the first replay, since a program may make a graph for each.
+  std::uint32_t take_replay_weight() noexcept;
+
 private:
   friend class Instance;
   friend class Recorder;
@@ -47,6 +51,8 @@ private:
   std::forward_list<scheduler::Team> teams_;
   std::vector<Node> nodes_;
   std::vector<Segment> segments_;
+  /// The number of commands, from finalizing until the first replay.
+  std::atomic<std::uint32_t> unreplayed_count_{0};
   /// Storage for the commands of the replay being built. The mutex guards it.
   std::vector<Ref<Command>> parts_;
 };

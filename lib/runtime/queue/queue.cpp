@@ -146,21 +146,32 @@ void Queue::launch(Ref<Command> command, cpudev_event *event) noexcept {
   scheduler::run_unattended_tasks();
 }
 
+void Queue::weigh(Command &replay, Graph &graph) noexcept {
+  replay.weight = std::min(graph.take_replay_weight(), heaviest_replay);
+  if (replay.weight != 0) {
+    replay.queue->replay_weight_.fetch_add(replay.weight, std::memory_order_relaxed);
+  }
+}
+
 void Queue::replay(Ref<Queue> queue, const Submission &submission, Graph &graph) {
   if (queue->recorder_) {
     fail(CPUDEV_ERROR_INVALID_OPERATION,
          "the queue records into a graph, and a graph cannot hold a replay");
   }
   const std::span<const Segment> segments = graph.segments();
+  const std::uint64_t queued = queue->begin_submission();
   if (segments.size() <= 1) {
-    submit(std::move(queue), submission, [&](bool) {
+    Ref<Command> command = Ref<Command>::make([&] {
       return segments.empty() ? Work() : Work(std::in_place_type<Replay>, graph, segments[0]);
     });
+    admit(std::move(queue), submission, queued, *command, *command);
+    weigh(*command, graph);
+    launch(std::move(command), submission.event);
     return;
   }
-  const std::uint64_t queued = queue->begin_submission();
   Instance instance(graph);
   admit(std::move(queue), submission, queued, instance.first(), *instance.last());
+  weigh(*instance.last(), graph);
   if (submission.event != nullptr) {
     submission.event->id = publish(instance.last());
   }

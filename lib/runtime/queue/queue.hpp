@@ -55,8 +55,11 @@ public:
 
   void note_failure(const Outcome &failure) noexcept;
 
-  /// Call this for each command that has run.
-  void note_advance() noexcept {
+  /// Call this for each command that has run, with its weight.
+  void note_advance(std::uint32_t weight) noexcept {
+    if (weight != 0) [[unlikely]] {
+      replay_weight_.fetch_sub(weight, std::memory_order_relaxed);
+    }
     if (!has_advanced_.load(std::memory_order_relaxed)) [[unlikely]] {
       has_advanced_.store(true, std::memory_order_relaxed);
     }
@@ -77,9 +80,13 @@ private:
   std::uint64_t clock() const noexcept { return is_profiled_ ? os::now_ns() : 0; }
 
   static constexpr std::uint32_t long_backlog = 32768;
+  /// With more, a few replays of a large graph could not be submitted without waiting.
+  static constexpr std::uint32_t heaviest_replay = long_backlog / 4;
 
   /// Each command in flight holds a reference.
-  std::uint32_t backlog() const noexcept { return Ref<Queue>::count(*this); }
+  std::uint32_t backlog() const noexcept {
+    return Ref<Queue>::count(*this) + replay_weight_.load(std::memory_order_relaxed);
+  }
 
   /// Returns the time at which the command counts as queued.
   std::uint64_t begin_submission() noexcept {
@@ -94,6 +101,8 @@ private:
   /// the queue. If this returns, the command must be started.
   static void admit(Ref<Queue> queue, const Submission &submission, std::uint64_t queued,
                     Command &first, Command &last);
+  /// Counts a replay that has been admitted as the commands that it keeps in memory.
+  static void weigh(Command &replay, Graph &graph) noexcept;
   static void launch(Ref<Command> command, cpudev_event *event) noexcept;
 
   std::unique_lock<os::Mutex> lock() noexcept;
@@ -114,6 +123,8 @@ private:
   Order order_;
   /// The backlog at which submitters are throttled. A stall raises it above `long_backlog`.
   std::atomic<std::uint32_t> allowed_backlog_{long_backlog};
+  /// The sum of the weights of the replays in flight.
+  std::atomic<std::uint32_t> replay_weight_{0};
 };
 
 } // namespace cpudev::queue

@@ -113,34 +113,71 @@ void a_large_graph_replays_or_is_refused(void **) {
   });
 }
 
-void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
-  constexpr uint32_t commands = 150'000;
-  const auto slow_count = [](void *runs) {
-    for (const uint64_t start = now_ns(); now_ns() - start < 5'000;) {
-    }
-    return count_call(runs);
-  };
+int32_t slow_count(void *runs) {
+  for (const uint64_t start = now_ns(); now_ns() - start < 5'000;) {
+  }
+  return count_call(runs);
+}
+
+/// Each call of `submit` gives the queue `batch` commands that count in `runs`.
+void assert_throttled(uint32_t commands, uint32_t batch,
+                      const std::function<void(cpudev_queue, Counter &runs)> &submit) {
   const Queue queue = make_queue();
   Counter runs{0};
   uint32_t longest_backlog = 0;
   uint64_t longest_pause_ns = 0;
   // A queue that has yet to run anything throttles no submitter, and its first thread may start
   // late.
-  assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+  submit(queue, runs);
   assert_ok(cpudev_queue_finish(queue));
   uint64_t before = now_ns();
-  for (uint32_t submitted = 2; submitted <= commands; ++submitted) {
-    assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+  for (uint32_t submitted = 2 * batch; submitted <= commands; submitted += batch) {
+    submit(queue, runs);
     longest_backlog = std::max(longest_backlog, submitted - runs);
     const uint64_t previous = std::exchange(before, now_ns());
     longest_pause_ns = std::max(longest_pause_ns, before - previous);
   }
   assert_ok(cpudev_queue_finish(queue));
+  assert_int_equal(runs, commands);
   // On an overloaded machine the queue can stall, which ends the throttling.
   if (longest_pause_ns >= 50'000'000) {
     skip();
   }
   assert_in_range(longest_backlog, 1, 33'000);
+}
+
+void a_tight_loop_cannot_run_far_ahead_of_its_queue(void **) {
+  assert_throttled(150'000, 1, [](cpudev_queue queue, Counter &runs) {
+    assert_ok(cpudev_queue_call(queue, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+  });
+}
+
+constexpr uint32_t calls_per_graph = 100;
+
+Graph graph_of_slow_calls(cpudev_queue_flags flags, Counter &runs) {
+  Graph graph = make_graph();
+  const Queue recorder = make_recorder(graph, flags);
+  for (uint32_t i = 0; i < calls_per_graph; ++i) {
+    assert_ok(cpudev_queue_call(recorder, slow_count, &runs, nullptr, 0, nullptr, nullptr));
+  }
+  assert_ok(cpudev_graph_finalize(graph));
+  return graph;
+}
+
+void replays_of_a_wide_graph_cannot_run_far_ahead(void **) {
+  Graph graph;
+  assert_throttled(80'000, calls_per_graph, [&](cpudev_queue queue, Counter &runs) {
+    if (runs == 0) {
+      graph = graph_of_slow_calls(CPUDEV_QUEUE_OUT_OF_ORDER, runs);
+    }
+    replay(queue, graph);
+  });
+}
+
+void replays_of_ever_new_graphs_cannot_run_far_ahead(void **) {
+  assert_throttled(80'000, calls_per_graph, [](cpudev_queue queue, Counter &runs) {
+    replay(queue, graph_of_slow_calls(0, runs));
+  });
 }
 
 uint64_t times_this_thread_slept() {
@@ -194,6 +231,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_ladder_with_countless_paths_is_waited_for),
       cmocka_unit_test(a_large_graph_replays_or_is_refused),
       cmocka_unit_test(a_tight_loop_cannot_run_far_ahead_of_its_queue),
+      cmocka_unit_test(replays_of_a_wide_graph_cannot_run_far_ahead),
+      cmocka_unit_test(replays_of_ever_new_graphs_cannot_run_far_ahead),
       cmocka_unit_test(a_backlog_that_waits_for_its_submitter_does_not_hold_it_back),
   };
   return cmocka_run_group_tests(tests, nullptr, nullptr);
