@@ -70,6 +70,7 @@ void enqueue_native_kernel(Queue &queue, NativeKernel::Function function, void *
       require_buffer(buffer);
       command.use(buffer);
       data = buffer.data;
+      command.may_use_usm(data);
       call.may_write(buffer);
     }
     const std::uintptr_t offset = address_of(locations[i]) - address_of(arguments);

@@ -19,7 +19,8 @@ void note_usm(Command &command, const KernelArguments &arguments) {
     command.may_use_usm(pointer);
   }
   for (const Parameter &parameter : arguments.parameters()) {
-    if (parameter.kind == CPUDEV_PARAMETER_POINTER) {
+    static_assert(offsetof(target::ImageDescriptor, pixels) == 0);
+    if (parameter.kind == CPUDEV_PARAMETER_POINTER || parameter.kind == CPUDEV_PARAMETER_IMAGE) {
       const void *pointer = nullptr;
       std::memcpy(static_cast<void *>(&pointer), arguments.packed().data() + parameter.offset,
                   sizeof pointer);

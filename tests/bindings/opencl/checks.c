@@ -5,9 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CALL(name)                                                                                 \
-  (__extension__(name##_fn) clGetExtensionFunctionAddressForPlatform(platform, #name))
-
 enum { ITEMS = 64, GROUP = 32, BYTES = ITEMS * sizeof(int), TWICE_THE_BYTES = 2 * BYTES };
 
 static cl_program program;

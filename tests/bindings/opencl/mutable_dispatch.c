@@ -2,10 +2,6 @@
 #include "command_buffer.h"
 
 #include <pthread.h>
-#include <unistd.h>
-
-#define CALL(name)                                                                                 \
-  (__extension__(name##_fn) clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 static const char source[] =
     "kernel void tell(global uint *to, uint number, local uint *room) {\n"
@@ -247,12 +243,6 @@ static void a_replaced_buffer_lives_only_for_earlier_replays(void **state) {
   assert_works(clReleaseEvent(gate));
 }
 
-static void *open_later(void *gate) {
-  usleep(20000);
-  clSetUserEventStatus(gate, CL_COMPLETE);
-  return NULL;
-}
-
 static void a_blocking_free_waits_for_the_replays_that_may_use_it(void **state) {
   (void)state;
   cl_kernel follow = make_kernel(program, "follow");
@@ -287,13 +277,7 @@ static void a_blocking_free_waits_for_the_replays_that_may_use_it(void **state) 
     cl_event user = NULL;
     assert_works(replay(0, NULL, commands, 1, &gate, &user));
     assert_works(CALL(clMemBlockingFreeINTEL)(context, unused));
-    pthread_t opener;
-    assert_int_equal(pthread_create(&opener, NULL, open_later, gate), 0);
-    assert_works(CALL(clMemBlockingFreeINTEL)(context, used));
-    assert_gives(status_of(user), CL_COMPLETE);
-    assert_int_equal(pthread_join(opener, NULL), 0);
-    assert_works(clReleaseEvent(user));
-    assert_works(clReleaseEvent(gate));
+    assert_free_waits(used, gate, user);
     assert_works(release_commands(commands));
   }
   assert_works(clReleaseKernel(follow));

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 cl_platform_id platform;
@@ -86,4 +87,20 @@ bool comes_to(const atomic_int *number, int wanted) {
 void CL_CALLBACK count_destruction(cl_mem buffer, void *count) {
   (void)buffer;
   ++*(atomic_int *)count;
+}
+
+static void *open_later(void *gate) {
+  usleep(20000);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  return NULL;
+}
+
+void assert_free_waits(void *usm, cl_event gate, cl_event user) {
+  pthread_t opener;
+  assert_int_equal(pthread_create(&opener, NULL, open_later, gate), 0);
+  assert_works(CALL(clMemBlockingFreeINTEL)(context, usm));
+  assert_gives(status_of(user), CL_COMPLETE);
+  assert_int_equal(pthread_join(opener, NULL), 0);
+  assert_works(clReleaseEvent(user));
+  assert_works(clReleaseEvent(gate));
 }

@@ -35,6 +35,10 @@ extern cl_int error;
     assert_gives(error, code);                                                                     \
   } while (0)
 
+/* An extension's function, with the type that Khronos' header gives it. */
+#define CALL(name)                                                                                 \
+  (__extension__(name##_fn) clGetExtensionFunctionAddressForPlatform(platform, #name))
+
 /* The answer to a query, which must have exactly the size of `type`. */
 #define INFO(type, function, ...)                                                                  \
   __extension__({                                                                                  \
@@ -70,5 +74,9 @@ bool comes_to(const atomic_int *number, int wanted);
 
 /* A destructor callback that adds one to an `atomic_int`. */
 void CL_CALLBACK count_destruction(cl_mem buffer, void *count);
+
+/* A blocking free of `usm` waits for `user`, which the user event `gate` holds back. This opens the
+ * gate from another thread, and releases both events. */
+void assert_free_waits(void *usm, cl_event gate, cl_event user);
 
 #endif

@@ -1,13 +1,7 @@
 /* Unified shared memory, and the calls that reach program-scope variables. */
 #include "support.h"
 
-#include <pthread.h>
 #include <stdint.h>
-#include <unistd.h>
-
-/* An extension's function, with the type that Khronos' header gives it. */
-#define CALL(name)                                                                                 \
-  (__extension__(name##_fn) clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 typedef cl_int (*clGetDeviceGlobalVariablePointerINTEL_fn)(cl_device_id, cl_program, const char *,
                                                            size_t *, void **);
@@ -33,9 +27,11 @@ typedef cl_int (*clEnqueueWriteGlobalVariableINTEL_fn)(cl_command_queue, cl_prog
   INFO(type, CALL(clGetMemAllocInfoINTEL), context, pointer, CL_MEM_ALLOC_##name##_INTEL)
 #define FLAGS(flags) ((cl_mem_properties_intel[]){CL_MEM_ALLOC_FLAGS_INTEL, flags, 0})
 
-static const char source[] = "global int table[4] = {1, 2, 3, 4};\n"
-                             "kernel void add(global int *to) { *to += table[1]; }\n"
-                             "kernel void follow(global uintptr_t *at) { ++*(global int *)*at; }\n";
+static const char source[] =
+    "global int table[4] = {1, 2, 3, 4};\n"
+    "kernel void add(global int *to) { *to += table[1]; }\n"
+    "kernel void follow(global uintptr_t *at) { ++*(global int *)*at; }\n"
+    "kernel void paint(write_only image2d_t to) { write_imageui(to, (int2)0, 7); }\n";
 static cl_program program;
 
 static cl_program build_source(void) {
@@ -217,12 +213,6 @@ static void kernels_take_pointers_and_buffers_on_them(void **state) {
   assert_works(usm_free(context, numbers));
 }
 
-static void *open_later(void *gate) {
-  usleep(20000);
-  clSetUserEventStatus(gate, CL_COMPLETE);
-  return NULL;
-}
-
 enum Use { filled, copied, read_into, argument, listed, indirect, use_count };
 
 static void a_blocking_free_waits_for_its_users_alone(void **state) {
@@ -248,16 +238,44 @@ static void a_blocking_free_waits_for_its_users_alone(void **state) {
                      ? clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, used, 1, &gate, &user)
                      : clEnqueueTask(queue, kernel, 1, &gate, &user));
     assert_works(blocking_free(context, unused));
-    pthread_t opener;
-    assert_int_equal(pthread_create(&opener, NULL, open_later, gate), 0);
-    assert_works(blocking_free(context, used));
-    assert_gives(status_of(user), CL_COMPLETE);
-    assert_int_equal(pthread_join(opener, NULL), 0);
-    assert_works(clReleaseEvent(user));
-    assert_works(clReleaseEvent(gate));
+    assert_free_waits(used, gate, user);
     assert_works(clReleaseKernel(kernel));
     assert_works(clReleaseMemObject(buffer));
   }
+}
+
+static void CL_CALLBACK clear_natively(void *arguments) { **(cl_uint **)arguments = 0; }
+
+static void a_blocking_free_waits_for_users_of_the_objects_made_on_it(void **state) {
+  (void)state;
+  enum { SIDE = 4, BYTES = sizeof(cl_uint) * SIDE * SIDE };
+  enum { whole_fill, partial_fill, image_argument, native_argument, way_count };
+  cl_kernel paint = make_kernel(program, "paint");
+  for (int way = 0; way < way_count; ++way) {
+    void *used = host_alloc(context, NULL, BYTES, 0, NULL);
+    cl_mem object = way == native_argument
+                        ? clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, used, NULL)
+                        : clCreateImage2D(context, CL_MEM_USE_HOST_PTR,
+                                          &(cl_image_format){CL_R, CL_UNSIGNED_INT32}, SIDE, SIDE,
+                                          0, used, NULL);
+    cl_event gate = make_user_event();
+    cl_event user = NULL;
+    if (way == native_argument) {
+      assert_works(clEnqueueNativeKernel(queue, clear_natively, (void *)&object, sizeof(cl_mem), 1,
+                                         &object, (const void *[]){(void *)&object}, 1, &gate,
+                                         &user));
+    } else if (way == image_argument) {
+      assert_works(clSetKernelArg(paint, 0, sizeof(cl_mem), &object));
+      assert_works(clEnqueueTask(queue, paint, 1, &gate, &user));
+    } else {
+      const size_t region[] = {way == whole_fill ? SIDE : 1, SIDE, 1};
+      assert_works(clEnqueueFillImage(queue, object, (cl_uint[4]){7}, (size_t[3]){0}, region, 1,
+                                      &gate, &user));
+    }
+    assert_works(clReleaseMemObject(object));
+    assert_free_waits(used, gate, user);
+  }
+  assert_works(clReleaseKernel(paint));
 }
 
 static void variables_are_read_and_written_by_name(void **state) {
@@ -310,6 +328,7 @@ int main(void) {
       cmocka_unit_test(commands_fill_copy_and_hint),
       cmocka_unit_test(kernels_take_pointers_and_buffers_on_them),
       cmocka_unit_test(a_blocking_free_waits_for_its_users_alone),
+      cmocka_unit_test(a_blocking_free_waits_for_users_of_the_objects_made_on_it),
       cmocka_unit_test(variables_are_read_and_written_by_name),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
