@@ -4,7 +4,9 @@
 #include "checks/accesses.hpp"
 #include "checks/provenance.hpp"
 #include "ir/address_space.hpp"
+#include "ir/subroutine.hpp"
 
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -45,8 +47,62 @@ SmallPtrSet<const Value *, 4> guesses_of_swaps(Function &function) {
   return guesses;
 }
 
+/// The objects of a kernel's buffer parameters, and those that it writes.
+class Buffers {
+public:
+  Buffers(Function &function, Provenance &provenance, const Compilation &compilation) {
+    if ((compilation.options.checks & target::check_bounds) == 0 ||
+        !is_at(Stage::Kernel, function) || !subroutines_below({&function}).empty()) {
+      return;
+    }
+    for (Argument &parameter : function.args()) {
+      if (parameter.getType() == PointerType::get(function.getContext(), space::global_memory) &&
+          !parameter.hasByValAttr()) {
+        all_.insert(provenance.of(&parameter).object);
+      }
+    }
+    for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
+      for (const CheckedAccess &access : accesses_of(*instruction)) {
+        if ((access.flags & CheckSite::writes) != 0 &&
+            may_point_to(access.pointer, space::global_memory)) {
+          written_.insert(provenance.of(access.pointer).object);
+        }
+      }
+    }
+    constexpr size_t most_written = 8;
+    if (written_.size() > most_written || !set_is_subset(written_, all_)) {
+      all_.clear();
+    }
+  }
+
+  /// Whether the launch may write any byte of `object`. Null if that must be assumed.
+  Value *may_be_written(IRBuilderBase &builder, Value *object) const {
+    if (!all_.contains(object) || written_.contains(object)) {
+      return nullptr;
+    }
+    const auto range_of = [&](Value *each, size_t size_field) {
+      Value *start = object_field(builder, each, offsetof(CheckedObject, start));
+      return std::pair(start, builder.CreateAdd(start, object_field(builder, each, size_field)));
+    };
+    const auto [start, end] = range_of(object, offsetof(CheckedObject, readable));
+    Value *overlaps = builder.getFalse();
+    for (Value *other : written_) {
+      const auto [other_start, other_end] = range_of(other, offsetof(CheckedObject, writable));
+      Value *starts_before = builder.CreateICmpULT(start, other_end);
+      Value *both = builder.CreateAnd(starts_before, builder.CreateICmpULT(other_start, end));
+      overlaps = builder.CreateOr(both, overlaps);
+    }
+    return overlaps;
+  }
+
+private:
+  /// Empty if the kernel may write global memory in another way.
+  SmallPtrSet<Value *, 8> all_;
+  SmallSetVector<Value *, 8> written_;
+};
+
 void tell_access(Instruction &instruction, CheckedAccess access, Provenance &provenance,
-                 CheckCalls &calls) {
+                 const Buffers &buffers, CheckCalls &calls) {
   const Provenance::Origin origin = provenance.of(access.pointer);
   IRBuilder<> builder(&instruction);
   const auto tell = [&](uint64_t start, Value *size, Value *value) {
@@ -70,7 +126,11 @@ void tell_access(Instruction &instruction, CheckedAccess access, Provenance &pro
     access.flags |= CheckSite::is_bulk;
   }
   const auto *copy = dyn_cast<MemTransferInst>(&instruction);
-  tell(0, access.size, copy ? copy->getRawSource() : builder.getInt64(0));
+  const auto tell_whole = [&] {
+    tell(0, access.size, copy ? copy->getRawSource() : builder.getInt64(0));
+  };
+  Value *is_needed = buffers.may_be_written(builder, origin.object);
+  is_needed ? build_rarely(builder, is_needed, tell_whole) : tell_whole();
 }
 
 } // namespace
@@ -79,12 +139,13 @@ void check_races(Module &module, Compilation &compilation) {
   CheckCalls calls(module);
   for (Function *function : functions_to_check(module, compilation, target::check_races)) {
     Provenance provenance(*function, calls, compilation);
+    const Buffers buffers(*function, provenance, compilation);
     const auto guesses = guesses_of_swaps(*function);
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(*function)))) {
       for (CheckedAccess access : accesses_of(*instruction)) {
         access.flags |= guesses.contains(instruction) ? CheckSite::is_atomic : 0U;
         if (may_race(access.pointer)) {
-          tell_access(*instruction, access, provenance, calls);
+          tell_access(*instruction, access, provenance, buffers, calls);
         }
       }
       if (called_intrinsic(*instruction) == ItemIntrinsic::Fence) {

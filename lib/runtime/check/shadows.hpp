@@ -6,6 +6,7 @@
 #include "check/grid.hpp"
 
 #include <cstring>
+#include <limits>
 #include <map>
 
 namespace cpudev::check {
@@ -37,8 +38,10 @@ public:
       }
       defined = recent.defined + offset;
     }
-    return size == 4 ? is_all_ones<std::uint32_t>(defined)
-                     : size == 8 && is_all_ones<std::uint64_t>(defined);
+    return size == 4   ? is_all_ones<std::uint32_t>(defined)
+           : size == 8 ? is_all_ones<std::uint64_t>(defined)
+           : size == 2 ? is_all_ones<std::uint16_t>(defined)
+                       : size == 1 && is_all_ones<std::uint8_t>(defined);
   }
 
   std::uint64_t load(std::uint64_t address, std::uint64_t size);
@@ -68,7 +71,7 @@ private:
   template <class Word> static bool is_all_ones(const std::uint8_t *bytes) noexcept {
     Word word = 0;
     std::memcpy(&word, bytes, sizeof word);
-    return word == ~Word{0};
+    return word == std::numeric_limits<Word>::max();
   }
 
   Part locate(std::uint64_t address);

@@ -246,6 +246,24 @@ static void races_show_both_accesses(void **state) {
   assert_reported("global id (40)", "out[1] = out[0];", "unordered atomic write", "atomic_inc");
 }
 
+static void an_input_races_where_it_overlaps_an_output(void **state) {
+  (void)state;
+  cl_mem both = zeroed(TWICE_THE_BYTES);
+  const cl_buffer_region halves[] = {{0, BYTES}, {BYTES, BYTES}};
+  cl_mem low = kept(clCreateSubBuffer(both, 0, CL_BUFFER_CREATE_TYPE_REGION, &halves[0], NULL));
+  cl_mem high = kept(clCreateSubBuffer(both, 0, CL_BUFFER_CREATE_TYPE_REGION, &halves[1], NULL));
+  RUN("read_at", BUFFER(high), BUFFER(low), LONG(ITEMS - 1));
+  assert_clean();
+  RUN("read_at", BUFFER(low), BUFFER(low), LONG(5));
+  assert_reported("data race on global memory");
+  RUN("read_at", BUFFER(high), BUFFER(both), LONG(ITEMS));
+  assert_reported("data race on global memory");
+  /* Pointers of unknown extent. */
+  static int plain[ITEMS];
+  RUN("read_at", POINTER(plain), POINTER(plain), LONG(5));
+  assert_reported("data race on global memory");
+}
+
 static void barriers_order_what_they_fence(void **state) {
   (void)state;
   cl_mem out = zeroed(TWICE_THE_BYTES);
@@ -427,6 +445,7 @@ int main(void) {
       TEST(arrays_and_images_have_bounds),
       TEST(shared_memory_is_judged_by_its_allocation),
       TEST(races_show_both_accesses),
+      TEST(an_input_races_where_it_overlaps_an_output),
       TEST(barriers_order_what_they_fence),
       TEST(atomics_order_what_they_publish),
       TEST(all_must_reach_a_barrier),
