@@ -256,12 +256,15 @@ static void an_input_races_where_it_overlaps_an_output(void **state) {
   assert_clean();
   RUN("read_at", BUFFER(low), BUFFER(low), LONG(5));
   assert_reported("data race on global memory");
+  /* The same place is not printed again. */
   RUN("read_at", BUFFER(high), BUFFER(both), LONG(ITEMS));
-  assert_reported("data race on global memory");
+  assert_true(has_failed);
+  RUN("read_at", BUFFER(high), BUFFER(both), LONG(ITEMS - 1));
+  assert_clean();
   /* Pointers of unknown extent. */
   static int plain[ITEMS];
   RUN("read_at", POINTER(plain), POINTER(plain), LONG(5));
-  assert_reported("data race on global memory");
+  assert_true(has_failed);
 }
 
 static void barriers_order_what_they_fence(void **state) {

@@ -6,7 +6,7 @@
 // The record has the parameter, 8 bytes of arguments, the required size and 40 bytes of local
 // memory. A usual stack goes unstated.
 // CHECK: { i32 56, i32 1, i32 0, i32 8, i32 5, i32 1, i32 1, i32 0, ptr @{{.+}}, ptr @{{.+}}, i64 {{.+}} }
-// CHECK: { i32 112, i32 1, ptr @{{.+}}, ptr @plain, {{.+}}, i32 8, i32 0, i64 4, i64 2, i64 1, i64 40, i64 0, i64 0, i64 0, i32 0, i32 0 }
+// CHECK: { i32 120, i32 1, ptr @{{.+}}, ptr @plain, {{.+}}, i32 8, i32 0, i64 4, i64 2, i64 1, i64 40, i64 0, i64 0, i64 0, i32 0, i32 0, i64 0 }
 kernel __attribute__((reqd_work_group_size(4, 2, 1))) void plain(global int *out) {
   local int shared[10];
   shared[out[0]] = 1;
