@@ -18,7 +18,7 @@ kernel __attribute__((reqd_work_group_size(4, 2, 1))) void plain(global int *out
 #endif
 
 // A large stack is stated.
-// CHECK: ptr @large_stack, {{.+}}, i64 {{[1-9][0-9][0-9][0-9][0-9]+}}, i64 0, i64 {{[0-9]+}}, i32 0, i32 0 }
+// CHECK: ptr @large_stack, {{.+}}, i64 {{[1-9][0-9][0-9][0-9][0-9]+}}, i64 0, i64 {{[0-9]+}}, i32 0, i32 0, i64 0 }
 kernel void large_stack(global int *out) {
   int values[INTS];
   values[out[0]] = out[3];
@@ -27,7 +27,7 @@ kernel void large_stack(global int *out) {
 
 // Across a barrier, the array takes item memory instead. The runtime could not load a kernel with
 // 12 MB of that for each work-item.
-// CHECK: ptr @large_items, {{.+}}, i32 8, i32 40000, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 {{[0-9]+}}, i32 0, i32 0 }
+// CHECK: ptr @large_items, {{.+}}, i32 8, i32 40000, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 {{[0-9]+}}, i32 0, i32 0, i64 0 }
 // REFUSED: error: the kernel 'large_items': {{.+}} bytes of item memory
 kernel void large_items(global int *out) {
   int values[INTS];
