@@ -24,6 +24,11 @@ if 'cpudev-cc' in commands and not meson.is_cross_build()
     'histogram': {'sources': ['histogram/histogram.c', histogram_kernels], 'dependencies': [libm]},
     'monte_carlo': {'sources': ['monte_carlo/monte_carlo.c', prices], 'dependencies': [libm]},
   }
+  openmp = dependency('openmp', language: 'c', required: false)
+  if openmp.found()
+    table += {'monte_carlo_openmp': {'sources': 'monte_carlo/openmp.c',
+                                     'dependencies': [openmp, libm]}}
+  endif
 else
   message(leaving_out.format('the examples in OpenCL C', 'cpudev-cc'))
 endif

@@ -9,9 +9,14 @@ endforeach
 test('example_stencil_per_unit', examples['stencil'], args: '--per-unit', kwargs: each_test)
 if 'histogram' in examples
   test('example_histogram', examples['histogram'], kwargs: each_test)
-  test('example_monte_carlo', expect_output, kwargs: each_test,
-       args: ['mean 100.0, 35.3% from 75 to 100, 6.7% above 150*', examples['monte_carlo']])
 endif
+
+foreach name : ['monte_carlo', 'monte_carlo_openmp']
+  if name in examples
+    test('example_' + name, expect_output, kwargs: each_test,
+         args: ['mean 100.0, 35.3% from 75 to 100, 6.7% above 150*', examples[name]])
+  endif
+endforeach
 
 test('example_query', expect_output,
   args: ['*Compute units  6\n*L2 cache* 256 KiB, for 2 CPU(s) from CPU 4', examples['query']],
