@@ -138,9 +138,7 @@ void get_program_info(Program &program, cl_program_info query, size_t size, void
 
 Answer get_build_info(Program &program, Device &device, cl_program_build_info query) {
   const os::ForkSafeLock lock(program.mutex);
-  const Build &own = program.build_for(device);
-  const Build *used = program.build_used_by(device);
-  const Build &build = used != nullptr ? *used : own;
+  const Build &build = program.build_reported_for(device);
   switch (query) {
   case CL_PROGRAM_BUILD_STATUS:
     return build.status;

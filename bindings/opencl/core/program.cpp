@@ -16,15 +16,16 @@ Build &Program::build_for(const Device &device) {
   return build;
 }
 
-const Build *Program::build_used_by(const Device &device) {
+const Build &Program::build_reported_for(const Device &device) {
+  const Build &own = build_for(device);
   for (const Device *next = &device; next != nullptr; next = next->parent.get()) {
     if (contains(devices, *next)) {
       if (const Build &build = build_for(*next); build.status != CL_BUILD_NONE || build.binary) {
-        return &build;
+        return build;
       }
     }
   }
-  return nullptr;
+  return own;
 }
 
 const Binary &Program::any_executable() const {

@@ -40,9 +40,8 @@ struct Program {
   }
   /// Fails if `device` is not one of the program's. The caller holds the mutex.
   Build &build_for(const Device &device);
-  /// The device's own build or, if it has none, its nearest parent's. Null if none of them has one.
-  /// The caller holds the mutex.
-  const Build *build_used_by(const Device &device);
+  /// The same, but a sub-device that has no build answers with that of its nearest parent.
+  const Build &build_reported_for(const Device &device);
   /// Fails if no device has an executable. The caller holds the mutex.
   const Binary &any_executable() const;
 

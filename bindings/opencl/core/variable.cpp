@@ -7,10 +7,12 @@ namespace {
 
 std::shared_ptr<const Binary> executable_for(Program &program, const Device &device) {
   const os::ForkSafeLock lock(program.mutex);
-  const Build *build = program.build_used_by(device);
-  require(build != nullptr && build->has_executable(), CL_INVALID_PROGRAM_EXECUTABLE,
-          "the program has no executable for the device");
-  return build->binary;
+  for (const Device *next = &device; next != nullptr; next = next->parent.get()) {
+    if (contains(program.devices, *next) && program.build_for(*next).has_executable()) {
+      return program.build_for(*next).binary;
+    }
+  }
+  fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has no executable for the device");
 }
 
 } // namespace

@@ -319,6 +319,28 @@ static void variables_are_read_and_written_by_name(void **state) {
   assert_works(clReleaseProgram(unbuilt));
 }
 
+static void a_sub_device_whose_build_failed_has_its_parents_variables(void **state) {
+  (void)state;
+  const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  cl_device_id part;
+  if (clCreateSubDevices(device, counts, 1, &part, NULL) != CL_SUCCESS) {
+    skip();
+  }
+  cl_context family = clCreateContext(NULL, 2, (cl_device_id[]){part, device}, NULL, NULL, NULL);
+  const char *text = source;
+  cl_program built = clCreateProgramWithSource(family, 1, &text, NULL, NULL);
+  assert_works(clBuildProgram(built, 1, &device, "-cl-std=CL3.0", NULL, NULL));
+  assert_gives(clBuildProgram(built, 1, &part, "-cl-std=CL1.2", NULL, NULL),
+               CL_BUILD_PROGRAM_FAILURE);
+  void *of_parent = NULL, *of_part = NULL;
+  assert_works(variable_pointer(device, built, "table", NULL, &of_parent));
+  assert_works(variable_pointer(part, built, "table", NULL, &of_part));
+  assert_ptr_equal(of_part, of_parent);
+  assert_works(clReleaseProgram(built));
+  assert_works(clReleaseContext(family));
+  assert_works(clReleaseDevice(part));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_device_has_every_capability),
@@ -330,6 +352,7 @@ int main(void) {
       cmocka_unit_test(a_blocking_free_waits_for_its_users_alone),
       cmocka_unit_test(a_blocking_free_waits_for_users_of_the_objects_made_on_it),
       cmocka_unit_test(variables_are_read_and_written_by_name),
+      cmocka_unit_test(a_sub_device_whose_build_failed_has_its_parents_variables),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }
