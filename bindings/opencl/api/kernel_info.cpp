@@ -93,7 +93,8 @@ std::vector<size_t> local_size_for(const Kernel::Code &code, size_t sub_group_si
   const auto required =
       code.fact<std::array<std::uint64_t, 3>>(CPUDEV_KERNEL_INFO_REQUIRED_GROUP_SIZE);
   const auto required_count = code.fact<std::uint64_t>(CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT);
-  if (count != 0 && count <= most / sub_group_size && count >= required_count &&
+  if (count != 0 && count <= most / sub_group_size &&
+      (required_count == 0 || count == required_count) &&
       (required[0] == 0 || (required[0] == most && most == count * sub_group_size))) {
     std::ranges::fill(local, 1);
     local[0] = count * sub_group_size;
