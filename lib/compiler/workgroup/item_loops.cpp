@@ -137,10 +137,13 @@ void emit_block_in_one_form(KernelFunctionBuilder &builder, const RegionCode &co
                    [&](const Arguments &arguments) { builder.call_inline(*code.wide, arguments); });
   };
   // As straight code, a level of a tree can hand its values to the next in registers.
-  if (fact::narrowed_row.of(*code.scalar) == uint64_t{2} * code.wide_lanes &&
+  constexpr uint64_t most_straight_vectors = 4;
+  if (const uint64_t row = fact::narrowed_row.of(*code.scalar);
+      row > code.wide_lanes && row <= most_straight_vectors * code.wide_lanes &&
       code.wide->size() == 1) {
-    run_column(builder.getInt32(0));
-    run_column(builder.getInt32(code.wide_lanes));
+    for (unsigned x = 0; x < row; x += code.wide_lanes) {
+      run_column(builder.getInt32(x));
+    }
     return;
   }
   build_count(builder, count, builder.getInt32(code.wide_lanes), run_column);
