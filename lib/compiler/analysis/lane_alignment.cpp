@@ -55,6 +55,16 @@ private:
   unsigned lanes_;
 };
 
+/// A mask's rule takes only constants that treat alike all bits up to the highest that differs.
+const Value *checked_operand(const Instruction &instruction, const Derivation &derived) {
+  using namespace PatternMatch;
+  const Value *operand = instruction.getOperand(derived.operand);
+  const Value *shifted = nullptr;
+  return instruction.isBitwiseLogicOp() && match(operand, m_Shl(m_Value(shifted), m_ConstantInt()))
+             ? shifted
+             : operand;
+}
+
 } // namespace
 
 bool passes_by_alignment(const Instruction &instruction, const Derivation &derived,
@@ -63,7 +73,7 @@ bool passes_by_alignment(const Instruction &instruction, const Derivation &deriv
   const Alignment alignment(function, shape_of, lanes);
   if (!(fact::specialized.of(function) || fact::flat.of(function)) || isa<CallInst>(instruction) ||
       derived.check == Check::Selected || derived.check == Check::Misses ||
-      !alignment.is_aligned(instruction.getOperand(derived.operand))) {
+      !alignment.is_aligned(checked_operand(instruction, derived))) {
     return false;
   }
   if (isa<CastInst>(instruction)) {

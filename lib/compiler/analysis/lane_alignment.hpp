@@ -10,7 +10,8 @@
 // Why it is correct. The item loops start each row at 0 and step by powers of two, of which the
 // wide form's is the greater. Only generic code in rows ever steps by one, and is left out. The
 // lanes of an aligned value differ in exactly their low bits, so they never wrap, and never lie on
-// both sides of a multiple of the lanes. An aligned vector's halves are aligned too.
+// both sides of a multiple of the lanes. An aligned vector's halves are aligned too. Shifted left,
+// its lanes still differ in no bit above their span, which is all that a mask's check asks.
 //
 // Cost. A search of at most `deepest_alignment` operands for each check.
 #pragma once

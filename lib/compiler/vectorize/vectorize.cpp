@@ -2,6 +2,8 @@
 
 #include "ir/cloning.hpp"
 #include "ir/facts.hpp"
+#include "ir/item.hpp"
+#include "ir/sub_group.hpp"
 #include "ir/subroutine.hpp"
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
@@ -61,6 +63,11 @@ Function *build_vector_form(Function &region, ComparedItems items, bool is_wide,
   LaneValues values(builder, copy.shapes());
   for (const Argument &parameter : copy.function().args()) {
     values.define(&parameter).base = result->getArg(parameter.getArgNo());
+  }
+  if (runs_in_lockstep(region)) {
+    // The vector starts a sub-group. Knowing that, LLVM makes constants of the lanes' own numbers.
+    Value *&first = values.define(copy.function().getArg(field::local_id)).base;
+    first = builder.CreateAnd(first, -uint64_t{items.lanes});
   }
   if (is_wide) {
     BasicBlock *bail_out = BasicBlock::Create(context, "bail.out", result);

@@ -12,6 +12,12 @@ kernel void tiles(global float *out, global const float *in) {
   out[id % 16 + id / 16 * 100] = in[(id + 24) % 32];
 }
 
+// CHECK: @blocks.{{.*}}.wide(
+kernel void blocks(global float *out, global const float *in) {
+  const uint id = get_local_id(0);
+  out[id] = in[id / 8 * 256 + id % 8];
+}
+
 // CHECK: @shifted.{{.*}}.masked(
 kernel void shifted(global float *out, global const float *in) {
   out[get_local_id(0)] = in[((uint)get_local_id(0) + 3) % 32];
