@@ -123,6 +123,42 @@ static void a_kernel_fails_with_its_message(void) {
   OK(cpudev_event_release(event));
 }
 
+static int32_t add_items(void *user, uint64_t begin, uint64_t end, void *sum) {
+  (void)user;
+  for (uint64_t i = begin; i < end; ++i) {
+    *(uint64_t *)sum += i;
+  }
+  return 0;
+}
+
+static int32_t add_sums(void *user, void *left, void *right) {
+  (void)user;
+  *(uint64_t *)left += *(uint64_t *)right;
+  return 0;
+}
+
+static int32_t write_sums(void *sums, uint64_t begin, uint64_t end, void *sum) {
+  for (uint64_t i = begin; i < end; ++i) {
+    ((uint64_t *)sums)[i] = *(uint64_t *)sum += i;
+  }
+  return 0;
+}
+
+static void a_reduction_and_a_scan_add_up(void) {
+  static uint64_t sums[item_count];
+  uint64_t total = 0;
+  const cpudev_reduction sum = {.struct_size = sizeof sum,
+                                .size = sizeof total,
+                                .accumulate = add_items,
+                                .combine = add_sums};
+  OK(cpudev_parallel_reduce(device, item_count, 7, &sum, NULL, &total));
+  OK(cpudev_parallel_scan(device, item_count, 7, &sum, write_sums, sums, NULL));
+  for (uint64_t i = 0; i < item_count; ++i) {
+    EXPECT(sums[i] == i * (i + 1) / 2);
+  }
+  EXPECT(total == sums[item_count - 1]);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc == 2);
   open_device(argv[1]);
@@ -130,6 +166,7 @@ int main(int argc, char **argv) {
   a_graph_replays_a_kernel();
   partial_groups_get_local_memory_and_times();
   a_kernel_fails_with_its_message();
+  a_reduction_and_a_scan_add_up();
   OK(cpudev_queue_release(queue));
   OK(cpudev_program_release(program));
   return EXIT_SUCCESS;

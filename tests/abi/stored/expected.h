@@ -34,7 +34,7 @@ static void fill_values(void) {
   }
 }
 
-static void expect_results(void) {
+static inline void expect_results(void) {
   const int weights[] = {1, 10, 100, 1000}, hypotenuse = 5;
   for (int i = 0; i < item_count; ++i) {
     const int first = i - i % group_size;
