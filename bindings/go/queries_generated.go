@@ -200,9 +200,9 @@ var (
 	DeviceInfoAtomicFenceScopeCapabilities = Query[*Device, MemoryScopes]{C.CPUDEV_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES, decodeValue[MemoryScopes]}
 	// The products that AMX can do.
 	DeviceInfoMatrixCombinations = Query[*Device, []MatrixCombination]{C.CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS, decodeList[MatrixCombination]}
-	// Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
+	// Whether OpenCL C has atomic sums, minima and maxima of half, float and double. Since 1.1.
 	DeviceInfoAtomicFloat = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_ATOMIC_FLOAT, decodeBool}
-	// Whether OpenCL C's dot products of bytes are instructions of the CPU.
+	// Whether OpenCL C's dot products of bytes are instructions of the CPU. Since 1.1.
 	DeviceInfoNativeDotProduct = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT, decodeBool}
 )
 
@@ -270,7 +270,7 @@ var (
 	DeviceInfoNUMANodes = Query[*Device, []NUMANode]{C.CPUDEV_DEVICE_INFO_NUMA_NODES, decodeList[NUMANode]}
 	// Relative latencies among those nodes, row by row; empty if unknown.
 	DeviceInfoNUMADistances = Query[*Device, []uint64]{C.CPUDEV_DEVICE_INFO_NUMA_DISTANCES, decodeList[uint64]}
-	// The kinds of core, the most frugal first; one if all are alike.
+	// The kinds of core, the most energy-efficient first; one if all are alike.
 	DeviceInfoCoreKinds = Query[*Device, []CoreKind]{C.CPUDEV_DEVICE_INFO_CORE_KINDS, decodeList[CoreKind]}
 	// The tightest quota and its period, in microseconds; both 0 if there is none.
 	DeviceInfoCgroupCPUQuota = Query[*Device, []uint64]{C.CPUDEV_DEVICE_INFO_CGROUP_CPU_QUOTA, decodeList[uint64]}
@@ -446,7 +446,7 @@ var (
 	KernelInfoSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE, decodeValue[uint32]}
 	// the sub-group size that its source asks for, or zero. Since 1.1.
 	KernelInfoRequiredSubGroupSize = Query[*Kernel, uint32]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE, decodeValue[uint32]}
-	// The checks in its code. Since 1.1.
+	// the checks in its code. Since 1.1.
 	KernelInfoChecks = Query[*Kernel, Checks]{C.CPUDEV_KERNEL_INFO_CHECKS, decodeValue[Checks]}
 	// the sub-groups that a whole group must have, or zero. Since 1.1.
 	KernelInfoRequiredSubGroupCount = Query[*Kernel, uint64]{C.CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT, decodeValue[uint64]}

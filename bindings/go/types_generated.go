@@ -30,7 +30,7 @@ func (v BuildKind) String() string {
 }
 
 // BuildFlags: Build options that the caller must act on, since the compiler's output does not
-// record them.
+// record them. Since 1.1.
 type BuildFlags uint32
 
 // Values of [BuildFlags].

@@ -72,7 +72,8 @@ typedef struct cpudev_build_desc {
 CPUDEV_API cpudev_status cpudev_build_create(cpudev_device device, const cpudev_build_desc *desc,
                                              cpudev_build *build);
 
-/** Build options that the caller must act on, since the compiler's output does not record them. */
+/** Build options that the caller must act on, since the compiler's output does not record them.
+ * Since 1.1. */
 typedef uint32_t cpudev_build_flags;
 
 /** Values of #cpudev_build_flags. */
@@ -92,6 +93,7 @@ enum {
 };
 
 /** Reads `options`, which may be NULL, exactly as a build would. This needs no compiler.
+ * Since 1.1.
  *
  * @retval CPUDEV_ERROR_INVALID_BUILD_OPTIONS An option is unknown, or its value is missing or bad.
  * @retval CPUDEV_ERROR_LIMIT_EXCEEDED        The text is too long.

@@ -209,9 +209,10 @@ enum {
   /** `cpudev_matrix_combination[]`: The products that AMX can do. */
   CPUDEV_DEVICE_INFO_MATRIX_COMBINATIONS = 326,
   /** `cpudev_bool`: Whether OpenCL C has atomic sums, minima and maxima of half, float and double.
-   */
+   * Since 1.1. */
   CPUDEV_DEVICE_INFO_ATOMIC_FLOAT = 327,
-  /** `cpudev_bool`: Whether OpenCL C's dot products of bytes are instructions of the CPU. */
+  /** `cpudev_bool`: Whether OpenCL C's dot products of bytes are instructions of the CPU.
+   * Since 1.1. */
   CPUDEV_DEVICE_INFO_NATIVE_DOT_PRODUCT = 328
 };
 
@@ -279,7 +280,8 @@ enum {
   CPUDEV_DEVICE_INFO_NUMA_NODES = 507,
   /** `uint64_t[]`: Relative latencies among those nodes, row by row; empty if unknown. */
   CPUDEV_DEVICE_INFO_NUMA_DISTANCES = 508,
-  /** `cpudev_core_kind[]`: The kinds of core, the most frugal first; one if all are alike. */
+  /** `cpudev_core_kind[]`: The kinds of core, the most energy-efficient first; one if all are
+   * alike. */
   CPUDEV_DEVICE_INFO_CORE_KINDS = 509,
   /** `uint64_t[]`: The tightest quota and its period, in microseconds; both 0 if there is none. */
   CPUDEV_DEVICE_INFO_CGROUP_CPU_QUOTA = 510,

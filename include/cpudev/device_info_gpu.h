@@ -1,5 +1,6 @@
 /** @file
- * Queries about GPU, FPGA and image features. A CPU has none of them, but ported code asks.
+ * Queries about GPU, FPGA and image features. The C API has none of them, but ported code asks.
+ * The OpenCL driver makes images, and has its own answers.
  */
 #ifndef CPUDEV_DEVICE_INFO_GPU_H
 #define CPUDEV_DEVICE_INFO_GPU_H

@@ -11,7 +11,8 @@
 
 CPUDEV_BEGIN_DECLS
 
-/** Where a typed launcher runs its kernel, and on which work-items. Leave unused fields zero. */
+/** Where a typed launcher runs its kernel, and on which work-items. Leave unused fields zero.
+ * The library never sees this struct, so it has no `struct_size`. It may grow at the end. */
 typedef struct cpudev_dispatch {
   cpudev_device device;      /**< Runs the kernel while the caller waits, if there is no `queue`. */
   cpudev_program program;    /**< Has the kernel. */

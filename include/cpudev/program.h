@@ -161,7 +161,7 @@ enum {
   CPUDEV_KERNEL_INFO_SUB_GROUP_SIZE = 11,
   /** `uint32_t`: the sub-group size that its source asks for, or zero. Since 1.1. */
   CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_SIZE = 12,
-  /** `cpudev_checks`: The checks in its code. Since 1.1. */
+  /** `cpudev_checks`: the checks in its code. Since 1.1. */
   CPUDEV_KERNEL_INFO_CHECKS = 13,
   /** `uint64_t`: the sub-groups that a whole group must have, or zero. Since 1.1. */
   CPUDEV_KERNEL_INFO_REQUIRED_SUB_GROUP_COUNT = 14

@@ -2,7 +2,7 @@
  * Building SPIR-V at run time. Since 1.1.
  *
  * A module may also be one of the objects of a #cpudev_build_desc, to link it with others or to
- * compile it on demand. Building needs the translator `llvm-spirv-19` beside the compiler:
+ * compile it on demand. Building needs the translator `llvm-spirv-19` as well as the compiler:
  * #CPUDEV_DEVICE_INFO_IL_VERSION says whether both are there. A module needs no alignment.
  */
 #ifndef CPUDEV_SPIRV_H
@@ -23,7 +23,7 @@ CPUDEV_API cpudev_status cpudev_program_build_spirv(cpudev_device device, const 
 /** Checks that a module is whole, and of a kind that the device runs. This needs no compiler, and
  * finds only some of the faults that a build would.
  *
- * @retval CPUDEV_ERROR_INVALID_BINARY     It is truncated or damaged, or is no SPIR-V.
+ * @retval CPUDEV_ERROR_INVALID_BINARY     It is truncated or damaged, or is not SPIR-V.
  * @retval CPUDEV_ERROR_UNSUPPORTED_FORMAT It is a shader, big-endian, 32-bit or newer than 1.5.
  * @retval CPUDEV_ERROR_LIMIT_EXCEEDED     It is too large for a build.
  */

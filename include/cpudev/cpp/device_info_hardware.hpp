@@ -181,7 +181,7 @@ using caches = query<CPUDEV_DEVICE_INFO_CACHES, std::vector<cache>>;
 using numa_nodes = query<CPUDEV_DEVICE_INFO_NUMA_NODES, std::vector<numa_node>>;
 /// Relative latencies among those nodes, row by row; empty if unknown.
 using numa_distances = query<CPUDEV_DEVICE_INFO_NUMA_DISTANCES, std::vector<std::uint64_t>>;
-/// The kinds of core, the most frugal first; one if all are alike.
+/// The kinds of core, the most energy-efficient first; one if all are alike.
 using core_kinds = query<CPUDEV_DEVICE_INFO_CORE_KINDS, std::vector<core_kind>>;
 /// The tightest quota and its period, in microseconds; both 0 if there is none.
 using cgroup_cpu_quota = query<CPUDEV_DEVICE_INFO_CGROUP_CPU_QUOTA, std::array<std::uint64_t, 2>>;

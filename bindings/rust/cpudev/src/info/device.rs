@@ -239,7 +239,7 @@ queries! {
     NumaNodes = CPUDEV_DEVICE_INFO_NUMA_NODES: Vec<crate::NumaNode>,
     /// Relative latencies among those nodes, row by row; empty if unknown.
     NumaDistances = CPUDEV_DEVICE_INFO_NUMA_DISTANCES: Vec<u64>,
-    /// The kinds of core, the most frugal first; one if all are alike.
+    /// The kinds of core, the most energy-efficient first; one if all are alike.
     CoreKinds = CPUDEV_DEVICE_INFO_CORE_KINDS: Vec<crate::CoreKind>,
     /// The tightest quota and its period, in microseconds; both 0 if there is none.
     CgroupCpuQuota = CPUDEV_DEVICE_INFO_CGROUP_CPU_QUOTA: [u64; 2],
