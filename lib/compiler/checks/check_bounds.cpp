@@ -24,16 +24,17 @@ Value *is_allowed(IRBuilderBase &builder, const CheckedAccess &access, Provenanc
   Value *size = builder.CreateZExt(access.size, builder.getInt64Ty());
   Value *room = field((access.flags & CheckSite::writes) != 0 ? offsetof(CheckedObject, writable)
                                                               : offsetof(CheckedObject, readable));
-  // The number of offsets at which the access fits.
-  Value *places = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, room,
-                                                builder.CreateSub(size, builder.getInt64(1)));
+  Value *last_byte = builder.CreateSub(size, builder.getInt64(1));
   if (access.alignment > 1) {
-    // This is mostly the same for all work-items, and leaves them the one comparison.
-    Value *excess =
-        builder.CreateAnd(builder.CreateAnd(origin.offset, access.alignment.value() - 1),
-                          field(offsetof(CheckedObject, aligned_bits)));
-    places = builder.CreateSelect(builder.CreateIsNull(excess), places, builder.getInt64(0));
+    // A misaligned access counts as longer than any object. This is mostly invariant, and leaves a
+    // loop the one comparison. Of a select, LLVM would make a second branch.
+    Value *aligned_bits = field(offsetof(CheckedObject, aligned_bits));
+    Value *excess = builder.CreateAnd(
+        builder.CreateAnd(origin.offset, access.alignment.value() - 1), aligned_bits);
+    last_byte = builder.CreateOr(builder.CreateNeg(excess), last_byte);
   }
+  // The number of offsets at which the access fits.
+  Value *places = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, room, last_byte);
   Value *fits = builder.CreateICmpULT(origin.offset, places);
   return isa<ConstantInt>(size) && size != builder.getInt64(0)
              ? fits

@@ -11,7 +11,7 @@
 // that has the address's stride, so the vectorizer treats it as it would the program's own guard.
 // Exact bounds are less than 2^54 apart, and no object has over 2^63 bytes, so an offset between
 // two allowed ones is allowed. The first test is the same for all work-items, and keeps barriers
-// whole.
+// whole. A misaligned access is given a length of nearly 2^64, and so fits nowhere.
 //
 // Cost. Linear in the function. At run time, a comparison for each access, or for each vector.
 #pragma once

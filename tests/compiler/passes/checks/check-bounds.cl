@@ -20,6 +20,17 @@ kernel void shifts(global float *out, global const float *in, int by) {
   out[i] = in[i + by];
 }
 
+// Misalignment leaves no place where the access fits, and needs no comparison of its own.
+// CHECK-LABEL: define {{.+}} @aligns(
+// CHECK:       [[LOW:%.+]] = and i64 [[AT:%[0-9]+]], 7
+// CHECK-NEXT:  [[EXCESS:%.+]] = and i64 [[LOW]],
+// CHECK-NEXT:  [[HUGE:%.+]] = sub i64 0, [[EXCESS]]
+// CHECK-NEXT:  [[LAST:%.+]] = or i64 [[HUGE]], 7
+// CHECK-NEXT:  [[PLACES:%.+]] = call i64 @llvm.usub.sat.i64(i64 {{%.+}}, i64 [[LAST]])
+// CHECK-NEXT:  [[INSIDE:%.+]] = icmp ult i64 [[AT]], [[PLACES]]
+// CHECK-NEXT:  br i1 [[INSIDE]],
+kernel void aligns(global char *out, long at) { *(global long *)(out + at) = 1; }
+
 // CHECK-LABEL: define {{.+}} @chooses(
 // CHECK-DAG:   [[A:%.+]] = call {{.+}} @cpudev.check.argument(ptr {{%.+}}, i64 0)
 // CHECK-DAG:   [[B:%.+]] = call {{.+}} @cpudev.check.argument(ptr {{%.+}}, i64 1)
