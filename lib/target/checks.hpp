@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+struct cpudev_kernel_services;
+
 namespace cpudev::target {
 
 /// A set of these flags.
@@ -84,10 +86,11 @@ struct CheckedObject {
 };
 
 /// What cpudev_kernel_services::checks points to in the launch of a checked kernel. Each function
-/// takes this struct first. `item` is a work-item's global linear id. `index` is its local linear
-/// id, in the group that is running.
+/// first takes the very services that the kernel was given, since the runtime keeps its state
+/// behind them. `item` is a work-item's global linear id. `index` is its local linear id, in the
+/// group that is running.
 struct CheckServices {
-  using Self = const CheckServices *;
+  using Self = const cpudev_kernel_services *;
   using Site = const CheckSite *;
   using Object = const CheckedObject *;
 

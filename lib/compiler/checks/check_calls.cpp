@@ -72,8 +72,7 @@ template <class Record> std::string bytes_of(const Record &record) {
 
 } // namespace
 
-/// It takes the launch's services in place of the checks' own. Being outlined, it runs lane by
-/// lane.
+/// Being outlined, it runs lane by lane.
 Function &CheckCalls::caller_of(CheckService service) {
   const ServiceRow &row = service_rows[to_underlying(service)];
   const std::string name = concat(reserved_prefix, "check.", row.name);
@@ -100,8 +99,8 @@ Function &CheckCalls::caller_of(CheckService service) {
                               builder.CreateConstGEP1_64(builder.getInt8Ty(), record, offset));
   };
   SmallVector<Value *> arguments(make_pointer_range(function.args()));
-  arguments[0] = load_pointer(arguments[0], offsetof(cpudev_kernel_services, checks));
-  CallInst *result = builder.CreateCall(type, load_pointer(arguments[0], row.offset), arguments);
+  Value *checks = load_pointer(arguments[0], offsetof(cpudev_kernel_services, checks));
+  CallInst *result = builder.CreateCall(type, load_pointer(checks, row.offset), arguments);
   result->setTailCall();
   builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
   return function;

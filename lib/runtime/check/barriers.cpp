@@ -1,6 +1,7 @@
 #include "check/barriers.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace cpudev::check {
 
@@ -19,6 +20,17 @@ Barriers::Meeting Barriers::close(std::uint32_t index) noexcept {
     ++meeting.index;
   }
   meeting.site = items_[meeting.index].site;
+  // Usually all have come, with the same flags.
+  const std::span team = std::span(items_).subspan(first, meeting.expected);
+  const Item lowest = items_[meeting.index];
+  if (std::ranges::all_of(team, [&](const Item &item) {
+        return item.site == lowest.site && item.fence_flags == lowest.fence_flags;
+      })) {
+    meeting.arrived = meeting.expected;
+    meeting.fence_flags = lowest.fence_flags;
+    std::ranges::fill(team, Item{});
+    return meeting;
+  }
   for (std::uint32_t each = end; each-- != first;) {
     if (items_[each].site == meeting.site) {
       ++meeting.arrived;

@@ -57,10 +57,54 @@ std::int32_t run_one_group(cpudev_kernel_fn entry, const cpudev_kernel_state *st
 
 } // namespace
 
-struct Checker::Serial {
-  Serial(std::uint32_t items, std::uint32_t sub_group_size)
-      : ordering(items, sub_group_size), races(ordering, settings()->reports_equal_stores),
-        barriers(sub_group_size), origins(items) {}
+/// It is the kernel's services too, so that a call reaches it without following a pointer. Most of
+/// the time of a short call goes to loads that wait for each other.
+struct Checker::Serial : cpudev_kernel_services {
+  Serial(const cpudev_kernel_services &services, std::uint32_t items, std::uint32_t sub_group_size)
+      : cpudev_kernel_services(services), ordering(items, sub_group_size),
+        races(ordering, settings()->reports_equal_stores), barriers(sub_group_size),
+        origins(items) {}
+
+  static Serial &of(Self self) noexcept {
+    return const_cast<Serial &>(static_cast<const Serial &>(*self));
+  }
+
+  static void arrive(Self self, Site site, std::uint64_t index,
+                     std::uint64_t fence_flags) noexcept {
+    of(self).barriers.arrive(site, static_cast<std::uint32_t>(index),
+                             has(site, CheckSite::is_collective) ? both_fences : fence_flags);
+  }
+
+  // Each of these does all the work of its service in the usual case, whose result is zero, or
+  // returns false.
+
+  /// With a constant size and space, little is left of try_add().
+  template <Space space>
+  [[gnu::always_inline]] bool try_access(Site site, std::uint64_t index, Object /*object*/,
+                                         std::uint64_t /*offset*/, std::uint64_t address,
+                                         std::uint64_t size, std::uint64_t value) noexcept {
+    if (size != 4 || memory.is_local(address) != (space == Space::local)) {
+      return false;
+    }
+    return (space == Space::global && memory.is_private(address)) ||
+           races.try_add(site, static_cast<std::uint32_t>(index), space, address, 4, value);
+  }
+
+  bool try_depart(Site /*site*/, std::uint64_t index) const noexcept {
+    const auto item = static_cast<std::uint32_t>(index);
+    return !barriers.is_waiting(item) && !barriers.has_diverged(item);
+  }
+
+  [[gnu::always_inline]] bool try_load_shadow(Site /*site*/, std::uint64_t /*index*/,
+                                              Object /*object*/, std::uint64_t /*offset*/,
+                                              std::uint64_t address,
+                                              std::uint64_t size) const noexcept {
+    return shadows.is_plainly_defined(address, size);
+  }
+
+  bool try_store_shadow(std::uint64_t address, std::uint64_t size, std::uint64_t shadow) noexcept {
+    return shadows.try_store_local(address, size, shadow);
+  }
 
   CallMemory memory;
   std::uint64_t group = 0;
@@ -70,14 +114,32 @@ struct Checker::Serial {
   Ordering ordering;
   Races races;
   Barriers barriers;
-  Shadows shadows{memory};
+  Shadows shadows;
   Origins origins;
 };
 
+Checker &Checker::of(Self self) noexcept {
+  return const_cast<Checker &>(
+      static_cast<const Checker &>(*static_cast<const CheckServices *>(self->checks)));
+}
+
 template <class Result, class... Parameters, Result (Checker::*member)(Parameters...)>
 struct Checker::Service<member> {
-  static Result call(Self self, Parameters... arguments) noexcept {
-    auto &checker = const_cast<Checker &>(static_cast<const Checker &>(*self));
+  /// Each shortcut gets a function of its own, which then saves few registers.
+  template <auto shortcut, auto... others>
+  [[gnu::noinline]] static Result call_unless(Self self, Parameters... arguments) noexcept {
+    if ((Serial::of(self).*shortcut)(arguments...)) [[likely]] {
+      return Result();
+    }
+    if constexpr (sizeof...(others) != 0) {
+      return call_unless<others...>(self, arguments...);
+    } else {
+      return call(self, arguments...);
+    }
+  }
+
+  [[gnu::noinline]] static Result call(Self self, Parameters... arguments) noexcept {
+    Checker &checker = of(self);
     try {
       return (checker.*member)(arguments...);
     } catch (const std::exception &) {
@@ -96,25 +158,27 @@ Checker::Checker(CheckedLaunch launch, cpudev_kernel_state &state)
                     Service<&Checker::on_find>::call,
                     Service<&Checker::on_refuse_access>::call,
                     Service<&Checker::on_refuse_pixel>::call,
-                    Service<&Checker::on_access>::call,
+                    Service<&Checker::on_access>::call_unless<&Serial::try_access<Space::local>,
+                                                              &Serial::try_access<Space::global>>,
                     Service<&Checker::on_fence>::call,
-                    Service<&Checker::on_arrive>::call,
-                    Service<&Checker::on_depart>::call,
-                    Service<&Checker::on_load_shadow>::call,
-                    Service<&Checker::on_store_shadow>::call,
+                    Serial::arrive,
+                    Service<&Checker::on_depart>::call_unless<&Serial::try_depart>,
+                    Service<&Checker::on_load_shadow>::call_unless<&Serial::try_load_shadow>,
+                    Service<&Checker::on_store_shadow>::call_unless<&Serial::try_store_shadow>,
                     Service<&Checker::on_copy_shadow>::call,
                     Service<&Checker::on_fill_shadow>::call,
                     Service<&Checker::on_use_undefined>::call,
                     Service<&Checker::on_store_undefined>::call},
       kernel_(launch.kernel), checks_(launch.checks), entry_(launch.entry),
       services_(*state.services), grid_(state), objects_(std::move(launch.arguments)) {
-  services_.checks = static_cast<Self>(this);
+  services_.checks = static_cast<const CheckServices *>(this);
   state.services = &services_;
   if (is_serial()) {
-    serial_ =
-        std::make_unique<Serial>(grid_.items_per_group(), std::max(launch.sub_group_size, 1U));
+    serial_ = std::make_unique<Serial>(services_, grid_.items_per_group(),
+                                       std::max(launch.sub_group_size, 1U));
     serial_->memory.local_size = launch.local_size;
     serial_->memory.items_size = launch.items_size;
+    state.services = serial_.get();
   }
 }
 
@@ -122,7 +186,7 @@ Checker::~Checker() = default;
 
 [[gnu::noinline]] std::int32_t Checker::run_in_turn(const cpudev_kernel_state *state,
                                                     std::uint64_t first, std::uint64_t end) {
-  const auto &checker = static_cast<const Checker &>(*static_cast<Self>(state->services->checks));
+  const Checker &checker = of(state->services);
   Serial &serial = *checker.serial_;
   serial.memory.local = address_of(state->local_memory);
   serial.memory.items = address_of(state->item_memory);
@@ -133,7 +197,7 @@ Checker::~Checker() = default;
     serial.ordering.start_group();
     serial.barriers.start_group(checker.grid_.items_in(serial.group));
     if ((checker.checks_ & target::check_uninit) != 0) {
-      serial.shadows.start_group();
+      serial.shadows.start_group(serial.memory);
       serial.origins.forget(0, UINT64_MAX);
     }
     serial.has_diverged = false;
@@ -183,7 +247,7 @@ void Checker::on_refuse_pixel(Site site, std::uint64_t item, std::uint64_t param
                                                       std::uint64_t offset, std::uint64_t address,
                                                       std::uint64_t size, std::uint64_t value) {
   Serial &serial = *serial_;
-  if (serial.memory.is_item_memory(address) || serial.memory.is_on_stack(address)) {
+  if (serial.memory.is_private(address)) {
     return;
   }
   const Space space = serial.memory.is_local(address) ? Space::local : Space::global;
@@ -220,15 +284,10 @@ void Checker::on_fence(std::uint64_t index) {
   serial_->ordering.fence(static_cast<std::uint32_t>(index));
 }
 
-void Checker::on_arrive(Site site, std::uint64_t index, std::uint64_t fence_flags) {
-  serial_->barriers.arrive(site, static_cast<std::uint32_t>(index),
-                           has(site, CheckSite::is_collective) ? both_fences : fence_flags);
-}
-
-inline std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
+std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
   const Barriers &barriers = serial_->barriers;
   const auto item = static_cast<std::uint32_t>(index);
-  if (barriers.is_waiting(item)) [[unlikely]] {
+  if (barriers.is_waiting(item)) {
     close_barrier(site, item);
   }
   return barriers.has_diverged(item) && (checks_ & target::check_barriers) != 0 &&
@@ -237,7 +296,7 @@ inline std::uint64_t Checker::on_depart(Site site, std::uint64_t index) {
              : 0;
 }
 
-[[gnu::noinline]] void Checker::close_barrier(Site site, std::uint32_t index) {
+void Checker::close_barrier(Site site, std::uint32_t index) {
   Serial &serial = *serial_;
   const bool is_of_sub_group = has(site, CheckSite::of_sub_group);
   const Barriers::Meeting meeting = serial.barriers.close(index);
@@ -267,18 +326,9 @@ void Checker::report_divergence(const Barriers::Meeting &meeting) {
   });
 }
 
-inline std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Object object,
-                                             std::uint64_t offset, std::uint64_t address,
-                                             std::uint64_t size) {
-  return serial_->shadows.is_plainly_defined(address, size)
-             ? 0
-             : load_shadow_slowly(site, index, object, offset, address, size);
-}
-
-[[gnu::noinline]] std::uint64_t Checker::load_shadow_slowly(Site site, std::uint64_t index,
-                                                            Object object, std::uint64_t offset,
-                                                            std::uint64_t address,
-                                                            std::uint64_t size) {
+std::uint64_t Checker::on_load_shadow(Site site, std::uint64_t index, Object object,
+                                      std::uint64_t offset, std::uint64_t address,
+                                      std::uint64_t size) {
   const std::uint64_t shadow = serial_->shadows.load(address, size);
   if (shadow != 0) [[unlikely]] {
     serial_->origins.load({site, static_cast<std::uint32_t>(index), object, offset, size}, address);

@@ -35,11 +35,13 @@ public:
   Outcome finish(Outcome outcome) const;
 
 private:
-  /// The state of the serial checks.
+  /// The state of the serial checks, and their most frequent work.
   struct Serial;
 
   /// A member function as a service. No exception may pass through a kernel.
   template <auto member> struct Service;
+
+  static Checker &of(Self self) noexcept;
 
   Object on_argument(std::uint64_t number) { return objects_.argument(number); }
   Object on_find(std::uint64_t address) { return objects_.find(address); }
@@ -50,7 +52,6 @@ private:
   void on_access(Site site, std::uint64_t index, Object object, std::uint64_t offset,
                  std::uint64_t address, std::uint64_t size, std::uint64_t value);
   void on_fence(std::uint64_t index);
-  void on_arrive(Site site, std::uint64_t index, std::uint64_t fence_flags);
   std::uint64_t on_depart(Site site, std::uint64_t index);
   std::uint64_t on_load_shadow(Site site, std::uint64_t index, Object object, std::uint64_t offset,
                                std::uint64_t address, std::uint64_t size);
@@ -63,8 +64,6 @@ private:
 
   void add_access(Site site, std::uint32_t index, Object object, std::uint64_t offset,
                   std::uint64_t address, std::uint64_t size, std::uint64_t value);
-  std::uint64_t load_shadow_slowly(Site site, std::uint64_t index, Object object,
-                                   std::uint64_t offset, std::uint64_t address, std::uint64_t size);
   void close_barrier(Site site, std::uint32_t index);
   void report_divergence(const Barriers::Meeting &meeting);
 

@@ -83,6 +83,10 @@ struct CallMemory {
            address >= reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   }
 
+  bool is_private(std::uint64_t address) const noexcept {
+    return is_item_memory(address) || is_on_stack(address);
+  }
+
   std::uint64_t local = 0;
   std::uint64_t local_size = 0;
   std::uint64_t items = 0;

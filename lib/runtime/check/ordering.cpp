@@ -18,6 +18,7 @@ void Ordering::start_group() {
     return;
   }
   group_starts_.push_back(group_start_ = tick());
+  local_horizon_ = group_start_;
   newest_seen_ = last_barrier_ = 0;
   whole_ = {};
   std::ranges::fill(sub_groups_, Team{});
@@ -50,30 +51,18 @@ std::uint32_t Ordering::group_of(Access access) const noexcept {
                                     by.items[earlier.index()]});
 }
 
-void Ordering::read_atomically(std::uint32_t index, Access write, bool acquires) noexcept {
-  Item &item = items_[index];
-  const Time seen = write.time() + 1;
-  item.seen = std::max(item.seen, seen);
-  newest_seen_ = std::max(newest_seen_, seen);
-  if (acquires) {
-    item.acquired = std::max(item.acquired, seen);
-  }
-}
-
 [[gnu::noinline]] void Ordering::write_atomically(std::uint32_t index, bool releases) {
   const Time after = tick();
   Time &own = items_[index].released;
   own = releases ? after : own;
-  const Time whole = whole_.barrier[static_cast<std::size_t>(Space::global)];
-  const Time sub_group = std::ranges::max(sub_groups_[index >> sub_group_bits_].barrier);
-  if ((own | whole | sub_group) == 0) {
+  if (!has_anything_to_publish(index)) {
     return;
   }
   Published &published = published_[static_cast<std::uint32_t>(group_starts_.size() - 1)];
   published.sub_groups.resize(sub_groups_.size());
   published.items.resize(items_.size());
-  published.whole = whole;
-  published.sub_groups[index >> sub_group_bits_] = sub_group;
+  published.whole = global_barrier();
+  published.sub_groups[index >> sub_group_bits_] = sub_group_barrier_of(index);
   published.items[index] = own;
 }
 
@@ -95,6 +84,7 @@ void Ordering::pass_barrier(Team &team, std::uint64_t fence_flags) noexcept {
 void Ordering::group_barrier(std::uint64_t fence_flags) noexcept {
   pass_barrier(whole_, fence_flags);
   last_barrier_ = now_;
+  local_horizon_ = std::max(group_start_, whole_.barrier[static_cast<std::size_t>(Space::local)]);
   whole_.acquired = newest_seen_;
 }
 

@@ -76,15 +76,33 @@ public:
 
   /// A part of precedes() that is quick to tell. It is true for no access at all.
   bool plainly_precedes(Access earlier, std::uint32_t index, Space space) const noexcept {
-    return is_of_this_group(earlier)
-               ? earlier.index() == index ||
-                     earlier.time() < whole_.barrier[static_cast<std::size_t>(space)]
-               : space == Space::local || !earlier;
+    if (space == Space::local) {
+      return earlier.time() < local_horizon_ || earlier.index() == index;
+    }
+    return is_of_this_group(earlier) ? earlier.index() == index || earlier.time() < global_barrier()
+                                     : !earlier;
   }
 
   /// An atomic read of the location that `write` wrote last.
-  void read_atomically(std::uint32_t index, Access write, bool acquires) noexcept;
+  [[gnu::always_inline]] void read_atomically(std::uint32_t index, Access write,
+                                              bool acquires) noexcept {
+    Item &item = items_[index];
+    const Time seen = write.time() + 1;
+    item.seen = std::max(item.seen, seen);
+    newest_seen_ = std::max(newest_seen_, seen);
+    if (acquires) {
+      item.acquired = std::max(item.acquired, seen);
+    }
+  }
   void write_atomically(std::uint32_t index, bool releases);
+  /// Does the same for a relaxed write, unless that would publish anything.
+  [[gnu::always_inline]] bool try_write_relaxed(std::uint32_t index) noexcept {
+    if (has_anything_to_publish(index)) {
+      return false;
+    }
+    tick();
+    return true;
+  }
   void fence(std::uint32_t index) noexcept;
   void group_barrier(std::uint64_t fence_flags) noexcept;
   void sub_group_barrier(std::uint32_t index, std::uint64_t fence_flags) noexcept;
@@ -113,6 +131,16 @@ private:
     std::vector<Time> items;
   };
 
+  Time global_barrier() const noexcept {
+    return whole_.barrier[static_cast<std::size_t>(Space::global)];
+  }
+  Time sub_group_barrier_of(std::uint32_t index) const noexcept {
+    const Team &team = sub_groups_[index >> sub_group_bits_];
+    return std::max(team.barrier[0], team.barrier[1]);
+  }
+  bool has_anything_to_publish(std::uint32_t index) const noexcept {
+    return (items_[index].released | global_barrier() | sub_group_barrier_of(index)) != 0;
+  }
   bool precedes_through_atomics(Access earlier, std::uint32_t index) const noexcept;
   void pass_barrier(Team &team, std::uint64_t fence_flags) noexcept;
   Time tick() noexcept { return now_ += is_exhausted() ? 0 : 1; }
@@ -125,6 +153,8 @@ private:
   Time newest_seen_ = 0;
   /// That of the whole group, whatever it fenced.
   Time last_barrier_ = 0;
+  /// The group's start, or its last barrier that fenced local memory.
+  Time local_horizon_ = 0;
   Team whole_;
   std::vector<Team> sub_groups_;
   std::vector<Item> items_;

@@ -66,13 +66,13 @@ void split_cells(std::unique_ptr<Cell[]> &cells, std::size_t count, unsigned bit
 
 [[gnu::noinline]] Races::Page &Races::find_page(std::uint64_t number) { return pages_[number]; }
 
-inline Races::Page &Races::page_at(std::uint64_t address) {
+inline Races::RecentPage &Races::page_at(std::uint64_t address) {
   const std::uint64_t number = page_number(address);
   auto &recent = recent_pages_[cache_slot(number)];
-  if (recent.first != number) [[unlikely]] {
-    recent = {number, &find_page(number)};
+  if (recent.number != number) [[unlikely]] {
+    recent = {number, &find_page(number), {}};
   }
-  return *recent.second;
+  return recent;
 }
 
 /// Zero once the numbers have run out, so that such a site's accesses are not remembered.
@@ -172,7 +172,7 @@ inline void Races::add_write(Page &page, std::size_t granule, Current &current) 
     current.may_be_equal_fill = (flags & CheckSite::is_bulk) != 0 && value == 0;
   }
   if (is_atomic && (flags & CheckSite::reads) != 0) {
-    if (const Page &page = page_at(address); page.writes) {
+    if (const Page &page = *page_at(address).page; page.writes) {
       const Access last = page.writes[address % page_size >> page.granule_bits];
       if (last.is_atomic() && (space == Space::global || ordering_.is_of_this_group(last))) {
         ordering_.read_atomically(index, last, (flags & CheckSite::acquires) != 0);
@@ -181,7 +181,9 @@ inline void Races::add_write(Page &page, std::size_t granule, Current &current) 
   }
   const auto alignment_bits = static_cast<unsigned>(std::countr_zero(address | size));
   for (const std::uint64_t end = address + size; address < end;) {
-    Page &page = page_at(address);
+    RecentPage &recent = page_at(address);
+    Page &page = *recent.page;
+    recent.words = {};
     if (alignment_bits < page.granule_bits) [[unlikely]] {
       page.refine(alignment_bits);
     }
@@ -189,6 +191,9 @@ inline void Races::add_write(Page &page, std::size_t granule, Current &current) 
     for (const unsigned bits = page.granule_bits; address < stop; address += 1U << bits) {
       const auto granule = static_cast<std::size_t>(address % page_size >> bits);
       writes ? add_write(page, granule, current) : add_read(page, granule, current);
+    }
+    if (page.granule_bits == 2) {
+      recent.words = {page.writes.get(), page.others.get()};
     }
   }
   if (is_atomic && writes) {

@@ -4,7 +4,8 @@
 
 namespace cpudev::check {
 
-void Shadows::start_group() {
+void Shadows::start_group(const CallMemory &memory) {
+  memory_ = memory;
   local_.assign(static_cast<std::size_t>(memory_.local_size), 0);
   items_.resize(static_cast<std::size_t>(memory_.items_size), 0xff);
 }
@@ -93,7 +94,7 @@ bool Shadows::store(std::uint64_t address, std::uint64_t size, std::uint64_t sha
   if (part.size < size || (size != 4 && size != 8)) {
     write(address, size, reinterpret_cast<const std::uint8_t *>(&defined));
   } else if (part.defined != nullptr) {
-    size == 4 ? std::memcpy(part.defined, &defined, 4) : std::memcpy(part.defined, &defined, 8);
+    store_word(part.defined, size, defined);
   }
   return part.is_global;
 }

@@ -14,12 +14,11 @@ namespace cpudev::check {
 /// The functions are those of CheckServices.
 class Shadows {
 public:
-  explicit Shadows(const CallMemory &memory) noexcept : memory_(memory) {}
-
-  void start_group();
+  void start_group(const CallMemory &memory);
 
   /// True only if load() would give zero. It is quick, and knows the usual cases.
-  bool is_plainly_defined(std::uint64_t address, std::uint64_t size) const noexcept {
+  [[gnu::always_inline]] bool is_plainly_defined(std::uint64_t address,
+                                                 std::uint64_t size) const noexcept {
     const std::uint8_t *defined = nullptr;
     if (memory_.is_local(address)) {
       if (size > memory_.local + memory_.local_size - address) {
@@ -29,8 +28,7 @@ public:
     } else {
       const Recent &recent = recent_[slot_of(address)];
       const std::uint64_t offset = address - recent.start;
-      if (offset >= recent.size || size > recent.size - offset || memory_.is_item_memory(address) ||
-          memory_.is_on_stack(address)) {
+      if (offset >= recent.size || size > recent.size - offset || memory_.is_private(address)) {
         return false;
       }
       if (recent.defined == nullptr) {
@@ -42,6 +40,17 @@ public:
            : size == 8 ? is_all_ones<std::uint64_t>(defined)
            : size == 2 ? is_all_ones<std::uint16_t>(defined)
                        : size == 1 && is_all_ones<std::uint8_t>(defined);
+  }
+
+  /// Does what store() does for a word of local memory. If it returns false, call store().
+  bool try_store_local(std::uint64_t address, std::uint64_t size, std::uint64_t shadow) noexcept {
+    const std::uint64_t offset = address - memory_.local;
+    if (!memory_.is_local(address) || size > memory_.local_size - offset ||
+        (size != 4 && size != 8)) {
+      return false;
+    }
+    store_word(local_.data() + offset, size, ~shadow);
+    return true;
   }
 
   std::uint64_t load(std::uint64_t address, std::uint64_t size);
@@ -74,12 +83,17 @@ private:
     return word == std::numeric_limits<Word>::max();
   }
 
+  /// Of 4 or 8 bytes.
+  static void store_word(std::uint8_t *bytes, std::uint64_t size, std::uint64_t word) noexcept {
+    size == 4 ? std::memcpy(bytes, &word, 4) : std::memcpy(bytes, &word, 8);
+  }
+
   Part locate(std::uint64_t address);
   Recent find_global(std::uint64_t address);
   void read(std::uint64_t address, std::uint64_t size, std::uint8_t *defined);
   void write(std::uint64_t address, std::uint64_t size, const std::uint8_t *defined);
 
-  const CallMemory &memory_;
+  CallMemory memory_;
   std::vector<std::uint8_t> local_;
   std::vector<std::uint8_t> items_;
   /// It ends at the top of the stack, and grows downwards as that does.

@@ -246,6 +246,19 @@ static void races_show_both_accesses(void **state) {
   assert_reported("global id (40)", "out[1] = out[0];", "unordered atomic write", "atomic_inc");
 }
 
+static void every_atomic_of_a_series_races_with_a_plain_access(void **state) {
+  (void)state;
+  cl_mem out = zeroed(BYTES);
+  RUN("count_in_group", BUFFER(out), INT(0));
+  assert_clean();
+  RUN("count_in_group", BUFFER(out), INT(1));
+  assert_reported("atomic_inc(&counter);", "unordered write", "counter = 0;", "62 times");
+  RUN("count_in_group", BUFFER(out), INT(2));
+  assert_reported("atomic_inc(&counter);", "out[G] = counter;");
+  RUN("count_in_group", BUFFER(out), INT(3));
+  assert_reported("out[G] = counter;", "unordered atomic write", "atomic_dec", "62 times");
+}
+
 static void an_input_races_where_it_overlaps_an_output(void **state) {
   (void)state;
   cl_mem both = zeroed(TWICE_THE_BYTES);
@@ -448,6 +461,7 @@ int main(void) {
       TEST(arrays_and_images_have_bounds),
       TEST(shared_memory_is_judged_by_its_allocation),
       TEST(races_show_both_accesses),
+      TEST(every_atomic_of_a_series_races_with_a_plain_access),
       TEST(an_input_races_where_it_overlaps_an_output),
       TEST(barriers_order_what_they_fence),
       TEST(atomics_order_what_they_publish),

@@ -32,6 +32,16 @@ kernel void atomic_and_plain(ints out) {
   if (G == 40) out[1] = out[0];
   else atomic_inc(out);
 }
+kernel void count_in_group(ints out, int left_out) {
+  local int counter;
+  if (L == 0) counter = 0;
+  if (left_out != 1) barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_inc(&counter);
+  if (left_out != 2) barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = counter;
+  if (left_out != 3) barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_dec(&counter);
+}
 kernel void swap(ints out, int fence) {
   local int tile[32];
   tile[L] = G;
