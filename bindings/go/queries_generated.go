@@ -102,7 +102,7 @@ var (
 	DeviceInfoMaxParameterSize = Query[*Device, uint]{C.CPUDEV_DEVICE_INFO_MAX_PARAMETER_SIZE, decodeValue[uint]}
 	// What the device can run.
 	DeviceInfoExecutionCapabilities = Query[*Device, ExecutionCapabilities]{C.CPUDEV_DEVICE_INFO_EXECUTION_CAPABILITIES, decodeValue[ExecutionCapabilities]}
-	// The options that a queue may have.
+	// Whether a queue may be out of order, and may profile.
 	DeviceInfoQueueProperties = Query[*Device, QueueFlags]{C.CPUDEV_DEVICE_INFO_QUEUE_PROPERTIES, decodeValue[QueueFlags]}
 	// Whether commands can be timed.
 	DeviceInfoTimestampRecordingSupport = Query[*Device, bool]{C.CPUDEV_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT, decodeBool}

@@ -23,8 +23,9 @@ typedef struct cpudev_dispatch {
   uint32_t rank;
   cpudev_launch_flags flags;     /**< Options. */
   cpudev_queue queue;            /**< If not null, the launch is submitted to it. */
-  const cpudev_event *wait_list; /**< As in cpudev_queue_launch(). */
+  uint32_t reserved;             /**< Zero. */
   uint32_t wait_count;           /**< As in cpudev_queue_launch(). */
+  const cpudev_event *wait_list; /**< As in cpudev_queue_launch(). */
   cpudev_event *event;           /**< As in cpudev_queue_launch(). */
 } cpudev_dispatch;
 
@@ -57,6 +58,7 @@ static inline cpudev_status cpudev_dispatch_kernel(const cpudev_dispatch *where,
 }
 
 /** @cond */
+/* The headers that earlier releases wrote use these, so they stay. */
 #ifdef __cplusplus
 #define CPUDEV_FILE_SCOPE_ ::
 #define CPUDEV_ASSERT_LAYOUT_(facts) static_assert(facts, "the kernel has another layout")

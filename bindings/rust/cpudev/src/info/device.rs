@@ -87,7 +87,7 @@ queries! {
     MaxParameterSize = CPUDEV_DEVICE_INFO_MAX_PARAMETER_SIZE: usize,
     /// What the device can run.
     ExecutionCapabilities = CPUDEV_DEVICE_INFO_EXECUTION_CAPABILITIES: crate::ExecutionCapabilities,
-    /// The options that a queue may have.
+    /// Whether a queue may be out of order, and may profile.
     QueueProperties = CPUDEV_DEVICE_INFO_QUEUE_PROPERTIES: crate::QueueFlags,
     /// Whether commands can be timed.
     TimestampRecordingSupport = CPUDEV_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT: bool,
