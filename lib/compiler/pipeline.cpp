@@ -78,6 +78,7 @@
 #include "transforms/unroll_trees.hpp"
 #include "vectorize/vectorize.hpp"
 #include "workgroup/build_entries.hpp"
+#include "workgroup/count_loops.hpp"
 #include "workgroup/dispatch_axes.hpp"
 #include "workgroup/forward_local_stores.hpp"
 #include "workgroup/inline_reductions.hpp"
@@ -166,6 +167,7 @@ constexpr Pass ordered_passes[] = {
     {"add-yields", on_module<add_yields>},
     {"drop-anchors", on_regions<drop_anchors>},
     {"narrow-regions", on_regions<narrow_region>},
+    {"count-loops", on_regions<count_loops>},
     {"choose-widths", on_regions<choose_width>},
     {"report-widths", on_module<report_widths>},
     {"vectorize", on_regions<vectorize>},

@@ -20,8 +20,7 @@ constexpr size_t most_bounds = 4;
 /// In instructions, from a limit down to the parameters that it is computed from.
 constexpr unsigned deepest_limit = 6;
 
-/// Whether `value` can be computed once for the group, before the region runs.
-bool is_group_invariant(const Value *value, unsigned depth = 0) {
+bool is_invariant_at(unsigned depth, const Value *value) {
   if (const auto *parameter = dyn_cast<Argument>(value)) {
     return parameter->getArgNo() >= field::group_id && parameter->getArgNo() != field::item_index;
   }
@@ -31,7 +30,7 @@ bool is_group_invariant(const Value *value, unsigned depth = 0) {
           !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
           all_of(
               instruction->operand_values(),
-              [&](const Value *operand) { return is_group_invariant(operand, depth + 1); }));
+              [&](const Value *operand) { return is_invariant_at(depth + 1, operand); }));
 }
 
 using BlockBounds = std::array<ActiveItems::Bound, axes>;
@@ -78,6 +77,8 @@ void note_condition(Value *condition, bool holds, BlockBounds &bounds) {
 }
 
 } // namespace
+
+bool is_group_invariant(const Value *value) { return is_invariant_at(0, value); }
 
 std::optional<unsigned> axis_of_local_id(const Value *value) {
   const auto *parameter =

@@ -22,6 +22,9 @@
 
 namespace cpudev::compiler {
 
+/// Whether `value` can be computed once for the group, before the region runs.
+bool is_group_invariant(const llvm::Value *value);
+
 /// The axis whose local id `value` is, or extends.
 std::optional<unsigned> axis_of_local_id(const llvm::Value *value);
 

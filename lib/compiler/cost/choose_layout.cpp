@@ -2,6 +2,7 @@
 
 #include "analysis/private_memory.hpp"
 #include "analysis/vectorizable.hpp"
+#include "cost/group_order.hpp"
 #include "cost/period.hpp"
 #include "ir/item.hpp"
 #include "ir/source_name.hpp"
@@ -63,6 +64,9 @@ public:
     if (!best) {
       fact::few_items.set(item_);
       return;
+    }
+    if (layout.kind == Layout::Kind::rows && !is_blind_ && prefers_launch_order(*best, shape_)) {
+      fact::groups_in_launch_order.set(*best);
     }
     compilation_.remarks << "kernel '" << kernel_name(item_) << "': has the layout "
                          << layout.text() << '\n';
@@ -213,6 +217,8 @@ private:
   Choice quickest(ArrayRef<Layout> layouts) const {
     Choice best{layouts.front(), rewritten(layouts.front())};
     Estimate to_beat = estimate(*best.item, best.layout);
+    // A layout that keeps the order does not count its own margin against one that does not.
+    double in_order = to_beat.cycles;
     for (const Layout &layout : layouts.drop_front()) {
       if (to_beat.is_good) {
         break;
@@ -221,7 +227,8 @@ private:
       Estimate estimated = estimate(*other.item, layout);
       const bool keeps_order = layout.axis == 0 && layout.kind != Layout::Kind::fused;
       estimated.cycles *= keeps_order ? layout_margin : reordering_margin;
-      if (estimated.cycles < to_beat.cycles) {
+      if (estimated.cycles < (keeps_order ? to_beat.cycles : std::min(to_beat.cycles, in_order))) {
+        in_order = keeps_order ? estimated.cycles / layout_margin : in_order;
         to_beat = estimated;
         std::swap(best, other);
       }

@@ -4,7 +4,8 @@
 //
 // How it works. It lists the layouts that the kernel allows and that the launch has the work-items
 // for. For each in turn it rewrites a copy and estimates its cycles for each item, until one is
-// good enough. It keeps the quickest in place of the item function.
+// good enough. It keeps the quickest in place of the item function. For rows on another axis,
+// group_order.hpp chooses the order of the groups.
 //
 // Why it is correct. Each layout that it lists is, and the estimates only choose among them.
 //

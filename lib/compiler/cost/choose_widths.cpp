@@ -20,13 +20,31 @@ uint64_t row_length(const Function &region) {
   return narrowed != 0 ? narrowed : loop_length(region, 0);
 }
 
+/// For a region whose rows run on through the groups: the most lanes that the launch's rows fill.
+unsigned joined_row(const Function &region, const std::optional<target::LaunchShape> &shape,
+                    const VectorUnit &unit) {
+  constexpr unsigned any = std::numeric_limits<unsigned>::max();
+  if (!shape) {
+    return any;
+  }
+  const unsigned axis = launch_axis(region, 0);
+  const unsigned row = shape->length[axis] * std::max(shape->local_size[axis], 1U);
+  if (shape->rank == 1) {
+    return shape->is_short() ? bit_ceil(row) : any;
+  }
+  if (shape->length[axis] >= target::longest_known_axis) {
+    return any;
+  }
+  // Without a local size, the length is rounded down.
+  const unsigned most = shape->has_local_size() ? bit_ceil(row) : 2 * bit_floor(row);
+  return std::max({bit_floor(row), std::min(most, unit.native_lanes()), 2U});
+}
+
 /// Rows that kernels commonly have: long where groups join, 64 in a 1-D group, and 16 in a tile.
 unsigned likely_row(const Function &region, const std::optional<target::LaunchShape> &shape,
                     const VectorUnit &unit) {
   if (fact::joins_groups.of(region)) {
-    return shape && shape->is_short()
-               ? bit_ceil(shape->length[0] * std::max(shape->local_size[0], 1U))
-               : std::numeric_limits<unsigned>::max();
+    return joined_row(region, shape, unit);
   }
   if (const uint64_t length = row_length(region); length != 0) {
     const uint64_t divisor = uint64_t{1} << countr_zero(length);
@@ -52,11 +70,14 @@ WidthPlan plan_region(Function &region, Compilation &compilation) {
   }
   const VectorUnit unit = compilation.vector_unit(region);
   const bool rows_vary = fact::joins_groups.of(region) || fact::fused_groups.of(region) != 0;
+  const std::optional<target::LaunchShape> &shape = compilation.options.launch_shape;
   const WidthLimits limits{.forced = compilation.options.width,
-                           .likely_row = likely_row(region, compilation.options.launch_shape, unit),
+                           .likely_row = likely_row(region, shape, unit),
                            .required_row = rows_vary ? 0 : row_length(region),
                            .is_narrowed = active.is_bounded(0),
-                           .rows_may_be_short = !fact::specialized.of(region)};
+                           .rows_may_be_short = !fact::specialized.of(region),
+                           .rows_may_be_middling =
+                               fact::joins_groups.of(region) && shape && shape->rank > 1};
   WidthPlan plan = plan_width(region, limits, unit, compilation);
   // So little of the kernel's work is not worth a remark.
   if (const uint64_t row = fact::narrowed_row.of(region); row != 0 && row < unit.native_lanes()) {

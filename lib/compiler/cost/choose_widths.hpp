@@ -4,7 +4,8 @@
 // How it works. A region stays scalar if the options say so, if only one item of a row has work, or
 // if its items may wait for one another. For any other, width_policy.hpp takes several registers of
 // items to hide latency, as far as the live values fit. The masked form is at most one register
-// wide. A long region gets only one of the two forms, to save compile time.
+// wide, unless its loop mostly waits. A long region gets only one of the two forms, to save compile
+// time.
 //
 // A region with sub-group operations is as wide as a sub-group, whatever the options say.
 //

@@ -188,6 +188,7 @@ LoopCost describe_loop(const Loop &loop, const Shapes &shapes, const VectorUnit 
     for (const Instruction &instruction : *block) {
       const Value *address = getLoadStorePointerOperand(&instruction);
       cost.vector_work += words_of(instruction, shapes, unit) + work_in_callee(instruction, shapes);
+      cost.has_varying_access |= address && !shapes.of(address).is_uniform();
       if (address && is_scattered(instruction, shapes, unit)) {
         cost.scattered_accesses +=
             address->getType()->getPointerAddressSpace() == space::global_memory ? 1 : 0;

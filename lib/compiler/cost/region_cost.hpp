@@ -26,6 +26,8 @@ struct LoopCost {
   double scattered_accesses = 0;
   /// The same in any memory, with a scatter counted thrice, as under a mask it is a loop.
   double lane_accesses = 0;
+  /// Whether it loads or stores at an address that differs between lanes.
+  bool has_varying_access = false;
   /// Whether lanes may leave in different iterations.
   bool diverges = false;
   /// They leave by comparing an index with a bound, and so within an iteration of one another.

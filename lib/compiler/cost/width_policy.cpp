@@ -3,6 +3,7 @@
 #include "analysis/memory_order.hpp"
 #include "analysis/private_memory.hpp"
 #include "analysis/rare_blocks.hpp"
+#include "analysis/unit_loops.hpp"
 #include "analysis/vector_layout.hpp"
 #include "analysis/vectorizable.hpp"
 #include "common/failure.hpp"
@@ -13,6 +14,7 @@
 #include "transforms/optimize.hpp"
 #include "vectorize/analysis_copy.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
+#include "vectorize/row_copies.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -54,6 +56,8 @@ constexpr double passing_value_weight = 0.25;
 constexpr double shuffle_cycles = 0.5;
 /// A longer region gets one vector form, which halves its compile time.
 constexpr unsigned most_instructions_to_build_twice = 400;
+/// In a longer region, a few steps of a loop are too small a part to deserve a form of their own.
+constexpr unsigned most_instructions_for_short_loops = 100;
 
 /// As in retrying a compare-exchange: lanes would idle, and each would do its own access anyway.
 bool diverges_and_observes(const Flow &flow) {
@@ -180,10 +184,28 @@ bool own_loops_vectorize(Function &region, Compilation &compilation) {
   return all;
 }
 
+/// LLVM's vector loop does nothing for a few steps. If all items take equally many, and only read
+/// their rows, they do better side by side. Only a specialized form is worth the time to build
+/// that.
+bool wants_form_for_short_loops(Function &region, const Shapes &shapes, const WidthLimits &limits,
+                                const VectorUnit &unit) {
+  const auto stores_in_loop = [&](const BasicBlock *block) {
+    return shapes.flow().loops().getLoopFor(block) && any_of(*block, [](const Instruction &any) {
+             return any.mayWriteToMemory() && !is_row_copy(any);
+           });
+  };
+  return fact::specialized.of(region) && can_copy_rows(unit) && !limits.is_narrowed &&
+         limits.likely_row >= unit.native_lanes() &&
+         (limits.required_row == 0 || limits.required_row >= unit.native_lanes()) &&
+         region.getInstructionCount() <= most_instructions_for_short_loops &&
+         none_of(shapes.flow().blocks(), stores_in_loop) && !shared_counts(region).empty();
+}
+
 /// The plan, if the estimates say that the items had better run one by one.
 std::optional<WidthPlan> scalar_plan(Function &region, const Estimated &estimated,
-                                     const RegionCost &cost, uint64_t row, const VectorUnit &unit,
-                                     Compilation &compilation) {
+                                     const RegionCost &cost, const WidthLimits &limits,
+                                     const VectorUnit &unit, Compilation &compilation) {
+  const uint64_t row = limits.required_row;
   const Shapes &shapes = estimated.copy->shapes();
   const Cycles &cycles = estimated.cycles;
   if (diverges_and_observes(shapes.flow())) {
@@ -194,7 +216,9 @@ std::optional<WidthPlan> scalar_plan(Function &region, const Estimated &estimate
   }
   if (cost.loop && cost.loop->scattered_accesses > 0) {
     if (own_loops_vectorize(region, compilation)) {
-      return {{.along_own_loop = true}};
+      const bool has_wide_form =
+          cost.usual_vector_words == 1 && wants_form_for_short_loops(region, shapes, limits, unit);
+      return {{.wide_lanes = has_wide_form ? unit.native_lanes() : 0, .along_own_loop = true}};
     }
     if (diverges_and_gathers(*cost.loop, compilation.options.checks != 0)) {
       return {{"its loop counts diverge and its loads would be gathers"}};
@@ -239,15 +263,29 @@ bool has_spaced_store(const Shapes &shapes, const RegionCost &cost) {
   });
 }
 
+/// A tiny loop on registers waits for its own results, so it takes as long for several registers of
+/// items as for one. A row that just misses the wide form must not pay that for each of them.
+unsigned masked_lanes_for(unsigned lanes, const RegionCost &cost, const WidthLimits &limits,
+                          const VectorUnit &unit) {
+  const unsigned usual = std::min(lanes, unit.native_lanes());
+  if (!limits.rows_may_be_middling || !cost.loop || cost.loop->diverges ||
+      cost.loop->has_varying_access || cost.vector_work >= most_short_work) {
+    return usual;
+  }
+  const auto registers =
+      static_cast<unsigned>(enough_chains / std::max(cost.loop->vector_work, 1.0));
+  return std::max(usual, std::min(lanes / 2, bit_floor(registers) * unit.native_lanes()));
+}
+
 /// Which forms a region of that width needs, for the rows that it may get.
 WidthPlan plan_forms(const Function &region, unsigned lanes, const WidthLimits &limits,
-                     const Estimated &estimated, const VectorUnit &unit) {
+                     const Estimated &estimated, const RegionCost &cost, const VectorUnit &unit) {
   const uint64_t row = limits.required_row;
   const bool is_long = region.getInstructionCount() > most_instructions_to_build_twice;
   const bool loops = !estimated.copy->shapes().flow().loops().empty();
   const bool may_loop_alone = loops && limits.is_narrowed && !is_long;
   WidthPlan plan{.wide_lanes = row != 0 && row < lanes ? 0 : lanes,
-                 .masked_lanes = std::min(lanes, unit.native_lanes()),
+                 .masked_lanes = masked_lanes_for(lanes, cost, limits, unit),
                  .most_scalar_items = may_loop_alone ? 1U : 0U,
                  .fills_rows = row != 0 && row % lanes == 0 && !may_loop_alone};
   if (is_long && lanes <= unit.native_lanes()) {
@@ -310,8 +348,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
   const RegionCost cost = estimate_cost(estimated.copy->shapes(), unit);
   unsigned lanes = limits.forced;
   if (lanes == 0) {
-    if (const auto plan =
-            scalar_plan(region, estimated, cost, limits.required_row, unit, compilation)) {
+    if (const auto plan = scalar_plan(region, estimated, cost, limits, unit, compilation)) {
       return *plan;
     }
     const bool has_period = estimated.cycles.lanes < tried;
@@ -330,7 +367,7 @@ WidthPlan plan_width(Function &region, const WidthLimits &limits, const VectorUn
     }
     lanes = lanes_keeping_strides(region, lanes, cost, unit, compilation);
   }
-  WidthPlan plan = plan_forms(region, lanes, limits, estimated, unit);
+  WidthPlan plan = plan_forms(region, lanes, limits, estimated, cost, unit);
   plan.prefers_tiles = cost.rows_share_lines;
   return plan;
 }

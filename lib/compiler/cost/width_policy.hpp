@@ -17,6 +17,8 @@ struct WidthLimits {
   bool is_narrowed = false;
   /// Whether a launch may come whose rows all have a few items.
   bool rows_may_be_short = false;
+  /// Whether a launch may come with many rows of a few registers each.
+  bool rows_may_be_middling = false;
 };
 
 struct WidthPlan {
@@ -30,7 +32,8 @@ struct WidthPlan {
   bool prefers_tiles = false;
   /// Whole rows are multiples of the wide form.
   bool fills_rows = false;
-  /// Items run one by one, and LLVM vectorizes the loop within each.
+  /// Items run one by one, and LLVM vectorizes the loop within each, unless that is short and there
+  /// is a wide form.
   bool along_own_loop = false;
 };
 

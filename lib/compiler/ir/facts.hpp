@@ -103,6 +103,8 @@ inline constexpr Flag may_wait{"cpudev.may-wait"};
 inline constexpr Flag fences_at_barriers{"cpudev.fences-at-barriers"};
 /// The launch's axis that the function knows as axis 0, along which it is vectorized.
 inline constexpr Number vector_axis{"cpudev.vector-axis"};
+/// Its groups follow one another along the launch's own axes, whatever `vector_axis` is.
+inline constexpr Flag groups_in_launch_order{"cpudev.groups-in-launch-order"};
 /// It is compiled for one shape of launch, so all its ids are below 2^31.
 inline constexpr Flag specialized{"cpudev.specialized"};
 /// Every group has all of `group_size`, even at the end of a launch.
@@ -139,7 +141,8 @@ inline constexpr Number narrowed_row{"cpudev.narrowed-row"};
 
 /// Why the region stays scalar, in words for the remark.
 inline constexpr Text obstacle{"cpudev.obstacle"};
-/// Work-items run one by one, and LLVM vectorizes the loop within each.
+/// Work-items run one by one, and LLVM vectorizes the loop within each. A wide form serves only
+/// where that loop is short.
 inline constexpr Flag along_own_loop{"cpudev.along-own-loop"};
 /// The widths of the two vector forms. Either is zero if the region is to have no such form.
 inline constexpr Number wide_lanes{"cpudev.wide-lanes"};

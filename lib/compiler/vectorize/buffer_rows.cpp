@@ -118,7 +118,10 @@ private:
     BasicBlock *copy = CloneBasicBlock(&header_, copies, ".short", header_.getParent());
     copies[&header_] = copy;
     remapInstructionsInBlocks({copy}, copies);
-    copy->getTerminator()->setMetadata(short_version_mark, MDNode::get(copy->getContext(), {}));
+    // Unrolling the loop would replace a mark on its branch alone.
+    for (Instruction &instruction : *copy) {
+      instruction.setMetadata(short_version_mark, MDNode::get(copy->getContext(), {}));
+    }
     for (PHINode &phi : exit_.phis()) {
       Value *result = phi.getIncomingValueForBlock(&header_);
       Value *copied = copies.lookup(result);
@@ -393,7 +396,7 @@ void buffer_rows(Function &function, ComparedItems items, Compilation &compilati
 
 double share_of_iterations(const BasicBlock &block) {
   constexpr double usual_strip_iterations = 16;
-  if (block.getTerminator()->hasMetadata(short_version_mark)) {
+  if (any_of(block, [](const Instruction &any) { return any.hasMetadata(short_version_mark); })) {
     return 0;
   }
   return any_of(block, is_row_copy) ? 1 / usual_strip_iterations : 1;

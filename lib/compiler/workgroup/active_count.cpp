@@ -5,9 +5,6 @@
 namespace cpudev::compiler {
 using namespace llvm;
 
-namespace {
-
-/// Computes a value of the region from the region's arguments.
 Value *hoist_from_region(IRBuilderBase &builder, Value *value, ArrayRef<Value *> arguments) {
   if (const auto *parameter = dyn_cast<Argument>(value)) {
     return arguments[parameter->getArgNo()];
@@ -22,6 +19,8 @@ Value *hoist_from_region(IRBuilderBase &builder, Value *value, ArrayRef<Value *>
   copy->dropUBImplyingAttrsAndMetadata();
   return builder.Insert(copy);
 }
+
+namespace {
 
 Value *count_within(IRBuilderBase &builder, const ActiveItems::Bound &bound, Value *count,
                     ArrayRef<Value *> arguments) {

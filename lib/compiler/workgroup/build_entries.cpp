@@ -48,7 +48,7 @@ public:
     }
     builder_.CreateRet(fact::may_fail.of(entry_) ? report_failure() : builder_.getInt32(0));
     const bool any_scalar = any_of(code_, [](const RegionCode &code) {
-      return !code.is_vector() && !code.active_items.is_one_item() &&
+      return (!code.is_vector() || code.along_own_loop) && !code.active_items.is_one_item() &&
              fact::narrowed_row.of(*code.scalar) == 0;
     });
     const Passes thorough = any_scalar ? Passes::ScalarLoops : Passes::VectorLoops;
@@ -59,7 +59,11 @@ public:
 private:
   uint64_t fused_items() const { return fused_groups_ * required_items(entry_); }
 
-  unsigned lanes() const { return std::max(code_.front().wide_lanes, code_.front().masked_lanes); }
+  /// Zero if each work-item may be long enough to deserve a thread of its own.
+  unsigned lanes() const {
+    const RegionCode &code = code_.front();
+    return code.along_own_loop ? 0 : std::max(code.wide_lanes, code.masked_lanes);
+  }
 
   bool joins_groups() const { return fact::joins_groups.of(entry_) && !fact::may_wait.of(entry_); }
 
@@ -186,6 +190,8 @@ private:
     const auto run = [this](const ItemRange &range) { run_range(range); };
     if (fused_groups_ != 0) {
       for_each_short_span(builder_, geometry_, fused_groups_, run);
+    } else if (!joins_groups() && fact::groups_in_launch_order.of(entry_)) {
+      for_each_group_in_launch_order();
     } else if (!joins_groups()) {
       for_each_group(builder_, geometry_, run);
     } else if (code_.front().is_tiled) {
@@ -195,9 +201,21 @@ private:
     }
   }
 
+  void for_each_group_in_launch_order() {
+    const auto transpose = [&](auto &...values) {
+      (std::swap(values[0], values[launch_axis(entry_, 0)]), ...);
+    };
+    LaunchGeometry launch = geometry_;
+    transpose(launch.global_size, launch.local_size, launch.group_count);
+    for_each_group(builder_, launch, [&](ItemRange range) {
+      transpose(range.group_id, range.start, range.size);
+      run_range(range);
+    });
+  }
+
   /// Groups that are narrow on this axis would give a call of a few of them only short rows.
   LaunchGeometry geometry_for_rows() {
-    if (fact::whole_groups.of(entry_) || !code_.front().is_vector()) {
+    if (fact::whole_groups.of(entry_) || lanes() == 0) {
       return geometry_;
     }
     Value *width = geometry_.local_size[0];

@@ -1,6 +1,7 @@
 #include "workgroup/item_loops.hpp"
 
 #include "analysis/shapes.hpp"
+#include "analysis/unit_loops.hpp"
 #include "ir/cloning.hpp"
 #include "ir/structured_control.hpp"
 #include "transforms/lower_failures.hpp"
@@ -15,6 +16,9 @@ namespace cpudev::compiler {
 using namespace llvm;
 
 namespace {
+
+/// LLVM's vector loop takes about this many steps at once, and leaves fewer to scalar code.
+constexpr uint64_t least_own_vector_steps = 32;
 
 /// The arguments for the item that is `distance` further on `axis`.
 Arguments moved_along(IRBuilderBase &builder, const Function &region, Arguments arguments,
@@ -299,6 +303,45 @@ private:
   Value *lanes_;
 };
 
+void emit_vector_loops(KernelFunctionBuilder &builder, const RegionCode &code,
+                       const Arguments &first, const std::array<Value *, axes> &counts,
+                       AllocaInst &slots, Compilation &compilation) {
+  Function &region = *code.scalar;
+  if (code.frame_size != 0) {
+    emit_turns(builder, code, first, counts[0]);
+    return;
+  }
+  const bool is_only_masked =
+      !code.wide && code.most_scalar_items == 0 && fact::specialized.of(region);
+  std::optional<VectorLoops> loops;
+  if (!code.wide_runs_all && !is_only_masked) {
+    loops.emplace(builder, code, slots, compilation);
+  }
+  if (code.is_tiled) {
+    for_each_along(builder, region, first, 2, counts[2], [&](const Arguments &plane) {
+      loops ? loops->emit_tile(plane, counts[0], counts[1])
+            : emit_block_in_one_form(builder, code, plane, counts[0], counts[1]);
+    });
+  } else {
+    for_each_row(builder, region, first, counts, [&](const Arguments &row) {
+      loops ? loops->emit_row(row, counts[0])
+            : emit_block_in_one_form(builder, code, row, counts[0], builder.getInt32(1));
+    });
+  }
+}
+
+Value *own_loops_are_short(IRBuilderBase &builder, Function &region, const Arguments &first) {
+  Value *all = builder.getTrue();
+  for (const UnitLoop &loop : shared_counts(region)) {
+    Value *steps = builder.CreateSub(hoist_from_region(builder, loop.end, first),
+                                     hoist_from_region(builder, loop.start, first));
+    all = builder.CreateAnd(
+        builder.CreateICmpULT(steps, ConstantInt::get(steps->getType(), least_own_vector_steps)),
+        all);
+  }
+  return builder.CreateFreeze(all);
+}
+
 } // namespace
 
 RegionCode::RegionCode(Function &region, const Compilation &compilation)
@@ -320,32 +363,22 @@ void emit_item_loops(KernelFunctionBuilder &builder, const RegionCode &code, con
     Value *filled = builder.CreateAdd(counts[0], builder.getInt32(code.wide_lanes - 1));
     counts[0] = lesser(builder, row_length, builder.CreateAnd(filled, -uint64_t{code.wide_lanes}));
   }
-  Function &region = *code.scalar;
+  const auto in_vectors = [&] {
+    return emit_vector_loops(builder, code, first, counts, slots, compilation), nullptr;
+  };
+  const auto one_by_one = [&] {
+    for_each_row(builder, *code.scalar, first, counts, [&](const Arguments &row) {
+      emit_scalar_row(builder, *code.scalar, row, counts[0]);
+    });
+    return nullptr;
+  };
   if (!code.is_vector()) {
-    for_each_row(builder, region, first, counts,
-                 [&](const Arguments &row) { emit_scalar_row(builder, region, row, counts[0]); });
-    return;
-  }
-  if (code.frame_size != 0) {
-    emit_turns(builder, code, first, counts[0]);
-    return;
-  }
-  const bool is_only_masked =
-      !code.wide && code.most_scalar_items == 0 && fact::specialized.of(region);
-  std::optional<VectorLoops> loops;
-  if (!code.wide_runs_all && !is_only_masked) {
-    loops.emplace(builder, code, slots, compilation);
-  }
-  if (code.is_tiled) {
-    for_each_along(builder, region, first, 2, counts[2], [&](const Arguments &plane) {
-      loops ? loops->emit_tile(plane, counts[0], counts[1])
-            : emit_block_in_one_form(builder, code, plane, counts[0], counts[1]);
-    });
+    one_by_one();
+  } else if (code.along_own_loop) {
+    build_choice(builder, own_loops_are_short(builder, *code.scalar, first), Odds::Even, in_vectors,
+                 one_by_one);
   } else {
-    for_each_row(builder, region, first, counts, [&](const Arguments &row) {
-      loops ? loops->emit_row(row, counts[0])
-            : emit_block_in_one_form(builder, code, row, counts[0], builder.getInt32(1));
-    });
+    in_vectors();
   }
 }
 

@@ -5,7 +5,8 @@
 // masked form or scalar code, and its symbol ends in `.edge`. A tiled region runs column by column.
 //
 // How it works. The loops on each axis cover only the active items. A row runs in wide vectors
-// while whole ones fit, and calls the remainder for each of the others.
+// while whole ones fit, and calls the remainder for each of the others. A region that is
+// vectorized along its own loops may have a wide form too, which runs if those loops are short.
 //
 // Why it is correct. Between two barriers, a group's items may run in any order. A wide form that
 // fails has had no effect, so its items run once. Vector code assumes that the low 32 bits of its
@@ -36,6 +37,7 @@ struct RegionCode {
   uint64_t frame_size = fact::frame_size.of(*scalar);
   /// No work-item is left to a remainder.
   bool wide_runs_all = fact::whole_rows.of(*scalar) && !masked;
+  bool along_own_loop = fact::along_own_loop.of(*scalar);
   bool is_tiled = fact::tiled.of(*scalar);
   ActiveItems active_items;
 };

@@ -12,8 +12,12 @@ static const char source[] =
     "kernel void blind(global uint *out) {\n"
     "  OUT += get_global_id(0) + 100 * get_global_id(1) + 10000 * get_global_id(2);\n"
     "}\n"
-    "kernel void ids(global uint *out) {\n"
-    "  OUT += get_global_id(0) + 100 * get_local_linear_id() + 10000 * GROUP;\n"
+    "#define PLACE(axis, size) (get_group_id(axis) * size + get_local_id(axis))\n"
+    "#define IDS (get_global_id(0) + 100 * get_local_linear_id() + 10000 * GROUP)\n"
+    "kernel void ids(global uint *out) { OUT += IDS; }\n"
+    "kernel void bands(global uint *out) { out[PLACE(0, 2) + 10 * PLACE(1, 16)] += IDS; }\n"
+    "kernel void slabs(global uint *out) {\n"
+    "  out[PLACE(0, 2) + 6 * PLACE(1, 1) + 24 * PLACE(2, 9)] += IDS;\n"
     "}\n"
     "kernel void mirror(global uint *out, local uint *words, local ushort *halves) {\n"
     "  local ulong shared;\n"
@@ -44,6 +48,19 @@ static const char source[] =
     "  }\n"
     "  barrier(CLK_LOCAL_MEM_FENCE);\n"
     "  OUT += words[own];\n"
+    "}\n"
+    "#define SLICES(name, index)\\\n"
+    "  kernel void name(global uint *out, global const uint *in, index steps) {\\\n"
+    "    index first = get_global_id(0) * steps;\\\n"
+    "    uint sum = 1;\\\n"
+    "    for (index i = first; i < first + steps; ++i) sum += in[i] * in[i];\\\n"
+    "    out[get_global_id(0)] += sum;\\\n"
+    "  }\n"
+    "SLICES(signed_slices, int) SLICES(unsigned_slices, uint)\n"
+    "kernel void horner(global uint *out, global const uint *in, uint steps) {\n"
+    "  uint sum = 1;\n"
+    "  for (uint i = 0; i < steps; ++i) sum = sum * (uint)get_global_id(0) + in[i];\n"
+    "  out[get_global_id(0) + get_global_size(0) * get_global_id(1)] += sum;\n"
     "}\n";
 
 typedef struct {
@@ -80,6 +97,8 @@ typedef struct {
 
 static const sample blind_kernel = {"blind", blind, false};
 static const sample ids_kernel = {"ids", ids, false};
+static const sample bands_kernel = {"bands", ids, false};
+static const sample slabs_kernel = {"slabs", ids, false};
 static const sample mirror_kernel = {"mirror", mirror, true};
 static const sample leave_kernel = {"leave", leave, true};
 static const sample part_ways_kernel = {"part_ways", part_ways, true};
@@ -195,6 +214,79 @@ static void rows_run_along_any_axis(void **state) {
   }
 }
 
+static void transposed_groups_may_keep_the_order_of_the_launch(void **state) {
+  (void)state;
+  static const shape shapes[] = {
+      {"rows:1", 2, {2, 16, 1}, {5, 3, 1}, {0, 0, 0}},
+      {"rows:2", 3, {2, 1, 9}, {3, 4, 2}, {0, 0, 0}},
+  };
+  assert_true(runs_in_layout(&bands_kernel, &shapes[0]));
+  assert_true(runs_in_layout(&slabs_kernel, &shapes[1]));
+}
+
+enum { MOST_LOOPING_ITEMS = 203, MOST_STEPS = 70 };
+
+/* Each of `width` x `height` work-items takes `steps` steps through squares. */
+static void check_loops(cpudev_kernel kernel, uint32_t width, uint32_t height, uint32_t steps,
+                        uint32_t (*expected)(uint32_t x, uint32_t steps)) {
+  static uint32_t squares[MOST_LOOPING_ITEMS * MOST_STEPS];
+  for (uint32_t i = 0; i < COUNT_OF(squares); ++i) {
+    squares[i] = i * i;
+  }
+  uint32_t values[MOST_LOOPING_ITEMS + 64] = {0};
+  uint32_t *out = values;
+  const uint32_t *in = squares;
+  const cpudev_argument arguments[] = {CPUDEV_ARGUMENT(out), CPUDEV_ARGUMENT(in),
+                                       CPUDEV_ARGUMENT(steps)};
+  const cpudev_launch launch = {.struct_size = sizeof launch,
+                                .kernel = kernel,
+                                .rank = height > 1 ? 2 : 1,
+                                .global_size = {width, height},
+                                .arguments = arguments,
+                                .argument_count = 3};
+  assert_ok(cpudev_device_launch(root_device(), &launch));
+  for (uint32_t index = 0; index < COUNT_OF(values); ++index) {
+    assert_int_equal(values[index], index < width * height ? expected(index % width, steps) : 0);
+  }
+}
+
+static uint32_t slice(uint32_t x, uint32_t steps) {
+  uint32_t sum = 1;
+  for (uint32_t i = x * steps; i < (x + 1) * steps; ++i) {
+    sum += i * i * i * i;
+  }
+  return sum;
+}
+
+static uint32_t horner(uint32_t x, uint32_t steps) {
+  uint32_t sum = 1;
+  for (uint32_t i = 0; i < steps; ++i) {
+    sum = sum * x + i * i;
+  }
+  return sum;
+}
+
+static void one_form_serves_short_loops_and_long_ones(void **state) {
+  (void)state;
+  static const char *const names[] = {"signed_slices", "unsigned_slices"};
+  for (size_t i = 0; i < COUNT_OF(names); ++i) {
+    cpudev_kernel kernel = kernel_with_layout(names[i], "rows:0");
+    for (uint32_t steps = 0; steps <= MOST_STEPS; ++steps) {
+      check_loops(kernel, MOST_LOOPING_ITEMS, 1, steps, slice);
+    }
+    assert_ok(cpudev_kernel_release(kernel));
+  }
+}
+
+static void rows_may_end_anywhere_in_a_vector(void **state) {
+  (void)state;
+  cpudev_kernel kernel = kernel_with_layout("horner", "rows:0");
+  for (uint32_t width = 16; width <= MOST_LOOPING_ITEMS / 2; ++width) {
+    check_loops(kernel, width, 2, 5, horner);
+  }
+  assert_ok(cpudev_kernel_release(kernel));
+}
+
 static void a_group_runs_as_one_flat_row(void **state) {
   (void)state;
   static const shape shapes[] = {
@@ -244,6 +336,9 @@ static void groups_that_meet_at_each_barrier_are_fused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       with_remarks(rows_run_along_any_axis),
+      with_remarks(transposed_groups_may_keep_the_order_of_the_launch),
+      with_remarks(one_form_serves_short_loops_and_long_ones),
+      with_remarks(rows_may_end_anywhere_in_a_vector),
       with_remarks(a_group_runs_as_one_flat_row),
       with_remarks(groups_that_share_nothing_are_joined),
       with_remarks(groups_that_meet_at_each_barrier_are_fused),
