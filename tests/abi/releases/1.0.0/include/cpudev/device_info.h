@@ -112,7 +112,7 @@ enum {
   CPUDEV_DEVICE_INFO_MAX_PARAMETER_SIZE = 215,
   /** `cpudev_execution_capabilities`: What the device can run. */
   CPUDEV_DEVICE_INFO_EXECUTION_CAPABILITIES = 216,
-  /** `cpudev_queue_flags`: Whether a queue may be out of order, and may profile. */
+  /** `cpudev_queue_flags`: The options that a queue may have. */
   CPUDEV_DEVICE_INFO_QUEUE_PROPERTIES = 217,
   /** `cpudev_bool`: Whether commands can be timed. */
   CPUDEV_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT = 218,

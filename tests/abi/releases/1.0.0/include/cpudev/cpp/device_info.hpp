@@ -125,7 +125,7 @@ using max_parameter_size = query<CPUDEV_DEVICE_INFO_MAX_PARAMETER_SIZE, std::siz
 /// What the device can run.
 using execution_capabilities = query<CPUDEV_DEVICE_INFO_EXECUTION_CAPABILITIES,
                                      std::vector<execution_capability>, detail::each_bit>;
-/// Whether a queue may be out of order, and may profile.
+/// The options that a queue may have.
 using queue_properties =
     query<CPUDEV_DEVICE_INFO_QUEUE_PROPERTIES, std::vector<queue_property>, detail::each_bit>;
 /// Whether a queue can time its commands.
