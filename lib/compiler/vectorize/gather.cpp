@@ -1,6 +1,7 @@
 #include "vectorize/gather.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
 #include "vectorize/lane_by_lane.hpp"
@@ -10,6 +11,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -177,6 +179,19 @@ Value *gather_vectors(LaneBuilder &builder, const Addresses &addresses, LoadInst
   return builder.concatenate(loaded);
 }
 
+/// The same for a store, with all lanes active. They store in order, as in a loop over them.
+void scatter_vectors(LaneValues &values, const Addresses &addresses, StoreInst &store) {
+  LaneBuilder &builder = values.builder();
+  Value *all = values.vector(store.getValueOperand());
+  const unsigned count = element_count(store.getValueOperand()->getType());
+  LaneExtractor indices(builder, addresses.index);
+  for (unsigned lane = 0; lane < builder.lanes(); ++lane) {
+    Value *own = builder.CreateShuffleVector(all, createSequentialMask(lane * count, count, 0));
+    builder.CreateAlignedStore(own, address_at(builder, addresses, indices.next()),
+                               store.getAlign());
+  }
+}
+
 /// What a gather or scatter instruction moves in one lane, or null if none has room for `type`.
 Type *lane_type(LaneBuilder &builder, Type *type) {
   if (!type->isVectorTy()) {
@@ -231,13 +246,18 @@ void scatter(LaneValues &values, StoreInst &store, Value *mask) {
   LaneBuilder &builder = values.builder();
   const Addresses addresses = find_addresses(values, store.getPointerOperand());
   const Type *type = store.getValueOperand()->getType();
+  const bool is_whole_vector = type->isVectorTy() && type->getPrimitiveSizeInBits() == 128 &&
+                               !store.isVolatile() &&
+                               values.shape(store.getPointerOperand()).is_exact();
   const bool in_line =
       !mask && classify_access(store, values.shapes()) == Access::Scattered &&
-      (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
+      (is_whole_vector || type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
       type->getScalarSizeInBits() <= 64 &&
       hasNItemsOrLess(instructions(store.getFunction()), most_instructions_to_scatter_in_line);
   try_block_first(values, addresses, store, mask, [&] {
-    if (in_line) {
+    if (in_line && is_whole_vector) {
+      scatter_vectors(values, addresses, store);
+    } else if (in_line) {
       builder.CreateMaskedScatter(values.vector(store.getValueOperand()),
                                   address_at(builder, addresses, addresses.index),
                                   store.getAlign());

@@ -70,7 +70,7 @@ void count_loops(Function &region, Compilation &compilation) {
   for (const Loop *loop : loops.getLoopsInPreorder()) {
     const std::optional<UnitLoop> unit = UnitLoop::of(*loop);
     const SCEV *length = unit ? shared_length(*loop, *unit, counts.evolution()) : nullptr;
-    if (!length) {
+    if (!unit || !length) {
       continue;
     }
     Instruction *entry = loop->getLoopPredecessor()->getTerminator();

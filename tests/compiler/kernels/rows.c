@@ -69,6 +69,11 @@ static void rows_of_any_length_agree(void **state) {
   }
 }
 
+static void vectors_that_lie_far_apart_agree(void **state) {
+  (void)state;
+  compare("far_vectors", 3 * sizeof(uint32_t[4]), 0, 1, false);
+}
+
 static void a_work_item_sees_its_own_stores(void **state) {
   (void)state;
   for (uint32_t distance = 0; distance < 18; ++distance) {
@@ -118,6 +123,7 @@ static int set_up(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(rows_of_any_length_agree),
+      cmocka_unit_test(vectors_that_lie_far_apart_agree),
       cmocka_unit_test(a_work_item_sees_its_own_stores),
       cmocka_unit_test(an_unsigned_index_may_wrap),
   };

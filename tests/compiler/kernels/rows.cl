@@ -128,3 +128,7 @@ kernel void wrapping(global uint *out, global const uchar *in, uint first, uint 
   }
   out[get_global_id(0)] = sum;
 }
+
+kernel void far_vectors(global uint4 *out, global const uint4 *in, uint first, uint length) {
+  out[3 * get_global_id(0) + 2] = in[3 * get_global_id(0)] + length;
+}
