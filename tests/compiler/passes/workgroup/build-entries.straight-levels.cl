@@ -1,6 +1,7 @@
 // A level of four vectors is straight code, so the next level gets its sums in registers.
 // RUN: cpudev-cc %s --target x86-64-v3 --emit-llvm -o - \
-// RUN:   --launch-shape rank=1,local=256x1x1,length=32x1x1,many=0,offset=0,local-bytes= | FileCheck %s
+// RUN:   --launch-shape rank=1,local=256x1x1,length=32x1x1,many=0,offset=0,local-bytes= \
+// RUN:   | FileCheck %s
 
 // CHECK:     define {{.+}} @tree(
 // CHECK:     fadd <32 x float>
