@@ -25,6 +25,13 @@ namespace {
 /// Each holds a counter's address and a sum. A larger table takes every call longer to clear and
 /// to flush.
 constexpr uint64_t table_entries = 1024;
+/// What a conflict costs, in hits. It takes about twice as long as an atomic add by itself.
+constexpr int64_t conflict_cost = 2;
+/// The table closes below this balance. A higher one would let a few early conflicts close it; a
+/// lower one would let it fill with counters that are not used again.
+constexpr int64_t closing_balance = -32;
+/// It opens again here, since a long call may move on to counters that suit it.
+constexpr int64_t reopening_balance = -(1 << 15);
 constexpr StringLiteral adder_prefix = "cpudev.defer.add.";
 
 /// An entry holds a counter's address plus a tag, which is the index here of the counter's type.
@@ -106,6 +113,11 @@ StructType *entry_type(IRBuilderBase &builder) {
   return StructType::get(builder.getPtrTy(space::global_memory), builder.getInt64Ty());
 }
 
+/// The entries, and the balance.
+StructType *table_type(IRBuilderBase &builder) {
+  return StructType::get(ArrayType::get(entry_type(builder), table_entries), builder.getInt64Ty());
+}
+
 Value *move_by_tag(IRBuilderBase &builder, Value *address, const Type *counter, int64_t sign) {
   const unsigned tag = tag_of(counter);
   return tag != 0 ? builder.CreatePtrAdd(address, builder.getInt64(sign * tag)) : address;
@@ -119,16 +131,19 @@ Value *tagged_address_in(IRBuilderBase &builder, Value *entry) {
   return builder.CreateLoad(builder.getPtrTy(space::global_memory), entry);
 }
 
+void add_atomically(IRBuilderBase &builder, Value *counter, Value *amount) {
+  builder.CreateAtomicRMW(amount->getType()->isIntegerTy() ? AtomicRMWInst::Add
+                                                           : AtomicRMWInst::FAdd,
+                          counter, amount, MaybeAlign(), AtomicOrdering::SequentiallyConsistent);
+}
+
 void flush_counter(IRBuilderBase &builder, Value *entry, Type *type) {
   Value *sum = builder.CreateLoad(type, sum_in(builder, entry));
   // A floating-point zero can change the sign of a counter.
-  const bool is_integer = type->isIntegerTy();
-  build_if(
-      builder, builder.CreateIsNotNull(is_integer ? sum : tagged_address_in(builder, entry)), [&] {
-        builder.CreateAtomicRMW(is_integer ? AtomicRMWInst::Add : AtomicRMWInst::FAdd,
-                                move_by_tag(builder, tagged_address_in(builder, entry), type, -1),
-                                sum, MaybeAlign(), AtomicOrdering::SequentiallyConsistent);
-      });
+  Value *content = type->isIntegerTy() ? sum : tagged_address_in(builder, entry);
+  build_if(builder, builder.CreateIsNotNull(content), [&] {
+    add_atomically(builder, move_by_tag(builder, tagged_address_in(builder, entry), type, -1), sum);
+  });
 }
 
 /// The entry is empty, or has one of `tags`.
@@ -146,9 +161,55 @@ void flush_entry(IRBuilderBase &builder, Value *entry, ArrayRef<unsigned> tags) 
                [&] { return flush_entry(builder, entry, tags.drop_front()), nullptr; });
 }
 
+void build_add(IRBuilderBase &builder, Value *table, Value *counter, Value *amount,
+               ArrayRef<unsigned> tags) {
+  Type *type = amount->getType();
+  Value *word = builder.CreateLShr(builder.CreatePtrToInt(counter, builder.getInt64Ty()),
+                                   Log2_32(type->getScalarSizeInBits() / 8));
+  Value *entry =
+      builder.CreateGEP(entry_type(builder), table, builder.CreateAnd(word, table_entries - 1));
+  Value *sum = sum_in(builder, entry);
+  Value *tagged = move_by_tag(builder, counter, type, 1);
+  Value *held = tagged_address_in(builder, entry);
+  Value *account = builder.CreateStructGEP(table_type(builder), table, 1);
+  const auto balance = [&] { return builder.CreateLoad(builder.getInt64Ty(), account); };
+  const auto is_at_least = [&](Value *value, int64_t least) {
+    return builder.CreateICmpSGE(value, builder.getInt64(least));
+  };
+
+  const auto hit = [&] {
+    const auto add = type->isIntegerTy() ? Instruction::Add : Instruction::FAdd;
+    builder.CreateStore(builder.CreateBinOp(add, builder.CreateLoad(type, sum), amount), sum);
+    builder.CreateStore(builder.CreateAdd(balance(), builder.getInt64(1)), account);
+    return nullptr;
+  };
+  const auto take_entry = [&] {
+    build_if(builder, builder.CreateIsNotNull(held), [&] {
+      flush_entry(builder, entry, tags);
+      builder.CreateStore(builder.CreateSub(balance(), builder.getInt64(conflict_cost)), account);
+    });
+    builder.CreateStore(tagged, entry);
+    builder.CreateStore(amount, sum);
+    return nullptr;
+  };
+  const auto bypass = [&] {
+    Value *lower = builder.CreateSub(balance(), builder.getInt64(conflict_cost));
+    builder.CreateStore(
+        builder.CreateSelect(is_at_least(lower, reopening_balance), lower, builder.getInt64(0)),
+        account);
+    add_atomically(builder, counter, amount);
+    return nullptr;
+  };
+  build_choice(builder, builder.CreateICmpEQ(held, tagged), Odds::Likely, hit, [&] {
+    // An atomic operation waits for its cache line alone, where prefetches overlap.
+    emit_prefetch(builder, counter);
+    return build_choice(builder, is_at_least(balance(), closing_balance), Odds::Even, take_entry,
+                        bypass);
+  });
+}
+
 /// `tags` are those of all the kernel's counters. The name lists them, with that of `type` first.
 Function *find_adder(Function &item, Type *type, const CounterTags &tags) {
-  const unsigned bits = type->getScalarSizeInBits();
   std::string name = (adder_prefix + counter_types[tag_of(type)]).str();
   for (const unsigned tag : tags) {
     name += tag != tag_of(type) ? ("." + counter_types[tag]).str() : "";
@@ -163,30 +224,7 @@ Function *find_adder(Function &item, Type *type, const CounterTags &tags) {
                         {builder.getPtrTy(), builder.getPtrTy(space::global_memory), type}, false),
       name);
   builder.SetInsertPoint(BasicBlock::Create(item.getContext(), "", adder));
-  Value *counter = adder->getArg(1);
-  Value *word =
-      builder.CreateLShr(builder.CreatePtrToInt(counter, builder.getInt64Ty()), Log2_32(bits / 8));
-  Value *entry = builder.CreateGEP(entry_type(builder), adder->getArg(0),
-                                   builder.CreateAnd(word, table_entries - 1));
-  Value *sum = sum_in(builder, entry);
-  Value *tagged = move_by_tag(builder, counter, type, 1);
-  build_choice(
-      builder, builder.CreateICmpEQ(builder.CreateLoad(counter->getType(), entry), tagged),
-      Odds::Likely,
-      [&] {
-        const auto add = type->isIntegerTy() ? Instruction::Add : Instruction::FAdd;
-        builder.CreateStore(
-            builder.CreateBinOp(add, builder.CreateLoad(type, sum), adder->getArg(2)), sum);
-        return nullptr;
-      },
-      [&] {
-        // An atomic operation waits for its cache line alone, where prefetches overlap.
-        emit_prefetch(builder, counter);
-        flush_entry(builder, entry, tags.getArrayRef());
-        builder.CreateStore(tagged, entry);
-        builder.CreateStore(adder->getArg(2), sum);
-        return nullptr;
-      });
+  build_add(builder, adder->getArg(0), adder->getArg(1), adder->getArg(2), tags.getArrayRef());
   builder.CreateRetVoid();
   return adder;
 }
@@ -246,7 +284,7 @@ void defer_atomic_adds(Function &item, Compilation &compilation) {
 }
 
 Value *open_deferred_adds(IRBuilderBase &builder) {
-  Type *type = ArrayType::get(entry_type(builder), table_entries);
+  Type *type = table_type(builder);
   AllocaInst *table = add_variable(builder, type);
   builder.CreateMemSet(table, builder.getInt8(0), table->getDataLayout().getTypeAllocSize(type),
                        table->getAlign());

@@ -13,6 +13,10 @@
 // vectorizer runs the calls lane by lane, and inline-deferred-adds then inlines them. An add whose
 // counter is uniform is left to the vectorizer, unless one such can follow a deferred add.
 //
+// The table keeps a balance: hits, less a multiple of the conflicts. Where that falls too low, as
+// with more counters than entries, the table closes for a while. It then keeps the counters that it
+// has, and others get their atomic operation at once.
+//
 // Why it is correct. Deferring delays an add, at most until the entry returns, and merges it with
 // others to its counter.
 // - Nothing in the kernel waits for a sum or publishes one. The pass leaves a kernel that has
@@ -27,7 +31,8 @@
 // - A work-item does not access the counter after the add. Another could do so without a race only
 //   after a barrier for global memory, which is an observer.
 // - A work-item's adds to one counter keep their order. All adds have the same observers, so an add
-//   that can follow a deferred one has none after it, and is deferred too.
+//   that can follow a deferred one has none after it, and is deferred too. An add bypasses the
+//   table only if its counter has no entry, and so no earlier add that is pending.
 //
 // Cost. One analysis of shapes, and two walks of the function for each blind add.
 #pragma once

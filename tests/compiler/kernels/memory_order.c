@@ -113,7 +113,7 @@ static void only_unordered_additions_are_deferred(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     const char *code = code_of(cases[i].body, "--emit-llvm", "x86-64");
-    if ((strstr(code, "alloca [1024 x") != NULL) != cases[i].is_deferred) {
+    if ((strstr(code, "alloca { [1024 x") != NULL) != cases[i].is_deferred) {
       fail_msg("wrongly deferred, or not: %s", cases[i].body);
     }
   }
@@ -206,15 +206,16 @@ static void coherence(void **state) {
   assert_in_range(data_seen_with_first_flag(body, "coherence.so"), 0, GROUP);
 }
 
-/* The counters are more than the table of deferred additions holds, and each sum has a carry. */
+/* The counters are more than the table of deferred additions holds, and each sum has a carry. A
+ * group makes enough additions for the table to close and open again. */
 static void wide_counters_get_their_sums(void **state) {
   (void)state;
-  enum { WORDS = 1500, ROUNDS = 5 };
+  enum { WORDS = 15000, ROUNDS = 5 };
   const char *body = "for (int i = ID; i < 5 * n; i += get_global_size(0)) {"
                      "  atom_add((global long *)data + i % n, 0xF0000000L);"
                      "  atom_sub((global long *)data + i % n, i % n);"
                      "}";
-  assert_non_null(strstr(code_of(body, "--emit-llvm", "x86-64"), "alloca [1024 x"));
+  assert_non_null(strstr(code_of(body, "--emit-llvm", "x86-64"), "alloca { [1024 x"));
   assert_quiet(CC_TEXT(kernel_with(body), "-cl-std=CL3.0", "-o", "wide.so"));
   static int64_t sums[WORDS];
   const void *data = sums;

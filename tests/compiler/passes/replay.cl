@@ -15,7 +15,7 @@ kernel void by_columns(global float *out, int rows) {
 }
 
 // CHECK: define internal i32 @count_mirrored({{.*}} !dbg
-// CHECK: alloca [1024 x { ptr addrspace(1), i64 }]
+// CHECK: alloca { [1024 x { ptr addrspace(1), i64 }]
 // CHECK: atomicrmw add
 // CHECK: store <{{[0-9]+}} x i32> {{.*}}, ptr addrspace(3)
 kernel __attribute__((reqd_work_group_size(64, 1, 1))) void
