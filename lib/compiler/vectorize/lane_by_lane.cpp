@@ -70,8 +70,17 @@ private:
   std::vector<LaneBuffer> members_;
 };
 
-/// Gives one lane of an instruction's operands. An address is worked out again from its indices,
-/// which are fewer bytes to pass through memory than pointers are.
+/// Whether a lane had better compute `value` again from its operands, which are fewer bytes to pass
+/// through memory. Most targets also convert floats to longs one by one, even in vector code.
+bool is_recomputed(const Value *value) {
+  if (isa<FPToSIInst, FPToUIInst>(value)) {
+    const auto *conversion = cast<CastInst>(value);
+    return conversion->getSrcTy()->isFloatTy() && conversion->getDestTy()->isIntegerTy(64);
+  }
+  return isa<GetElementPtrInst, SExtInst, ZExtInst>(value);
+}
+
+/// Gives one lane of an instruction's operands.
 class LaneOperands {
 public:
   LaneOperands(LaneValues &values, const Instruction &instruction)
@@ -90,7 +99,7 @@ private:
       if (values_.shape(operand).is_exact() || buffers_.contains(operand)) {
         continue;
       }
-      if (isa<GetElementPtrInst, SExtInst, ZExtInst>(operand)) {
+      if (is_recomputed(operand)) {
         buffer_operands(*cast<Instruction>(operand));
       } else {
         buffers_.try_emplace(operand, builder_, operand->getType())

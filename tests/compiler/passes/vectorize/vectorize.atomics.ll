@@ -121,5 +121,21 @@ define void @own_address(ptr addrspace(1) %counter, ptr addrspace(1) %a) #0 {
   ret void
 }
 
+; Each lane converts its own float to a long.
+; CHECK-LABEL: @fixed_point.item.wide(
+; CHECK-NOT: fptosi <
+; CHECK: %[[AMOUNT:.+]] = fptosi float
+; CHECK: atomicrmw add {{.*}} i64 %[[AMOUNT]]
+; CHECK-LABEL: @fixed_point.item.masked(
+define void @fixed_point(ptr addrspace(1) %sums, ptr addrspace(1) %a) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %p = getelementptr float, ptr addrspace(1) %a, i64 %i
+  %x = load float, ptr addrspace(1) %p
+  %amount = fptosi float %x to i64
+  %sum = getelementptr i64, ptr addrspace(1) %sums, i64 %i
+  atomicrmw add ptr addrspace(1) %sum, i64 %amount monotonic
+  ret void
+}
+
 declare i64 @cpudev.global.id(i32)
 attributes #0 = { "cpudev.stage"="kernel" }
