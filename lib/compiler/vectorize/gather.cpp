@@ -1,6 +1,7 @@
 #include "vectorize/gather.hpp"
 
 #include "ir/address_space.hpp"
+#include "ir/structured_control.hpp"
 #include "ir/types.hpp"
 #include "ir/vector_operations.hpp"
 #include "vectorize/choose_gather_or_block.hpp"
@@ -214,6 +215,55 @@ Value *gather_anywhere(LaneBuilder &builder, const Addresses &addresses, LoadIns
   return builder.CreateBitCast(loaded, builder.widened(load.getType()));
 }
 
+void scatter_anywhere(LaneValues &values, const Addresses &addresses, StoreInst &store,
+                      Value *mask) {
+  LaneBuilder &builder = values.builder();
+  const Type *type = store.getValueOperand()->getType();
+  if (classify_access(store, values.shapes()) != Access::Scattered ||
+      !hasNItemsOrLess(instructions(store.getFunction()), most_instructions_to_scatter_in_line)) {
+    run_lane_by_lane(values, store, mask);
+  } else if (mask) {
+    // A test of an index's bounds passes in all lanes, and counting is faster than finding bits.
+    build_choice(
+        builder, builder.all_lanes(mask), Odds::Even,
+        [&] { return run_lane_by_lane(values, store, nullptr); },
+        [&] { return run_lane_by_lane(values, store, mask); });
+  } else if (type->isVectorTy() && type->getPrimitiveSizeInBits() == 128 &&
+             type->getScalarSizeInBits() <= 64 && !store.isVolatile() &&
+             values.shape(store.getPointerOperand()).is_exact()) {
+    scatter_vectors(values, addresses, store);
+  } else if ((type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
+             type->getScalarSizeInBits() <= 64) {
+    builder.CreateMaskedScatter(values.vector(store.getValueOperand()),
+                                address_at(builder, addresses, addresses.index), store.getAlign());
+  } else {
+    run_lane_by_lane(values, store, nullptr);
+  }
+}
+
+/// As in `seen[label[i]] = 1`. Neighbours often set the same flag, and so do other threads.
+bool sets_flags(const LaneValues &values, const StoreInst &store) {
+  return store.isSimple() && store.getPointerAddressSpace() == space::global_memory &&
+         values.shape(store.getValueOperand()).is_uniform() &&
+         !values.shape(store.getPointerOperand()).is_strided();
+}
+
+/// If all lanes are active and store their one value at one address, a single store does for them.
+Value *try_one_store(LaneValues &values, const Addresses &addresses, StoreInst &store, Value *mask,
+                     function_ref<Value *()> otherwise) {
+  LaneBuilder &builder = values.builder();
+  // An inactive lane may hold poison.
+  Value *indices = builder.CreateFreeze(addresses.index);
+  Value *first = builder.CreateExtractElement(indices, uint64_t{0});
+  Value *agrees = builder.both(mask, builder.CreateICmpEQ(indices, builder.splat(first)));
+  const auto once = [&] {
+    builder.CreateAlignedStore(values.base(store.getValueOperand()),
+                               address_at(builder, addresses, first), store.getAlign());
+    return nullptr;
+  };
+  return build_choice(builder, builder.all_lanes(agrees), Odds::Even, once, otherwise);
+}
+
 Value *try_block_first(LaneValues &values, const Addresses &addresses, Instruction &access,
                        Value *mask, function_ref<Value *()> otherwise) {
   if (addresses.base && may_be_unravelled_block(values, access, addresses.scale)) {
@@ -243,28 +293,11 @@ Value *gather(LaneValues &values, LoadInst &load, Value *mask) {
 }
 
 void scatter(LaneValues &values, StoreInst &store, Value *mask) {
-  LaneBuilder &builder = values.builder();
   const Addresses addresses = find_addresses(values, store.getPointerOperand());
-  const Type *type = store.getValueOperand()->getType();
-  const bool is_whole_vector = type->isVectorTy() && type->getPrimitiveSizeInBits() == 128 &&
-                               !store.isVolatile() &&
-                               values.shape(store.getPointerOperand()).is_exact();
-  const bool in_line =
-      !mask && classify_access(store, values.shapes()) == Access::Scattered &&
-      (is_whole_vector || type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
-      type->getScalarSizeInBits() <= 64 &&
-      hasNItemsOrLess(instructions(store.getFunction()), most_instructions_to_scatter_in_line);
-  try_block_first(values, addresses, store, mask, [&] {
-    if (in_line && is_whole_vector) {
-      scatter_vectors(values, addresses, store);
-    } else if (in_line) {
-      builder.CreateMaskedScatter(values.vector(store.getValueOperand()),
-                                  address_at(builder, addresses, addresses.index),
-                                  store.getAlign());
-    } else {
-      run_lane_by_lane(values, store, mask);
-    }
-    return nullptr;
+  const auto anywhere = [&] { return scatter_anywhere(values, addresses, store, mask), nullptr; };
+  try_block_first(values, addresses, store, mask, [&]() -> Value * {
+    return sets_flags(values, store) ? try_one_store(values, addresses, store, mask, anywhere)
+                                     : anywhere();
   });
 }
 

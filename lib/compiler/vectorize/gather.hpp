@@ -4,6 +4,9 @@
 // An index is narrowed by its flags and known bits, or because it stays within a local or private
 // array. Such facts hold only for the items that make the access. That is enough, because each is
 // applied to a lane's own address, and inactive lanes touch nothing at theirs.
+//
+// A scatter of one value to a buffer first tests whether all lanes have one address. A plain store
+// that repeats the previous one changes nothing, so only the first is made.
 #pragma once
 
 #include "vectorize/lane_values.hpp"

@@ -44,6 +44,8 @@ static const struct {
     {"long_vectors", "vectorized, "},
     {"chosen_bits", "vectorized, "},
     {"assumes_and_expects", "vectorized, "},
+    {"flags", "vectorized, "},
+    {"array_of_vectors", "vectorized, "},
 };
 
 static const cpudev_launch ranges[] = {

@@ -312,3 +312,28 @@ KERNEL(assumes_and_expects) {
   }
   out[PLACE] = sum + (index < 4 ? 0 : 1000) + __builtin_expect(index, 2);
 }
+
+// Runs of work-items set the same flag. In some runs one sets another, or none.
+KERNEL(flags) {
+  const uint noise = in[PLACE];
+  const uint run = (in[PLACE / 50] & 0xFFFF) + (noise % 61 == 0 ? 0x10000 : 0);
+  out[run] = 1;
+  if (noise % 37 != 0) {
+    out[(run ^ noise % 59 / 58) / 2 + 0x20000] = WIDTH;
+  }
+}
+
+KERNEL(array_of_vectors) {
+  uint3 terms[6] = {0};
+  const uint count = in[0] % 3 + 3;
+  terms[0] = (uint3)(in[PLACE], X, in[PLACE] >> 7);
+  for (uint i = 1; i < count; ++i) {
+    if (terms[i - 1].x % 5 != 0) {
+      terms[i] = terms[i - 1].yzx * (uint3)(X, i, in[PLACE]) + terms[i - 1].zxy;
+    }
+    terms[i].y += X;
+  }
+  for (uint i = 0; i <= count; ++i) {
+    out[PLACE] = out[PLACE] * 3 + (terms[i].x ^ terms[i].y) + terms[i].z;
+  }
+}

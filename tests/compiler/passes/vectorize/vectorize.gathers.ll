@@ -134,18 +134,49 @@ define void @flipped(ptr addrspace(1) %a, ptr addrspace(1) %out, i64 %n) #0 {
   ret void
 }
 
-; Under a mask, a scattered store is a loop over the active lanes.
+; Under a mask, a scattered store is a loop over all lanes, or else over the active ones.
 ; CHECK-LABEL: @scatter.item.wide(
+; CHECK-NOT: icmp eq
 ; CHECK: @llvm.masked.scatter
 ; CHECK-LABEL: @scatter.item.masked(
+; CHECK: icmp eq i8 %{{.*}}, -1
 ; CHECK: @llvm.cttz.i64
-; CHECK: store i32 1
 ; CHECK-LABEL: @scatter.item(
 define void @scatter(ptr addrspace(1) %a, i64 %n) #0 {
   %i = call i64 @cpudev.global.id(i32 0)
   %j = mul i64 %i, %n
-  %p = getelementptr i32, ptr addrspace(1) %a, i64 %j
-  store i32 1, ptr addrspace(1) %p
+  %p = getelementptr i64, ptr addrspace(1) %a, i64 %j
+  store i64 %i, ptr addrspace(1) %p
+  ret void
+}
+
+; A uniform value is stored once if all lanes are active and have one address.
+; CHECK-LABEL: @flags.item.wide(
+; CHECK: icmp eq <8 x i64>
+; CHECK: store i64 1
+; CHECK: @llvm.masked.scatter
+; CHECK-LABEL: @flags.item.masked(
+; CHECK: %[[MASK:.+]] = icmp slt <8 x i32>
+; CHECK: %[[SAME:.+]] = icmp eq <8 x i64>
+; CHECK: select <8 x i1> %[[MASK]], <8 x i1> %[[SAME]], <8 x i1> zeroinitializer
+; CHECK-LABEL: @flags.item(
+define void @flags(ptr addrspace(1) %a, i64 %n) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %j = mul i64 %i, %n
+  %p = getelementptr i64, ptr addrspace(1) %a, i64 %j
+  store i64 1, ptr addrspace(1) %p
+  ret void
+}
+
+; Every volatile store is made.
+; CHECK-LABEL: @volatile_flags.item.wide(
+; CHECK-NOT: icmp eq <8 x
+; CHECK-LABEL: @volatile_flags.item(
+define void @volatile_flags(ptr addrspace(1) %a, i64 %n) #0 {
+  %i = call i64 @cpudev.global.id(i32 0)
+  %j = mul i64 %i, %n
+  %p = getelementptr i64, ptr addrspace(1) %a, i64 %j
+  store volatile i64 1, ptr addrspace(1) %p
   ret void
 }
 
