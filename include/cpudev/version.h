@@ -9,7 +9,7 @@
 CPUDEV_BEGIN_DECLS
 
 #define CPUDEV_VERSION_MAJOR 1 /**< The headers' major version. */
-#define CPUDEV_VERSION_MINOR 0 /**< The headers' minor version. */
+#define CPUDEV_VERSION_MINOR 1 /**< The headers' minor version. */
 #define CPUDEV_VERSION_PATCH 0 /**< The headers' patch level. */
 
 /** Packs a version into a number that compares as versions do. */

@@ -6,7 +6,7 @@ pub const CPUDEV_NO_INDEX: u32 = 4294967295;
 pub const CPUDEV_LOCAL_ALIGNMENT: u32 = 128;
 pub const CPUDEV_FORMAT_VERSION: u32 = 1;
 pub const CPUDEV_VERSION_MAJOR: u32 = 1;
-pub const CPUDEV_VERSION_MINOR: u32 = 0;
+pub const CPUDEV_VERSION_MINOR: u32 = 1;
 pub const CPUDEV_VERSION_PATCH: u32 = 0;
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
