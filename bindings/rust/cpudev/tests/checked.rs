@@ -13,7 +13,7 @@ unsafe extern "C" fn measure(state: *const sys::cpudev_kernel_state, _: u64, _: 
     unsafe {
         let checks = (*(*state).services).checks;
         let size = *(*state).arguments.cast::<*mut u64>().add(1);
-        *size = (*(*checks.cast::<Argument>())(checks, 0))[1];
+        *size = (*(*checks.cast::<Argument>())((*state).services.cast(), 0))[1];
     }
     0
 }

@@ -17,7 +17,7 @@ typedef struct {
 static int32_t measure(const cpudev_kernel_state *state, uint64_t first, uint64_t end) {
   (void)first, (void)end;
   const services *checks = state->services->checks;
-  *((const arguments *)state->arguments)->size = checks->argument(checks, 0)->readable;
+  *((const arguments *)state->arguments)->size = checks->argument(state->services, 0)->readable;
   return 0;
 }
 
